@@ -1,0 +1,54 @@
+import type { z } from "zod";
+import type { Caller, Scope } from "../access/caller.ts";
+import type { Services } from "./services.ts";
+
+export interface Context extends Services {
+  caller: Caller;
+  /** Which door the call came through. A tool's reply may be shorter or paged where bare REST gives everything. */
+  via: "rest" | "mcp";
+  /** Aborts when the caller goes away, which ends a wait but never the work. */
+  signal: AbortSignal;
+}
+
+/** What an approver is shown. The approval is void once `basis`, the settings behind the text, differs. */
+export interface Preview {
+  text: string;
+  basis: unknown;
+}
+
+export interface Operation<
+  Name extends string = string,
+  Input extends z.ZodObject = z.ZodObject,
+  Output extends z.ZodType = z.ZodType,
+> {
+  name: Name;
+  /** What an agent reads to decide when and how to call it. */
+  description: string;
+  /** `{x}` is the argument `x`. Other arguments travel in the query of a GET and in the JSON body of a POST. */
+  route: `${"GET" | "POST"} /api/${string}`;
+  effect: "read" | "write" | "destructive";
+  scope: Scope;
+  /** No MCP tool is made for it. */
+  restOnly?: true;
+  input: Input;
+  output: Output;
+  /** The argument that is the whole body of the POST; the others then travel in the query. */
+  body?: string;
+  /** Other names that a tool accepts for an argument: `{ strategy: "name" }`. */
+  aliases?: Record<string, string>;
+  /** An argument's name in the query or body, where it differs: `{ wait_seconds: "wait" }`. */
+  restNames?: Record<string, string>;
+  /** The accounts that a call touches, when that is not simply its `account` argument. */
+  accounts?(input: z.output<Input>, context: Context): string[];
+  /** Required of destructive calls with scope `trade` or above: what will happen, in money terms. */
+  preview?(input: z.output<Input>, context: Context): Promise<Preview> | Preview;
+  /** A string is sent as plain text, a `Response` as it is, and anything else as JSON. */
+  handler(input: z.output<Input>, context: Context): Promise<z.input<Output> | Response> | z.input<Output> | Response;
+}
+
+/** Declares an operation once; its route, OpenAPI entry, tool, web types and reference row all derive from this. */
+export function operation<const Name extends string, Input extends z.ZodObject, Output extends z.ZodType>(
+  declaration: Operation<Name, Input, Output>,
+): Operation<Name, Input, Output> {
+  return declaration;
+}

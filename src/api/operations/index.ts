@@ -1,0 +1,24 @@
+import { accessOperations } from "./access.ts";
+import { accountsOperations } from "./accounts.ts";
+import { botsOperations } from "./bots.ts";
+import { configOperations } from "./config.ts";
+import { logsOperations } from "./logs.ts";
+import { strategiesOperations } from "./strategies.ts";
+import { systemOperations } from "./system.ts";
+import { testerDataOperations } from "./tester-data.ts";
+import { testerResultsOperations } from "./tester-results.ts";
+import { testerRunsOperations } from "./tester-runs.ts";
+import { testerSettingsOperations } from "./tester-settings.ts";
+import { tradingOperations } from "./trading.ts";
+
+/** Every operation, by toolset. */
+export const toolsets = {
+  config: configOperations,
+  strategies: strategiesOperations,
+  accounts: accountsOperations,
+  bots: botsOperations,
+  trading: tradingOperations,
+  system: [...systemOperations, ...logsOperations],
+  tester: [...testerSettingsOperations, ...testerDataOperations, ...testerRunsOperations, ...testerResultsOperations],
+  access: accessOperations,
+} as const;

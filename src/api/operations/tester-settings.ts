@@ -1,0 +1,1 @@
+export const testerSettingsOperations = [] as const;

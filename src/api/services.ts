@@ -1,0 +1,23 @@
+import type { Access } from "../access/access.ts";
+import type { CandleStore } from "../data/candle-store.ts";
+import type { MarketData } from "../exchanges/history/market-data.ts";
+import type { Fleet } from "../live/fleet.ts";
+import type { Platform } from "../platform/platform.ts";
+import type { Telegram } from "../platform/telegram.ts";
+import type { SettingsStore } from "../settings/store.ts";
+import type { Results } from "../tester/results/results.ts";
+import type { Tester } from "../tester/tester.ts";
+
+/** The parts that operations call into. */
+export interface Services extends Platform {
+  settings: SettingsStore;
+  telegram: Telegram;
+  candles: CandleStore;
+  marketData: MarketData;
+  tester: Tester;
+  results: Results;
+  fleet: Fleet;
+  access: Access;
+  /** Stops the program as SIGTERM does, once the current reply is out. */
+  shutDown(): void;
+}

@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export function addStartCommand(_program: Command): void {}

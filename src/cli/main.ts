@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { messageOf } from "../platform/errors.ts";
+import { VERSION } from "../platform/package.ts";
+import { addAgentKitCommand } from "./commands/agent-kit.ts";
+import { addBackupCommand } from "./commands/backup.ts";
+import { addDataCommand } from "./commands/data.ts";
+import { addDoctorCommand } from "./commands/doctor.ts";
+import { addStartCommand } from "./commands/start.ts";
+import { addTestCommand } from "./commands/test.ts";
+import { addTokenCommand } from "./commands/token.ts";
+import { addWorkerCommand } from "./commands/worker.ts";
+
+// A command imports what it needs inside its action, so that each one starts quickly.
+const program = new Command("burrow").description("A self-hosted crypto futures bot").version(VERSION);
+addStartCommand(program);
+addTestCommand(program);
+addDataCommand(program);
+addTokenCommand(program);
+addDoctorCommand(program);
+addWorkerCommand(program);
+addBackupCommand(program);
+addAgentKitCommand(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`burrow: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

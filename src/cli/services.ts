@@ -1,0 +1,73 @@
+import { mkdirSync } from "node:fs";
+import { Access } from "../access/access.ts";
+import type { Services } from "../api/services.ts";
+import { CandleStore } from "../data/candle-store.ts";
+import { Exchanges } from "../exchanges/exchanges.ts";
+import { MarketData } from "../exchanges/history/market-data.ts";
+import { Fleet } from "../live/fleet.ts";
+import { Changes } from "../platform/changes.ts";
+import { type Clock, systemClock } from "../platform/clock.ts";
+import { dataFolder } from "../platform/data-folder.ts";
+import { openDatabase } from "../platform/database.ts";
+import { Logs } from "../platform/logs.ts";
+import type { Environment, Platform } from "../platform/platform.ts";
+import { Secrets } from "../platform/secrets.ts";
+import { Telegram } from "../platform/telegram.ts";
+import { SettingsStore } from "../settings/store.ts";
+import { Results } from "../tester/results/results.ts";
+import { Tester } from "../tester/tester.ts";
+
+export interface BuildOptions {
+  dir: string;
+  clock?: Clock;
+  env?: Environment;
+  shutDown?: () => void;
+}
+
+export interface BuiltServices extends Services {
+  exchanges: Exchanges;
+  /** Begins the background work: watching files, the queue and the bots. A one-off command leaves it out. */
+  start(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** Builds the program from its parts, each from those below it. Nothing runs until `start`. */
+export function buildServices(options: BuildOptions): BuiltServices {
+  const { clock = systemClock, env = process.env, shutDown = () => {} } = options;
+  const folder = dataFolder(options.dir);
+  mkdirSync(folder.root, { recursive: true });
+  const basics = { folder, clock, env, secrets: new Secrets(), changes: new Changes() };
+  const platform: Platform = { ...basics, logs: new Logs(basics), database: openDatabase(folder.database) };
+
+  const settings = new SettingsStore(platform);
+  const telegram = new Telegram(platform);
+  const common = { ...platform, settings, telegram };
+  const candles = new CandleStore(common);
+  const exchanges = new Exchanges(common);
+  const marketData = new MarketData({ ...common, candles, exchanges });
+  const tester = new Tester({ ...common, candles, marketData });
+  const results = new Results({ ...common, candles, marketData, tester });
+  const fleet = new Fleet({ ...common, exchanges, marketData, tester });
+  const access = new Access({ ...common, fleet });
+
+  const running = [settings, telegram, exchanges, marketData, fleet, tester, access];
+  return {
+    ...common,
+    candles,
+    exchanges,
+    marketData,
+    tester,
+    results,
+    fleet,
+    access,
+    shutDown,
+    async start() {
+      for (const part of running) await part.start();
+    },
+    async stop() {
+      for (const part of running.toReversed()) await part.stop();
+      await platform.logs.stop();
+      platform.database.close();
+    },
+  };
+}

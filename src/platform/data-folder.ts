@@ -1,0 +1,34 @@
+import { join, resolve } from "node:path";
+
+/** Where everything lives in a data folder. The names are hamster-bot's, apart from `logs` and the database. */
+export interface DataFolder {
+  root: string;
+  programFile: string;
+  testerConfigFile: string;
+  accounts: string;
+  strategies: string;
+  logs: string;
+  database: string;
+  testerSettings: string;
+  /** The default; `tester_data_dir` replaces it. */
+  candles: string;
+  runs: string;
+  reports: string;
+}
+
+export function dataFolder(path: string): DataFolder {
+  const root = resolve(path);
+  return {
+    root,
+    programFile: join(root, "settings_program.json"),
+    testerConfigFile: join(root, "config_tester.json"),
+    accounts: join(root, "settings_accounts"),
+    strategies: join(root, "settings_strategy"),
+    logs: join(root, "logs"),
+    database: join(root, "burrow.db"),
+    testerSettings: join(root, "tester", "settings_strategy"),
+    candles: join(root, "tester", "data"),
+    runs: join(root, "tester", "runs"),
+    reports: join(root, "tester", "report"),
+  };
+}

@@ -1,0 +1,44 @@
+import { DatabaseSync } from "@photostructure/sqlite";
+
+export type Database = InstanceType<typeof DatabaseSync>;
+
+export function openDatabase(path: string): Database {
+  const database = new DatabaseSync(path);
+  database.exec(`
+    PRAGMA busy_timeout = 5000;
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA foreign_keys = ON;
+    CREATE TABLE IF NOT EXISTS migrations (area TEXT PRIMARY KEY, version INTEGER NOT NULL);
+  `);
+  return database;
+}
+
+/** Runs `work` all or nothing. Calls may nest. */
+export function transaction<Result>(database: Database, work: () => Result): Result {
+  const nested = database.isTransaction;
+  database.exec(nested ? "SAVEPOINT nested" : "BEGIN IMMEDIATE");
+  try {
+    const result = work();
+    database.exec(nested ? "RELEASE nested" : "COMMIT");
+    return result;
+  } catch (error) {
+    // A full disk rolls back by itself.
+    if (database.isTransaction) database.exec(nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK");
+    throw error;
+  }
+}
+
+/** Brings one area's tables up to date. Step N is `steps[N - 1]`; a released step is never edited, only followed. */
+export function migrate(database: Database, area: string, steps: readonly string[]): void {
+  transaction(database, () => {
+    const row = database.prepare("SELECT version FROM migrations WHERE area = ?").get(area);
+    const version = Number(row?.version ?? 0);
+    if (version > steps.length) {
+      throw new Error(`The database's "${area}" tables were written by a newer burrow. Update burrow to open them.`);
+    }
+    if (version === steps.length) return;
+    for (const step of steps.slice(version)) database.exec(step);
+    database.prepare("INSERT OR REPLACE INTO migrations VALUES (?, ?)").run(area, steps.length);
+  });
+}

@@ -1,0 +1,66 @@
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { AppError } from "./errors.ts";
+
+const ILLEGAL_CHARACTERS = /[<>:"/\\|?*\p{Cc}]/gu;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com[0-9]|lpt[0-9])\s*(\.|$)/i;
+/** File systems allow 255 bytes; the rest is room for an ending and a temp suffix. */
+const MAX_NAME_BYTES = 200;
+
+/** Writes by temp file, fsync and rename, so that a kill or a full disk leaves the old content or the new. */
+export function writeAtomically(path: string, content: string | Uint8Array, options: { secret?: boolean } = {}): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const data = typeof content === "string" ? content : Buffer.from(content.buffer, content.byteOffset, content.length);
+  writeFileAtomic.sync(path, data, options.secret ? { mode: 0o600 } : {});
+}
+
+export function writeJson(path: string, value: unknown, options: { secret?: boolean } = {}): void {
+  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, options);
+}
+
+/** Why a name cannot be a file on every system, or undefined when it can. */
+export function fileNameFault(name: string): string | undefined {
+  if (name.trim() === "") return "it is empty";
+  if (name.search(ILLEGAL_CHARACTERS) >= 0) return 'it holds one of < > : " / \\ | ? * or a control character';
+  if (/[. ]$/.test(name)) return "it ends with a dot or a space";
+  if (WINDOWS_DEVICE.test(name)) return "Windows reserves it";
+  if (Buffer.byteLength(name) > MAX_NAME_BYTES) return `it is longer than ${MAX_NAME_BYTES} bytes`;
+  return undefined;
+}
+
+/** `what` says what is being named, as in "strategy name". */
+export function checkFileName(name: string, what: string): void {
+  const fault = fileNameFault(name);
+  if (fault) throw new AppError(400, `The ${what} ${JSON.stringify(name)} cannot be a file: ${fault}. Choose another`);
+}
+
+/** The nearest name that is valid on every system, for names that burrow makes from users' text. */
+export function toFileName(text: string, maxBytes = MAX_NAME_BYTES): string {
+  const characters = [...text.slice(0, maxBytes).replace(ILLEGAL_CHARACTERS, "_")];
+  while (Buffer.byteLength(characters.join("")) > maxBytes) characters.pop();
+  const name = characters.join("").replace(/[. ]$/, "_");
+  return name.trim() === "" || WINDOWS_DEVICE.test(name) ? `_${name}` : name;
+}
+
+function isInside(root: string, path: string): boolean {
+  const way = relative(root, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** The real location of the longest part of a path that exists. */
+function realAncestor(path: string): string {
+  return existsSync(path) ? realpathSync(path) : realAncestor(dirname(path));
+}
+
+/** Joins a caller's path to a root, and refuses one that would leave it by `..` or by a link. It need not exist. */
+export function resolveInside(root: string, path: string): string {
+  const parts = path.split(/[/\\]/);
+  const full = resolve(root, ...parts);
+  const plain = !parts.includes("..") && !path.includes("\0") && !/^([/\\]|[a-z]:)/i.test(path);
+  if (plain && (!existsSync(root) || isInside(realpathSync(root), realAncestor(full)))) return full;
+  throw new AppError(
+    400,
+    `The path ${JSON.stringify(path)} leaves its folder. Give a relative path without ".." or links`,
+  );
+}

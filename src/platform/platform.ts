@@ -1,0 +1,19 @@
+import type { Changes } from "./changes.ts";
+import type { Clock } from "./clock.ts";
+import type { DataFolder } from "./data-folder.ts";
+import type { Database } from "./database.ts";
+import type { Logs } from "./logs.ts";
+import type { Secrets } from "./secrets.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What every part of the program is built on. A part takes what it needs with `Pick`. */
+export interface Platform {
+  folder: DataFolder;
+  clock: Clock;
+  env: Environment;
+  database: Database;
+  logs: Logs;
+  secrets: Secrets;
+  changes: Changes;
+}

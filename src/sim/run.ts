@@ -1,0 +1,149 @@
+import type { Instrument } from "../core/instrument.ts";
+import type { Minutes } from "../core/minutes.ts";
+import type { TradingSettings } from "../core/settings.ts";
+
+/** A pair's data. It can be posted to a thread; bars and indicators are cached for as long as the object lives. */
+export interface Market {
+  instrument: Instrument;
+  /** May cover more than the run needs. It starts at or before the warm-up's start, unless the pair has no such row. */
+  minutes: Minutes;
+  /** Past funding, by ascending minute since the epoch. When present it replaces the flat rate. */
+  funding?: { minute: number[]; rate: number[] };
+}
+
+/** How orders fill and what they cost. The keys are those of `config_tester.json`. */
+export interface FillRules {
+  MakerFee: number;
+  TakerFee: number;
+  SlippagePercent: number;
+  LimitOrderVolumeCheck: boolean;
+  order_limit_fill_plus_tick: boolean;
+  order_trigger_fill_worst: boolean;
+  order_market_delay: boolean;
+}
+
+export interface RunRules extends FillRules {
+  InitialBalance: number;
+  WarmupDays: number;
+  FundingRate: number;
+  FundingIntervalHours: number;
+  maintenance_margin_rate: number;
+  account: {
+    open_positions_limiter: number;
+    close_by_margin: { enabled: boolean; profit_balance: number; loss_balance: number };
+  };
+}
+
+/** One strategy on one pair. Two may share a pair, and then hold separate positions. */
+export interface RunBot {
+  name: string;
+  symbol: string;
+  settings: TradingSettings;
+  market: Market;
+}
+
+/** Bots on one wallet over `[start, end)`, in minutes since the epoch. */
+export interface Run {
+  start: number;
+  end: number;
+  rules: RunRules;
+  bots: RunBot[];
+}
+
+/** What every run yields, at mining speed. Capitalised keys are the history file's columns, unrounded. */
+export interface RunStats {
+  InitialBalance: number;
+  FinalBalance: number;
+  TotalPnL: number;
+  TotalPnLPercent: number;
+  TotalTrades: number;
+  Win: number;
+  Los: number;
+  /** Percent; null without a trade. */
+  WinRate: number | null;
+  /** Reducing fills only. */
+  Fills: number;
+  MaxDrawdown: number;
+  MaxDrawdownPercent: number;
+  TotalFees: number;
+  PositionAvgPercent: number;
+  PositionMaxPercent: number;
+  ProfitFactor: number | null;
+  UlcerIndex: number;
+  TradingVolume: number;
+  grossProfit: number;
+  /** Positive. */
+  grossLoss: number;
+  /** Received minus paid. */
+  fundingNet: number;
+  /** Percent, for each of `monthsOf(run)`; null for a month after the run ended. */
+  monthlyReturns: (number | null)[];
+  /** The margin balance's return, as a fraction, over each of 16 equal blocks of the period. */
+  blockReturns: number[];
+  /** The minute after the last one simulated; before `end` when candles ran out or the account was liquidated. */
+  endedAt: number;
+  liquidated: boolean;
+  warnings: string[];
+}
+
+export interface Trade {
+  /** Index into `Run.bots`. */
+  bot: number;
+  side: "long" | "short";
+  open: number;
+  close: number;
+  fills: number;
+  grossPnl: number;
+  fees: number;
+  netPnl: number;
+  /** The worst and the best running PnL, at the minutes' closes and the fills. */
+  mae: number;
+  mfe: number;
+}
+
+export interface Fill {
+  bot: number;
+  minute: number;
+  /** The slot's name, or why the tester closed: `end`, `liquidation`, `close_by_margin`. */
+  slot: string;
+  /** A reversal is two fills: `closed`, then `opened`. */
+  action: "opened" | "increased" | "decreased" | "closed";
+  price: number;
+  /** Signed: a buy is positive. */
+  quantity: number;
+  maker: boolean;
+  fee: number;
+  /** Realised, before the fee. */
+  pnl: number;
+  walletAfter: number;
+  positionAfter: number;
+}
+
+export interface BotDetail {
+  /** At the end of each of `RunDetail.days`: PnL so far with fees, funding and unrealised PnL, and signed notional. */
+  dailyPnl: number[];
+  dailyPosition: number[];
+  funding: number;
+  /** The largest fall of this bot's own PnL, unrealised included, as a positive amount. */
+  maxDrawdown: number;
+  positionAvgPercent: number;
+  positionMaxPercent: number;
+  buyHoldPercent: number;
+}
+
+/** All that a report needs. The last point of each series is after the final close. */
+export interface RunDetail {
+  stats: RunStats;
+  /** By close time, then symbol. */
+  trades: Trade[];
+  fills: Fill[];
+  /** At the minutes' adverse extremes. */
+  maxDrawdownWorstPercent: number;
+  /** One value per minute from `start`: the margin balance, and the open notional of each side. */
+  equity: Float64Array;
+  longNotional: Float64Array;
+  shortNotional: Float64Array;
+  /** `2025-09-01`, for each day that the run touched. */
+  days: string[];
+  bots: BotDetail[];
+}
