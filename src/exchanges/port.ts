@@ -1,0 +1,226 @@
+import type { Instrument } from "../core/instrument.ts";
+import type { TimeFrame } from "../core/time.ts";
+import type { Cancel } from "../platform/clock.ts";
+import { AppError } from "../platform/errors.ts";
+
+// What live trading needs from an exchange. Symbols are plain (`BTCUSDT`), sizes are coins, money is USDT, ids are
+// strings, and times are the exchange's, in ms since the epoch. A read that fails throws an `ExchangeError`. An order
+// action never throws: each order gets an outcome.
+
+export type Side = "buy" | "sell";
+
+export type Reason =
+  | "would-cross" // A post-only order would have taken liquidity.
+  | "trigger-passed" // The price is already beyond a stop's trigger.
+  | "reduce-only" // There is no position for it to reduce.
+  | "margin"
+  | "too-small"
+  | "precision" // Off the tick or the step. The pair's rules have been reloaded: round again.
+  | "duplicate" // The client id is taken, so an earlier attempt worked.
+  | "not-found" // The order is not open. It may have filled.
+  | "not-amendable" // Cancel it and place another.
+  | "too-many-orders"
+  | "unknown-symbol" // Never listed, or delisted.
+  | "hedge-mode"
+  | "auth"
+  | "clock"
+  | "rate-limit" // Includes a ban, during which nothing is sent.
+  | "unavailable" // No usable answer. As a refusal, it means that the order was never sent.
+  | "other";
+
+export class ExchangeError extends AppError {
+  readonly reason: Reason;
+
+  constructor(reason: Reason, message: string) {
+    super(502, message);
+    this.name = "ExchangeError";
+    this.reason = reason;
+  }
+}
+
+export interface Candle {
+  openMs: number;
+  open: number;
+  high: number;
+  low: number;
+  close: number;
+  volume: number;
+}
+
+/** All three are above 0. */
+export interface Quote {
+  last: number;
+  bid: number;
+  ask: number;
+}
+
+/** Streams replay nothing: after `connected`, read over REST what was missed. Silence counts as `disconnected`. */
+export type StreamNotice = { type: "connected" } | { type: "disconnected"; why: string };
+
+export type PriceEvent =
+  | StreamNotice
+  | { type: "price"; symbol: string; price: number }
+  /** A closed one-minute candle. It can repeat, come late, or never come. */
+  | { type: "minute"; symbol: string; candle: Candle };
+
+/** An exchange's public side. All accounts at one address share it. */
+export interface PriceFeed {
+  /** A pair's rules, cached unless `reload`. Undefined when it is not listed or no longer trades. */
+  instrument(symbol: string, reload?: boolean): Promise<Instrument | undefined>;
+  /** The exchange's time: the local clock plus the last measured offset. */
+  now(): number;
+  /** Every closed bar that opens in `[fromMs, toMs)`, oldest first, for any time frame and over any number of pages. */
+  candles(symbol: string, frame: TimeFrame, fromMs: number, toMs: number): Promise<Candle[]>;
+  quote(symbol: string): Promise<Quote>;
+  /** Reconnects by itself until cancelled. */
+  watch(symbol: string, listener: (event: PriceEvent) => void): Cancel;
+}
+
+export interface Balance {
+  wallet: number;
+  /** The wallet plus unrealised PnL. */
+  margin: number;
+  available: number;
+}
+
+export interface Position {
+  symbol: string;
+  /** Negative when short, and never 0. */
+  size: number;
+  entryPrice: number;
+  unrealizedPnl: number;
+  leverage?: number;
+  cross: boolean;
+}
+
+/** A `stop` becomes a market order when the last price reaches its trigger. */
+export type OrderType = "limit" | "market" | "stop";
+
+/** Only the paper exchange reads these, to fill a minute as the tester does. */
+export interface PaperHints {
+  /** Orders at one price fill in ascending rank. */
+  rank?: number;
+  /** The stop loss that a fill of this entry sets at once. */
+  stopLossPct?: number;
+}
+
+export interface OrderRequest {
+  /** At most 32 letters and digits, in lower case, and never used twice. */
+  clientId: string;
+  symbol: string;
+  side: Side;
+  type: OrderType;
+  quantity: number;
+  /** A limit's price or a stop's trigger. A market order has none. */
+  price?: number;
+  reduceOnly?: boolean;
+  postOnly?: boolean;
+  /** Goes ahead of other requests in the rate budget. Reduce-only orders always do. */
+  urgent?: boolean;
+  hints?: PaperHints;
+}
+
+/** Names an order. The type matters because exchanges keep stops apart. */
+export type OrderRef = Pick<OrderRequest, "clientId" | "symbol" | "type" | "urgent">;
+
+/** The order as it should now be, under its old client id. `quantity` includes what has already filled. */
+export type Amendment = OrderRequest & { price: number };
+
+export interface Order {
+  id: string;
+  /** Empty or foreign when another program or a person placed it. */
+  clientId: string;
+  symbol: string;
+  side: Side;
+  type: OrderType;
+  /** `cancelled` also covers rejected and expired, and may have a filled part. */
+  status: "open" | "filled" | "cancelled";
+  quantity: number;
+  filled: number;
+  price?: number;
+  reduceOnly: boolean;
+  /** Why the exchange itself cancelled it, when it says. */
+  cancelReason?: Reason;
+}
+
+/** `accepted` can mean only queued: a crossing post-only order may then turn up cancelled, as `would-cross`. */
+export type Outcome =
+  | { status: "accepted"; id: string }
+  | { status: "refused"; reason: Reason; message: string }
+  /** It may or may not have happened. Look it up by its client id; never send it blind again. */
+  | { status: "unknown"; message: string };
+
+export interface Fill {
+  /** Unique within the account, and the same by stream and by REST. */
+  id: string;
+  /** The `id` of the order as placed, also for a stop that has fired. */
+  orderId: string;
+  /** Empty when the exchange does not say; match by `orderId` then. */
+  clientId: string;
+  symbol: string;
+  side: Side;
+  quantity: number;
+  price: number;
+  /** Positive when paid. */
+  fee: number;
+  maker: boolean;
+  timeMs: number;
+  kind: "trade" | "liquidation" | "adl";
+}
+
+/** A change of the wallet that is not a fill. */
+export interface CashFlow {
+  id: string;
+  kind: "funding" | "transfer";
+  /** Positive when received. */
+  amount: number;
+  symbol?: string;
+  timeMs: number;
+}
+
+/** A value is absent when the exchange does not tell. */
+export interface AccountInfo {
+  accountType: string;
+  hedgeMode: boolean;
+  canTrade?: boolean;
+  canWithdraw?: boolean;
+  ipRestricted?: boolean;
+  keyExpiresMs?: number;
+}
+
+/** Events can repeat, come late or come out of order. */
+export type AccountEvent =
+  | StreamNotice
+  | { type: "order"; order: Order }
+  | { type: "fill"; fill: Fill }
+  /** Something happened on the pair that the stream does not describe in full: read it over REST. */
+  | { type: "changed"; symbol: string };
+
+/** One account in one-way mode. Calls made at about the same time share batches, so callers need not gather them. */
+export interface TradingAccount {
+  balance(): Promise<Balance>;
+  positions(): Promise<Position[]>;
+  /** Stops and foreign orders included. One pair is much cheaper than all. */
+  openOrders(symbol?: string): Promise<Order[]>;
+  /** The fills of these pairs at or after `sinceMs`, oldest first. */
+  fills(sinceMs: number, symbols: readonly string[]): Promise<Fill[]>;
+  /** Oldest first. */
+  cashFlows(sinceMs: number): Promise<CashFlow[]>;
+  /** Open or recently finished. A fresh order can be missing for a moment, so one `undefined` proves nothing. */
+  findOrder(order: OrderRef): Promise<Order | undefined>;
+  /** Each of these three answers one outcome per order, in the order given. */
+  place(orders: readonly OrderRequest[]): Promise<Outcome[]>;
+  amend(orders: readonly Amendment[]): Promise<Outcome[]>;
+  cancel(orders: readonly OrderRef[]): Promise<Outcome[]>;
+  canAmend(type: OrderType): boolean;
+  setLeverage(symbol: string, leverage: number): Promise<void>;
+  info(): Promise<AccountInfo>;
+  /** Reconnects by itself until cancelled. */
+  watch(listener: (event: AccountEvent) => void): Cancel;
+}
+
+export interface Connection {
+  prices: PriceFeed;
+  account: TradingAccount;
+  close(): Promise<void>;
+}
