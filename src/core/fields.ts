@@ -10,12 +10,27 @@ export interface FieldInfo {
    * another value than the default keeps a live strategy from playing. `unknown` is kept, with a warning.
    */
   role?: "inert" | "guarded" | "unknown";
-  /** The sibling field that must be on (true, non-zero or non-empty) for this one to matter. */
-  needs?: string;
-  /** The sibling field that must be off for this one to matter. */
-  unless?: string;
-  /** On a section whose vendor keys are unknown: any key that the schema lacks is guarded. */
-  guardsOtherKeys?: true;
+  /**
+   * The fields that must be on (true, non-zero or non-empty) for this one to matter: a sibling's key, or a dotted path
+   * from the top of the file.
+   */
+  needs?: string | readonly string[];
+  /** The fields that must be off for this one to matter, named in the same way. */
+  unless?: string | readonly string[];
+  /** On a section whose vendor keys are unknown: any key that the schema lacks is guarded, or any that passes the test. */
+  guardsOtherKeys?: true | ((value: unknown) => boolean);
+  /** It only names something, so no value of it is worth a warning. */
+  label?: true;
+  /** The tester does not model it. */
+  liveOnly?: true;
+  /** A sum or a quantity, where "2,500" may as well mean thousands as decimals. */
+  amount?: true;
+  /** Text that holds a UTC date, in any clear spelling. */
+  date?: true;
+  /** Never shown whole. */
+  secret?: true;
+  /** Changed only by editing the file; the API ignores it. */
+  fileOnly?: true;
 }
 
 export const fieldInfo = z.registry<FieldInfo>();
