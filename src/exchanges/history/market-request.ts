@@ -1,0 +1,33 @@
+import type { Market } from "../../sim/run.ts";
+
+export interface MarketRequest {
+  /** Both in any letter case. */
+  exchange: string;
+  symbol: string;
+  /** The run's period, `[start, end)`, in minutes since the epoch. */
+  start: number;
+  end: number;
+  /** `WarmupDays`: this much is loaded before `start`. */
+  warmupDays: number;
+  /** `UpdateData`: first download the closed days that are missing. False never uses the network. */
+  update: boolean;
+  /** `use_real_funding`. */
+  realFunding: boolean;
+  /** `seed`, for synthetic prices. */
+  seed: number;
+}
+
+export interface LoadOptions {
+  /** Ends the wait for a download; the load then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Told what a download is doing, for a status line. */
+  onProgress?: (message: string) => void;
+}
+
+export interface LoadedMarket {
+  /** Cut to the warm-up and the period, in shared memory. Never write to it: equal requests may get the same object. */
+  market: Market;
+  /** Of everything in `market`; see `hashMarket`. */
+  hash: string;
+  warnings: string[];
+}
