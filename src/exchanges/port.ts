@@ -153,9 +153,9 @@ export type Outcome =
 export interface Fill {
   /** Unique within the account, and the same by stream and by REST. */
   id: string;
-  /** The `id` of the order as placed, also for a stop that has fired. */
+  /** A stop that has fired can fill under a new order id, so match by `clientId`. */
   orderId: string;
-  /** Empty when the exchange does not say; match by `orderId` then. */
+  /** That of the order as placed. Empty or foreign when the order was not ours. */
   clientId: string;
   symbol: string;
   side: Side;
