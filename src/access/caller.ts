@@ -11,8 +11,28 @@ export interface Caller {
   /** The accounts that it may see and touch; null is all of them. */
   accounts: readonly string[] | null;
   needsApproval: boolean;
+  /** A scoped token's id. Unlike its name, it never passes to a later token. */
+  tokenId?: number;
 }
+
+export const OWNER: Caller = {
+  name: "owner",
+  scope: "owner",
+  credential: "owner",
+  accounts: null,
+  needsApproval: false,
+};
+export const LOCAL: Caller = { ...OWNER, name: "local", credential: "local" };
 
 export function maySee(caller: Caller, account: string): boolean {
   return caller.accounts?.some((name) => name.toLowerCase() === account.toLowerCase()) ?? true;
+}
+
+export function hasScope(caller: Caller, scope: Scope): boolean {
+  return SCOPES.indexOf(caller.scope) >= SCOPES.indexOf(scope);
+}
+
+/** Tells callers apart for their request rate and idempotency keys. The owner is one caller, however signed in. */
+export function identityOf(caller: Caller): string {
+  return caller.tokenId === undefined ? "owner" : `token ${caller.tokenId}`;
 }

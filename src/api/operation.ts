@@ -30,6 +30,10 @@ export interface Operation<
   scope: Scope;
   /** No MCP tool is made for it. */
   restOnly?: true;
+  /** Needs `api_token` or the owner's login: neither a scoped token nor a call without a credential will do. */
+  ownerOnly?: true;
+  /** Its reply creates a secret, so it alone is not scrubbed, and is never stored. */
+  revealsSecret?: true;
   input: Input;
   output: Output;
   /** The argument that is the whole body of the POST; the others then travel in the query. */
@@ -44,6 +48,16 @@ export interface Operation<
   preview?(input: z.output<Input>, context: Context): Promise<Preview> | Preview;
   /** A string is sent as plain text, a `Response` as it is, and anything else as JSON. */
   handler(input: z.output<Input>, context: Context): Promise<z.input<Output> | Response> | z.input<Output> | Response;
+}
+
+/** The method and the path of an operation's route, and the arguments that the path holds. */
+export function routeOf(operation: Operation): { method: "GET" | "POST"; path: string; pathArguments: string[] } {
+  const path = operation.route.slice(operation.route.indexOf(" ") + 1);
+  return {
+    method: operation.route.startsWith("GET") ? "GET" : "POST",
+    path,
+    pathArguments: path.match(/(?<=\{)\w+(?=\})/g) ?? [],
+  };
 }
 
 /** Declares an operation once; its route, OpenAPI entry, tool, web types and reference row all derive from this. */
