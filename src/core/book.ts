@@ -1,0 +1,180 @@
+import { NO_LEVEL, toLevel } from "./indicators.ts";
+import { type Side, Slot } from "./slot.ts";
+
+/** What a strategy may know of its position. */
+export interface Position {
+  /** 0 when flat. */
+  readonly side: Side | 0;
+  /** The average entry price, in fractional ticks. */
+  readonly entryTicks: number;
+  /** The minute of its first fill. */
+  readonly openedAt: number;
+}
+
+export interface BookRules {
+  /** Percent from the entry price; 0 is off. */
+  stopLossLong: number;
+  stopLossShort: number;
+  /** A partly filled entry counts as filled. */
+  dropsRemainder: boolean;
+}
+
+/** What a book knows beyond the position and the orders, which an exchange cannot tell after a restart. */
+export interface BookMemory {
+  openedAt: number;
+  filled: string[];
+  remainderSteps: Record<string, number>;
+  signals: Record<string, number>;
+  lastSignal: number;
+  stopMoved: boolean;
+  halted: boolean;
+  tradeCost: number;
+  tradeGain: number;
+}
+
+/** One net position and the orders around it, with the rules for what a fill does to both. */
+export class Book implements Position {
+  readonly stopLoss = new Slot("stop_loss");
+  /** The nearest of the strategy's own stop, the trailing stop and the moved stop. */
+  readonly exitStop = new Slot("exit_stop");
+  /** A close at market. */
+  readonly close = new Slot("close");
+  /** The limit exit, shared with the take profits. */
+  readonly exit = new Slot("exit");
+  readonly entries: Slot[];
+  /** Every slot, in the order that breaks ties. */
+  readonly slots: Slot[];
+  readonly rules: BookRules;
+
+  side: Side | 0 = 0;
+  /** The position's size; never negative. */
+  steps = 0;
+  entryTicks = 0;
+  openedAt = 0;
+  /** The latest signal that opened a position, so that none opens two. */
+  lastSignal = 0;
+  /** The price has reached the trigger that moves the stop. */
+  stopMoved = false;
+  /** A pause after a loss or a profit has fired: no more entries. */
+  halted = false;
+  /** The result of the trade that ended since the last decision, in percent of its entries' cost; else NaN. */
+  closedPercent = Number.NaN;
+  private tradeCost = 0;
+  private tradeGain = 0;
+
+  constructor(entryNames: readonly string[], rules: BookRules) {
+    this.entries = entryNames.map((name) => new Slot(name));
+    this.slots = [this.stopLoss, this.exitStop, this.close, this.exit, ...this.entries];
+    this.rules = rules;
+  }
+
+  /** How much of an order would reduce the position. */
+  closedBy(side: Side, steps: number): number {
+    return side === -this.side ? Math.min(steps, this.steps) : 0;
+  }
+
+  /** The PnL of `steps` of the position at a price, in ticks × steps. */
+  gainAt(ticks: number, steps: number): number {
+    return this.side * steps * (ticks - this.entryTicks);
+  }
+
+  stopLossTicks(): number {
+    const percent = this.side === 1 ? this.rules.stopLossLong : this.rules.stopLossShort;
+    return percent > 0 ? toLevel(this.entryTicks * (1 - (this.side * percent) / 100)) : NO_LEVEL;
+  }
+
+  /** Applies a fill of a slot's resting order or, without a slot, one from outside, such as a manual order. */
+  fill(slot: Slot | undefined, side: Side, steps: number, ticks: number, minute: number): void {
+    const left = slot ? slot.resting.steps - steps : 0;
+    if (slot && left > 0) slot.resting.steps = left;
+    else if (slot) slot.resting.type = "none";
+
+    const closed = this.closedBy(side, steps);
+    if (closed > 0) {
+      this.tradeGain += this.gainAt(ticks, closed);
+      this.steps -= closed;
+      if (this.steps === 0) this.endPosition();
+    }
+    if (steps === closed) return;
+
+    this.add(side, steps - closed, ticks, minute);
+    if (slot) this.noteEntry(slot, left);
+    // A reversal gets its stop loss from the next decision.
+    const stopTicks = closed === 0 ? this.stopLossTicks() : NO_LEVEL;
+    if (stopTicks !== NO_LEVEL)
+      this.stopLoss.resting.set("stop", side === 1 ? -1 : 1, stopTicks, this.steps, true, true);
+  }
+
+  /** Takes the exchange's word for the position. What was known of one that has since ended is forgotten. */
+  setPosition(side: Side | 0, steps: number, entryTicks: number, minute: number): void {
+    const held = steps > 0 ? side : 0;
+    if (held !== this.side) {
+      if (this.side !== 0) this.endPosition();
+      this.openedAt = minute;
+      this.tradeCost = steps * entryTicks;
+    }
+    this.side = held;
+    this.steps = held === 0 ? 0 : steps;
+    this.entryTicks = held === 0 ? 0 : entryTicks;
+  }
+
+  memory(): BookMemory {
+    const { openedAt, lastSignal, stopMoved, halted, tradeCost, tradeGain } = this;
+    const byName = (value: (slot: Slot) => number): Record<string, number> =>
+      Object.fromEntries(this.entries.filter((slot) => value(slot) !== 0).map((slot) => [slot.name, value(slot)]));
+    return {
+      openedAt,
+      filled: this.entries.filter((slot) => slot.filled).map((slot) => slot.name),
+      remainderSteps: byName((slot) => slot.remainderSteps),
+      signals: byName((slot) => slot.signal),
+      lastSignal,
+      stopMoved,
+      halted,
+      tradeCost,
+      tradeGain,
+    };
+  }
+
+  /** Call it after `setPosition` with the position that the memory belongs to. */
+  recall({ filled, remainderSteps, signals, ...rest }: BookMemory): void {
+    Object.assign(this, rest);
+    for (const slot of this.entries) {
+      slot.filled = filled.includes(slot.name);
+      slot.remainderSteps = remainderSteps[slot.name] ?? 0;
+      slot.signal = signals[slot.name] ?? 0;
+    }
+  }
+
+  private add(side: Side, steps: number, ticks: number, minute: number): void {
+    if (this.side === 0) this.openedAt = minute;
+    this.entryTicks = this.side === 0 ? ticks : (this.entryTicks * this.steps + ticks * steps) / (this.steps + steps);
+    this.side = side;
+    this.steps += steps;
+    this.tradeCost += steps * ticks;
+  }
+
+  private noteEntry(slot: Slot, leftSteps: number): void {
+    slot.filled = leftSteps <= 0 || this.rules.dropsRemainder;
+    slot.remainderSteps = slot.filled ? 0 : leftSteps;
+    if (slot.filled) slot.cancel("filled");
+    this.lastSignal = Math.max(this.lastSignal, slot.signal);
+  }
+
+  private endPosition(): void {
+    this.closedPercent = (100 * this.tradeGain) / this.tradeCost;
+    this.side = 0;
+    this.steps = 0;
+    this.entryTicks = 0;
+    this.tradeCost = 0;
+    this.tradeGain = 0;
+    this.stopMoved = false;
+    for (const slot of this.slots) {
+      slot.filled = false;
+      slot.remainderSteps = 0;
+      if (!slot.resting.closes && !slot.held.closes) continue;
+      slot.cancel("not wanted");
+      slot.resting.closes = slot.held.closes = false;
+      slot.levelTicks = NO_LEVEL;
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import type { Book } from "./book.ts";
+import { NO_LEVEL } from "./indicators.ts";
+import type { EntrySize } from "./sizing.ts";
+import { crosses, type Side, type Slot } from "./slot.ts";
+import type { EntryPlan, Moment } from "./strategy.ts";
+import type { Wish } from "./wanted.ts";
+
+/** Turns what a strategy wishes for one entry slot into the order that rests there. */
+export class Entry {
+  readonly slot: Slot;
+  readonly side: Side;
+  readonly postOnly: boolean;
+  private readonly wish: Wish;
+  private readonly size: EntrySize;
+  private readonly driftFraction: number;
+
+  constructor(plan: EntryPlan, slot: Slot, wish: Wish, size: EntrySize, sizeDevPercent: number) {
+    this.slot = slot;
+    this.side = plan.side;
+    this.postOnly = plan.postOnly;
+    this.wish = wish;
+    this.size = size;
+    this.driftFraction = sizeDevPercent / 100;
+  }
+
+  /** Takes the wish, and leaves it blank for the next decision. */
+  apply(book: Book, moment: Moment): void {
+    const { slot, wish } = this;
+    const { type, ticks } = wish;
+    wish.type = "none";
+    wish.ticks = NO_LEVEL;
+    slot.levelTicks = ticks;
+    slot.held.type = "none";
+    if (slot.resting.type === "market") slot.resting.type = "none";
+
+    const mayAdd = moment.mayAdd && !book.halted;
+    if (slot.filled) slot.cancel("filled");
+    else if (type === "none") slot.cancel("not wanted");
+    else if (book.side === -this.side || type === "market") this.applyRare(book, moment, type, ticks, mayAdd);
+    else if (!mayAdd) slot.cancel("no adding");
+    else if (type === "leave") slot.reason = "left";
+    else this.open(type, ticks, moment);
+  }
+
+  /** Places the held order if it no longer crosses. */
+  retry(lastTicks: number): void {
+    const { held } = this.slot;
+    if (held.type === "none" || crosses(held.type, held.side, held.ticks, lastTicks)) return;
+    this.rest(held.type, held.ticks, held.steps);
+    held.type = "none";
+  }
+
+  private open(type: "limit" | "stop", ticks: number, moment: Moment): void {
+    const { slot, size } = this;
+    const steps = slot.remainderSteps > 0 ? slot.remainderSteps : size.stepsAt(ticks, moment.balance);
+    if (!size.sideOn) slot.cancel("side off");
+    else if (steps === 0) slot.cancel("too small");
+    else if (!crosses(type, this.side, ticks, moment.lastTicks)) this.rest(type, ticks, steps);
+    else if (type === "limit" && !this.postOnly) {
+      this.rest(type, ticks, steps);
+      slot.resting.taker = true;
+      slot.reason = "crossed";
+    } else {
+      slot.held.set(type, this.side, ticks, steps, false, false);
+      slot.reason = "held";
+    }
+  }
+
+  private rest(type: Slot["resting"]["type"], ticks: number, steps: number): void {
+    const { resting } = this.slot;
+    const unmoved = resting.type === type && resting.ticks === ticks && !resting.closes;
+    // The nudge keeps a drift of exactly the limit from counting as less.
+    const keeps = unmoved && Math.abs(steps - resting.steps) < resting.steps * this.driftFraction - 1e-9;
+    resting.set(type, this.side, ticks, keeps ? resting.steps : steps, false, false);
+    this.slot.reason = "placed";
+  }
+
+  /** An order against the position, or at market. Kept apart so that the usual path stays small enough to inline. */
+  private applyRare(
+    book: Book,
+    moment: Moment,
+    type: Exclude<Wish["type"], "none">,
+    level: number,
+    mayAdd: boolean,
+  ): void {
+    const { slot, side, size } = this;
+    if (type === "leave") {
+      slot.cancel("not wanted");
+      return;
+    }
+    const atMarket = type === "market";
+    const ticks = atMarket ? moment.lastTicks : level;
+    const taken = atMarket && this.wish.signal <= book.lastSignal;
+    const opening = mayAdd && size.sideOn && !taken ? size.stepsAt(ticks, moment.balance) : 0;
+    const closing = book.side === -side && !taken ? book.steps : 0;
+    if (opening + closing === 0) {
+      slot.cancel(taken ? "signal taken" : !size.sideOn ? "side off" : mayAdd ? "too small" : "no adding");
+      return;
+    }
+    const crossed = !atMarket && crosses(type, side, ticks, moment.lastTicks);
+    slot.resting.set(crossed ? "market" : type, side, ticks, opening + closing, closing > 0, opening === 0);
+    slot.reason = crossed ? "crossed" : "placed";
+    if (atMarket) slot.signal = this.wish.signal;
+  }
+}

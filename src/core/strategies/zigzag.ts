@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { strategy } from "../strategy.ts";
+import { lengthField } from "./average-fields.ts";
+import { DEPTH, DETECTION, decideBreakout, prepareBreakout } from "./pivots.ts";
+
+export const zigzag = strategy({
+  code: "zigzag",
+  kind: "trend",
+  notes:
+    "Breakout: a buy stop at the latest higher pivot and a sell stop at the latest lower one. A fill reverses the position.",
+  guardsOtherKeys: true,
+  schema: z.looseObject({ depth: lengthField(5, DEPTH), detection: lengthField(3, DETECTION) }),
+  prepare: (section, { indicators }) => prepareBreakout(indicators, section, section),
+  decide: decideBreakout,
+});

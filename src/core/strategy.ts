@@ -1,0 +1,86 @@
+import type { z } from "zod";
+import type { Position } from "./book.ts";
+import type { Indicators } from "./indicators.ts";
+import type { Side } from "./slot.ts";
+import type { Wanted } from "./wanted.ts";
+
+/** The minute boundary at which a decision is taken. */
+export class Moment {
+  /** Minutes since the epoch. */
+  minute = 0;
+  /** The newest closed bar, as `closedBarAt` gives it. */
+  bar = -1;
+  lastTicks = 0;
+  /** The wallet, plus the account's unrealised PnL for a trader that `usesUnrealised`. */
+  balance = 0;
+  /** False wants nothing that adds risk: entries are withdrawn and a reversal only closes. */
+  mayAdd = true;
+}
+
+/** One entry slot of a strategy. */
+export interface EntryPlan {
+  /** Stable across restarts and settings changes, as in `long1`. */
+  name: string;
+  side: Side;
+  lotX: number;
+  /** False sends a crossing limit as a taker, where true holds it. */
+  postOnly: boolean;
+}
+
+/** A signal from outside, such as a TradingView alert. */
+export interface Alert {
+  /** Grows with each alert. */
+  id: number;
+  /** The first minute boundary at which a decision sees it. */
+  minute: number;
+  action: "long" | "short" | "close";
+}
+
+/** What a strategy is prepared from, besides its own section. */
+export interface Inputs {
+  indicators: Indicators;
+  useLong: boolean;
+  useShort: boolean;
+  /** Oldest first. */
+  alerts: readonly Alert[];
+}
+
+/** A strategy's settings resolved against one history. A strategy adds whatever its `decide` reads. */
+export interface Plan {
+  entries: EntryPlan[];
+  /** A crossing limit exit becomes a market order. */
+  exitsByMarket?: boolean;
+  /** The strategy's exit is never worse than break-even after fees. */
+  onlyProfit?: boolean;
+  /** A partly filled entry counts as filled. */
+  dropsRemainder?: boolean;
+}
+
+export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends Plan = Plan> {
+  /** The value of `basic.strategy`, and the name of its section. */
+  code: string;
+  kind: "trend" | "counter-trend";
+  /** How it trades, in a sentence or two. */
+  notes: string;
+  schema: Schema;
+  /** hamster-bot's keys for this section are unknown, so any that the schema lacks is guarded. */
+  guardsOtherKeys?: true;
+  /** It decides at each alert as well as at each bar. */
+  readsAlerts?: true;
+  /** Runs once per history, so this is the place for anything slow. */
+  prepare(section: z.output<Schema>, inputs: Inputs): Own;
+  /** Pure: the same arguments fill `wanted` the same way. It reads no bar after `moment.bar`, which is never -1. */
+  decide(plan: Own, moment: Readonly<Moment>, position: Position, wanted: Wanted): void;
+}
+
+export function strategy<Schema extends z.ZodObject, Own extends Plan>(
+  declaration: Strategy<Schema, Own>,
+): Strategy<Schema, Own> {
+  return declaration;
+}
+
+/** The two slots of a strategy that reverses: index 0 buys and index 1 sells. */
+export const LONG_AND_SHORT: EntryPlan[] = [
+  { name: "long1", side: 1, lotX: 1, postOnly: false },
+  { name: "short1", side: -1, lotX: 1, postOnly: false },
+];

@@ -1,0 +1,61 @@
+import { NO_LEVEL } from "./indicators.ts";
+
+export type WishType = "none" | "leave" | "limit" | "stop" | "market";
+
+/** What a strategy wants in one of its entry slots. */
+export class Wish {
+  type: WishType = "none";
+  ticks = NO_LEVEL;
+  signal = 0;
+
+  limitAt(ticks: number): void {
+    this.set("limit", ticks);
+  }
+
+  stopAt(ticks: number): void {
+    this.set("stop", ticks);
+  }
+
+  /** Leaves the resting order, if any, as it is. The level is only for showing. */
+  leave(ticks: number): void {
+    this.set("leave", ticks);
+  }
+
+  /** Enters at market, once per signal. Signals are numbers that grow with time. */
+  marketOn(signal: number): void {
+    this.type = "market";
+    this.signal = signal;
+  }
+
+  private set(type: WishType, ticks: number): void {
+    this.type = ticks === NO_LEVEL ? "none" : type;
+    this.ticks = ticks;
+  }
+}
+
+/**
+ * A decision's answer, handed to the strategy blank. An entry against the position closes it first. Sizes, crossing,
+ * stop losses and take profits are not the strategy's concern.
+ */
+export class Wanted {
+  /** One for each of the plan's entries. */
+  readonly entries: Wish[];
+  /** A limit for the whole position. */
+  exitTicks = NO_LEVEL;
+  /** Keeps a resting exit at its price; `exitTicks` then only places a missing one. */
+  exitStays = false;
+  /** A stop for the whole position. */
+  exitStopTicks = NO_LEVEL;
+  closeNow = false;
+
+  constructor(entryCount: number) {
+    this.entries = Array.from({ length: entryCount }, () => new Wish());
+  }
+
+  clearExits(): void {
+    this.exitTicks = NO_LEVEL;
+    this.exitStays = false;
+    this.exitStopTicks = NO_LEVEL;
+    this.closeNow = false;
+  }
+}
