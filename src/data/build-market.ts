@@ -1,0 +1,197 @@
+import { basename } from "node:path";
+import { type Instrument, toSteps, toTicks } from "../core/instrument.ts";
+import { MAX_TICKS, type Minutes, NO_ROW } from "../core/minutes.ts";
+import { DAY_MINUTES, formatMinute, MINUTE_MS } from "../core/time.ts";
+import { AppError } from "../platform/errors.ts";
+import type { Market } from "../sim/run.ts";
+import type { Prices } from "./candles.ts";
+import { daysIn, daysTouched, describeDays } from "./days.ts";
+import { ascendingRates, type FundingRates, fundingHoles } from "./funding.ts";
+import { INSTRUMENT_FILE, inferInstrument, isOnGrid } from "./instrument.ts";
+import { pacer } from "./pace.ts";
+import type { Listing } from "./store/day-files.ts";
+import type { PairFolder } from "./store/pair-folder.ts";
+import { SYNTHETIC_WARNING, syntheticInstrument, writeSynthetic } from "./synthetic.ts";
+
+/** Minutes since the epoch: the warm-up starts at `from`, and the run covers `[start, end)`. */
+export interface Window {
+  from: number;
+  start: number;
+  end: number;
+}
+
+export interface BuiltMarket {
+  market: Market;
+  warnings: string[];
+}
+
+/** All that a stored market is made from, so two equal ones give the same market. */
+export interface Stored extends Listing {
+  instrument: Instrument | undefined;
+  partialDays: number[];
+  /** Undefined when real funding is not wanted. */
+  funding: [minute: number, rate: number][] | undefined;
+}
+
+const SYNTHETIC_SLICE_MINUTES = 8 * DAY_MINUTES;
+
+function sharedMinutes(first: number, end: number): Minutes {
+  const prices = (): Int32Array => new Int32Array(new SharedArrayBuffer((end - first) * 4));
+  const volume = new Float64Array(new SharedArrayBuffer((end - first) * 8));
+  return { first, open: prices(), high: prices(), low: prices(), close: prices(), volume };
+}
+
+export async function buildSyntheticMarket(seed: number, symbol: string, { from, end }: Window): Promise<BuiltMarket> {
+  const minutes = sharedMinutes(from, end);
+  const pace = pacer();
+  for (let at = from; at < end; at += SYNTHETIC_SLICE_MINUTES) {
+    writeSynthetic(minutes, seed, symbol, at, Math.min(end, at + SYNTHETIC_SLICE_MINUTES));
+    await pace();
+  }
+  return { market: { instrument: syntheticInstrument(symbol), minutes }, warnings: [SYNTHETIC_WARNING] };
+}
+
+/** A day more on each side tells a minute without trades at the window's edge from the pair's first or last row. */
+export async function lookAtStored(pair: PairFolder, window: Window, realFunding: boolean): Promise<Stored> {
+  const range = daysTouched(window.from - DAY_MINUTES, window.end + DAY_MINUTES);
+  const inPeriod = ([minute]: [number, number]): boolean => minute >= window.start && minute < window.end;
+  return {
+    ...(await pair.list(range)),
+    instrument: pair.instrument(),
+    partialDays: [...pair.partialDays().keys()],
+    funding: realFunding ? ascendingRates(pair.funding()).filter(inPeriod) : undefined,
+  };
+}
+
+/** Fills a series from ascending days, which may reach past it on both sides. Gaps are flat at the close before. */
+class SeriesWriter {
+  private readonly minutes: Minutes;
+  private readonly instrument: Instrument;
+  private next = 0;
+  private lastClose = 0;
+
+  constructor(minutes: Minutes, instrument: Instrument) {
+    this.minutes = minutes;
+    this.instrument = instrument;
+  }
+
+  /** Returns the first minute whose prices do not fit the tick size, if there is one. */
+  write(day: Prices): number | undefined {
+    const { instrument, minutes } = this;
+    const { first, open, high, low, close, volume } = minutes;
+    for (let row = 0; row < day.timestamp.length; row++) {
+      const index = day.timestamp[row]! / MINUTE_MS - first;
+      if (index > this.next) this.flatUntil(Math.min(index, close.length));
+      if (index >= close.length) break;
+      const highest = toTicks(day.high[row]!, instrument);
+      const lowest = toTicks(day.low[row]!, instrument);
+      if (lowest < 1 || highest > MAX_TICKS) return first + index;
+      this.lastClose = toTicks(day.close[row]!, instrument);
+      if (index < 0) continue;
+      open[index] = toTicks(day.open[row]!, instrument);
+      high[index] = highest;
+      low[index] = lowest;
+      close[index] = this.lastClose;
+      volume[index] = toSteps(day.volume[row]!, instrument);
+      this.next = index + 1;
+    }
+    return undefined;
+  }
+
+  private flatUntil(index: number): void {
+    const { open, high, low, close, volume } = this.minutes;
+    for (const prices of [open, high, low, close]) prices.fill(this.lastClose, this.next, index);
+    volume.fill(NO_ROW, this.next, index);
+    this.next = index;
+  }
+}
+
+function hasRowIn({ timestamp }: Prices, start: number, end: number): boolean {
+  if (timestamp[0]! >= end * MINUTE_MS || timestamp.at(-1)! < start * MINUTE_MS) return false;
+  return timestamp.some((time) => time >= start * MINUTE_MS && time < end * MINUTE_MS);
+}
+
+/** Candles that start late or end early are the simulator's to report; these are the holes in between. */
+function gapWarnings(pair: PairFolder, stored: Stored, { first, close }: Minutes): string[] {
+  const range = daysTouched(first, first + close.length);
+  const present = new Set(stored.files.map((file) => file.day));
+  const missing = daysIn(range).filter((day) => !present.has(day));
+  const partial = stored.partialDays.filter((day) => present.has(day) && day >= range.from && day < range.to);
+  const warnings = stored.cut.map((file) => `The candle file ${basename(file.path)} is cut short and was left out`);
+  const effect = "Prices stand still there and nothing fills. Download or import what is missing";
+  if (missing.length > 0) warnings.push(`${pair.label} has no candles for ${describeDays(missing)}. ${effect}`);
+  if (partial.length > 0) {
+    warnings.push(
+      `${pair.label} has only a part of the candles for ${describeDays(partial)}. Download or import the rest`,
+    );
+  }
+  return warnings;
+}
+
+function fundingWarnings(pair: PairFolder, rates: FundingRates, start: number, end: number): string[] {
+  const fix = "Download them (UpdateData) or import them";
+  const holes = fundingHoles(rates, start, end);
+  if (rates.size === 0)
+    return [`${pair.label} has no past funding rates in the period, so FundingRate applies. ${fix}`];
+  if (holes.length === 0) return [];
+  const where = `between ${formatMinute(holes[0]![0])} and ${formatMinute(holes.at(-1)![1])}`;
+  return [`${pair.label} lacks past funding rates ${where}, and pays none where they are missing. ${fix}`];
+}
+
+/** Undefined when the pair has no candle in the run's period. */
+export async function buildStoredMarket(
+  pair: PairFolder,
+  stored: Stored,
+  window: Window,
+): Promise<BuiltMarket | undefined> {
+  const days = (await pair.read(stored.files)).filter((day) => day.timestamp.length > 0);
+  if (!days.some((day) => hasRowIn(day, window.start, window.end))) return undefined;
+  const used = days.filter((day) => hasRowIn(day, window.from, window.end));
+  const instrument = stored.instrument ?? (await inferInstrument(used));
+  const first = Math.max(window.from, days[0]!.timestamp[0]! / MINUTE_MS);
+  const end = Math.min(window.end, days.at(-1)!.timestamp.at(-1)! / MINUTE_MS + 1);
+  const minutes = sharedMinutes(first, end);
+
+  const writer = new SeriesWriter(minutes, instrument);
+  const pace = pacer();
+  let onGrid = true;
+  for (const day of days) {
+    const misfit = writer.write(day);
+    if (misfit !== undefined) {
+      throw new AppError(
+        400,
+        `The prices of ${pair.label} at ${formatMinute(misfit)} do not fit a tick_size of ${instrument.tick_size}: ` +
+          `each must be 1 to ${MAX_TICKS} ticks. Correct tick_size in the pair's ${INSTRUMENT_FILE}`,
+      );
+    }
+    onGrid &&= !used.includes(day) || isOnGrid(day.close, instrument.tick_size);
+    await pace();
+  }
+
+  const market: Market = { instrument, minutes };
+  const warnings = gapWarnings(pair, stored, minutes);
+  if (!stored.instrument) {
+    warnings.push(
+      `${pair.label} has no ${INSTRUMENT_FILE}, so its rules were inferred from the candles: ` +
+        `${JSON.stringify(instrument)}. Download or import that file for the exchange's own`,
+    );
+  } else if (!onGrid) {
+    warnings.push(
+      `${pair.label} has prices between multiples of its tick_size (${instrument.tick_size}), which were rounded. ` +
+        `If the tick was smaller then, set that one in the pair's ${INSTRUMENT_FILE}`,
+    );
+  }
+  if (used.every((day) => day.volume.every((volume) => volume === 0))) {
+    warnings.push(`${pair.label} has no volumes, so no limit order fills while LimitOrderVolumeCheck is on`);
+  }
+  if (stored.funding) {
+    warnings.push(...fundingWarnings(pair, new Map(stored.funding), Math.max(first, window.start), end));
+    if (stored.funding.length > 0) {
+      market.funding = {
+        minute: stored.funding.map(([minute]) => minute),
+        rate: stored.funding.map(([, rate]) => rate),
+      };
+    }
+  }
+  return { market, warnings };
+}

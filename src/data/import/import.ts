@@ -1,0 +1,118 @@
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Instrument } from "../../core/instrument.ts";
+import { AppError } from "../../platform/errors.ts";
+import { CandleSet } from "../candles.ts";
+import { type Day, describeDays } from "../days.ts";
+import { INSTRUMENT_FILE, parseInstrument } from "../instrument.ts";
+import { isWholeDay, spansOn, WHOLE_DAY } from "../spans.ts";
+import { DamagedDayFile, readDayFile } from "../store/day-files.ts";
+import type { NewDay, PairFolder } from "../store/pair-folder.ts";
+import { SYNTHETIC } from "../synthetic.ts";
+import { readFileInto } from "./formats.ts";
+import { Intake } from "./intake.ts";
+import type { TableOptions } from "./table.ts";
+
+const DATA_ENDING = /\.(csv|tsv|txt|json|gz|zip|parquet|feather|arrow)$/i;
+const CHECKSUM_ENDING = ".CHECKSUM";
+
+export interface ImportSummary {
+  candles: number;
+  days: Day[];
+  fundingRates: number;
+  instrument: Instrument | undefined;
+  warnings: string[];
+}
+
+/** Every file that is named, and the data files in every folder that is. */
+function filesAt(path: string, warnings: string[]): string[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new AppError(404, `${path} does not exist. Give files or folders of candles`);
+  if (!stats.isDirectory()) return path.endsWith(CHECKSUM_ENDING) ? [] : [path];
+  return readdirSync(path, { withFileTypes: true })
+    .filter(({ name }) => !/^\.|^_.*\.json$/.test(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const inner = join(path, entry.name);
+      if (entry.isDirectory() || DATA_ENDING.test(inner) || inner.endsWith(CHECKSUM_ENDING))
+        return filesAt(inner, warnings);
+      warnings.push(`Skipped ${inner}: its name is not that of a data file. Give it by name to import it`);
+      return [];
+    });
+}
+
+/** `listed` is the text of a `.CHECKSUM` file, as Binance publishes beside each archive. */
+export function verifyChecksum(content: Uint8Array, listed: string, file: string): void {
+  if (listed.trim().toLowerCase().startsWith(createHash("sha256").update(content).digest("hex"))) return;
+  throw new AppError(400, `${file} does not match its SHA-256 checksum, so it is damaged. Download it again`);
+}
+
+/** Lays the new candles over those stored for the same days. */
+async function mergeWithStored(pair: PairFolder, intake: Intake): Promise<NewDay[]> {
+  const stored = new Map((await pair.list()).files.map((file) => [file.day, file]));
+  const partial = pair.partialDays();
+  const merged: NewDay[] = [];
+  let replaced = 0;
+  for (const day of intake.candles.days()) {
+    const file = stored.get(day);
+    const old =
+      file &&
+      (await readDayFile(file).catch((error) => {
+        if (!(error instanceof DamagedDayFile)) throw error;
+        intake.warnings.push(`Replaced ${basename(file.path)}, which could not be read`);
+      }));
+    const fresh = { day, candles: intake.candles.on(day), spans: spansOn(intake.spans, day) };
+    if (old) {
+      const both = new CandleSet();
+      both.putAll(old);
+      replaced += both.putAll(fresh.candles);
+      merged.push({ day, candles: both.on(day), spans: [...fresh.spans, ...(partial.get(day) ?? [WHOLE_DAY])] });
+    } else merged.push(fresh);
+  }
+  if (replaced > 0) intake.warnings.push(`Replaced ${replaced} stored candles that had other values`);
+  return merged;
+}
+
+/** Reads and checks every file before anything is written, so that a fault leaves the folder as it was. */
+export async function importFiles(
+  pair: PairFolder,
+  paths: readonly string[],
+  nowMs: number,
+  options: TableOptions = {},
+): Promise<ImportSummary> {
+  if (pair.exchange === SYNTHETIC) {
+    throw new AppError(400, `Prices on ${SYNTHETIC} are generated, never stored. Import under another exchange's name`);
+  }
+  const intake = new Intake({ latestMs: nowMs });
+  let instrument: Instrument | undefined;
+  for (const file of new Set(paths.flatMap((path) => filesAt(path, intake.warnings)))) {
+    if (basename(file).toLowerCase() === INSTRUMENT_FILE) {
+      if (instrument) throw new AppError(400, `${file} is a second ${INSTRUMENT_FILE}. Import one pair at a time`);
+      instrument = parseInstrument(readFileSync(file), file);
+      continue;
+    }
+    const checksum = file + CHECKSUM_ENDING;
+    if (existsSync(checksum)) verifyChecksum(readFileSync(file), readFileSync(checksum, "utf8"), file);
+    const stream = createReadStream(file);
+    await readFileInto(intake, file, stream, options).finally(() => stream.destroy());
+  }
+  const days = intake.candles.days();
+  if (days.length === 0 && intake.funding.size === 0 && !instrument) {
+    throw new AppError(400, `There are no candles in ${paths.join(", ")}. Give files or folders of one-minute candles`);
+  }
+
+  // Read now, since a stored file that is broken must stop the import before its first write.
+  if (intake.funding.size > 0) pair.funding();
+  const merged = await mergeWithStored(pair, intake);
+  await pair.write(merged);
+  if (instrument) pair.saveInstrument(instrument);
+  pair.addFunding(intake.funding);
+  // Reading fills the cache now, so that the first run on these days is quick too.
+  await pair.read((await pair.list()).files.filter((file) => days.includes(file.day)));
+
+  const partial = merged.filter(({ spans }) => !isWholeDay(spans)).map(({ day }) => day);
+  if (partial.length > 0) intake.warnings.push(`Only a part is covered of ${describeDays(partial)}`);
+  const candles = days.reduce((sum, day) => sum + intake.candles.on(day).timestamp.length, 0);
+  return { candles, days, fundingRates: intake.funding.size, instrument, warnings: intake.warnings };
+}

@@ -1,0 +1,83 @@
+import { quote, RowFault } from "./errors.ts";
+import { DECIMAL_MARKS, tryNumber } from "./numbers.ts";
+import { looksLikeTime } from "./times.ts";
+
+/** The names that each column goes by, the best first, in lower case and without spaces, signs or accents. */
+const NAMES = {
+  time: "opentime timestamp unix unixtime unixtimestamp epoch datetime starttime start opendate timeopen time t ts calctime fundingtime timeutc utc gmttime datahora hora zeit время",
+  date: "date day data datum fecha дата",
+  open: "open o openprice priceopen opening abertura apertura eroffnung открытие",
+  high: "high h highprice pricehigh max maxima maximo hoch максимум",
+  low: "low l lowprice pricelow min minima minimo tief минимум",
+  close: "close c closeprice priceclose closing last fechamento cierre schluss закрытие",
+  volume: "volume basevolume volumebase baseassetvolume volccy vol v volumen объем",
+  buy_volume: "buyvolume takerbuyvolume takerbuybasevolume takerbuybaseassetvolume",
+  sell_volume: "sellvolume",
+  trades: "trades count numberoftrades tradecount",
+  price: "price",
+  size: "size qty quantity amount",
+  side: "side",
+  rate: "rate fundingrate lastfundingrate",
+  symbol: "symbol ticker pair instrumentname",
+};
+export type Role = keyof typeof NAMES;
+const ROLES = Object.keys(NAMES) as Role[];
+const NEEDS = { candles: ["open", "high", "low", "close"], trades: ["price", "size"], funding: ["rate"] } as const;
+const BARE_CANDLE = ["time", "open", "high", "low", "close", "volume"];
+const BINANCE_KLINE = [...BARE_CANDLE, "", "", "trades", "buy_volume", "", ""];
+
+/** What a table holds, and the place of each column that matters. */
+export interface Layout {
+  kind: keyof typeof NEEDS;
+  at: Partial<Record<Role, number>>;
+  /** The cells that every row has. */
+  width: number;
+}
+
+function simplify(name: string): string {
+  return name
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/\(.*\)|\[.*\]/, "")
+    .replace(/[^\p{L}\d]/gu, "");
+}
+
+const widthOf = (cells: readonly string[]): number => cells.findLastIndex((cell) => cell !== "") + 1;
+
+/** The layout that a header stands for, or undefined when it lacks what any kind of table needs. */
+export function layoutOfHeader(header: readonly string[]): Layout | undefined {
+  // A volume that is counted in the quote currency is turnover, and no use here.
+  const names = header.map((name) => (/vol.*(usd|quote)/i.test(name) ? "" : simplify(name)));
+  const at: Layout["at"] = {};
+  for (const role of ROLES) {
+    const name = NAMES[role].split(" ").find((known) => names.includes(known));
+    if (name !== undefined) at[role] = names.indexOf(name);
+  }
+  const namedVolume = names.findIndex((name) => /^volume/.test(name) && !/^volume(ma|to)$/.test(name));
+  if (namedVolume >= 0) at.volume ??= namedVolume;
+
+  const kinds = Object.keys(NEEDS) as Layout["kind"][];
+  const kind = kinds.find((candidate) => NEEDS[candidate].every((role) => at[role] !== undefined));
+  if (!kind || (at.time ?? at.date) === undefined) return undefined;
+  const twice = Object.values(at).find((index) => names.lastIndexOf(names[index]!) !== index);
+  if (twice !== undefined) {
+    throw new RowFault(`two columns are named ${quote(header[twice]!)}. Remove one, or name them all with --columns`);
+  }
+  return { kind, at, width: widthOf(header) };
+}
+
+export function isNumber(cell: string): boolean {
+  return DECIMAL_MARKS.some((mark) => tryNumber(cell, mark) !== undefined);
+}
+
+export const isClock = (cell: string): boolean => /^\d{1,2}:\d\d/.test(cell);
+
+/** The layout of a table without a header, from its first row: a time, four prices and perhaps a volume. */
+export function layoutOfRow(cells: readonly string[]): Layout | undefined {
+  const width = widthOf(cells);
+  const hasClock = isClock(cells[1] ?? "");
+  const prices = cells.slice(hasClock ? 2 : 1, hasClock ? 6 : 5);
+  if (prices.length < 4 || !prices.every(isNumber) || !looksLikeTime(cells[0]!)) return undefined;
+  const names = hasClock ? ["date", ...BARE_CANDLE] : width === BINANCE_KLINE.length ? BINANCE_KLINE : BARE_CANDLE;
+  return { ...layoutOfHeader(names.slice(0, width))!, width };
+}

@@ -1,0 +1,57 @@
+import { AppError, messageOf } from "../../platform/errors.ts";
+import { decodeParquet } from "../store/parquet.ts";
+import { encodingOf } from "./lines.ts";
+
+/** A file that is not text in rows, brought into that shape so that one reader checks every format. */
+export interface Records {
+  header: string[] | undefined;
+  count: number;
+  row(index: number): unknown[];
+}
+
+function fromColumns(columns: Map<string, ArrayLike<unknown>>): Records {
+  const values = [...columns.values()];
+  return {
+    header: [...columns.keys()],
+    count: values[0]?.length ?? 0,
+    row: (index) => values.map((column) => column[index]),
+  };
+}
+
+export async function parquetRecords(bytes: Uint8Array): Promise<Records> {
+  return fromColumns(await decodeParquet(bytes));
+}
+
+/** Arrow's file format, which freqtrade calls feather. */
+export async function arrowRecords(bytes: Uint8Array): Promise<Records> {
+  const [arrow, lz4, zstd] = await Promise.all([import("@uwdata/flechette"), import("lz4js"), import("fzstd")]);
+  const encode = (): never => {
+    throw new Error("Arrow files are only read");
+  };
+  arrow.setCompressionCodec(arrow.CompressionType.LZ4_FRAME, { encode, decode: (input) => lz4.decompress(input) });
+  arrow.setCompressionCodec(arrow.CompressionType.ZSTD, { encode, decode: (input) => zstd.decompress(input) });
+  const table = arrow.tableFromIPC(new Uint8Array(bytes));
+  return fromColumns(new Map(Object.entries<ArrayLike<unknown>>(table.toColumns())));
+}
+
+/** A list of `[time, open, high, low, close, volume]`, or of objects with such keys. */
+export function jsonRecords(bytes: Uint8Array, file: string): Records {
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder(encodingOf(bytes)).decode(bytes));
+  } catch (error) {
+    throw new AppError(400, `${file} is not valid JSON: ${messageOf(error)}. Correct it, or export it again`);
+  }
+  if (!Array.isArray(json)) {
+    throw new AppError(
+      400,
+      `${file} is not a list of candles. Give it as [[time, open, high, low, close, volume], ...]`,
+    );
+  }
+  const rows: unknown[] = json;
+  const fieldsOf = (item: unknown): Record<string, unknown> => Object(item);
+  const header = Array.isArray(rows[0]) ? undefined : Object.keys(fieldsOf(rows[0]));
+  const row = (index: number): unknown[] =>
+    header ? header.map((key) => fieldsOf(rows[index])[key]) : Object.values(fieldsOf(rows[index]));
+  return { header, count: rows.length, row };
+}

@@ -1,0 +1,22 @@
+import { createHash } from "node:crypto";
+import type { Market } from "../sim/run.ts";
+import { pacer } from "./pace.ts";
+
+const PIECE_BYTES = 256 * 1024;
+
+/** Names a market by all that a run can see of it: rules, minutes and funding. Snapshots keep it, so it never changes. */
+export async function hashMarket({ instrument, minutes, funding }: Market): Promise<string> {
+  const { tick_size, qty_step, min_qty, min_notional } = instrument;
+  const rules = [tick_size, qty_step, min_qty, min_notional];
+  const hash = createHash("sha256");
+  hash.update(JSON.stringify([rules, minutes.first, minutes.close.length, funding?.minute, funding?.rate]));
+  const pace = pacer();
+  for (const column of [minutes.open, minutes.high, minutes.low, minutes.close, minutes.volume]) {
+    const bytes = new Uint8Array(column.buffer, column.byteOffset, column.byteLength);
+    for (let offset = 0; offset < bytes.length; offset += PIECE_BYTES) {
+      hash.update(bytes.subarray(offset, offset + PIECE_BYTES));
+      await pace();
+    }
+  }
+  return hash.digest("hex");
+}

@@ -1,0 +1,142 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { DAY_MS } from "../../core/time.ts";
+import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
+import { CandleSet, type Candles, COLUMNS, candleAt, candleFault, columnsOf, PRICE_COLUMNS } from "../candles.ts";
+import { type Day, type DayRange, formatDay, parseDay } from "../days.ts";
+import { pacer } from "../pace.ts";
+import { decodeParquet } from "./parquet.ts";
+
+/** The prefix is free: hamster-bot's can differ from the folder's name. */
+const DAY_FILE = /^(?!\.).*?(\d{4}-\d\d-\d\d)_1m\.(parquet|csv)$/i;
+const PARQUET_END = "PAR1";
+
+export interface DayFile {
+  day: Day;
+  path: string;
+  size: number;
+  /** Rounded, so that it survives a copy that keeps times. */
+  modifiedMs: number;
+}
+
+export interface Listing {
+  /** One for each stored day, ascending. */
+  files: DayFile[];
+  /** Files that end too soon, on days that have no other. Those days count as missing. */
+  cut: DayFile[];
+}
+
+export const dayFileName = (symbol: string, day: Day): string => `${symbol}${formatDay(day)}_1m.parquet`;
+const isParquet = (path: string): boolean => /\.parquet$/i.test(path);
+
+function inspect(path: string, day: Day): { file: DayFile; whole: boolean } | undefined {
+  let handle: number;
+  try {
+    handle = openSync(path, "r");
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
+  try {
+    const stats = fstatSync(handle);
+    if (!stats.isFile()) return undefined;
+    const tail = Buffer.alloc(PARQUET_END.length);
+    if (stats.size > 2 * tail.length) readSync(handle, tail, 0, tail.length, stats.size - tail.length);
+    const whole = isParquet(path) ? tail.toString("latin1") === PARQUET_END : stats.size > 0;
+    return { file: { day, path, size: stats.size, modifiedMs: Math.round(stats.mtimeMs) }, whole };
+  } finally {
+    closeSync(handle);
+  }
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  try {
+    return await readdir(folder);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return [];
+    throw error;
+  }
+}
+
+/** Where a day has several files, Parquet wins over CSV, and then the name that burrow writes. */
+export async function listDayFiles(folder: string, symbol: string, range?: DayRange): Promise<Listing> {
+  const rank = (name: string, day: Day): number => (name === dayFileName(symbol, day) ? 0 : isParquet(name) ? 1 : 2);
+  const pace = pacer();
+  const found: { name: string; day: Day }[] = [];
+  for (const name of await namesIn(folder)) {
+    const day = parseDay(DAY_FILE.exec(name)?.[1] ?? "");
+    if (day !== undefined && (!range || (day >= range.from && day < range.to))) found.push({ name, day });
+    await pace();
+  }
+  found.sort((a, b) => a.day - b.day || rank(a.name, a.day) - rank(b.name, b.day) || (a.name < b.name ? -1 : 1));
+
+  const files: DayFile[] = [];
+  const cut = new Map<Day, DayFile>();
+  for (const { name, day } of found) {
+    const seen = files.at(-1)?.day === day ? undefined : inspect(join(folder, name), day);
+    if (seen?.whole) {
+      files.push(seen.file);
+      cut.delete(day);
+    } else if (seen) cut.set(day, seen.file);
+    await pace();
+  }
+  return { files, cut: [...cut.values()] };
+}
+
+async function parquetDay(bytes: Uint8Array, day: Day): Promise<Candles> {
+  const columns = await decodeParquet(bytes);
+  const lacking = PRICE_COLUMNS.filter((name) => !columns.has(name));
+  if (columns.size > 0 && lacking.length > 0) throw new Error(`it has no column ${lacking.join(", ")}`);
+  const rows = columns.get("timestamp")?.length ?? 0;
+  const candles = columnsOf(COLUMNS, (name) => columns.get(name) ?? new Float64Array(rows));
+
+  let tidy = true;
+  for (let row = 0; row < rows; row++) {
+    const candle = candleAt(candles, row);
+    const fault = candleFault(candle);
+    if (fault) throw new Error(`row ${row + 1} is no candle: ${fault}`);
+    tidy &&= Math.floor(candle.timestamp / DAY_MS) === day && !(candles.timestamp[row - 1]! >= candle.timestamp);
+  }
+  if (tidy) return candles;
+  const sorted = new CandleSet();
+  sorted.putAll(candles);
+  return rowsOn(sorted, day);
+}
+
+async function csvDay(bytes: Uint8Array, file: DayFile): Promise<Candles> {
+  const { readFileInto } = await import("../import/formats.ts");
+  const { Intake } = await import("../import/intake.ts");
+  const intake = new Intake({ latestMs: Number.POSITIVE_INFINITY, trusted: true });
+  await readFileInto(intake, basename(file.path), [bytes], {});
+  return rowsOn(intake.candles, file.day);
+}
+
+/** A stray row of a neighbouring day is left out, but a file that holds only other days is misnamed. */
+function rowsOn(candles: CandleSet, day: Day): Candles {
+  const days = candles.days();
+  if (days.length > 0 && !days.includes(day)) throw new Error(`its rows are from ${formatDay(days[0]!)}`);
+  return candles.on(day);
+}
+
+export class DamagedDayFile extends AppError {
+  readonly file: DayFile;
+
+  constructor(file: DayFile, cause: unknown) {
+    super(
+      409,
+      `The candle file ${basename(file.path)} cannot be read: ${messageOf(cause).replace(/\.$/, "")}. ` +
+        "Delete it, then download or import that day again",
+    );
+    this.file = file;
+  }
+}
+
+export async function readDayFile(file: DayFile): Promise<Candles> {
+  const bytes = await readFile(file.path);
+  try {
+    return await (isParquet(file.path) ? parquetDay(bytes, file.day) : csvDay(bytes, file));
+  } catch (error) {
+    throw new DamagedDayFile(file, error);
+  }
+}

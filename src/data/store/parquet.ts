@@ -1,0 +1,60 @@
+import { type Candles, COLUMNS, type Column } from "../candles.ts";
+
+const TYPES: Partial<Record<Column, "INT64" | "INT32">> = { timestamp: "INT64", trades: "INT32" };
+const ZSTD_LEVEL = 3;
+
+/** A day file as hamster-bot writes it. */
+export async function encodeParquet(candles: Candles): Promise<Uint8Array> {
+  const [{ parquetWriteBuffer }, { Zstd }] = await Promise.all([
+    import("hyparquet-writer"),
+    import("@hpcc-js/wasm-zstd"),
+  ]);
+  const zstd = await Zstd.load();
+  const buffer = parquetWriteBuffer({
+    columnData: COLUMNS.map((name) => {
+      const type = TYPES[name] ?? "DOUBLE";
+      const values = candles[name];
+      const data =
+        type === "INT64" ? BigInt64Array.from(values, BigInt) : type === "INT32" ? new Int32Array(values) : values;
+      // Plain values shrink about as well under ZSTD as a dictionary does, and are quicker to write and read.
+      return { name, type, data, nullable: false, encoding: "PLAIN" };
+    }),
+    codec: "ZSTD",
+    compressors: { ZSTD: (bytes) => zstd.compress(bytes, ZSTD_LEVEL) },
+    rowGroupSize: Math.max(1, candles.timestamp.length),
+    statistics: false,
+    kvMetadata: [{ key: "hb.schema", value: "candles_1m/1" }],
+  });
+  return new Uint8Array(buffer);
+}
+
+function toNumber(value: unknown): number {
+  return value === null || value === undefined ? Number.NaN : Number(value);
+}
+
+/** Every column by its name, as numbers: a time is in milliseconds, and an empty cell is NaN. */
+export async function decodeParquet(bytes: Uint8Array): Promise<Map<string, Float64Array>> {
+  const [{ parquetMetadata, parquetRead }, { decompress }, { gunzipSync }] = await Promise.all([
+    import("hyparquet"),
+    import("fzstd"),
+    import("node:zlib"),
+  ]);
+  const file = new Uint8Array(bytes).buffer;
+  const metadata = parquetMetadata(file);
+  const columns = new Map<string, Float64Array>();
+  await parquetRead({
+    file,
+    metadata,
+    compressors: {
+      ZSTD: (input, length) => decompress(input, new Uint8Array(length)),
+      GZIP: (input) => gunzipSync(input),
+    },
+    onChunk({ columnName, columnData, rowStart }) {
+      const column = columns.get(columnName) ?? new Float64Array(Number(metadata.num_rows));
+      columns.set(columnName, column);
+      if (columnData instanceof Float64Array || columnData instanceof Int32Array) column.set(columnData, rowStart);
+      else for (let row = 0; row < columnData.length; row++) column[rowStart + row] = toNumber(columnData[row]);
+    },
+  });
+  return columns;
+}
