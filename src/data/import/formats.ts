@@ -5,8 +5,9 @@ import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
 import { locate } from "./errors.ts";
 import type { Intake } from "./intake.ts";
 import { type Bytes, encodingOf } from "./lines.ts";
-import { arrowRecords, jsonRecords, parquetRecords, type Records } from "./records.ts";
-import { readRecords, readTable, type TableOptions } from "./table.ts";
+import { arrowRecords, jsonRecords, parquetRecords, type Records, readRecords } from "./records.ts";
+import type { TableOptions } from "./rows.ts";
+import { readTable } from "./table.ts";
 
 const HEAD_BYTES = 4096;
 /** Tables and gzip are streamed; every other format is held in memory. */

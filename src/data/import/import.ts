@@ -12,7 +12,7 @@ import type { NewDay, PairFolder } from "../store/pair-folder.ts";
 import { SYNTHETIC } from "../synthetic.ts";
 import { readFileInto } from "./formats.ts";
 import { Intake } from "./intake.ts";
-import type { TableOptions } from "./table.ts";
+import type { TableOptions } from "./rows.ts";
 
 const DATA_ENDING = /\.(csv|tsv|txt|json|gz|zip|parquet|feather|arrow)$/i;
 const CHECKSUM_ENDING = ".CHECKSUM";

@@ -1,6 +1,10 @@
 import { AppError, messageOf } from "../../platform/errors.ts";
 import { decodeParquet } from "../store/parquet.ts";
+import { locate } from "./errors.ts";
+import type { Intake } from "./intake.ts";
+import { type Layout, layoutOfHeader, layoutOfRow } from "./layout.ts";
 import { encodingOf } from "./lines.ts";
+import { RowReader, type TableOptions } from "./rows.ts";
 
 /** A file that is not text in rows, brought into that shape so that one reader checks every format. */
 export interface Records {
@@ -54,4 +58,30 @@ export function jsonRecords(bytes: Uint8Array, file: string): Records {
   const row = (index: number): unknown[] =>
     header ? header.map((key) => fieldsOf(rows[index])[key]) : Object.values(fieldsOf(rows[index]));
   return { header, count: rows.length, row };
+}
+
+export function readRecords(intake: Intake, file: string, records: Records, options: TableOptions): void {
+  if (records.count === 0) return;
+  const cellsAt = (index: number): string[] => records.row(index).map(toCell);
+  const header = options.columns ?? records.header;
+  let layout: Layout | undefined;
+  try {
+    layout = header ? layoutOfHeader(header) : layoutOfRow(cellsAt(0));
+  } catch (error) {
+    throw locate(error, file, "header");
+  }
+  if (!layout) {
+    throw new AppError(
+      400,
+      `${file}, row 1: expected time, open, high, low, close and volume. Name the columns in order with --columns`,
+    );
+  }
+  const reader = new RowReader(intake, file, layout, { ...options, decimal: options.decimal ?? "point" });
+  for (let index = 0; index < records.count; index++) reader.read({ place: `row ${index + 1}`, cells: cellsAt(index) });
+  reader.end();
+}
+
+function toCell(value: unknown): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return "";
+  return typeof value === "object" ? "(a list or an object)" : String(value).trim();
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { hasFreeDisk } from "../../platform/disk.ts";
+import { lowDiskFault } from "../../platform/disk.ts";
 import { columnsOf, PRICE_COLUMNS, type Prices } from "../candles.ts";
 import { byMonth } from "../days.ts";
 import type { DayFile } from "./day-files.ts";
@@ -60,7 +60,7 @@ async function writeMonth(path: string, month: Month): Promise<void> {
 
   const temporary = `${path}.${randomUUID()}`;
   try {
-    if (!hasFreeDisk(dirname(dirname(path)))) return;
+    if (lowDiskFault(path, {})) return;
     await mkdir(dirname(path), { recursive: true });
     await writeFile(temporary, bytes);
     await rename(temporary, path);

@@ -1,0 +1,185 @@
+import { AppError } from "../../platform/errors.ts";
+import { locate, quote, RowFault } from "./errors.ts";
+import { type Intake, tidySum } from "./intake.ts";
+import { isClock, isNumber, type Layout, type Role } from "./layout.ts";
+import { type DecimalMark, markShownBy, readNumber, tryNumber } from "./numbers.ts";
+import { DATE_ORDERS, type DateOrder, ordersFitting, readTime, type TimeStyle } from "./times.ts";
+
+/** What a user can say about a table when the file itself does not. */
+export interface TableOptions {
+  decimal?: DecimalMark | undefined;
+  dateOrder?: DateOrder | undefined;
+  utcOffsetMinutes?: number | undefined;
+  /** The columns' names in order, in place of the header. */
+  columns?: string[] | undefined;
+}
+
+export interface RowLayout extends Layout {
+  delimiter?: string;
+  /** When set, times are milliseconds from this moment. */
+  midnightMs?: number | undefined;
+}
+
+export interface Row {
+  /** `line 7`. */
+  place: string;
+  cells: string[];
+}
+
+/** Over 13 days of minutes, which always include a day that cannot be a month. */
+const MAX_SAMPLE_ROWS = 20_000;
+const NUMBER_ROLES: Role[] = ["open", "high", "low", "close", "volume", "price", "size", "rate"];
+/** A spreadsheet shows a long number as 1.76991E+12, and saves only what it shows. */
+const SHORTENED_EPOCH = /^\d[.,]\d{1,5}e\+?(0?9|1\d)$/i;
+
+/** Reads the rows of one table into an intake, once they have shown how their numbers and dates are written. */
+export class RowReader {
+  private readonly intake: Intake;
+  private readonly file: string;
+  private readonly layout: RowLayout;
+  private readonly options: TableOptions;
+  /** Rows that wait until one of them shows the decimal mark and the order of day and month. */
+  private readonly sample: Row[] = [];
+  private decimal: DecimalMark | undefined;
+  private orders: readonly DateOrder[] = DATE_ORDERS;
+  private style: TimeStyle | undefined;
+  private symbol: string | undefined;
+
+  constructor(intake: Intake, file: string, layout: RowLayout, options: TableOptions) {
+    this.intake = intake;
+    this.file = file;
+    this.layout = layout;
+    this.options = options;
+    this.decimal = options.decimal;
+  }
+
+  read(row: Row): void {
+    if (!this.style) {
+      this.study(row);
+      return;
+    }
+    try {
+      this.take(row.cells, this.style);
+    } catch (error) {
+      throw locate(error, this.file, row.place);
+    }
+  }
+
+  end(): void {
+    if (!this.style) this.settle();
+    if (this.layout.kind === "candles" && this.layout.at.volume === undefined) {
+      this.intake.warnings.push(
+        `${this.file} has no volume column, so its volumes are 0. Keep LimitOrderVolumeCheck off`,
+      );
+    }
+  }
+
+  private study(row: Row): void {
+    this.sample.push(row);
+    for (const cell of this.numberCells(row)) this.decimal ??= markShownBy(cell);
+    const fitting = this.options.dateOrder ? undefined : ordersFitting(this.timeCell(row.cells));
+    const left = this.orders.filter((order) => fitting?.includes(order) ?? true);
+    if (left.length > 0) this.orders = left;
+    const datesClear = fitting === undefined || this.orders.length === 1;
+    if ((this.decimal && datesClear) || this.sample.length >= MAX_SAMPLE_ROWS) this.settle();
+  }
+
+  private settle(): void {
+    const dateOrder = this.options.dateOrder ?? (this.orders.length === 1 ? this.orders[0] : undefined);
+    this.style = {
+      decimal: this.decimal ?? this.usualMark(),
+      dateOrder,
+      utcOffsetMinutes: this.options.utcOffsetMinutes,
+    };
+    for (const row of this.sample.splice(0)) this.read(row);
+  }
+
+  /** Every number so far reads under both marks. Semicolons go with decimal commas; otherwise `1,234` is in doubt. */
+  private usualMark(): DecimalMark {
+    for (const row of this.sample) {
+      const cell = this.numberCells(row).find((text) => text.includes(",") && isNumber(text));
+      if (cell === undefined) continue;
+      if (this.layout.delimiter === ";") return "comma";
+      const readings = `${tryNumber(cell, "comma")} or ${tryNumber(cell, "point")}`;
+      throw new AppError(
+        400,
+        `${this.file}, ${row.place}: ${quote(cell)} is ambiguous: it could be ${readings}. ` +
+          "Say which with --decimal comma or --decimal point",
+      );
+    }
+    return "point";
+  }
+
+  private numberCells({ cells }: Row): string[] {
+    return NUMBER_ROLES.flatMap((role) => this.cell(cells, role)?.replace(/%$/, "") ?? []);
+  }
+
+  private cell(cells: readonly string[], role: Role): string | undefined {
+    const index = this.layout.at[role];
+    return index === undefined ? undefined : cells[index];
+  }
+
+  /** Joins a date and a time of day that stand in two columns. */
+  private timeCell(cells: readonly string[]): string {
+    const [date, time] = [this.cell(cells, "date"), this.cell(cells, "time")];
+    return date !== undefined && time !== undefined && isClock(time) ? `${date} ${time}` : (time ?? date ?? "");
+  }
+
+  private timeOf(cells: readonly string[], style: TimeStyle): number {
+    const text = this.timeCell(cells);
+    if (SHORTENED_EPOCH.test(text)) {
+      throw new RowFault(`the time ${quote(text)} has lost digits. Format that column as whole numbers and save again`);
+    }
+    const { midnightMs } = this.layout;
+    return midnightMs === undefined ? readTime(text, style) : midnightMs + readNumber(text, style.decimal, "time");
+  }
+
+  private checkShape(cells: readonly string[]): void {
+    const { width } = this.layout;
+    if (cells.length < width || (cells.length > width && cells.slice(width).some((cell) => cell !== ""))) {
+      throw new RowFault(`the row has ${cells.length} cells where the table has ${width}. Correct or remove it`);
+    }
+    const symbol = this.cell(cells, "symbol");
+    this.symbol ||= symbol;
+    if (symbol && this.symbol && symbol !== this.symbol && symbol.toUpperCase() !== this.symbol.toUpperCase()) {
+      throw new RowFault(`${quote(symbol)} follows rows of ${quote(this.symbol)}. Import one pair at a time`);
+    }
+  }
+
+  private take(cells: readonly string[], style: TimeStyle): void {
+    this.checkShape(cells);
+    const { at, kind } = this.layout;
+    const timestamp = this.timeOf(cells, style);
+    const number = (role: Role): number => readNumber(this.cell(cells, role) ?? "0", style.decimal, role);
+    if (kind === "trades") {
+      const side = this.cell(cells, "side")?.toLowerCase();
+      this.intake.addTrade(
+        timestamp,
+        number("price"),
+        number("size"),
+        side === "buy" || side === "sell" ? side : undefined,
+      );
+    } else if (kind === "funding") {
+      const percent = /^(.*)%$/.exec(this.cell(cells, "rate") ?? "")?.[1];
+      const rate = percent === undefined ? number("rate") : tidySum(readNumber(percent, style.decimal, "rate") / 100);
+      this.intake.addFunding(timestamp, rate);
+    } else {
+      const optional = (role: Role): number => (this.cell(cells, role) ? number(role) : 0);
+      const [open, high, low, close] = [number("open"), number("high"), number("low"), number("close")];
+      const [volume, buy_volume] = [number("volume"), optional("buy_volume")];
+      const sellsAreTheRest = at.sell_volume === undefined && at.buy_volume !== undefined;
+      const sell_volume = sellsAreTheRest ? Number((volume - buy_volume).toFixed(8)) : optional("sell_volume");
+      this.intake.addCandle({
+        timestamp,
+        open,
+        high,
+        low,
+        close,
+        volume,
+        buy_volume,
+        sell_volume,
+        trades: optional("trades"),
+      });
+    }
+  }
+}
