@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { AppError, codeOf } from "../platform/errors.ts";
 import { checkFileName } from "../platform/files.ts";
-import type { SettingsStore } from "../settings/store.ts";
+import type { Platform } from "../platform/platform.ts";
 import { PairFolder } from "./store/pair-folder.ts";
 
 function foldersIn(path: string): string[] {
@@ -42,14 +42,14 @@ export const symbolId = (name: string): string => checked(name.trim().toUpperCas
 
 /** Candles on disk: a folder for each exchange, and in it one for each pair. */
 export class CandleStore {
-  private readonly settings: Pick<SettingsStore, "candleFolder">;
+  private readonly folder: Platform["folder"];
 
-  constructor(parts: { settings: Pick<SettingsStore, "candleFolder"> }) {
-    this.settings = parts.settings;
+  constructor(parts: Pick<Platform, "folder">) {
+    this.folder = parts.folder;
   }
 
   root(): string {
-    return this.settings.candleFolder();
+    return this.folder.candles;
   }
 
   exchanges(): string[] {

@@ -1,7 +1,6 @@
 import type { Instrument } from "../core/instrument.ts";
 import { MAX_TICKS } from "../core/minutes.ts";
 import { AppError } from "../platform/errors.ts";
-import { parseJson } from "../settings/index.ts";
 import type { Prices } from "./candles.ts";
 import { pacer } from "./pace.ts";
 
@@ -12,7 +11,7 @@ const MAX_VOLUME_DECIMALS = 8;
 
 /** As lenient as the settings files: any case in keys, and numbers as text with either decimal mark. */
 export function parseInstrument(bytes: Uint8Array, label: string): Instrument {
-  const json = parseJson(bytes, label);
+  const json: unknown = JSON.parse(new TextDecoder().decode(bytes));
   const entries = typeof json === "object" && json !== null ? Object.entries(json) : [];
   const read = (key: keyof Instrument, fallback?: number): number => {
     const given: unknown = entries.find(([name]) => name.toLowerCase() === key)?.[1] ?? fallback;

@@ -60,7 +60,7 @@ export async function* linesOf(bytes: Bytes, file: string): AsyncGenerator<Line[
       const line = open ? { number: open.number, text: `${open.text} ${text}` } : { number, text };
       open = leavesQuoteOpen(line.text) ? line : undefined;
       if (open && number - open.number > MAX_LINES_IN_CELL) throw unclosed(open);
-      if (!open && /[^\s,;|"\0\x1a]/.test(line.text)) batch.push(line);
+      if (!open && /[^\s,;|"\p{Cc}]/u.test(line.text)) batch.push(line);
     }
     if (rest.length > MAX_LINE_LENGTH) {
       throw new AppError(
