@@ -29,7 +29,7 @@ export class EntrySize {
 
   /** 0 when the entry is below the pair's minimums: it is never raised to them. */
   stepsAt(ticks: number, balance: number): number {
-    const base = this.fixedBase >= 0 ? this.fixedBase : balance < this.maxBase ? balance : this.maxBase;
+    const base = this.fixedBase >= 0 ? this.fixedBase : Math.min(balance, this.maxBase);
     const steps = this.fixedSteps >= 0 ? this.fixedSteps : floorSteps((base * this.valuePerBase) / ticks);
     return steps >= this.minSteps && steps * ticks >= this.minValue ? steps : 0;
   }

@@ -31,7 +31,7 @@ export class Trader {
   readonly usesUnrealised: boolean;
   private readonly setup: TraderSetup;
   private readonly wanted: Wanted;
-  private plan: Plan;
+  plan: Plan;
   private longExits: ExitOptions;
   private shortExits: ExitOptions;
 

@@ -92,7 +92,7 @@ function fillLeg(book: Book, row: Row, leg: Leg, rules: FillRules, listener: Fil
  * The fill model of the tester and of paper accounts: fills what one minute's row touches, and says whether anything
  * did. A candle hides the order of its prices, so only one leg fills, and the adverse one goes first.
  */
-export function fillRow(book: Book, row: Row, rules: FillRules, listener: FillListener): boolean {
+export function fillRow(book: Book, row: Row, rules: FillRules, listener: FillListener, adverseOnly = false): boolean {
   for (const slot of book.slots) {
     const order = slot.resting;
     if (order.type !== "market" || (order.reduceOnly && order.side !== -book.side)) continue;
@@ -100,8 +100,10 @@ export function fillRow(book: Book, row: Row, rules: FillRules, listener: FillLi
     return true;
   }
   const downFirst = book.side === 0 ? row.close >= row.open : book.side === 1;
-  const filled =
-    fillLeg(book, row, downFirst ? -1 : 1, rules, listener) || fillLeg(book, row, downFirst ? 1 : -1, rules, listener);
+  const first = downFirst ? -1 : 1;
+  let filled = fillLeg(book, row, first, rules, listener);
+  if (!filled && adverseOnly) return false;
+  filled ||= fillLeg(book, row, downFirst ? 1 : -1, rules, listener);
   for (const slot of book.entries) slot.resting.taker = false;
   return filled;
 }

@@ -1,6 +1,7 @@
 import type { Instrument } from "../core/instrument.ts";
 import type { Minutes } from "../core/minutes.ts";
 import type { TradingSettings } from "../core/settings.ts";
+import type { Alert } from "../core/strategy.ts";
 
 /** A pair's data. It can be posted to a thread; bars and indicators are cached for as long as the object lives. */
 export interface Market {
@@ -40,6 +41,8 @@ export interface RunBot {
   symbol: string;
   settings: TradingSettings;
   market: Market;
+  /** Recorded alerts, oldest first, for a strategy that reads them. */
+  alerts?: readonly Alert[];
 }
 
 /** Bots on one wallet over `[start, end)`, in minutes since the epoch. */

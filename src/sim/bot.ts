@@ -1,0 +1,158 @@
+import { type Bars, closedBarAt } from "../core/bars.ts";
+import type { Book } from "../core/book.ts";
+import { NO_LEVEL } from "../core/indicators.ts";
+import { MAX_TICKS, NO_ROW } from "../core/minutes.ts";
+import type { Side, Slot } from "../core/slot.ts";
+import { type Alert, Moment } from "../core/strategy.ts";
+import { Trader } from "../core/trader.ts";
+import { type FillListener, fillRow, legOf, type Row } from "./fills.ts";
+import { NEVER } from "./funding.ts";
+import { type History, historyOf } from "./history.ts";
+import { Holding } from "./holding.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Run, RunRules } from "./run.ts";
+
+/**
+ * A trader on its candles. It sleeps through every minute that provably changes nothing: its orders come down to two
+ * prices, and it is next due when a bar opens or a minute reaches one of them.
+ */
+export class SimBot implements FillListener {
+  readonly holding: Holding;
+  readonly history: History;
+  readonly moment = new Moment();
+  /** The next minute that needs its attention. */
+  dueAt: number;
+  private mustDecide = false;
+  private nextBarAt: number;
+  private nextAlertAt = NEVER;
+  private nextAlert = 0;
+  private wakeLow = 0;
+  private wakeHigh = MAX_TICKS;
+  private readonly barMinutes: number;
+  private readonly trader: Trader;
+  private readonly book: Book;
+  private readonly bars: Bars;
+  private readonly alerts: readonly Alert[];
+  private readonly row: Row = { minute: 0, open: 0, high: 0, low: 0, close: 0, volume: 0 };
+  private readonly rules: RunRules;
+  private readonly ledger: Ledger;
+
+  constructor(run: Run, index: number, ledger: Ledger) {
+    const bot = run.bots[index]!;
+    const { settings, market, alerts = [] } = bot;
+    this.history = historyOf(run, bot);
+    const { indicators, firstDecision } = this.history;
+    this.trader = new Trader({ settings, instrument: market.instrument, indicators, fees: run.rules, alerts });
+    this.book = this.trader.book;
+    this.bars = indicators.bars;
+    this.barMinutes = indicators.bars.frame.minutes | 0;
+    this.holding = new Holding(index, this.book, market, run.rules);
+    this.alerts = this.trader.strategy.readsAlerts ? alerts : [];
+    this.rules = run.rules;
+    this.ledger = ledger;
+    this.nextBarAt = firstDecision;
+    this.dueAt = firstDecision < this.holding.end ? firstDecision : NEVER;
+    this.moment.bar = (closedBarAt(this.bars, firstDecision) - 1) | 0;
+    this.passAlerts(firstDecision);
+  }
+
+  /** Makes it decide at `minute`, if it is trading by then. */
+  wake(minute: number): void {
+    if (minute <= this.history.firstDecision || minute >= this.holding.end) return;
+    this.mustDecide = true;
+    this.dueAt = minute;
+  }
+
+  /** Decides or retries at `dueAt`. True when that minute's row may fill something; otherwise it sleeps on. */
+  begin(): boolean {
+    const { moment, trader, bars, holding } = this;
+    const minute = this.dueAt;
+    const opensBar = minute === this.nextBarAt;
+    if (opensBar) {
+      moment.bar++;
+      this.nextBarAt += this.barMinutes;
+    }
+    // The bar's close is the same price as the minute's, and far more likely to be in the cache.
+    const last = opensBar && moment.bar >= 0 ? bars.close[moment.bar]! : this.lastPriceAt(minute);
+    if (opensBar || this.mustDecide || minute === this.nextAlertAt || trader.isAlarmed(last)) {
+      if (minute === this.nextAlertAt) this.passAlerts(minute);
+      this.mustDecide = false;
+      moment.minute = minute;
+      moment.lastTicks = last;
+      moment.balance = trader.usesUnrealised ? this.ledger.marginBefore(minute) : this.ledger.wallet;
+      trader.decide(moment);
+    } else {
+      trader.retryHeld(last);
+    }
+    this.findWakePrices();
+
+    const until = Math.min(this.nextBarAt, this.nextAlertAt, holding.end);
+    const untouched = bars.low[moment.bar + 1]! > this.wakeLow && bars.high[moment.bar + 1]! < this.wakeHigh;
+    const next = untouched ? until : this.firstTouch(minute, until);
+    if (next === minute) return true;
+    this.dueAt = next < holding.end ? next : NEVER;
+    return false;
+  }
+
+  /** Fills on the row that `begin` found touched. With `adverseOnly` it stays due unless something filled. */
+  fill(adverseOnly: boolean): void {
+    const { row, holding } = this;
+    const { open, high, low, close, volume } = holding.minutes;
+    const index = this.dueAt - holding.first;
+    row.minute = this.dueAt;
+    row.open = open[index]!;
+    row.high = high[index]!;
+    row.low = low[index]!;
+    row.close = close[index]!;
+    row.volume = volume[index]!;
+    this.mustDecide = row.volume !== NO_ROW && fillRow(this.book, row, this.rules, this, adverseOnly);
+    if (this.mustDecide || !adverseOnly) this.dueAt = row.minute + 1 < holding.end ? row.minute + 1 : NEVER;
+  }
+
+  onFill(slot: Slot, side: Side, steps: number, ticks: number, maker: boolean): void {
+    this.ledger.trade(this.holding, slot.name, side, steps, ticks, maker, this.row.minute);
+  }
+
+  private lastPriceAt(minute: number): number {
+    return minute > this.holding.first ? this.holding.closeAt(minute - 1) : this.holding.openAt(minute);
+  }
+
+  private passAlerts(minute: number): void {
+    const { alerts } = this;
+    while (this.nextAlert < alerts.length && alerts[this.nextAlert]!.minute <= minute) this.nextAlert++;
+    this.nextAlertAt = (alerts[this.nextAlert]?.minute ?? NEVER) | 0;
+  }
+
+  private findWakePrices(): void {
+    const { slots, entries, side } = this.book;
+    const active = side === 0 ? entries : slots;
+    let low = 0;
+    let high = MAX_TICKS;
+    for (let index = 0; index < active.length; index++) {
+      const { resting, held } = active[index]!;
+      if (resting.type !== "none") {
+        if (resting.type === "market" || resting.taker) low = MAX_TICKS;
+        else if (legOf(resting) === -1) low = Math.max(low, resting.ticks);
+        else high = Math.min(high, resting.ticks);
+      }
+      if (held.type !== "none") {
+        // A held order is across the market, so the price frees it by going the other way.
+        if (legOf(held) === 1) low = Math.max(low, held.ticks);
+        else high = Math.min(high, held.ticks);
+      }
+    }
+    const alarm = this.trader.alarmTicks();
+    this.wakeLow = alarm !== NO_LEVEL && side === -1 ? Math.max(low, alarm) : low;
+    this.wakeHigh = alarm !== NO_LEVEL && side === 1 ? Math.min(high, alarm) : high;
+  }
+
+  private firstTouch(from: number, until: number): number {
+    const { wakeLow, wakeHigh } = this;
+    const { first } = this.holding;
+    const { low, high } = this.holding.minutes;
+    const end = until - first;
+    let index = from - first;
+    while (index < end && low[index]! > wakeLow && high[index]! < wakeHigh) index++;
+    return index + first;
+  }
+}

@@ -1,0 +1,30 @@
+/** The largest fall from the running peak of a series, as an amount and as a fraction. */
+export class Drawdown {
+  peak: number;
+  amount = 0;
+  fraction = 0;
+
+  constructor(first: number) {
+    this.peak = first;
+  }
+
+  observe(value: number): void {
+    const fall = this.peak - value;
+    if (fall < 0) this.peak = value;
+    if (fall > this.amount) this.amount = fall;
+    if (fall > this.fraction * this.peak) this.fraction = fall / this.peak;
+  }
+
+  /** Observes a stretch of values from its extremes alone. False, with nothing changed, when their order matters. */
+  observeRange(lowest: number, highest: number): boolean {
+    if (highest <= this.peak) {
+      this.observe(lowest);
+      return true;
+    }
+    // No fall within the stretch can be deeper than the one from its top to its bottom.
+    const fall = highest - lowest;
+    if (fall > this.amount || fall > this.fraction * highest) return false;
+    this.peak = highest;
+    return true;
+  }
+}

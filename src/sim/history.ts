@@ -1,0 +1,61 @@
+import { buildBars } from "../core/bars.ts";
+import { Indicators } from "../core/indicators.ts";
+import type { Minutes } from "../core/minutes.ts";
+import { barOpenAtOrAfter, DAY_MINUTES, parseTimeFrame } from "../core/time.ts";
+import type { Run, RunBot } from "./run.ts";
+
+/** Per thread. A year of 5m bars with a dozen averages takes 13 MB. */
+const CACHE_BYTES = 32 * 2 ** 20;
+
+const minutesIds = new WeakMap<Minutes, number>();
+let nextMinutesId = 0;
+/** Least recently used first. */
+const cache = new Map<string, Indicators>();
+let newest: { indicators: Indicators; bytes: number } | undefined;
+
+function evict(): void {
+  let bytes = 0;
+  for (const indicators of cache.values()) bytes += indicators.bytes;
+  for (const [key, indicators] of cache) {
+    if (bytes <= CACHE_BYTES) return;
+    cache.delete(key);
+    bytes -= indicators.bytes;
+  }
+}
+
+function cached(minutes: Minutes, detail: string, build: () => Indicators): Indicators {
+  if (!minutesIds.has(minutes)) minutesIds.set(minutes, nextMinutesId++);
+  const key = `${minutesIds.get(minutes)} ${detail}`;
+  // Series are added after the look-up, so growth shows at the next one.
+  if (newest && newest.indicators.bytes !== newest.bytes) evict();
+  const indicators = cache.get(key) ?? build();
+  if (indicators !== newest?.indicators) {
+    cache.delete(key);
+    cache.set(key, indicators);
+  }
+  newest = { indicators, bytes: indicators.bytes };
+  return indicators;
+}
+
+export interface History {
+  indicators: Indicators;
+  /** The minute of the bot's first decision. */
+  firstDecision: number;
+  /** The pair's candles begin too late for a whole warm-up before the start. */
+  startsLate: boolean;
+}
+
+/** A bot's bars for a run. Runs on the same candles, time frame and warm-up share them and their indicators. */
+export function historyOf(run: Run, { settings, market: { minutes } }: RunBot): History {
+  const frame = parseTimeFrame(settings.basic.time_frame);
+  if (!frame) throw new RangeError(`"${settings.basic.time_frame}" is not a time frame; use one such as 5m, 1h or 1d`);
+  const warmUp = Math.round(run.rules.WarmupDays * DAY_MINUTES);
+  const first = barOpenAtOrAfter(Math.max(run.start - warmUp, minutes.first), frame) | 0;
+  const firstDecision = barOpenAtOrAfter(Math.max(run.start, minutes.first + warmUp), frame) | 0;
+  const build = (): Indicators => new Indicators(buildBars(minutes, frame, first));
+  return {
+    indicators: cached(minutes, `${frame.minutes} ${first}`, build),
+    firstDecision,
+    startsLate: minutes.first + warmUp > run.start,
+  };
+}

@@ -1,0 +1,56 @@
+import type { Book } from "../core/book.ts";
+import type { Minutes } from "../core/minutes.ts";
+import { FundingSchedule } from "./funding.ts";
+import { hoursOf } from "./hours.ts";
+import type { Market, RunRules } from "./run.ts";
+
+/** One bot's position as the account sees it: its worth at any minute, and the trade that it belongs to. */
+export class Holding {
+  /** Index into `Run.bots`. */
+  readonly index: number;
+  readonly book: Book;
+  readonly minutes: Minutes;
+  readonly hours: Int32Array;
+  readonly first: number;
+  /** The minute after the pair's last row. */
+  readonly end: number;
+  /** Money per tick × step. */
+  readonly unit: number;
+  readonly funding: FundingSchedule;
+  /** The open trade's realised PnL, before fees. */
+  tradeGross = 0;
+
+  constructor(index: number, book: Book, { minutes, instrument, funding }: Market, rules: RunRules) {
+    this.index = index;
+    this.book = book;
+    this.minutes = minutes;
+    this.hours = hoursOf(minutes);
+    this.first = minutes.first | 0;
+    this.end = this.first + minutes.close.length;
+    this.unit = instrument.tick_size * instrument.qty_step;
+    this.funding = new FundingSchedule(rules, funding);
+  }
+
+  /** A pair whose candles have ended stays at its last close. */
+  closeAt(minute: number): number {
+    return this.minutes.close[Math.min(minute, this.end - 1) - this.first]!;
+  }
+
+  openAt(minute: number): number {
+    return minute < this.end ? this.minutes.open[minute - this.first]! : this.closeAt(minute);
+  }
+
+  /** The minute's worst price for the position. */
+  adverseAt(minute: number): number {
+    if (minute >= this.end) return this.closeAt(minute);
+    return (this.book.side === 1 ? this.minutes.low : this.minutes.high)[minute - this.first]!;
+  }
+
+  unrealised(ticks: number): number {
+    return this.book.gainAt(ticks, this.book.steps) * this.unit;
+  }
+
+  notional(ticks: number): number {
+    return this.book.steps * ticks * this.unit;
+  }
+}

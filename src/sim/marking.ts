@@ -1,0 +1,171 @@
+import type { Calendar } from "./calendar.ts";
+import { Drawdown } from "./drawdown.ts";
+import { NEVER } from "./funding.ts";
+import type { Holding } from "./holding.ts";
+import { HIGHEST, HIGHEST_CLOSE, HOUR_FIELDS, LAST_CLOSE, LOWEST, LOWEST_CLOSE } from "./hours.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Recorder } from "./recorder.ts";
+import type { RunRules } from "./run.ts";
+
+/** Why marking stopped at a minute. */
+export type Alarm = "liquidation" | "close_by_margin";
+
+/**
+ * Follows the margin balance minute by minute, but lazily: nothing about it changes between fills and funding, so it
+ * is caught up just before either, and then mostly from each hour's extremes.
+ */
+export class Marking {
+  /** The first minute that is not marked yet. */
+  at: number;
+  readonly drawdown: Drawdown;
+  /** The largest open notional over margin balance. */
+  maxExposure = 0;
+  /** The margin balance just before each of the calendar's checkpoints that was reached. */
+  readonly balances: number[] = [];
+  private hours = 0;
+  private hourlyPeak: number;
+  private hourlySquaredFalls = 0;
+  private hourlyExposures = 0;
+  private nextCheckpoint: number;
+  private readonly closeAbove: number = Number.POSITIVE_INFINITY;
+  private readonly closeBelow: number = Number.NEGATIVE_INFINITY;
+  private readonly maintenanceRate: number;
+  private readonly checkpoints: number[];
+  private readonly ledger: Ledger;
+  private readonly recorder: Recorder | undefined;
+
+  constructor(calendar: Calendar, rules: RunRules, ledger: Ledger, recorder: Recorder | undefined) {
+    this.at = calendar.start | 0;
+    this.drawdown = new Drawdown(rules.InitialBalance);
+    this.hourlyPeak = rules.InitialBalance;
+    this.checkpoints = calendar.checkpoints;
+    this.nextCheckpoint = calendar.checkpoints[0] ?? NEVER;
+    this.maintenanceRate = rules.maintenance_margin_rate;
+    this.ledger = ledger;
+    this.recorder = recorder;
+    const { enabled, profit_balance, loss_balance } = rules.account.close_by_margin;
+    if (enabled && profit_balance > 0) this.closeAbove = profit_balance;
+    if (enabled && loss_balance > 0) this.closeBelow = loss_balance;
+  }
+
+  /** Root mean square of the hourly drawdown, in percent. */
+  get ulcerIndex(): number {
+    return this.hours > 0 ? 100 * Math.sqrt(this.hourlySquaredFalls / this.hours) : 0;
+  }
+
+  get meanExposure(): number {
+    return this.hours > 0 ? this.hourlyExposures / this.hours : 0;
+  }
+
+  /** Marks the minutes before `to`. An alarm stops it with `at` on the minute that raised it, not yet marked. */
+  markUntil(to: number): Alarm | undefined {
+    const { open, wallet } = this.ledger;
+    if (this.at >= to) return undefined;
+    if (open.length === 0 && wallet > 0 && wallet < this.closeAbove && wallet > this.closeBelow) {
+      this.markFlat(to);
+      return undefined;
+    }
+    const only = open.length === 1 && !this.recorder ? open[0] : undefined;
+    while (this.at < to) {
+      const stop = Math.min(to, this.at - (this.at % 60) + 60, this.nextCheckpoint);
+      if (only && this.markFromExtremes(only, stop)) continue;
+      while (this.at < stop) {
+        const alarm = this.markMinute();
+        if (alarm) return alarm;
+      }
+    }
+    return undefined;
+  }
+
+  /** Counts the hour that the run's end cuts short, once everything is closed. */
+  finishHour(): void {
+    if (this.at % 60 !== 0) this.noteHours(1, this.ledger.wallet, 0);
+  }
+
+  /** Marks the minutes before `to` at the wallet, whatever is left in it. */
+  markFlat(to: number): void {
+    const { wallet } = this.ledger;
+    this.drawdown.observe(wallet);
+    this.recorder?.onFlat(this.at, to, wallet);
+    const hours = ((to / 60) | 0) - ((this.at / 60) | 0);
+    if (hours > 0) this.noteHours(hours, wallet, 0);
+    while (this.nextCheckpoint <= to) this.noteCheckpoint(wallet);
+    this.at = to;
+  }
+
+  /** One position within one clock hour. Its worth is monotonic in the price, so the extremes say nearly everything. */
+  private markFromExtremes(holding: Holding, stop: number): boolean {
+    const { at } = this;
+    const { hours, book } = holding;
+    if (stop > holding.end) return false;
+    const hour = (((at / 60) | 0) - ((holding.first / 60) | 0)) * HOUR_FIELDS;
+    let lowest = hours[hour + LOWEST_CLOSE]!;
+    let highest = hours[hour + HIGHEST_CLOSE]!;
+    let last = hours[hour + LAST_CLOSE]!;
+    if (stop - at < 60) {
+      const { close } = holding.minutes;
+      const lastIndex = stop - 1 - holding.first;
+      lowest = highest = last = close[lastIndex]!;
+      for (let index = at - holding.first; index < lastIndex; index++) {
+        lowest = Math.min(lowest, close[index]!);
+        highest = Math.max(highest, close[index]!);
+      }
+    }
+    const { wallet } = this.ledger;
+    const long = book.side === 1;
+    const adverse = hours[hour + (long ? LOWEST : HIGHEST)]!;
+    const needed = this.maintenanceRate * holding.notional(hours[hour + HIGHEST]!);
+    if (wallet + holding.unrealised(adverse) <= needed) return false;
+
+    const atLowest = wallet + holding.unrealised(lowest);
+    const atHighest = wallet + holding.unrealised(highest);
+    const least = long ? atLowest : atHighest;
+    const most = long ? atHighest : atLowest;
+    if (most >= this.closeAbove || least <= this.closeBelow || !this.drawdown.observeRange(least, most)) return false;
+    this.noteExposure(holding.notional(lowest), atLowest);
+    this.noteExposure(holding.notional(highest), atHighest);
+    this.moveTo(stop, wallet + holding.unrealised(last), holding.notional(last));
+    return true;
+  }
+
+  private markMinute(): Alarm | undefined {
+    const { ledger, at } = this;
+    if (ledger.failsAt(at)) return "liquidation";
+    let margin = ledger.wallet;
+    let notional = 0;
+    for (const holding of ledger.open) {
+      const close = holding.closeAt(at);
+      margin += holding.unrealised(close);
+      notional += holding.notional(close);
+    }
+    this.drawdown.observe(margin);
+    this.noteExposure(notional, margin);
+    if (margin >= this.closeAbove || margin <= this.closeBelow) return "close_by_margin";
+    this.recorder?.onMinute(at, margin, ledger);
+    this.moveTo(at + 1, margin, notional);
+    return undefined;
+  }
+
+  private moveTo(minute: number, margin: number, notional: number): void {
+    this.at = minute;
+    if (minute % 60 === 0) this.noteHours(1, margin, notional / margin);
+    if (minute === this.nextCheckpoint) this.noteCheckpoint(margin);
+  }
+
+  private noteExposure(notional: number, margin: number): void {
+    if (notional > this.maxExposure * margin) this.maxExposure = notional / margin;
+  }
+
+  private noteHours(count: number, margin: number, exposure: number): void {
+    if (margin > this.hourlyPeak) this.hourlyPeak = margin;
+    const fall = 1 - margin / this.hourlyPeak;
+    this.hours += count;
+    this.hourlySquaredFalls += count * fall * fall;
+    this.hourlyExposures += exposure;
+  }
+
+  private noteCheckpoint(margin: number): void {
+    this.balances.push(margin);
+    this.nextCheckpoint = this.checkpoints[this.balances.length] ?? NEVER;
+  }
+}
