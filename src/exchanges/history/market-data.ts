@@ -14,6 +14,7 @@ import { hashMarket } from "../../data/market-hash.ts";
 import type { PairFolder } from "../../data/store/pair-folder.ts";
 import { SYNTHETIC } from "../../data/synthetic.ts";
 import { AppError } from "../../platform/errors.ts";
+import type { Exchanges } from "../exchanges.ts";
 import { type DownloadStatus, IDLE_DOWNLOAD } from "./download-status.ts";
 import type { LoadedMarket, LoadOptions, MarketRequest } from "./market-request.ts";
 import { RecentMarkets } from "./recent-markets.ts";
@@ -34,7 +35,7 @@ export class MarketData {
   private readonly recent = new RecentMarkets();
   private readonly loading = pLimit(PARALLEL_LOADS);
 
-  constructor(parts: { candles: CandleStore }) {
+  constructor(parts: { candles: CandleStore; exchanges: Exchanges }) {
     this.candles = parts.candles;
   }
 
