@@ -1,5 +1,6 @@
 import { AppError, messageOf } from "../../platform/errors.ts";
 import { decodeParquet } from "../store/parquet.ts";
+import { loadZstd } from "../store/zstd.ts";
 import { locate } from "./errors.ts";
 import type { Intake } from "./intake.ts";
 import { type Layout, layoutOfHeader, layoutOfRow } from "./layout.ts";
@@ -28,12 +29,15 @@ export async function parquetRecords(bytes: Uint8Array): Promise<Records> {
 
 /** Arrow's file format, which freqtrade calls feather. */
 export async function arrowRecords(bytes: Uint8Array): Promise<Records> {
-  const [arrow, lz4, zstd] = await Promise.all([import("@uwdata/flechette"), import("lz4js"), import("fzstd")]);
+  const [arrow, lz4, zstd] = await Promise.all([import("@uwdata/flechette"), import("lz4js"), loadZstd()]);
   const encode = (): never => {
     throw new Error("Arrow files are only read");
   };
   arrow.setCompressionCodec(arrow.CompressionType.LZ4_FRAME, { encode, decode: (input) => lz4.decompress(input) });
-  arrow.setCompressionCodec(arrow.CompressionType.ZSTD, { encode, decode: (input) => zstd.decompress(input) });
+  arrow.setCompressionCodec(arrow.CompressionType.ZSTD, {
+    encode,
+    decode: (input: Uint8Array, length?: number) => zstd.decompress(input, { defaultHeapSize: length }),
+  });
   const table = arrow.tableFromIPC(new Uint8Array(bytes));
   return fromColumns(new Map(Object.entries<ArrayLike<unknown>>(table.toColumns())));
 }

@@ -1,15 +1,13 @@
+import { gunzipSync } from "node:zlib";
 import { type Candles, COLUMNS, type Column } from "../candles.ts";
+import { loadZstd } from "./zstd.ts";
 
 const TYPES: Partial<Record<Column, "INT64" | "INT32">> = { timestamp: "INT64", trades: "INT32" };
 const ZSTD_LEVEL = 3;
 
 /** A day file as hamster-bot writes it. */
 export async function encodeParquet(candles: Candles): Promise<Uint8Array> {
-  const [{ parquetWriteBuffer }, { Zstd }] = await Promise.all([
-    import("hyparquet-writer"),
-    import("@hpcc-js/wasm-zstd"),
-  ]);
-  const zstd = await Zstd.load();
+  const [{ parquetWriteBuffer }, zstd] = await Promise.all([import("hyparquet-writer"), loadZstd()]);
   const buffer = parquetWriteBuffer({
     columnData: COLUMNS.map((name) => {
       const type = TYPES[name] ?? "DOUBLE";
@@ -34,11 +32,7 @@ function toNumber(value: unknown): number {
 
 /** Every column by its name, as numbers: a time is in milliseconds, and an empty cell is NaN. */
 export async function decodeParquet(bytes: Uint8Array): Promise<Map<string, Float64Array>> {
-  const [{ parquetMetadata, parquetRead }, { decompress }, { gunzipSync }] = await Promise.all([
-    import("hyparquet"),
-    import("fzstd"),
-    import("node:zlib"),
-  ]);
+  const [{ parquetMetadata, parquetRead }, zstd] = await Promise.all([import("hyparquet"), loadZstd()]);
   const file = new Uint8Array(bytes).buffer;
   const metadata = parquetMetadata(file);
   const columns = new Map<string, Float64Array>();
@@ -46,7 +40,7 @@ export async function decodeParquet(bytes: Uint8Array): Promise<Map<string, Floa
     file,
     metadata,
     compressors: {
-      ZSTD: (input, length) => decompress(input, new Uint8Array(length)),
+      ZSTD: (input, length) => zstd.decompress(input, { defaultHeapSize: length }),
       GZIP: (input) => gunzipSync(input),
     },
     onChunk({ columnName, columnData, rowStart }) {
