@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "./compile.js";
+import { root } from "./root.js";
 
 /** @param {string} path */
 function readJson(path) {

@@ -1,4 +1,4 @@
-import { compileServer } from "../../scripts/compile.js";
+import { build } from "../../scripts/steps.js";
 
-// Worker threads and the CLI run from dist/, so it must match the sources under test.
-export default compileServer;
+// Worker threads, the CLI and the pages run from dist/, so it must match the sources under test.
+export default build;
