@@ -1,8 +1,55 @@
+import type { Platform } from "../platform/platform.ts";
+import type { Telegram } from "../platform/telegram.ts";
+import type { SettingsStore } from "../settings/store.ts";
+import { Approvals } from "./approvals.ts";
+import { AuditLog } from "./audit.ts";
+import { Credentials } from "./credentials.ts";
+import { Idempotency } from "./idempotency.ts";
+import { Logins } from "./logins.ts";
+import { migrateAccess } from "./tables.ts";
+import { type TokenRequest, Tokens } from "./tokens.ts";
+
+type Parts = Platform & { settings: SettingsStore; telegram: Telegram };
+
 /** Who may do what. */
 export class Access {
-  constructor(parts: object) {
-    void parts;
+  readonly tokens: Tokens;
+  readonly logins: Logins;
+  readonly credentials: Credentials;
+  readonly audit: AuditLog;
+  readonly idempotency: Idempotency;
+  readonly approvals: Approvals;
+  private readonly settings: SettingsStore;
+
+  constructor(parts: Parts) {
+    migrateAccess(parts.database);
+    this.settings = parts.settings;
+    this.tokens = new Tokens(parts);
+    this.logins = new Logins({ ...parts, tokens: this.tokens });
+    this.credentials = new Credentials({ ...parts, tokens: this.tokens, logins: this.logins });
+    this.audit = new AuditLog(parts);
+    this.idempotency = new Idempotency(parts);
+    this.approvals = new Approvals({ ...parts, tokens: this.tokens, audit: this.audit });
   }
-  async start(): Promise<void> {}
-  async stop(): Promise<void> {}
+
+  async start(): Promise<void> {
+    this.approvals.start();
+  }
+
+  async stop(): Promise<void> {
+    await this.approvals.stop();
+  }
+
+  /** Returns the token's secret, and what the owner should know. Calls without a credential end here, for good. */
+  createToken(request: TokenRequest): { token: string; warnings: string[] } {
+    const { program, accounts } = this.settings;
+    const trustedLocal = this.credentials.trustsLocal();
+    const token = this.tokens.create(request);
+    if (program.get().local_no_token && !program.fault()) program.set({ local_no_token: false });
+    const warnings = (request.accounts ?? [])
+      .filter((name) => !accounts.has(name))
+      .map((name) => `No account is named ${JSON.stringify(name)} yet`);
+    if (trustedLocal) warnings.push("From now on every request needs a token, also from this machine");
+    return { token, warnings };
+  }
 }

@@ -8,6 +8,8 @@ export interface Context extends Services {
   via: "rest" | "mcp";
   /** Aborts when the caller goes away, which ends a wait but never the work. */
   signal: AbortSignal;
+  /** The port being listened on, which `--port` may have chosen. */
+  port: number;
 }
 
 /** What an approver is shown. The approval is void once `basis`, the settings behind the text, differs. */

@@ -1,0 +1,149 @@
+import { transaction } from "../platform/database.ts";
+import { AppError, messageOf } from "../platform/errors.ts";
+import type { Platform } from "../platform/platform.ts";
+import { Allowance } from "./allowance.ts";
+import { type Caller, OWNER } from "./caller.ts";
+import { maskArguments } from "./masking.ts";
+import { ANONYMOUS } from "./tokens.ts";
+
+type Parts = Pick<Platform, "database" | "clock" | "secrets" | "logs" | "changes">;
+
+export type Door = "rest" | "mcp" | "approval" | "telegram" | "cli";
+
+export interface AuditedCall {
+  /** Absent when no credential was accepted. */
+  caller?: Caller;
+  operation: string;
+  arguments: Record<string, unknown>;
+  accounts?: readonly string[];
+  via: Door;
+}
+
+export interface Outcome {
+  status: number;
+  error?: string;
+}
+
+export interface AuditEntry {
+  time_utc: string;
+  token: string;
+  operation: string;
+  arguments: Record<string, unknown>;
+  status: number | null;
+  error: string | null;
+  via: string;
+}
+
+interface Row extends Omit<AuditEntry, "time_utc" | "arguments"> {
+  time_ms: number;
+  arguments: string;
+}
+
+const MAX_ARGUMENT_CHARACTERS = 16_000;
+const MAX_ERROR_CHARACTERS = 1000;
+/** So that a stranger who keeps knocking cannot fill the disk. */
+const ANONYMOUS_ENTRIES = { burst: 200, perSecond: 1 / 60 };
+
+/**
+ * The append-only record of actions and refusals. An action is written before it runs and its outcome after, so a
+ * crash in between still leaves a trace. A failure to write never stops the call, which may be closing a position.
+ */
+export class AuditLog {
+  private readonly parts: Parts;
+  private readonly anonymous: Allowance;
+
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.anonymous = new Allowance(parts.clock, ANONYMOUS_ENTRIES);
+  }
+
+  /** Records that a call is starting, and returns the way to record how it ended. */
+  begin(call: AuditedCall): (outcome: Outcome) => void {
+    const id = this.write(() => this.insertCall(call));
+    return (outcome) => this.write(() => this.insertOutcome(id ?? this.insertCall(call), outcome));
+  }
+
+  /** Audits what the owner does outside the API, under the name of the operation that does the same. */
+  async ofOwner<Result>(call: Omit<AuditedCall, "caller">, work: () => Result | Promise<Result>): Promise<Result> {
+    const finish = this.begin({ ...call, caller: OWNER });
+    try {
+      const result = await work();
+      finish({ status: 200 });
+      return result;
+    } catch (error) {
+      finish({ status: error instanceof AppError ? error.status : 500, error: messageOf(error) });
+      throw error;
+    }
+  }
+
+  record(call: AuditedCall, outcome: Outcome): void {
+    if (!call.caller && !this.anonymous.take(ANONYMOUS)) return;
+    this.write(() => this.insertOutcome(this.insertCall(call), outcome));
+  }
+
+  /** Newest first. A token with accounts sees its own calls, and those that touched its accounts and no others. */
+  read(reader: Caller, filter: { sinceMs?: number; token?: string; limit: number }): AuditEntry[] {
+    const rows: Row[] = this.parts.database
+      .prepare(
+        `SELECT time_ms, token, operation, arguments, status, error, via
+         FROM audit_calls LEFT JOIN audit_outcomes USING (id)
+         WHERE time_ms >= :since AND (:token IS NULL OR token = :token COLLATE NOCASE)
+           AND (:accounts IS NULL OR token_id = :reader OR (accounts != '[]' AND NOT EXISTS (
+             SELECT 1 FROM json_each(accounts) WHERE value NOT IN (SELECT value FROM json_each(:accounts)))))
+         ORDER BY id DESC LIMIT :limit`,
+      )
+      .all({
+        since: filter.sinceMs ?? 0,
+        token: filter.token ?? null,
+        accounts: reader.accounts && accountsColumn(reader.accounts),
+        reader: reader.tokenId ?? null,
+        limit: filter.limit,
+      });
+    return rows.map(({ time_ms, ...row }) => ({
+      time_utc: new Date(time_ms).toISOString(),
+      ...row,
+      arguments: JSON.parse(row.arguments),
+    }));
+  }
+
+  private insertCall({ caller, operation, arguments: given, accounts = [], via }: AuditedCall): number {
+    const { database, clock, secrets } = this.parts;
+    const text = JSON.stringify(maskArguments(given, secrets));
+    const kept =
+      text.length > MAX_ARGUMENT_CHARACTERS ? JSON.stringify({ cut: text.slice(0, MAX_ARGUMENT_CHARACTERS) }) : text;
+    const { lastInsertRowid } = database
+      .prepare(
+        "INSERT INTO audit_calls (time_ms, token, token_id, operation, arguments, accounts, via) VALUES (?,?,?,?,?,?,?)",
+      )
+      .run(
+        clock.now(),
+        caller?.name ?? ANONYMOUS,
+        caller?.tokenId ?? null,
+        secrets.scrub(operation).slice(0, 200),
+        kept,
+        accountsColumn(accounts),
+        via,
+      );
+    return Number(lastInsertRowid);
+  }
+
+  private insertOutcome(id: number, { status, error }: Outcome): void {
+    const text = error === undefined ? null : this.parts.secrets.scrub(error).slice(0, MAX_ERROR_CHARACTERS);
+    this.parts.database.prepare("INSERT INTO audit_outcomes VALUES (?, ?, ?)").run(id, status, text);
+  }
+
+  private write<Result>(work: () => Result): Result | undefined {
+    try {
+      const result = transaction(this.parts.database, work);
+      this.parts.changes.announce("audit");
+      return result;
+    } catch (error) {
+      this.parts.logs.general.error("The audit log could not be written", error);
+      return undefined;
+    }
+  }
+}
+
+function accountsColumn(accounts: readonly string[]): string {
+  return JSON.stringify(accounts.map((name) => name.toLowerCase()));
+}

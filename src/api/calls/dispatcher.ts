@@ -1,0 +1,182 @@
+import { setMaxListeners } from "node:events";
+import { Allowance } from "../../access/allowance.ts";
+import type { HeldCall } from "../../access/approvals.ts";
+import type { AuditedCall } from "../../access/audit.ts";
+import { type Caller, identityOf } from "../../access/caller.ts";
+import { AppError } from "../../platform/errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { Context, Operation, Preview } from "../operation.ts";
+import type { Services } from "../services.ts";
+import { type Arguments, normalizeArguments, validateArguments } from "./input.ts";
+import { accountsTouched, checkAccounts, isHeldForApproval, refusalOf } from "./permission.ts";
+import { failureReply, outcomeOf, type Reply, scrubReply } from "./reply.ts";
+
+export interface Call {
+  operation: Operation;
+  caller: Caller;
+  via: "rest" | "mcp";
+  signal: AbortSignal;
+  /** A function, so that no input is read before the scope has been checked. */
+  read(): Promise<{ arguments: Arguments; idempotencyKey?: string }>;
+}
+
+/** Sees each handler's result, and throws to fail the call. Tests hold replies to their schemas with it. */
+export type ReplyCheck = (operation: Operation, value: unknown) => void;
+
+const REFUSALS = [403, 413, 429];
+
+/** The one path that every call takes: rate, scope, input, accounts, idempotency, approval, handler, audit, scrubbing. */
+export class Dispatcher {
+  /** Set once the server listens, before the first call. */
+  port = 0;
+  private readonly services: Services;
+  private readonly operations: readonly Operation[];
+  private readonly checkReply: ReplyCheck | undefined;
+  private readonly requests: Allowance;
+  /** A caller that is going too fast gets an audit entry a minute, not one for each refusal. */
+  private readonly floodEntries: Allowance;
+  private readonly underWay = new Map<string, Set<Promise<Reply>>>();
+  private readonly stopping = new AbortController();
+
+  constructor(services: Services, operations: readonly Operation[], checkReply?: ReplyCheck) {
+    this.services = services;
+    this.operations = operations;
+    this.checkReply = checkReply;
+    setMaxListeners(0, this.stopping.signal);
+    this.requests = new Allowance(services.clock, LIMITS.requests);
+    this.floodEntries = new Allowance(services.clock, { burst: 1, perSecond: 1 / 60 });
+    services.access.approvals.runWith({
+      preview: (held) => this.previewHeld(held),
+      run: (held) => this.runHeld(held),
+    });
+  }
+
+  /** Never throws: a failure is a reply too. */
+  async call(call: Call): Promise<Reply> {
+    const identity = identityOf(call.caller);
+    const underWay = this.underWay.get(identity) ?? new Set();
+    this.underWay.set(identity, underWay);
+    if (underWay.size >= LIMITS.concurrentCalls || !this.requests.take(identity)) return this.tooOften(call);
+
+    const ended = new AbortController();
+    const end = (): void => ended.abort();
+    const causes = [call.signal, this.stopping.signal];
+    for (const cause of causes) cause.aborted ? end() : cause.addEventListener("abort", end);
+    const answer = this.answer({ ...call, signal: ended.signal });
+    underWay.add(answer);
+    try {
+      return await answer;
+    } finally {
+      underWay.delete(answer);
+      for (const cause of causes) cause.removeEventListener("abort", end);
+    }
+  }
+
+  /** Ends every wait, and resolves once the calls under way have their replies. */
+  async drain(): Promise<void> {
+    this.stopping.abort();
+    await Promise.all([...this.underWay.values()].flatMap((calls) => [...calls]));
+  }
+
+  private async answer({ operation, caller, via, signal, read }: Call): Promise<Reply> {
+    const { access, logs, secrets } = this.services;
+    const context: Context = { ...this.services, caller, via, signal, port: this.port };
+    const audited: AuditedCall = { caller, via, operation: operation.name, arguments: {} };
+    const isAction = operation.effect !== "read";
+    let recorded = false;
+    let reply: Reply;
+    try {
+      const refusal = refusalOf(operation, caller);
+      if (refusal) throw new AppError(403, refusal);
+      const given = await read();
+      const normalized = normalizeArguments(operation, given.arguments);
+      const input = validateArguments(operation, normalized);
+      audited.arguments = normalized;
+      audited.accounts = accountsTouched(operation, input, context);
+      checkAccounts(caller, audited.accounts);
+
+      const act = (): Promise<Reply> => {
+        recorded = true;
+        const held = caller.needsApproval && isHeldForApproval(operation);
+        return this.audit(audited, () =>
+          held ? this.hold(operation, normalized, context) : this.handle(operation, input, context),
+        );
+      };
+      if (!isAction) reply = await this.handle(operation, input, context);
+      else if (!given.idempotencyKey) reply = await act();
+      else {
+        const keyed = { caller, key: given.idempotencyKey, call: [operation.name, normalized] };
+        reply = await access.idempotency.once(keyed, act, (first) => this.storable(operation, first));
+        if (!recorded) audited.arguments = { ...normalized, repeat_of_idempotency_key: given.idempotencyKey };
+      }
+    } catch (error) {
+      reply = failureReply(error, logs.general);
+    }
+    if (!recorded && (isAction || REFUSALS.includes(reply.status))) access.audit.record(audited, outcomeOf(reply));
+    return operation.revealsSecret && reply.status === 200 ? reply : scrubReply(reply, secrets);
+  }
+
+  private async audit(call: AuditedCall, work: () => Promise<Reply>): Promise<Reply> {
+    const finish = this.services.access.audit.begin(call);
+    const reply = await work().catch((error: unknown) => failureReply(error, this.services.logs.general));
+    finish(outcomeOf(reply));
+    return reply;
+  }
+
+  private async handle(operation: Operation, input: Arguments, context: Context): Promise<Reply> {
+    const value = await operation.handler(input, context);
+    if (value instanceof Response) return { status: value.status, value };
+    this.checkReply?.(operation, value);
+    return { status: 200, value };
+  }
+
+  private storable(operation: Operation, reply: Reply): Reply {
+    if (!operation.revealsSecret || reply.status !== 200) return scrubReply(reply, this.services.secrets);
+    const error = "This call has already run, and its secret was shown then and not kept. Make a new one if it is lost";
+    return { status: 409, value: { success: false, error } };
+  }
+
+  private async hold(operation: Operation, given: Arguments, context: Context): Promise<Reply> {
+    const held = { caller: context.caller, operation: operation.name, arguments: given };
+    const approval = this.services.access.approvals.request(held, await this.previewHeld(held));
+    const note = "Nothing was done yet: the owner must approve. Do not repeat the call; follow it with wait_approval";
+    return {
+      status: 202,
+      value: { success: false, pending: true, approval_id: approval.id, preview: approval.preview, note },
+    };
+  }
+
+  private async previewHeld(held: HeldCall): Promise<Preview> {
+    const { operation, input, context } = this.revive(held);
+    checkAccounts(held.caller, accountsTouched(operation, input, context));
+    if (!operation.preview) throw new Error(`${operation.name} has no preview to approve`);
+    return operation.preview(input, context);
+  }
+
+  private async runHeld(held: HeldCall): Promise<Reply> {
+    const { operation, input, context } = this.revive(held);
+    const audited: AuditedCall = { ...held, accounts: accountsTouched(operation, input, context), via: "approval" };
+    return this.storable(operation, await this.audit(audited, () => this.handle(operation, input, context)));
+  }
+
+  private revive(held: HeldCall): { operation: Operation; input: Arguments; context: Context } {
+    const operation = this.operations.find(({ name }) => name === held.operation);
+    if (!operation) throw new AppError(404, `This version of burrow has no ${held.operation}`);
+    const { signal } = this.stopping;
+    const context: Context = { ...this.services, caller: held.caller, via: "rest", signal, port: this.port };
+    return { operation, input: validateArguments(operation, held.arguments), context };
+  }
+
+  private tooOften({ operation, caller, via }: Call): Reply {
+    const error =
+      `Too many requests: the limits are ${LIMITS.requests.perSecond} a second and ${LIMITS.concurrentCalls} at once. ` +
+      "Wait a second and try again";
+    if (this.floodEntries.take(identityOf(caller))) {
+      this.services.access.audit.record(
+        { caller, via, operation: operation.name, arguments: {} },
+        { status: 429, error },
+      );
+    }
+    return { status: 429, value: { success: false, error } };
+  }
+}

@@ -1,0 +1,62 @@
+import type { z } from "zod";
+import { AppError } from "../../platform/errors.ts";
+import { argumentsOf, jsonSchemaOf } from "../json-schema.ts";
+import type { Operation } from "../operation.ts";
+import { coerce, isAbsent } from "./coerce.ts";
+
+export type Arguments = Record<string, unknown>;
+
+const MAX_ISSUES_SHOWN = 5;
+
+const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
+
+/** The declared argument that a caller's key stands for: itself, an alias, or either in another style. */
+export function argumentNamed(operation: Operation, key: string): string | undefined {
+  const declared = Object.keys(operation.input.shape);
+  const others = [...Object.entries(operation.aliases ?? {}), ...Object.entries(operation.restNames ?? {})];
+  return (
+    declared.find((name) => plain(name) === plain(key)) ?? others.find(([, other]) => plain(other) === plain(key))?.[0]
+  );
+}
+
+/**
+ * Gives each argument its declared name and type. An unknown one is refused, since ignoring a misspelt `reduce_only`
+ * or filter would do something that the caller did not ask for.
+ */
+export function normalizeArguments(operation: Operation, given: Arguments): Arguments {
+  const schemas = argumentsOf(operation);
+  const open = Boolean(jsonSchemaOf(operation.input).additionalProperties);
+  const named = new Map<string, unknown>();
+  for (const [key, value] of Object.entries(given)) {
+    const name = argumentNamed(operation, key) ?? (open ? key : undefined);
+    if (name === undefined) throw unknownArgument(operation, key);
+    const schema = schemas[name] ?? {};
+    if (isAbsent(value, schema) || (name !== key && named.has(name))) continue;
+    named.set(name, coerce(value, schema, { path: name, commaLists: operation.effect === "read" }));
+  }
+  return Object.fromEntries(named);
+}
+
+export function validateArguments(operation: Operation, normalized: Arguments): Arguments {
+  const parsed = operation.input.safeParse(normalized, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) => describeIssue(operation, issue));
+  const more = faults.length > MAX_ISSUES_SHOWN ? `; and ${faults.length - MAX_ISSUES_SHOWN} more` : "";
+  throw new AppError(400, faults.slice(0, MAX_ISSUES_SHOWN).join("; ") + more);
+}
+
+function unknownArgument(operation: Operation, key: string): AppError {
+  const names = Object.keys(operation.input.shape).join(", ") || "no arguments";
+  return new AppError(400, `Unknown argument ${JSON.stringify(key.slice(0, 80))}. ${operation.name} takes: ${names}`);
+}
+
+function describeIssue(operation: Operation, issue: z.core.$ZodIssue): string {
+  const path = issue.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
+  const name = path.replace(/^\./, "");
+  if (name === "") return issue.message;
+  if (issue.input === undefined && issue.code !== "custom") {
+    const meaning = argumentsOf(operation)[name]?.description;
+    return `${name} is required${meaning ? ` (${meaning})` : ""}`;
+  }
+  return `${name}: ${issue.message.replace(/^Invalid (input|option): /, "")}`;
+}

@@ -1,0 +1,43 @@
+import type { Outcome } from "../../access/audit.ts";
+import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
+import type { Logger } from "../../platform/logs.ts";
+import type { Secrets } from "../../platform/secrets.ts";
+import { isRecord } from "../json-schema.ts";
+
+/** A call's result, before either door has put it on the wire. `value` is text, a `Response` or a JSON value. */
+export interface Reply {
+  status: number;
+  value: unknown;
+}
+
+const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
+
+export function failureReply(error: unknown, log: Logger): Reply {
+  if (error instanceof AppError) {
+    return { status: error.status, value: { success: false, error: error.message, ...error.details } };
+  }
+  if (codeOf(error) === "ENAMETOOLONG") {
+    return { status: 400, value: { success: false, error: "A name or path is too long. Use a shorter one" } };
+  }
+  log.error("A request failed", error);
+  const text =
+    codeOf(error) === "ENOSPC"
+      ? "The disk is full. Free some space and try again"
+      : `burrow failed: ${messageOf(error)}. See get_errors, and check the state before trying again`;
+  return { status: 500, value: { success: false, error: text } };
+}
+
+export function outcomeOf({ status, value }: Reply): Outcome {
+  return status >= 400 && isRecord(value) ? { status, error: String(value.error) } : { status };
+}
+
+/** Takes every known secret out of a reply. A `Response` is a stream, which its maker scrubs. */
+export function scrubReply({ status, value }: Reply, secrets: Secrets): Reply {
+  if (value instanceof Response) return { status, value };
+  if (typeof value === "string") return { status, value: secrets.scrub(value) };
+  const json = JSON.stringify(value ?? null);
+  if (!json.includes("\\") && secrets.scrub(json) === json) return { status, value };
+  // String by string: an escape could hide a secret, and a passphrase of digits could match inside a number.
+  const clean = json.replace(JSON_STRING, (literal) => JSON.stringify(secrets.scrub(JSON.parse(literal))));
+  return { status, value: JSON.parse(clean) };
+}

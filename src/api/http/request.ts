@@ -1,0 +1,54 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context } from "hono";
+import { getCookie } from "hono/cookie";
+import type { Caller } from "../../access/caller.ts";
+import type { Evidence } from "../../access/credentials.ts";
+import { AppError } from "../../platform/errors.ts";
+import type { Reply } from "../calls/reply.ts";
+
+export type HttpEnv = { Bindings: HttpBindings; Variables: { caller: Caller } };
+export type Exchange = Context<HttpEnv>;
+
+/** The name is hamster-bot's, for its users' scripts. */
+export const LOGIN_COOKIE = "hamster-bot-token";
+
+export function evidenceOf(exchange: Exchange): Evidence {
+  return {
+    peer: exchange.env.incoming.socket.remoteAddress ?? "",
+    headers: exchange.req.raw.headers,
+    cookie: getCookie(exchange, LOGIN_COOKIE),
+  };
+}
+
+/** Reads the body as UTF-8, and gives up as soon as it is known to be too large. */
+export async function readBody(request: Request, maxBytes: number): Promise<string> {
+  const size = maxBytes >= 2 ** 20 ? `${maxBytes / 2 ** 20} MB` : `${maxBytes} bytes`;
+  const tooLarge = (): AppError => new AppError(413, `The body is larger than ${size}. Send it in smaller parts`);
+  if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  try {
+    for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+      bytes += chunk.length;
+      if (bytes > maxBytes) break;
+      chunks.push(chunk);
+    }
+  } catch {
+    throw new AppError(400, "The body broke off. Send it again");
+  }
+  if (bytes > maxBytes) throw tooLarge();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+  } catch {
+    throw new AppError(400, "The body is not UTF-8. Save or send it as UTF-8");
+  }
+}
+
+export function respond({ status, value }: Reply): Response {
+  if (value instanceof Response) return value;
+  const isText = typeof value === "string";
+  const headers = new Headers({ "content-type": `${isText ? "text/plain" : "application/json"}; charset=utf-8` });
+  if (status === 401) headers.set("www-authenticate", 'Bearer realm="burrow"');
+  if (status === 429 || status === 503) headers.set("retry-after", status === 429 ? "10" : "1");
+  return new Response(isText ? value : JSON.stringify(value), { status, headers });
+}

@@ -1,0 +1,57 @@
+import type { Hono } from "hono";
+import { AppError } from "../../platform/errors.ts";
+import type { Dispatcher } from "../calls/dispatcher.ts";
+import { type Arguments, argumentNamed } from "../calls/input.ts";
+import { parseJson } from "../calls/json.ts";
+import { allOperations } from "../catalog.ts";
+import { argumentsOf, isRecord } from "../json-schema.ts";
+import { LIMITS } from "../limits.ts";
+import { type Operation, routeOf } from "../operation.ts";
+import { type Exchange, type HttpEnv, readBody, respond } from "./request.ts";
+
+/** A route for each operation. */
+export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void {
+  // The first match answers, so a fixed segment must come before a name in the same place.
+  const rank = (operation: Operation): string => routeOf(operation).path.replace(/\{\w+\}/g, "~");
+  for (const operation of allOperations.toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1))) {
+    const { method, path } = routeOf(operation);
+    app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), async (exchange) => {
+      const reply = await dispatcher.call({
+        operation,
+        caller: exchange.var.caller,
+        via: "rest",
+        signal: exchange.req.raw.signal,
+        read: async () => ({
+          arguments: await argumentsIn(exchange, operation),
+          idempotencyKey: exchange.req.header("idempotency-key"),
+        }),
+      });
+      return respond(reply);
+    });
+  }
+}
+
+/** An argument may come in the query or the body. The path has the last word. */
+async function argumentsIn(exchange: Exchange, operation: Operation): Promise<Arguments> {
+  const query = Object.entries(exchange.req.queries())
+    // Browsers and proxies add their own parameters to reads, such as cache busters.
+    .filter(([key]) => operation.effect !== "read" || argumentNamed(operation, key) !== undefined)
+    .map(([key, values]) => [key, values.length === 1 ? values[0] : values]);
+  const inPath: Arguments = exchange.req.param();
+  const others = [...query, ...Object.entries(await bodyIn(exchange, operation))];
+  const kept = others.filter(([key]) => !Object.hasOwn(inPath, argumentNamed(operation, String(key)) ?? ""));
+  return { ...Object.fromEntries(kept), ...inPath };
+}
+
+async function bodyIn(exchange: Exchange, operation: Operation): Promise<Arguments> {
+  if (exchange.req.method !== "POST") return {};
+  const text = await readBody(exchange.req.raw, LIMITS.bodyBytes);
+  if (text.trim() === "") return {};
+  if (operation.body) {
+    const takesText = argumentsOf(operation)[operation.body]?.type === "string";
+    return { [operation.body]: takesText ? text : parseJson(text, "The body") };
+  }
+  const body = parseJson(text, "The body") ?? {};
+  if (!isRecord(body)) throw new AppError(400, "The body must be a JSON object of arguments");
+  return body;
+}

@@ -1,0 +1,43 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { SCOPES, type Scope } from "../access/caller.ts";
+import type { Services } from "../api/services.ts";
+
+export interface TokenOptions {
+  dir: string;
+  scope: Scope;
+  accounts?: string[];
+  expires?: number;
+  approval?: boolean;
+}
+
+const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** The options that describe a new token. */
+export function withTokenOptions(command: Command): Command {
+  const names = (text: string): string[] => text.split(",").flatMap((name) => name.trim() || []);
+  return command
+    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .addOption(new Option("--scope <scope>", "what it may do").choices(SCOPES).default("research"))
+    .option("--accounts <names>", "the only accounts that it may see and touch, by commas; default: all", names)
+    .option("--expires <when>", "such as 12h, 30d or 2027-01-31 (UTC); default: never", readExpiry)
+    .option("--approval", "its destructive trade and owner calls wait for your yes");
+}
+
+function readExpiry(text: string): number {
+  const [, count, unit = ""] = /^(\d{1,5})([mhd])$/.exec(text) ?? [];
+  const ms = count ? Date.now() + Number(count) * (UNIT_MS[unit] ?? 0) : Date.parse(`${text}T00:00:00Z`);
+  if (Number.isNaN(ms)) throw new InvalidArgumentError("Give a span such as 12h or 30d, or a date such as 2027-01-31.");
+  return ms;
+}
+
+/** Returns the secret. Warnings go to standard error. */
+export async function createToken({ access }: Services, name: string, options: TokenOptions): Promise<string> {
+  const { scope, accounts, approval, expires } = options;
+  const expires_utc = expires === undefined ? undefined : new Date(expires).toISOString();
+  const { token, warnings } = await access.audit.ofOwner(
+    { operation: "create_token", arguments: { name, scope, accounts, approval, expires_utc }, via: "cli" },
+    () => access.createToken({ name, scope, accounts, approval, expiresMs: expires }),
+  );
+  for (const warning of warnings) console.error(`Note: ${warning}.`);
+  return token;
+}

@@ -1,0 +1,66 @@
+import type { Tool } from "@modelcontextprotocol/server";
+import type { Caller } from "../access/caller.ts";
+import { refusalOf } from "../api/calls/permission.ts";
+import { operationsByToolset } from "../api/catalog.ts";
+import { alternativesOf, type JsonSchema, jsonSchemaOf, partOf } from "../api/json-schema.ts";
+import type { Operation } from "../api/operation.ts";
+import { AppError } from "../platform/errors.ts";
+
+const cache = new WeakMap<Operation, Tool>();
+
+/** The operations of the named toolsets (`bots,tester`), or of all, that have a tool. */
+export function toolOperations(toolsets: string | null): Operation[] {
+  const known = Object.keys(operationsByToolset);
+  const asked = toolsets?.split(",").flatMap((name) => name.trim().toLowerCase() || []) ?? [];
+  const unknown = asked.find((name) => !known.includes(name));
+  if (unknown) throw new AppError(400, `There is no toolset ${JSON.stringify(unknown)}. Use: ${known.join(", ")}`);
+  return Object.entries(operationsByToolset)
+    .flatMap(([name, operations]) => (asked.length === 0 || asked.includes(name) ? operations : []))
+    .filter((operation) => !operation.restOnly);
+}
+
+export function toolsFor(caller: Caller, toolsets: string | null): Tool[] {
+  const chosen = toolOperations(toolsets);
+  // Whatever the toolsets, a token whose calls are held needs the way to follow them.
+  const needed = caller.needsApproval ? toolOperations("access").filter(({ name }) => name === "wait_approval") : [];
+  return [...new Set([...chosen, ...needed])].filter((operation) => !refusalOf(operation, caller)).map(toolOf);
+}
+
+export function toolOf(operation: Operation): Tool {
+  let tool = cache.get(operation);
+  if (!tool) {
+    const { name, description, effect } = operation;
+    const { properties = {}, required = [] } = jsonSchemaOf(operation.input);
+    const inputSchema = {
+      type: "object" as const,
+      // The server's instructions explain these two once, which keeps the list small.
+      properties: {
+        ...properties,
+        ...(effect !== "read" && { idempotency_key: { type: "string" } }),
+        ...(effect === "read" && mayBeLong(jsonSchemaOf(operation.output)) && { page: { type: "integer" } }),
+      },
+      ...(required.length > 0 && { required }),
+    };
+    const annotations = { readOnlyHint: effect === "read", destructiveHint: effect === "destructive" };
+    tool = { name, description, inputSchema: compact(inputSchema), annotations };
+    cache.set(operation, tool);
+  }
+  return tool;
+}
+
+function mayBeLong(schema: JsonSchema): boolean {
+  const isCollection = (one: JsonSchema): boolean => one.type === "array" || (one.type === "object" && !one.properties);
+  return alternativesOf(schema).some(
+    (one) =>
+      isCollection(one) ||
+      Object.entries(one.properties ?? {}).some(([key, part]) => key !== "warnings" && mayBeLong(partOf(part))),
+  );
+}
+
+/** Leaves out what an agent gains nothing from reading; the server still enforces it. */
+function compact(schema: object): Tool["inputSchema"] {
+  const isNoise = (key: string, value: unknown): boolean =>
+    (key === "additionalProperties" && JSON.stringify(value) === "{}") ||
+    (["minLength", "maxLength"].includes(key) && typeof value === "number");
+  return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (isNoise(key, value) ? undefined : value)));
+}
