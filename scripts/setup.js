@@ -22,8 +22,13 @@ function installedMatchesLock() {
   }
 }
 
+/** Options of the npm that runs this script, such as a global install or a dry run, which must not reach ours. */
+const OUTER_OPTIONS = /^npm_config_(global|location|prefix|local_prefix|omit|dry_run|allow_scripts)$/i;
+
 if (!installedMatchesLock()) {
-  console.log("Installing dependencies...");
-  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund", { cwd: root, stdio: "inherit" });
+  console.error("Installing dependencies...");
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER_OPTIONS.test(name)));
+  // Its output goes to stderr, since callers of `npm pack` read the file's name from stdout.
+  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund", { cwd: root, env, stdio: ["ignore", 2, 2] });
 }
 await import("./build.js");

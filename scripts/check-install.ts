@@ -1,0 +1,92 @@
+// Installs burrow in the ways that users do, outside the checkout, and uses each copy.
+// Usage: npm run check:install [-- way...]. The git ways take the last commit, not the working tree.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { root } from "./root.js";
+import { startBurrow } from "./support/burrow-process.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "burrow-install-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A user's shell has none of what `npm run` adds about this package. */
+const FROM_NPM_RUN = /^(npm_(package_|lifecycle_|command$|config_(local_prefix|prefix|global_prefix)$)|INIT_CWD$)/;
+const env = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !FROM_NPM_RUN.test(name))),
+  PATH: process.env.PATH?.split(":")
+    .filter((folder) => !folder.includes("node_modules"))
+    .join(":"),
+  npm_config_script_shell: join(root, "scripts/support/skip-ccxt-banner.sh"),
+  npm_config_cache: join(scratch, "cache"),
+  npm_config_loglevel: "error",
+  npm_config_audit: "false",
+  npm_config_fund: "false",
+  npm_config_update_notifier: "false",
+  npm_config_prefer_offline: "true",
+};
+
+function run(command: string, given: string[], cwd = scratch): void {
+  execFileSync(command, given, { cwd, env, stdio: ["ignore", "ignore", "inherit"] });
+}
+
+function packedFile(): string {
+  const find = (): string | undefined => readdirSync(scratch).find((name) => name.endsWith(".tgz"));
+  if (!find()) run("npm", ["pack", "--pack-destination", scratch], root);
+  return join(scratch, find() ?? "");
+}
+
+/** A repository of its own, since the checkout may be shallow or on no branch. */
+function gitUrl(): string {
+  const repository = join(scratch, "repository");
+  if (!existsSync(repository)) {
+    mkdirSync(repository);
+    run("git", ["archive", "--output", join(scratch, "head.tar"), "HEAD"], root);
+    run("tar", ["-xf", join(scratch, "head.tar")], repository);
+    run("git", ["init", "--quiet"], repository);
+    run("git", ["add", "--all"], repository);
+    run("git", ["-c", "user.name=check", "-c", "user.email=check@localhost", "commit", "-qm", "Copy"], repository);
+  }
+  return `git+${pathToFileURL(repository)}`;
+}
+
+function installGlobally(source: string, prefix: string): string[] {
+  run("npm", ["install", "--global", "--prefix", prefix, source]);
+  return [join(prefix, "bin/burrow")];
+}
+
+const WAYS: Record<string, (place: string) => string[]> = {
+  "pack-global": (place) => installGlobally(packedFile(), place),
+  "pack-npx": () => ["npx", "--yes", `file:${packedFile()}`],
+  "git-global": (place) => installGlobally(gitUrl(), place),
+  "git-npx": () => ["npx", "--yes", gitUrl()],
+};
+
+async function use(command: string[], place: string): Promise<void> {
+  const burrow = await startBurrow(command, { dir: join(place, "data"), demo: true, cwd: place, env });
+  try {
+    type Run = { status: string; report_path: string; stats: { TotalTrades: number } };
+    const single = await burrow.tool<Run>("tester_run_single", { settings: ["*"], wait_seconds: 240 });
+    assert.equal(single.status, "Completed", "a run on a worker thread");
+    assert.ok(single.stats.TotalTrades > 0, "the run's trades");
+    assert.match(await burrow.get(`/tester-report/${encodeURI(single.report_path)}`), /uPlot/, "the report's script");
+    assert.ok((await burrow.tool<unknown[]>("list_bots")).length > 0, "the demo's bots");
+    const [, script] = /<script[^>]+src="\.?(\/[^"]+)"/.exec(await burrow.get("/")) ?? [];
+    assert.ok(script && (await burrow.get(script)).length > 1000, "the web UI's script");
+  } finally {
+    await burrow.stop();
+  }
+}
+
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(WAYS)) {
+  const install = WAYS[name];
+  assert.ok(install, `No way named ${name}. Choose from ${Object.keys(WAYS).join(", ")}`);
+  const startedAt = performance.now();
+  const place = join(scratch, name);
+  mkdirSync(place);
+  await use(install(place), place);
+  console.log(`${name}: works (${Math.round((performance.now() - startedAt) / 1000)} s)`);
+}
