@@ -39,8 +39,8 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const basics = { folder, clock, env, secrets: new Secrets(), changes: new Changes() };
   const platform: Platform = { ...basics, logs: new Logs(basics), database: openDatabase(folder.database) };
 
-  const settings = new SettingsStore(platform);
   const telegram = new Telegram(platform);
+  const settings = new SettingsStore({ ...platform, telegram });
   const common = { ...platform, settings, telegram };
   const candles = new CandleStore(common);
   const exchanges = new Exchanges(common);

@@ -1,0 +1,135 @@
+import { randomBytes } from "node:crypto";
+import type { Cancel } from "../../platform/clock.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { isMaskedOrEmpty, urlPassword } from "../../platform/secrets.ts";
+import { maskProgram } from "../masking.ts";
+import { formatPath, valueAt, withValue } from "../paths.ts";
+import { readProgram } from "../read.ts";
+import { merge, sameJson } from "../reading/json.ts";
+import { fieldsOf } from "../reading/shape.ts";
+import { programWarnings } from "../rules/warnings.ts";
+import type { ProgramSettings } from "../schema/program.ts";
+import { SHAPES } from "../schema/shapes.ts";
+import { checkVersion, type Versioned } from "../version.ts";
+import { Listeners } from "./listeners.ts";
+import { type FileParts, SettingsFile } from "./settings-file.ts";
+
+const FILE_ONLY = [...fieldsOf(SHAPES.program)].filter(([, shape]) => shape.info.fileOnly).map(([path]) => path);
+
+type Parts = FileParts & Pick<Platform, "secrets">;
+
+function makeToken(): string {
+  return randomBytes(32).toString("hex");
+}
+
+/** `settings_program.json`. While the file is broken or gone, its last good values hold. */
+export class ProgramFile {
+  private readonly parts: Parts;
+  private readonly file: SettingsFile<ProgramSettings>;
+  private readonly listeners: Listeners<ProgramSettings>;
+  private current: ProgramSettings;
+
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.file = new SettingsFile(parts, parts.folder.programFile, { read: readProgram, secret: true });
+    this.listeners = new Listeners(parts);
+    this.file.refresh();
+    // What a broken file says about access is unknown, so nobody gets in and no log expires. The bots go on.
+    const unread = this.file.fault === undefined ? {} : { local_no_token: false, log_months: 0 };
+    this.current = this.complete(this.file.value ?? readProgram(unread));
+  }
+
+  /** `api_token` is never empty: one is made when the file has none. */
+  get(): ProgramSettings {
+    if (this.file.refresh() && this.file.value) {
+      this.current = this.complete(this.file.value);
+      this.listeners.tellSoon(this.current);
+    }
+    return this.current;
+  }
+
+  /** What the file holds, fit to be shown. */
+  masked(): ProgramSettings {
+    return maskProgram(this.sound());
+  }
+
+  fault(): string | undefined {
+    this.get();
+    return this.file.fault;
+  }
+
+  onChange(listener: (program: ProgramSettings) => void): Cancel {
+    return this.listeners.add(() => listener(this.current));
+  }
+
+  /** Writes the file when it is missing or has no token yet. */
+  keepToken(): void {
+    const program = this.get();
+    if (this.file.fault === undefined && this.file.value?.api_token !== program.api_token) this.file.write(program);
+  }
+
+  /** What `update` would store. */
+  prepare(patch: unknown): { program: ProgramSettings; warnings: string[] } {
+    const current = this.sound();
+    const shown = maskProgram(current);
+    let merged = merge(shown, patch);
+    const ignored: string[] = [];
+    for (const path of FILE_ONLY) {
+      const given = valueAt(merged, path);
+      // Its section has the wrong type, which reading reports.
+      if (given === undefined) continue;
+      const isKept = sameJson(given, valueAt(shown, path)) || (typeof given === "string" && isMaskedOrEmpty(given));
+      if (!isKept) ignored.push(formatPath(path));
+      merged = withValue(merged, path, valueAt(current, path));
+    }
+    const program = readProgram(merged);
+    const warnings = programWarnings(program);
+    if (ignored.length > 0)
+      warnings.unshift(`Ignored, because only an edit of ${this.file.label} changes it: ${ignored.join(", ")}`);
+    if (program.host !== current.host || program.port !== current.port) {
+      warnings.unshift("A new host or port takes effect at the next start");
+    }
+    return { program, warnings };
+  }
+
+  /** A caller's changes, merged deeply. File-only keys are ignored. */
+  update(patch: unknown, options: Versioned = {}): { warnings: string[] } {
+    const { program, warnings } = this.prepare(patch);
+    checkVersion(this.file.label, this.masked(), options);
+    this.write(program);
+    return { warnings };
+  }
+
+  /** The program's own changes, which may touch any key. */
+  set(patch: unknown): void {
+    this.write(readProgram(merge(this.sound(), patch)));
+  }
+
+  regenerateToken(): string {
+    const api_token = makeToken();
+    this.set({ api_token });
+    return api_token;
+  }
+
+  private sound(): ProgramSettings {
+    const program = this.get();
+    this.file.requireUnbroken();
+    return program;
+  }
+
+  private write(program: ProgramSettings): void {
+    const complete = this.complete(program);
+    this.file.write(complete);
+    this.current = complete;
+    this.listeners.tellNow(complete);
+  }
+
+  private complete(program: ProgramSettings): ProgramSettings {
+    // A mask copied back from a reply would be a token that any reader could guess.
+    const api_token = isMaskedOrEmpty(program.api_token) ? makeToken() : program.api_token;
+    for (const secret of [api_token, program.telegram.bot_token, urlPassword(program.redis_url)]) {
+      this.parts.secrets.add(secret);
+    }
+    return { ...program, api_token };
+  }
+}

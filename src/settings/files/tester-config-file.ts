@@ -1,0 +1,54 @@
+import type { Platform } from "../../platform/platform.ts";
+import { mergeTesterConfig, periodOf, readTesterConfig } from "../read.ts";
+import { testerConfigWarnings } from "../rules/warnings.ts";
+import type { TesterConfig } from "../schema/tester-config.ts";
+import { checkVersion, type Versioned } from "../version.ts";
+import { type FileParts, SettingsFile } from "./settings-file.ts";
+
+type Parts = FileParts & Pick<Platform, "clock">;
+
+/** `config_tester.json`. A missing file reads as the defaults. */
+export class TesterConfigFile {
+  private readonly parts: Parts;
+  private readonly file: SettingsFile<TesterConfig>;
+
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.file = new SettingsFile(parts, parts.folder.testerConfigFile, { read: (json) => this.read(json) });
+  }
+
+  refresh(): void {
+    if (this.file.refresh()) this.parts.changes.announce("settings");
+  }
+
+  get(): TesterConfig {
+    this.refresh();
+    this.file.requireUnbroken();
+    return this.file.value ?? this.read({});
+  }
+
+  fault(): string | undefined {
+    this.refresh();
+    return this.file.fault;
+  }
+
+  /** Gives a new data folder a file to edit. */
+  createIfMissing(): void {
+    if (this.fault() === undefined && !this.file.value) this.file.write(this.get());
+  }
+
+  /** Keys left out keep their saved values; lists are replaced. */
+  update(patch: unknown, options: Versioned = {}): { warnings: string[] } {
+    const current = this.get();
+    checkVersion(this.file.label, current, options);
+    const config = mergeTesterConfig(current, patch);
+    periodOf(config);
+    this.file.write(config);
+    this.parts.changes.announce("settings");
+    return { warnings: testerConfigWarnings(config) };
+  }
+
+  private read(json: unknown): TesterConfig {
+    return readTesterConfig(json, this.parts.clock.now());
+  }
+}

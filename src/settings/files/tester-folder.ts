@@ -1,0 +1,67 @@
+import { AppError } from "../../platform/errors.ts";
+import { isMask, listNames, matchesMask, nameKey } from "../masks.ts";
+import { readStrategy } from "../read.ts";
+import { show } from "../reading/json.ts";
+import type { StrategySettings } from "../schema/strategy.ts";
+import { NamedFiles } from "./named-files.ts";
+import type { FileParts } from "./settings-file.ts";
+
+export const ON_CONFLICT = ["skip", "replace", "error"] as const;
+export type OnConflict = (typeof ON_CONFLICT)[number];
+
+/** One folder of tester settings, without its sub-folders. */
+export class TesterFolder extends NamedFiles<StrategySettings> {
+  /** From the top folder, with `/`; the top itself is empty. */
+  readonly path: string;
+
+  constructor(parts: FileParts, directory: string, path: string) {
+    const read = (json: unknown): StrategySettings => readStrategy(json, "tester");
+    super(parts, directory, { noun: "Tester setting", listedBy: "list_tester_settings", read });
+    this.path = path;
+  }
+
+  /** In the order asked for, each once; a mask's matches by name. */
+  pick(namesOrMasks: readonly string[]): StrategySettings[] {
+    const all = this.list();
+    const picked = namesOrMasks.flatMap((name) => {
+      if (isMask(name)) return all.filter((settings) => matchesMask(settings.name, name));
+      if (this.has(name)) return this.get(name);
+      const where = this.path === "" ? "the top folder" : `the folder ${show(this.path)}`;
+      throw new AppError(
+        400,
+        `Tester setting not found in ${where}: ${show(name)}. See list_tester_settings for the names`,
+      );
+    });
+    return [...new Set(picked)];
+  }
+
+  /** A warning for each broken file that `pick` passes over. */
+  skippedBy(namesOrMasks: readonly string[]): string[] {
+    return this.broken()
+      .filter(({ name }) => namesOrMasks.some((mask) => matchesMask(name, mask)))
+      .map(({ error }) => `Skipped: ${error}`);
+  }
+
+  /** Checks them all before it writes any. */
+  saveAll(
+    all: readonly StrategySettings[],
+    onConflict: OnConflict,
+  ): { added: string[]; replaced: string[]; skipped: string[] } {
+    const seen = new Set<string>();
+    for (const { name } of all) {
+      if (seen.has(nameKey(name))) throw new AppError(400, `The name ${show(name)} is given twice. Rename one`);
+      seen.add(nameKey(name));
+    }
+    const taken = new Set(all.map(({ name }) => name).filter((name) => this.has(name)));
+    if (onConflict === "error" && taken.size > 0) {
+      const names = listNames([...taken]);
+      throw new AppError(409, `Nothing was saved, because these exist: ${names}. Set on_conflict to skip or replace`);
+    }
+    const skips = onConflict === "skip";
+    const toSave = all.filter(({ name }) => !(skips && taken.has(name)));
+    for (const settings of toSave) this.prepare(settings);
+    for (const settings of toSave) this.save(settings);
+    const added = toSave.map(({ name }) => name).filter((name) => !taken.has(name));
+    return { added, replaced: skips ? [] : [...taken], skipped: skips ? [...taken] : [] };
+  }
+}

@@ -1,0 +1,154 @@
+import { findStrategy } from "../../core/strategies/index.ts";
+import { AppError } from "../../platform/errors.ts";
+import { within } from "../context.ts";
+import { convertFor } from "../locate.ts";
+import { listNames, nameKey } from "../masks.ts";
+import { formatPath, withValue } from "../paths.ts";
+import { periodOf, readStrategy } from "../read.ts";
+import { decode } from "../reading/decode.ts";
+import { whyNoEffect } from "../rules/effect.ts";
+import { describeUnknownCode } from "../rules/warnings.ts";
+import { codeInAnyCase } from "../schema/sections.ts";
+import { SHAPES } from "../schema/shapes.ts";
+import { exchangeOf, type StrategySettings, symbolsOf } from "../schema/strategy.ts";
+import type { MiningItem, TesterConfig } from "../schema/tester-config.ts";
+import { type Axis, type Grid, type MinedValue, type RunInput, withSections } from "./combinations.ts";
+import { type Match, resolveName } from "./names.ts";
+import { listValues } from "./values.ts";
+
+const MAX_AXES = 64;
+
+/** Resolves and checks `parameter_mining` once, so that applying a combination needs no checks. */
+export function buildGrid(
+  config: TesterConfig,
+  settings: readonly StrategySettings[],
+): { grid: Grid; warnings: string[] } {
+  const items = config.parameter_mining;
+  checkItems(items);
+  const sections = minedSections(items, { settings, config });
+  const input = { config, settings: sections ? settings.map((own) => withSections(own, sections)) : settings };
+  const warnings: string[] = [];
+  const axes = items.map((item, index) => withinItem(item, index, () => buildAxis(item, input, warnings)));
+  const count = axes.reduce((product, axis) => product * axis.values.length, 1);
+  if (!Number.isSafeInteger(count)) {
+    throw new AppError(400, "parameter_mining has too many combinations to number. Remove items or values");
+  }
+  const grid = { count, axes, ...(sections && { sections }) };
+  checkPeriods(grid, config);
+  return { grid, warnings: [...warnings, ...describeUnread(grid, input)] };
+}
+
+function withinItem<Result>(item: MiningItem, index: number, work: () => Result): Result {
+  return within(`parameter_mining[${index}] (${item.name})`, work);
+}
+
+function checkItems(items: readonly MiningItem[]): void {
+  if (items.length > MAX_AXES) throw new AppError(400, `parameter_mining has over ${MAX_AXES} items. Remove some`);
+  const keys = items.map((item) => nameKey(item.name));
+  const twice = items.find((item, index) => keys.indexOf(nameKey(item.name)) < index);
+  if (twice) throw new AppError(400, `parameter_mining has ${twice.name} twice. Join their values in one item`);
+}
+
+function readCode(value: MinedValue): string {
+  const code = codeInAnyCase(String(value)) ?? String(value);
+  if (!findStrategy(code)) throw new AppError(400, describeUnknownCode(code));
+  return code;
+}
+
+function minedSections(items: readonly MiningItem[], input: RunInput): Grid["sections"] {
+  const codes = items.flatMap((item, index) => {
+    const matches = resolveName(item.name, input);
+    const isCode = typeof matches !== "string" && matches.some(({ path }) => formatPath(path) === "basic.strategy");
+    return isCode ? withinItem(item, index, () => listValues(item).map(readCode)) : [];
+  });
+  if (codes.length === 0) return undefined;
+  return Object.fromEntries([...new Set(codes)].map((code) => [code, findStrategy(code)?.schema.parse({})]));
+}
+
+function buildAxis(item: MiningItem, input: RunInput, warnings: string[]): Axis {
+  const { name } = item;
+  const raw = listValues(item);
+  const matches = resolveName(name, input);
+  const [first] = typeof matches === "string" ? [] : matches;
+  if (typeof matches === "string" || !first) {
+    warnings.push(`The mined ${name} matches nothing, so its runs are alike: ${matches}`);
+    return { name, values: raw, targets: [] };
+  }
+  const values = raw.map((value) => convertValue(first, value));
+  if (new Set(values).size < values.length) warnings.push(`The mined ${name} repeats a value, so some runs are alike`);
+  for (const match of matches) checkWakesNoFault(match, values, input);
+  return { name, values, targets: matches.map(({ settings, path }) => ({ settings, path })) };
+}
+
+function convertValue(match: Match, raw: MinedValue): MinedValue {
+  const path = formatPath(match.path);
+  if (path === "name") throw new AppError(400, "a setting's name cannot be mined. Remove the item");
+  if (match.shape?.type === "object" || match.shape?.type === "list") {
+    throw new AppError(400, `${path} holds several values. Name one field inside it; for pairs, mine basic.symbol`);
+  }
+  const value = path === "basic.strategy" ? readCode(raw) : (convertFor(match, raw) as MinedValue);
+  if (path === "basic.symbol" && value === "") throw new AppError(400, "a pair is empty. Remove it from values");
+  return value;
+}
+
+/** Reading lets a bad value pass while nothing uses it, but a mined switch may put it to use. */
+function checkWakesNoFault(match: Match, values: readonly MinedValue[], input: RunInput): void {
+  const settings = match.settings === null ? undefined : input.settings[match.settings];
+  if (!settings || decode(SHAPES.strategy, settings).faults.length === 0) return;
+  const samples = typeof values[0] === "number" ? values.filter(Boolean).slice(0, 1) : values.slice(0, 100);
+  for (const value of samples)
+    within(settings.name, () => readStrategy(withValue(settings, match.path, value), "tester"));
+}
+
+/** The values that a field takes across the grid, when it is mined. Of two axes on one field the last wins. */
+function minedValues(grid: Grid, settings: number | null, path: string): string[] | undefined {
+  const sets = (axis: Axis): boolean =>
+    axis.targets.some((target) => target.settings === settings && formatPath(target.path) === path);
+  return grid.axes.findLast(sets)?.values.map(String);
+}
+
+function checkPeriods(grid: Grid, config: TesterConfig): void {
+  const [starts, ends] = [minedValues(grid, null, "StartDate"), minedValues(grid, null, "EndDate")];
+  if (!starts && !ends) return;
+  const narrowest = {
+    StartDate: starts?.sort().at(-1) ?? config.StartDate,
+    EndDate: ends?.sort()[0] ?? config.EndDate,
+  };
+  within("parameter_mining", () => periodOf(narrowest));
+}
+
+function describeUnread(grid: Grid, { settings, config }: RunInput): string[] {
+  const variedIn = new Map<number | null, Set<string>>();
+  for (const target of grid.axes.flatMap((axis) => axis.targets)) {
+    variedIn.set(target.settings, (variedIn.get(target.settings) ?? new Set<string>()).add(formatPath(target.path)));
+  }
+  return grid.axes.flatMap(({ name, targets }) => {
+    const namesByReason = new Map<string, string[]>();
+    for (const { settings: index, path } of targets) {
+      const own = index === null ? undefined : settings[index];
+      const subject = own
+        ? { shape: SHAPES.strategy, settings: own }
+        : { shape: SHAPES.testerConfig, settings: config };
+      const reason = whyNoEffect({ ...subject, venue: "tester", varied: variedIn.get(index) }, path);
+      if (reason) namesByReason.set(reason, [...(namesByReason.get(reason) ?? []), own?.name ?? "config_tester"]);
+    }
+    return [...namesByReason].map(
+      ([reason, names]) => `The mined ${name} has no effect, because ${reason}: ${listNames(names)}`,
+    );
+  });
+}
+
+/** Every pair that some combination trades, each once. */
+export function minedPairs(grid: Grid, all: readonly StrategySettings[]): { exchange: string; symbol: string }[] {
+  const pairs = new Map<string, { exchange: string; symbol: string }>();
+  for (const [index, settings] of all.entries()) {
+    const exchanges = minedValues(grid, index, "exchange.name")?.map(nameKey) ?? [exchangeOf(settings)];
+    const listed = settings.basic.symbols?.flatMap(
+      (own, at) => minedValues(grid, index, `basic.symbols[${at}]`) ?? own,
+    );
+    const symbols = listed?.length ? listed : (minedValues(grid, index, "basic.symbol") ?? symbolsOf(settings));
+    for (const exchange of exchanges)
+      for (const symbol of symbols) pairs.set(`${exchange}/${symbol}`, { exchange, symbol });
+  }
+  return [...pairs.values()];
+}

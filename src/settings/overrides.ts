@@ -1,0 +1,152 @@
+import Big from "big.js";
+import { z } from "zod";
+import { AppError } from "../platform/errors.ts";
+import { within } from "./context.ts";
+import { convertFor, locate, type Place } from "./locate.ts";
+import { listNames, matchesFilter } from "./masks.ts";
+import { formatPath, type Path, parsePath, valueAt, withValue } from "./paths.ts";
+import { readStrategy } from "./read.ts";
+import { sameJson, show } from "./reading/json.ts";
+import { readNumber } from "./reading/scalars.ts";
+import { whyNoEffect } from "./rules/effect.ts";
+import { SHAPES } from "./schema/shapes.ts";
+import type { StrategySettings } from "./schema/strategy.ts";
+
+export const overrideSchema = z.strictObject({
+  match: z.string().optional().describe("Mask of names; default all"),
+  tag: z.string().optional(),
+  set: z.record(z.string(), z.unknown()).optional().describe('{"basic.use_short": false}'),
+  mul: z.record(z.string(), z.unknown()).optional().describe("{path: factor}"),
+  cap_pct: z.number().min(0).optional().describe("Then caps both balance_percentage fields"),
+  exclude: z.boolean().optional(),
+});
+export type Override = z.output<typeof overrideSchema>;
+
+export const SIDES = ["both", "long", "short", "split"] as const;
+export type Sides = (typeof SIDES)[number];
+
+export interface Overridden {
+  settings: StrategySettings[];
+  /** Only the settings that something changed, or could not change. */
+  applied: { name: string; changes: string[]; not_applied: string[] }[];
+  excluded: string[];
+  warnings: string[];
+}
+
+/** One setting on its way through the overrides. */
+interface Edit {
+  settings: StrategySettings;
+  changes: string[];
+  notApplied: string[];
+  touched: Path[];
+}
+
+/** Changes copies for one run: the overrides in order, then the sides. */
+export function applyOverrides(
+  all: readonly StrategySettings[],
+  overrides: readonly Override[] = [],
+  sides: Sides = "both",
+): Overridden {
+  let edits: Edit[] = all.map((settings) => ({ settings, changes: [], notApplied: [], touched: [] }));
+  const excluded: string[] = [];
+  const warnings: string[] = [];
+  for (const [index, override] of overrides.entries()) {
+    const picked = edits.filter(({ settings }) => matchesFilter(settings, { mask: override.match, tag: override.tag }));
+    if (picked.length === 0) warnings.push(`overrides[${index}] picks no setting: check its match and tag`);
+    else if (override.exclude) {
+      excluded.push(...picked.map(({ settings }) => settings.name));
+      edits = edits.filter((edit) => !picked.includes(edit));
+    } else within(`overrides[${index}]`, () => applyOverride(override, picked));
+  }
+  warnings.push(...describeUnread(edits));
+  edits = edits.flatMap((edit) => takeSides(edit, sides));
+  const applied = edits
+    .filter(({ changes, notApplied }) => changes.length + notApplied.length > 0)
+    .map(({ settings, changes, notApplied }) => ({ name: settings.name, changes, not_applied: notApplied }));
+  return { settings: edits.map((edit) => edit.settings), applied, excluded, warnings };
+}
+
+function applyOverride({ set = {}, mul = {}, cap_pct }: Override, picked: readonly Edit[]): void {
+  for (const [path, raw] of Object.entries(set)) changeAll(picked, path, (place) => convertFor(place, raw));
+  for (const [path, factor] of Object.entries(mul)) changeAll(picked, path, (place) => multiply(place, factor));
+  if (cap_pct !== undefined) {
+    for (const path of ["basic.balance_percentage_long", "basic.balance_percentage_short"]) {
+      changeAll(picked, path, ({ value }) => Math.min(Number(value), cap_pct), false);
+    }
+  }
+  for (const edit of picked) reread(edit);
+}
+
+function reread(edit: Edit): void {
+  edit.settings = within(edit.settings.name, () => readStrategy(edit.settings, "tester"));
+}
+
+function changeAll(picked: readonly Edit[], text: string, valueFor: (place: Place) => unknown, isNamed = true): void {
+  const path = parsePath(text);
+  let found = 0;
+  for (const edit of picked) {
+    const place = path && locate(SHAPES.strategy, edit.settings, path);
+    if (!place) {
+      edit.notApplied.push(text);
+      continue;
+    }
+    found++;
+    if (formatPath(place.path) === "name")
+      throw new AppError(400, "name cannot be overridden. Copy the setting instead");
+    change(
+      edit,
+      place.path,
+      within(edit.settings.name, () => valueFor(place)),
+    );
+    if (isNamed) edit.touched.push(place.path);
+    // The new strategy's section appears, so that the paths that follow can reach it.
+    if (formatPath(place.path) === "basic.strategy") reread(edit);
+  }
+  if (found > 0) return;
+  throw new AppError(
+    400,
+    `none of the picked settings has the path ${show(text)}. See get_field_hints; a list item is mrs3.ma_long[0].len`,
+  );
+}
+
+function change(edit: Edit, path: Path, value: unknown): void {
+  const before = valueAt(edit.settings, path);
+  if (sameJson(before, value)) return;
+  const plain = (shown: unknown): string => (typeof shown === "string" && shown !== "" ? shown : show(shown));
+  edit.changes.push(`${formatPath(path)}: ${plain(before)} → ${plain(value)}`);
+  edit.settings = withValue(edit.settings, path, value);
+}
+
+/** In decimals, so that 0.1 times 3 is 0.3. */
+function multiply(place: Place, rawFactor: unknown): unknown {
+  const name = formatPath(place.path);
+  const factor = readNumber(rawFactor, false);
+  if ("problem" in factor) throw new AppError(400, `the factor of ${name} is ${show(rawFactor)}: it ${factor.problem}`);
+  if (typeof place.value !== "number")
+    throw new AppError(400, `${name} is not a number, so mul cannot change it. Use set`);
+  const product = new Big(place.value).times(factor.value);
+  return convertFor(place, (place.shape?.type === "integer" ? product.round() : product).toNumber());
+}
+
+function describeUnread(edits: readonly Edit[]): string[] {
+  const namesByLine = new Map<string, Set<string>>();
+  for (const { settings, touched } of edits) {
+    for (const path of touched) {
+      const reason = whyNoEffect({ shape: SHAPES.strategy, settings, venue: "tester" }, path);
+      const line = `The override of ${formatPath(path)} has no effect, because ${reason}`;
+      if (reason) namesByLine.set(line, (namesByLine.get(line) ?? new Set<string>()).add(settings.name));
+    }
+  }
+  return [...namesByLine].map(([line, names]) => `${line}: ${listNames([...names])}`);
+}
+
+/** A side is only ever switched off: one that a setting leaves off has parameters that nobody chose. */
+function takeSides(edit: Edit, sides: Sides): Edit[] {
+  if (sides === "both") return [edit];
+  return (sides === "split" ? (["long", "short"] as const) : [sides]).map((side) => {
+    const name = sides === "split" ? `${edit.settings.name} [${side}]` : edit.settings.name;
+    const half = { ...edit, settings: { ...edit.settings, name }, changes: [...edit.changes] };
+    change(half, ["basic", side === "long" ? "use_short" : "use_long"], false);
+    return half;
+  });
+}

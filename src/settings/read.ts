@@ -1,0 +1,104 @@
+import { findStrategy } from "../core/strategies/index.ts";
+import { DAY_MS } from "../core/time.ts";
+import { AppError } from "../platform/errors.ts";
+import { dateToMinute, formatDay, readDateText } from "./reading/dates.ts";
+import { decode, type Fault, InvalidSettings } from "./reading/decode.ts";
+import { isObject, merge, show, valueInAnyCase } from "./reading/json.ts";
+import type { Shape } from "./reading/shape.ts";
+import { conditionsOf, holds } from "./rules/conditions.ts";
+import { isOtherSection } from "./rules/effect.ts";
+import type { AccountSettings } from "./schema/account.ts";
+import type { ProgramSettings } from "./schema/program.ts";
+import { codeInAnyCase } from "./schema/sections.ts";
+import { SHAPES } from "./schema/shapes.ts";
+import type { StrategySettings, Venue } from "./schema/strategy.ts";
+import type { TesterConfig } from "./schema/tester-config.ts";
+
+const NEW_PERIOD_DAYS = 90;
+
+function readWhole<Settings>(shape: Shape, input: unknown): Settings {
+  const { value, faults } = decode(shape, input);
+  if (faults.length > 0) throw new InvalidSettings(faults);
+  return value as Settings;
+}
+
+export function readAccount(input: unknown): AccountSettings {
+  return readWhole(SHAPES.account, input);
+}
+
+export function readProgram(input: unknown): ProgramSettings {
+  return readWhole(SHAPES.program, input);
+}
+
+export function readStrategy(input: unknown, venue: Venue): StrategySettings {
+  const { value, faults } = decode(SHAPES.strategy, withOwnSection(input));
+  const settings = value as StrategySettings;
+  const harmful = faults.filter((fault) => !isHarmless(fault, settings));
+  if (harmful.length === 0) harmful.push(...missingParts(settings, venue));
+  if (harmful.length > 0) throw new InvalidSettings(harmful);
+  return settings;
+}
+
+/** Spells the code as its section is spelt, and gives a missing section its defaults. */
+function withOwnSection(input: unknown): unknown {
+  const given = valueInAnyCase(valueInAnyCase(input, "basic"), "strategy");
+  const code = typeof given === "string" ? codeInAnyCase(given) : undefined;
+  if (code === undefined) return input;
+  const needsSection = findStrategy(code) && (valueInAnyCase(input, code) ?? null) === null;
+  return merge(input, { basic: { strategy: code }, ...(needsSection && { [code]: {} }) });
+}
+
+/** hamster-bot allows values that burrow does not, so one in an unused section or an unused option only warns. */
+function isHarmless({ path }: Fault, settings: unknown): boolean {
+  if (isOtherSection({ shape: SHAPES.strategy, settings, venue: "live" }, path[0])) return true;
+  const switches = conditionsOf(SHAPES.strategy, path).filter((condition) => condition.path[0] === "options");
+  return switches.some((condition) => !holds(condition, settings));
+}
+
+function missingParts({ basic, exchange }: StrategySettings, venue: Venue): Fault[] {
+  const faults: Fault[] = [];
+  if (basic.symbol === "" && !basic.symbols?.length) {
+    faults.push({ path: ["basic", "symbol"], problem: "is missing: add a pair, or a list in basic.symbols" });
+  }
+  if (venue === "live" && exchange.account === "") {
+    faults.push({ path: ["exchange", "account"], problem: "is missing: add the name of an account" });
+  }
+  return faults;
+}
+
+/** Missing dates are the last 90 whole days. */
+export function readTesterConfig(input: unknown, nowMs: number): TesterConfig {
+  if (!isObject(input)) return readWhole(SHAPES.testerConfig, input);
+  const period = { StartDate: formatDay(nowMs - NEW_PERIOD_DAYS * DAY_MS), EndDate: formatDay(nowMs) };
+  const missing = Object.entries(period).filter(([key]) => (valueInAnyCase(input, key) ?? null) === null);
+  return readWhole(SHAPES.testerConfig, merge(followOlderName(input), Object.fromEntries(missing)));
+}
+
+/** Keys left out keep their values; lists are replaced. */
+export function mergeTesterConfig(config: TesterConfig, patch: unknown): TesterConfig {
+  return readWhole(SHAPES.testerConfig, merge(config, followOlderName(patch)));
+}
+
+function followOlderName(input: unknown): unknown {
+  const report = valueInAnyCase(input, "report");
+  const older = valueInAnyCase(report, "include_strategy_settings");
+  if (older === undefined || valueInAnyCase(report, "include_settings") !== undefined) return input;
+  return merge(input, { report: { include_settings: older } });
+}
+
+/** A caller's date, in the spelling of the settings. `label` names the argument. */
+export function readDate(text: string, label: string): string {
+  const reading = readDateText(text);
+  if ("problem" in reading) throw new AppError(400, `${label} is ${show(text)}: it ${reading.problem}`);
+  return reading.value;
+}
+
+/** `[start, end)` in minutes since the epoch. */
+export function periodOf({ StartDate, EndDate }: Pick<TesterConfig, "StartDate" | "EndDate">): {
+  start: number;
+  end: number;
+} {
+  const period = { start: dateToMinute(StartDate), end: dateToMinute(EndDate) };
+  if (period.end > period.start) return period;
+  throw new AppError(400, `EndDate ${EndDate} is not after StartDate ${StartDate}. Move one; the end is not included`);
+}

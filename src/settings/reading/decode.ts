@@ -1,0 +1,138 @@
+import type { z } from "zod";
+import { AppError } from "../../platform/errors.ts";
+import { formatPath, type Path } from "../paths.ts";
+import { readDateText } from "./dates.ts";
+import { isObject, type JsonObject, put, sameJson, show } from "./json.ts";
+import { type Reading, readBoolean, readChoice, readNumber, readText } from "./scalars.ts";
+import type { Shape } from "./shape.ts";
+
+export interface Fault {
+  path: Path;
+  /** Worded to follow the path: `is "x": it must be a number`. */
+  problem: string;
+}
+
+const MAX_FAULTS_SHOWN = 5;
+
+export function describeFault(fault: Fault): string {
+  return `${formatPath(fault.path) || "The content"} ${fault.problem}`;
+}
+
+/** Settings that cannot be used. A file's reader adds its name and lines from `faults`. */
+export class InvalidSettings extends AppError {
+  readonly faults: readonly Fault[];
+
+  constructor(faults: readonly Fault[], describe: (fault: Fault) => string = describeFault) {
+    const shown = faults.slice(0, MAX_FAULTS_SHOWN).map(describe);
+    if (faults.length > shown.length) shown.push(`${faults.length - shown.length} more faults follow`);
+    super(400, shown.join(". "));
+    this.faults = faults;
+  }
+}
+
+/**
+ * Converts what a person wrote into the schema's spelling and types, with defaults filled in. Unknown keys follow the
+ * known ones, untouched. So does a value that cannot be converted, and `faults` says why.
+ */
+export function decode(shape: Shape, raw: unknown, path: Path = []): { value: unknown; faults: Fault[] } {
+  const faults: Fault[] = [];
+  return { value: decodeValue(shape, raw, path, faults), faults };
+}
+
+function decodeValue(shape: Shape, raw: unknown, path: Path, faults: Fault[]): unknown {
+  if (raw === undefined || raw === null) {
+    if (shape.required) faults.push({ path, problem: describeMissing(shape) });
+    if (shape.fallback === undefined) return raw;
+    return typeof shape.fallback === "object" ? structuredClone(shape.fallback) : shape.fallback;
+  }
+  if (raw === shape.fallback) return raw;
+  const reading = convert(shape, raw, path, faults);
+  if ("value" in reading) return reading.value;
+  // A field that burrow only keeps takes any value.
+  if (!shape.info.role) {
+    const mayBeSecret = shape.info.secret || shape.type === "object";
+    faults.push({ path, problem: mayBeSecret ? reading.problem : `is ${show(raw)}: it ${reading.problem}` });
+  }
+  return raw;
+}
+
+function describeMissing(shape: Shape): string {
+  const needed = [...shape.fields.values()].filter((child) => child.required).map((child) => child.key);
+  return needed.length > 0 ? `is missing: add it, with ${needed.join(" and ")}` : "is missing: add it";
+}
+
+function convert(shape: Shape, raw: unknown, path: Path, faults: Fault[]): Reading<unknown> {
+  if (shape.type === "object" || shape.type === "list") {
+    const before = faults.length;
+    const reading = shape.item ? convertList(shape.item, raw, path, faults) : convertObject(shape, raw, path, faults);
+    // Rules over the whole, such as a list's length, are worth checking only once its parts are sound.
+    if ("problem" in reading || faults.length > before || !shape.schema.def.checks?.length) return reading;
+    const checked = check(shape, reading.value);
+    return "problem" in checked ? checked : reading;
+  }
+  const reading = convertScalar(shape, raw);
+  return "value" in reading ? check(shape, reading.value) : reading;
+}
+
+function convertScalar(shape: Shape, raw: unknown): Reading<unknown> {
+  switch (shape.type) {
+    case "boolean":
+      return readBoolean(raw);
+    case "integer":
+    case "number":
+      return readNumber(raw, shape.type === "integer" || shape.info.amount === true);
+    case "choice":
+      return readChoice(raw, shape.choices);
+    case "date":
+      return readDateText(raw);
+    case "text": {
+      const asDefault = shape.info.role === "guarded" ? readChoice(raw, [shape.fallback]) : undefined;
+      return asDefault && "value" in asDefault ? asDefault : readText(raw);
+    }
+    default:
+      return { value: raw };
+  }
+}
+
+function convertList(item: Shape, raw: unknown, path: Path, faults: Fault[]): Reading<unknown> {
+  // Names may come as "a, b". Numbers may not, since their commas can be decimal ones.
+  const isNames = item.type === "text" && typeof raw === "string" && !/[[\]"]/.test(raw);
+  const entries = isNames ? (raw.match(/[^,;\s][^,;]*/g) ?? []) : raw;
+  if (!Array.isArray(entries)) return { problem: "must be a list in [ ]" };
+  return { value: entries.map((entry, index) => decodeValue(item, entry, [...path, index], faults)) };
+}
+
+function convertObject(shape: Shape, raw: unknown, path: Path, faults: Fault[]): Reading<unknown> {
+  if (!isObject(raw)) return { problem: "must be an object in { }" };
+  const given = new Map<Shape, unknown>();
+  const unknownKeys: string[] = [];
+  for (const key of Object.keys(raw)) {
+    const child = shape.fields.get(key) ?? shape.fields.get(key.trim().toLowerCase());
+    if (!child) unknownKeys.push(key);
+    else if (!given.has(child) || sameJson(given.get(child), raw[key])) given.set(child, raw[key]);
+    else faults.push({ path: [...path, child.key], problem: "stands twice, in different letter case: remove one" });
+  }
+  const value: JsonObject = {};
+  for (const child of shape.fields.values()) {
+    const decoded = decodeValue(child, given.get(child), [...path, child.key], faults);
+    if (decoded !== undefined) value[child.key] = decoded;
+  }
+  for (const key of unknownKeys) put(value, key, raw[key]);
+  return { value };
+}
+
+function check(shape: Shape, value: unknown): Reading<unknown> {
+  const result = shape.schema.safeParse(value, { error: explain });
+  return result.success ? { value: result.data } : { problem: result.error.issues[0]?.message ?? "is not allowed" };
+}
+
+/** zod's own wording is for programmers. A message that a schema sets takes precedence over this. */
+function explain(issue: z.core.$ZodRawIssue): string {
+  if (issue.code === "invalid_type" && issue.expected === "int") return "must be a whole number";
+  if (issue.code !== "too_small" && issue.code !== "too_big") return "must be a plain value of the field's type";
+  const unit = { string: " characters", array: " items" }[String(issue.origin)] ?? "";
+  const verb = unit ? "must have" : "must be";
+  if (issue.code === "too_big") return `${verb} ${issue.inclusive ? "at most" : "below"} ${issue.maximum}${unit}`;
+  if (unit && issue.minimum === 1) return "must not be empty";
+  return `${verb} ${issue.inclusive ? "at least" : "above"} ${issue.minimum}${unit}`;
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { field } from "../../core/fields.ts";
+import { parseTimeFrame } from "../../core/time.ts";
+import { fromZero, guarded, inert, off, on, requiredName, type Side, sideField, symbol, whole } from "./common.ts";
+
+const timeFrame = z
+  .string()
+  .trim()
+  .refine((text) => text !== "1M", "could mean a minute or a month; write 1m, or 30d")
+  .toLowerCase()
+  .refine((text) => parseTimeFrame(text) !== undefined, "must be a whole number and a unit, like 5m, 3h, 1d or 1w");
+
+function sizeOf(side: Side) {
+  const byBalance = { unless: `lot_${side}` };
+  return {
+    percentage: sideField(
+      side,
+      fromZero(10),
+      [
+        "an entry's size, in percent of the base. Without use_fix the base is the wallet, so profits are reinvested",
+        "tamanho da entrada, em percentual da base. Sem use_fix a base é a carteira, e o lucro é reinvestido",
+        "размер входа в процентах от базы. Без use_fix база — кошелёк, и прибыль реинвестируется",
+      ],
+      byBalance,
+    ),
+    risk: sideField(
+      side,
+      fromZero(1),
+      ["multiplies that size", "multiplica esse tamanho", "множитель этого размера"],
+      byBalance,
+    ),
+    lot: sideField(
+      side,
+      fromZero(0),
+      [
+        "a fixed quantity in coins, in place of the percent; 0 is off",
+        "quantidade fixa em moedas, no lugar do percentual; 0 desliga",
+        "фиксированное количество монет вместо процента; 0 — выключено",
+      ],
+      { amount: true },
+    ),
+  };
+}
+
+const long = sizeOf("long");
+const short = sizeOf("short");
+
+export const basicSchema = z.object({
+  strategy: field(requiredName, [
+    "The strategy's code, which names the section to read",
+    "Código da estratégia, que indica a seção a ler",
+    "Код стратегии: он же имя читаемого раздела",
+  ]),
+  symbol: field(symbol.default(""), ["The pair, like BTCUSDT", "O par, como BTCUSDT", "Пара, например BTCUSDT"], {
+    unless: "symbols",
+  }),
+  symbols: field(z.array(symbol.min(1)).nullable().default(null), [
+    "A list of pairs in place of symbol, with one bot each",
+    "Lista de pares no lugar de symbol, com um bot para cada",
+    "Список пар вместо symbol, по боту на каждую",
+  ]),
+  time_frame: field(timeFrame.default("1h"), [
+    "The length of a bar, like 5m, 45m, 3h or 1d",
+    "Duração de uma barra, como 5m, 45m, 3h ou 1d",
+    "Длина бара, например 5m, 45m, 3h или 1d",
+  ]),
+  use_long: field(on, ["Open long positions", "Abrir posições compradas", "Открывать лонги"]),
+  use_short: field(on, ["Open short positions", "Abrir posições vendidas", "Открывать шорты"]),
+  cross_margin: guarded(on, ["false is isolated margin", "false é margem isolada", "false — изолированная маржа"]),
+  leverage: field(z.number().positive().default(10), [
+    "Set on the exchange; it never changes a size",
+    "Definida na corretora; nunca altera o tamanho",
+    "Плечо на бирже; на размер ордеров не влияет",
+  ]),
+  use_fix: field(off, [
+    "Size from my_fix_balance, not the wallet, so nothing is reinvested",
+    "Dimensionar por my_fix_balance, não pela carteira, sem reinvestir",
+    "Считать размер от my_fix_balance, а не от кошелька, без реинвестирования",
+  ]),
+  my_fix_balance: field(fromZero(0), ["The fixed base, in USDT", "Base fixa, em USDT", "Фиксированная база в USDT"], {
+    needs: "use_fix",
+    amount: true,
+  }),
+  balance_percentage_long: long.percentage,
+  balance_percentage_short: short.percentage,
+  risk_long: long.risk,
+  risk_short: short.risk,
+  lot_long: long.lot,
+  lot_short: short.lot,
+  max_balance: field(
+    fromZero(0),
+    [
+      "Caps the base, in USDT; 0 is off",
+      "Teto da base, em USDT; 0 desliga",
+      "Верхняя граница базы в USDT; 0 — выключено",
+    ],
+    { unless: "use_fix", amount: true },
+  ),
+  more_data: inert(off, ["Load more history", "Carregar mais histórico", "Загружать больше истории"]),
+  max_bars: inert(whole(2000), ["Bars kept in memory", "Barras mantidas na memória", "Число баров в памяти"]),
+});

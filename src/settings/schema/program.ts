@@ -1,0 +1,140 @@
+import { z } from "zod";
+import { field } from "../../core/fields.ts";
+import { inert, off, on, text, webAddress, whole } from "./common.ts";
+
+const trimmed = z.string().trim().default("");
+
+const telegram = z.object({
+  bot_token: field(
+    trimmed,
+    ["The bot's token from @BotFather", "Token do bot, obtido no @BotFather", "Токен бота от @BotFather"],
+    { secret: true, fileOnly: true },
+  ),
+  id_chat: field(z.int().default(0), [
+    "The owner's chat; 0 is off",
+    "Chat do proprietário; 0 desliga",
+    "Чат владельца; 0 — выключено",
+  ]),
+  use_commands: inert(on, ["Chat commands", "Comandos no chat", "Команды в чате"]),
+});
+
+const chart = z.object({
+  count: field(whole(70, 1, 5000), ["Bars on a chart image", "Barras na imagem do gráfico", "Число баров на графике"]),
+  width: field(whole(1000, 100, 8000), ["Width in pixels", "Largura em pixels", "Ширина в пикселях"]),
+  height: field(whole(1000, 100, 8000), ["Height in pixels", "Altura em pixels", "Высота в пикселях"]),
+  theme_dark: field(off, ["Dark background", "Fundo escuro", "Тёмный фон"]),
+  offset: inert(on, ["Margin on the right", "Margem à direita", "Отступ справа"]),
+});
+
+const tls = z.object({
+  cert: field(trimmed, [
+    "Path of the certificate, in PEM",
+    "Caminho do certificado, em PEM",
+    "Путь к сертификату в формате PEM",
+  ]),
+  key: field(trimmed, [
+    "Path of the private key, in PEM",
+    "Caminho da chave privada, em PEM",
+    "Путь к закрытому ключу в формате PEM",
+  ]),
+});
+
+const monitoring = z.object({
+  enabled: field(on, [
+    "Record each account's balance history",
+    "Registrar o histórico de saldo de cada conta",
+    "Записывать историю баланса каждого счёта",
+  ]),
+});
+
+export const programSchema = z.object({
+  name: field(z.string().default("burrow"), ["This instance's name", "Nome desta instância", "Имя этого экземпляра"]),
+  type: inert(z.string().default("bot"), ["Kind of program", "Tipo de programa", "Тип программы"]),
+  mono: inert(off, ["Runs under Mono", "Executa sob o Mono", "Запуск под Mono"]),
+  use_web: field(on, ["Serve the web UI", "Servir a interface web", "Включить веб-интерфейс"]),
+  host: field(z.string().trim().min(1).default("127.0.0.1"), [
+    "The address to listen on; needs a restart",
+    "Endereço de escuta; exige reinício",
+    "Адрес для входящих соединений; нужен перезапуск",
+  ]),
+  port: field(whole(5000, 0, 65_535), [
+    "One port for the UI, the API and MCP; needs a restart",
+    "Uma porta para a interface, a API e o MCP; exige reinício",
+    "Общий порт интерфейса, API и MCP; нужен перезапуск",
+  ]),
+  api_token: field(
+    trimmed,
+    [
+      "The owner's bearer token, made at first start",
+      "Token bearer do proprietário, criado na primeira inicialização",
+      "Bearer-токен владельца, создаётся при первом запуске",
+    ],
+    { secret: true, fileOnly: true },
+  ),
+  local_no_token: field(
+    on,
+    [
+      "Requests from this machine need no token. Turn it off behind a proxy",
+      "Requisições desta máquina dispensam token. Desligue ao usar um proxy",
+      "Запросам с этой машины токен не нужен. За прокси выключите",
+    ],
+    { fileOnly: true },
+  ),
+  auth_telegram: field(off, [
+    "Sign in with a code sent to Telegram",
+    "Entrar com um código enviado ao Telegram",
+    "Вход по коду из Telegram",
+  ]),
+  use_mcp: field(off, ["Serve agents at /mcp", "Atender agentes em /mcp", "Принимать агентов на /mcp"]),
+  tls: field(tls.prefault({}), ["Built-in HTTPS", "HTTPS integrado", "Встроенный HTTPS"], { fileOnly: true }),
+  log_months: field(whole(1, 0, 1200), [
+    "Months to keep log files; 0 keeps them all",
+    "Meses de retenção dos logs; 0 guarda todos",
+    "Сколько месяцев хранить журналы; 0 — хранить все",
+  ]),
+  debug_mode: field(off, ["Write debug lines to the logs", "Gravar depuração nos logs", "Писать отладку в журналы"]),
+  self_check: inert(on, ["Self-test", "Autoteste", "Самопроверка"]),
+  watchdog: inert(off, ["Restart when stuck", "Reiniciar ao travar", "Перезапуск при зависании"]),
+  watchdog_timer_minutes: inert(whole(0), [
+    "The watchdog's interval",
+    "Intervalo do watchdog",
+    "Интервал сторожевого таймера",
+  ]),
+  telegram: field(telegram.prefault({}), ["Messages to the owner", "Mensagens ao proprietário", "Сообщения владельцу"]),
+  chart: field(chart.prefault({}), ["Chart images", "Imagens de gráficos", "Изображения графиков"]),
+  monitoring: field(monitoring.prefault({}), ["Balance history", "Histórico de saldo", "История баланса"]),
+  tester_data_dir: field(
+    trimmed,
+    [
+      "A folder of candles to use in place of tester/data",
+      "Pasta de candles usada no lugar de tester/data",
+      "Папка со свечами вместо tester/data",
+    ],
+    { fileOnly: true },
+  ),
+  publish_url: field(webAddress, [
+    "Where tester_publish sends reports; empty is off",
+    "Para onde tester_publish envia relatórios; vazio desliga",
+    "Куда tester_publish отправляет отчёты; пусто — выключено",
+  ]),
+  update_command: field(
+    text,
+    [
+      "The command that update_program runs; empty is off",
+      "Comando executado por update_program; vazio desliga",
+      "Команда, которую выполняет update_program; пусто — выключено",
+    ],
+    { fileOnly: true },
+  ),
+  redis_url: field(
+    trimmed,
+    [
+      "Redis for mining on many machines; empty is off",
+      "Redis para otimizar em várias máquinas; vazio desliga",
+      "Redis для перебора на нескольких машинах; пусто — выключено",
+    ],
+    { secret: true, fileOnly: true },
+  ),
+});
+
+export type ProgramSettings = z.output<typeof programSchema>;
