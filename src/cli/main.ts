@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { messageOf } from "../platform/errors.ts";
 import { VERSION } from "../platform/package.ts";
 import { addAgentKitCommand } from "./commands/agent-kit.ts";
+import { addApprovalsCommand } from "./commands/approvals.ts";
 import { addBackupCommand } from "./commands/backup.ts";
 import { addDataCommand } from "./commands/data.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
@@ -17,13 +18,20 @@ addStartCommand(program);
 addTestCommand(program);
 addDataCommand(program);
 addTokenCommand(program);
+addApprovalsCommand(program);
 addDoctorCommand(program);
 addWorkerCommand(program);
 addBackupCommand(program);
 addAgentKitCommand(program);
 
+/** hamster-bot's spelling of `burrow test`. */
+const RUN_TESTER = "--run-tester";
+const args = process.argv.slice(2);
+
 try {
-  await program.parseAsync();
+  await program.parseAsync(args.includes(RUN_TESTER) ? ["test", ...args.filter((arg) => arg !== RUN_TESTER)] : args, {
+    from: "user",
+  });
 } catch (error) {
   console.error(`burrow: ${messageOf(error)}`);
   process.exitCode = 1;

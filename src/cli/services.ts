@@ -48,7 +48,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const tester = new Tester({ ...common, candles, marketData });
   const results = new Results({ ...common, candles, marketData, tester });
   const fleet = new Fleet({ ...common, exchanges, marketData, tester });
-  const access = new Access({ ...common, fleet });
+  const access = new Access(common);
 
   const running = [settings, telegram, exchanges, marketData, fleet, tester, access];
   return {

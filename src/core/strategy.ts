@@ -65,7 +65,7 @@ export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends 
   schema: Schema;
   /** hamster-bot's keys for this section are unknown, so any that the schema lacks is guarded. */
   guardsOtherKeys?: true;
-  /** It decides at each alert as well as at each bar. */
+  /** It reads alerts in place of bars, and decides at each one. */
   readsAlerts?: true;
   /** Runs once per history, so this is the place for anything slow. */
   prepare(section: z.output<Schema>, inputs: Inputs): Own;

@@ -77,7 +77,7 @@ export class Trader {
     const { book, wanted, entries } = this;
     if (!Number.isNaN(book.closedPercent)) this.judgeClosedTrade();
     if (book.side !== 0) wanted.clearExits();
-    if (moment.bar >= 0) this.strategy.decide(this.plan, moment, book, wanted);
+    if (moment.bar >= 0 || this.strategy.readsAlerts) this.strategy.decide(this.plan, moment, book, wanted);
     for (let index = 0; index < entries.length; index++) entries[index]!.apply(book, moment);
     if (book.side !== 0) this.decideExits(moment);
   }

@@ -5,6 +5,7 @@ import { movingAverageCrossover } from "./moving-average-crossover.ts";
 import { mrs2 } from "./mrs2.ts";
 import { mrs3 } from "./mrs3.ts";
 import { priceVsMa } from "./price-vs-ma.ts";
+import { webhook } from "./webhook.ts";
 import { zigzag } from "./zigzag.ts";
 import { zigzagDouble } from "./zigzag-double.ts";
 import { zz } from "./zz.ts";
@@ -19,6 +20,7 @@ export const strategies: readonly Strategy[] = [
   movingAverageCrossover,
   priceVsMa,
   macdTrend,
+  webhook,
 ];
 
 export function findStrategy(code: string): Strategy | undefined {

@@ -1,0 +1,132 @@
+// The yardstick for the fast simulator: every minute, every bot, no shortcuts, and no code shared with src/.
+import { PlainBot } from "./bot.ts";
+
+const total = (items, value) => items.reduce((sum, item) => sum + value(item), 0);
+
+function drawdowns(series) {
+  let peak = series[0];
+  return series.map((value) => {
+    peak = Math.max(peak, value);
+    return { amount: peak - value, percent: (100 * (peak - value)) / peak };
+  });
+}
+
+const largest = (values) => values.reduce((most, value) => Math.max(most, value), 0);
+
+export function simulatePlainly(run) {
+  const { rules } = run;
+  const book = {
+    wallet: rules.InitialBalance,
+    fees: 0,
+    volume: 0,
+    funding: 0,
+    reducingFills: 0,
+    trades: [],
+    pay(bot, qty, price, gross, maker) {
+      const notional = qty * price * bot.unit;
+      const fee = notional * (maker ? rules.MakerFee : rules.TakerFee);
+      this.wallet += gross - fee;
+      this.fees += fee;
+      this.volume += notional;
+      bot.trade.gross += gross;
+      bot.trade.fees += fee;
+    },
+  };
+  const bots = run.bots.map((bot) => new PlainBot(bot, run, book));
+  const open = () => bots.filter((bot) => bot.side !== 0);
+  const marginAt = (priceOf) => book.wallet + total(open(), (bot) => bot.unrealised(priceOf(bot)));
+  const notionalAt = (priceOf) => total(open(), (bot) => Math.abs(bot.position) * priceOf(bot) * bot.unit);
+  const closeAll = (minute, priceOf) => {
+    for (const bot of open()) bot.reduce(Math.abs(bot.position), priceOf(bot), false, minute);
+  };
+
+  const end = Math.min(run.end, Math.max(...bots.map((bot) => bot.end)));
+  const { open_positions_limiter: limit, close_by_margin: byMargin } = rules.account;
+  const series = [rules.InitialBalance];
+  const marks = [];
+  let [atLimit, paused, liquidated, maxExposure] = [false, false, false, 0];
+
+  for (let t = run.start; t < end && !liquidated; t++) {
+    const last = (bot) => bot.candle(t - 1).close;
+    const close = (bot) => bot.candle(t).close;
+    const slippedClose = (bot) => close(bot) * (1 - bot.side * rules.SlippagePercent);
+    const adverse = (bot) => bot.candle(t)[bot.side === 1 ? "low" : "high"];
+    const fails = () => marginAt(adverse) <= rules.maintenance_margin_rate * notionalAt(adverse);
+
+    for (const bot of open()) {
+      const past = bot.market.funding;
+      const flat = t % (rules.FundingIntervalHours * 60) === 0 ? rules.FundingRate : 0;
+      const paid = bot.position * last(bot) * bot.unit * (past ? (past.rate[past.minute.indexOf(t)] ?? 0) : flat);
+      book.wallet -= paid;
+      book.funding -= paid;
+    }
+    if (!paused) {
+      const balances = { wallet: book.wallet, margin: marginAt(last) };
+      for (const bot of bots) bot.beginMinute(t, balances, !atLimit || bot.side !== 0);
+      const endangered = fails();
+      const stoppedOut = endangered ? open().filter((bot) => bot.fillMinute(t, true)) : [];
+      if (!endangered || !fails()) for (const bot of bots) if (!stoppedOut.includes(bot)) bot.fillMinute(t, false);
+    }
+    if (limit > 0 && open().length >= limit !== atLimit) {
+      atLimit = !atLimit;
+      for (const bot of bots) if (bot.side === 0 && t >= bot.firstDecision) bot.mustDecide = true;
+    }
+
+    if (fails()) {
+      liquidated = true;
+      const opening = (bot) => bot.candle(t).open;
+      const left = (priceOf) => marginAt(priceOf) - notionalAt(priceOf) * rules.TakerFee;
+      const share = left(adverse) >= 0 ? 1 : Math.max(0, left(opening)) / (Math.abs(left(opening)) - left(adverse));
+      closeAll(t, (bot) => opening(bot) + share * (adverse(bot) - opening(bot)));
+      if (share > 0 && share < 1) book.wallet = 0;
+    } else {
+      const margin = marginAt(close);
+      series.push(margin);
+      maxExposure = Math.max(maxExposure, notionalAt(close) / margin);
+      const passed =
+        (byMargin.profit_balance > 0 && margin >= byMargin.profit_balance) || margin <= byMargin.loss_balance;
+      if (byMargin.enabled && !paused && passed) {
+        paused = true;
+        closeAll(t, slippedClose);
+      }
+    }
+    if (liquidated || paused) book.wallet = Math.max(0, book.wallet);
+    const margin = marginAt(close);
+    if (paused) series.push(margin);
+    marks.push({ t, margin, exposure: open().length > 0 ? notionalAt(close) / margin : 0 });
+    if (t === end - 1) closeAll(t, slippedClose);
+  }
+
+  const final = Math.max(0, book.wallet);
+  const falls = drawdowns([...series, final]);
+  const hourly = marks.filter(({ t }) => t % 60 === 59);
+  if (marks.at(-1).t % 60 !== 59) hourly.push({ margin: final, exposure: 0 });
+  const hourlyFalls = drawdowns([rules.InitialBalance, ...hourly.map((mark) => mark.margin)]).slice(1);
+  const monthEnds = new Map(marks.map(({ t, margin }) => [new Date(t * 60_000).getUTCMonth(), margin]));
+  const balances = [rules.InitialBalance, ...[...monthEnds.values()].slice(0, -1), final];
+  const wins = book.trades.filter((trade) => trade.gross > 1e-9);
+  const losses = book.trades.filter((trade) => trade.gross < -1e-9);
+  return {
+    trades: book.trades,
+    monthlyReturns: balances.slice(1).map((balance, i) => 100 * (balance / balances[i] - 1)),
+    stats: {
+      FinalBalance: final,
+      TotalTrades: book.trades.length,
+      Win: wins.length,
+      Los: losses.length,
+      Fills: book.reducingFills,
+      TotalFees: book.fees,
+      TradingVolume: book.volume,
+      fundingNet: book.funding,
+      grossProfit: total(wins, (trade) => trade.gross),
+      grossLoss: total(losses, (trade) => -trade.gross),
+      MaxDrawdown: largest(falls.map((fall) => fall.amount)),
+      MaxDrawdownPercent: largest(falls.map((fall) => fall.percent)),
+      UlcerIndex: Math.sqrt(total(hourlyFalls, (fall) => fall.percent ** 2) / hourly.length),
+      PositionAvgPercent: (100 * total(hourly, (mark) => mark.exposure)) / hourly.length,
+      PositionMaxPercent: 100 * maxExposure,
+      endedAt: marks.at(-1).t + 1,
+      liquidated: Number(liquidated),
+    },
+  };
+}
