@@ -98,8 +98,8 @@ export interface SummaryPlace extends ReportPlace {
 export interface MiningReportInput extends SummaryPlace {
   /** The mined names, as the history file's columns spell them. */
   parameters: readonly string[];
-  /** How many rows the history file held before this mining began. */
-  firstRow: number;
+  /** Picks this mining's rows out of the history file, and ends the names of their reports. */
+  planId: string;
   /** The `report_optimizer` section of `config_tester.json`. */
   options: { chart_height: number; z_parameters: readonly string[] };
 }

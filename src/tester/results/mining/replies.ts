@@ -1,0 +1,113 @@
+import { z } from "zod";
+
+const cell = z.union([z.string(), z.number(), z.boolean()]);
+const parameters = z.record(z.string(), cell);
+
+/** The history file's columns, but for the monthly ones. */
+const historyRow = z
+  .object({ rank: z.number(), RunTag: z.string(), report_path: z.string().nullable() })
+  .catchall(cell.nullable());
+
+export const miningTop = z.object({
+  report_folder: z.string(),
+  metric: z.string(),
+  lower_is_better: z.boolean(),
+  parameters: z.array(z.string()),
+  total: z.number().describe("Rows in the file"),
+  matched: z.number().describe("Rows that meet `where`"),
+  offset: z.number(),
+  has_more: z.boolean(),
+  rows: z.array(historyRow).optional(),
+  group_by: z.string().optional(),
+  groups: z
+    .array(
+      z.object({
+        value: cell,
+        count: z.number(),
+        median: z.number().nullable(),
+        best: z.number().nullable(),
+        RunTag: z.string().describe("Of the best row"),
+        parameters,
+      }),
+    )
+    .optional(),
+  warnings: z.array(z.string()).nullable(),
+});
+
+const mapAxis = z.object({ name: z.string(), values: z.array(z.string()) });
+
+export const miningHeatMap = z.object({
+  metric: z.string(),
+  lower_is_better: z.boolean(),
+  x: mapAxis,
+  y: mapAxis.nullable(),
+  cells: z.array(
+    z.object({
+      x: z.number().describe("Index into x.values"),
+      y: z.number(),
+      count: z.number(),
+      best: z.number().nullable(),
+      mean: z.number().nullable(),
+      RunTag: z.string().describe("Of the best row"),
+    }),
+  ),
+});
+
+const robustPoint = z.object({
+  rank: z.number(),
+  parameters,
+  mean_plateau: z.number(),
+  worst_period: z.number(),
+  mean: z.number(),
+  by_period: z.array(z.object({ period: z.string(), metric: z.number(), plateau: z.number(), run_tag: z.string() })),
+  beats_base: z.boolean().nullable(),
+});
+
+export const miningRobustness = z.object({
+  metric: z.string(),
+  lower_is_better: z.boolean(),
+  periods: z.array(z.string()),
+  parameters: z.array(z.string()),
+  combinations_common: z.number(),
+  by_strategies: z.array(
+    z.object({
+      strategies: z.string(),
+      top: z.array(robustPoint),
+      best_by_period: z.array(
+        z.object({
+          period: z.string(),
+          parameters,
+          metric: z.number(),
+          rank_across_periods: z.number(),
+          worst_period: z.number(),
+        }),
+      ),
+      base: robustPoint.nullable(),
+      beats_base_count: z.number().nullable(),
+    }),
+  ),
+});
+
+export const overfitting = z.object({
+  trials: z.number(),
+  deflated_sharpe: z
+    .number()
+    .describe("The probability that the best Sharpe ratio is more than the luck of the search"),
+  pbo: z.number().describe("The probability that the winner of half the period ranks below the median in the rest"),
+  probability_of_loss: z.number().describe("The probability that this winner makes no profit in the rest"),
+  passed: z.boolean(),
+  verdict: z.string(),
+  best: z.object({
+    RunTag: z.string(),
+    sharpe: z.number().describe("Annualised, from 16 blocks"),
+    sharpe_by_luck: z.number().describe("What the best of so many trials would show without an edge"),
+  }),
+  pbo_trials: z.number().describe("Fewer than `trials` when they were sampled"),
+  warnings: z.array(z.string()).nullable(),
+});
+
+export type MiningTop = z.infer<typeof miningTop>;
+export type MiningHeatMap = z.infer<typeof miningHeatMap>;
+export type MiningRobustness = z.infer<typeof miningRobustness>;
+export type RobustPoint = z.infer<typeof robustPoint>;
+export type Overfitting = z.infer<typeof overfitting>;

@@ -1,0 +1,53 @@
+import { fixed, toneOf } from "./format.ts";
+import { fileLink, type Html, html } from "./html.ts";
+
+export interface HeatCell {
+  value: number;
+  title?: string;
+  file?: string | null;
+  /** It sums up its row, so it stays off the colour scale. */
+  isTotal?: boolean;
+}
+
+export interface HeatGrid {
+  label: string;
+  columns: readonly string[];
+  /** A cell whose value is NaN stays empty. */
+  rows: readonly { label: string; cells: readonly HeatCell[] }[];
+  /** The value that is neither good nor bad; the median when left out. */
+  neutral?: number;
+  lowerIsBetter?: boolean;
+  decimals: number;
+  height?: number;
+}
+
+function quantile(ascending: readonly number[], share: number): number {
+  return ascending[Math.round((ascending.length - 1) * share)] ?? 0;
+}
+
+export function heatGrid(grid: HeatGrid): Html {
+  const ascending = (numbers: number[]): number[] => numbers.sort((a, b) => a - b);
+  const scaled = grid.rows.flatMap((row) => row.cells).filter((cell) => !cell.isTotal);
+  const values = ascending(scaled.map((cell) => cell.value).filter(Number.isFinite));
+  const neutral = grid.neutral ?? quantile(values, 0.5);
+  // Each side has its own scale, short of its outliers, so that a few disasters do not wash out the rest.
+  const reach = (sign: number): number =>
+    quantile(ascending(values.map((value) => (value - neutral) * sign).filter((gap) => gap > 0)), 0.95);
+  const [above, below] = [reach(1), reach(-1)];
+
+  const draw = ({ value, title, file, isTotal }: HeatCell): Html => {
+    if (!Number.isFinite(value)) return html`<td class="empty"></td>`;
+    if (isTotal) return html`<td class="total ${toneOf(value)}">${fixed(value, grid.decimals)}</td>`;
+    const gap = value - neutral;
+    const heat = gap === 0 ? 0 : Math.min(1, Math.abs(gap) / (gap > 0 ? above : below));
+    const side = gap > 0 !== (grid.lowerIsBetter ?? false) ? "good" : "bad";
+    const text = fileLink(file, fixed(value, grid.decimals));
+    return html`<td class="${side}" style="--heat:${fixed(heat)}" title="${title}">${text}</td>`;
+  };
+  return html`<div class="scroll" tabindex="0" role="group" aria-label="${grid.label}">
+    <table class="heat" style="--height:${grid.height ?? 0}px">
+      <thead><tr><td></td>${grid.columns.map((label) => html`<th scope="col">${label}</th>`)}</tr></thead>
+      <tbody>${grid.rows.map((row) => html`<tr><th scope="row">${row.label}</th>${row.cells.map(draw)}</tr>`)}</tbody>
+    </table>
+  </div>`;
+}

@@ -1,0 +1,74 @@
+/**
+ * Numbers as short text, a third the size of JSON. Each is rounded to a whole number of `10^-decimals`, and written
+ * five bits to a character, the sixth saying that more follow. The first character's lowest bit is the sign.
+ */
+export interface Packed {
+  decimals: number;
+  /** Each number is the step from the one before. */
+  steps: boolean;
+  text: string;
+}
+
+const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const GAP = "!";
+const MORE = 32;
+
+/** What is not finite becomes a gap, and unpacks as NaN. */
+export function pack(values: ArrayLike<number>, decimals: number): Packed {
+  const scale = 10 ** decimals;
+  const steps = stepsAreShorter(values, scale);
+  let text = "";
+  let previous = 0;
+  for (let index = 0; index < values.length; index++) {
+    const whole = Math.round((values[index] ?? Number.NaN) * scale);
+    if (!Number.isFinite(whole)) {
+      text += GAP;
+      continue;
+    }
+    const number = steps ? whole - previous : whole;
+    previous = whole;
+    let digit = (Math.abs(number) % 16) * 2 + (number < 0 ? 1 : 0);
+    for (let rest = Math.floor(Math.abs(number) / 16); rest > 0; rest = Math.floor(rest / MORE)) {
+      text += ALPHABET[digit + MORE];
+      digit = rest % MORE;
+    }
+    text += ALPHABET[digit];
+  }
+  return { decimals, steps, text };
+}
+
+function stepsAreShorter(values: ArrayLike<number>, scale: number): boolean {
+  let saved = 0;
+  let size = 0;
+  let previous = 0;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index] ?? Number.NaN;
+    if (!Number.isFinite(value)) continue;
+    saved += Math.abs(value) - Math.abs(value - previous);
+    size = Math.max(size, Math.abs(value));
+    previous = value;
+  }
+  // Steps between larger numbers would not add up exactly.
+  return saved > 0 && size * scale < 2 ** 52;
+}
+
+export function unpack({ decimals, steps, text }: Packed): number[] {
+  const values: number[] = [];
+  let whole = 0;
+  for (let at = 0; at < text.length; at++) {
+    let digit = ALPHABET.indexOf(text.charAt(at));
+    if (digit < 0) {
+      values.push(Number.NaN);
+      continue;
+    }
+    const sign = digit % 2 ? -1 : 1;
+    let size = (digit % MORE) >> 1;
+    for (let weight = 16; digit >= MORE; weight *= MORE) {
+      digit = ALPHABET.indexOf(text.charAt(++at));
+      size += (digit % MORE) * weight;
+    }
+    whole = (steps ? whole : 0) + sign * size;
+    values.push(whole / 10 ** decimals);
+  }
+  return values;
+}
