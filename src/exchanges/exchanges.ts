@@ -1,8 +1,130 @@
-/** Connections to exchanges. */
+import type { Exchange } from "ccxt";
+import { AppError } from "../platform/errors.ts";
+import type { Platform } from "../platform/platform.ts";
+import type { Adapter } from "./adapters/adapter.ts";
+import { EXCHANGE_NAMES, type ExchangeId, type TradedExchangeId, toExchangeId, toTradedId } from "./names.ts";
+import type { Connection, PriceFeed } from "./port.ts";
+import type { RemoteFeed } from "./remote/feed.ts";
+import type { Venue } from "./remote/venue.ts";
+import { checkUrls, type Keys, type Site, type Urls } from "./wire/ccxt.ts";
+import type { Markets } from "./wire/markets.ts";
+
+export interface FeedOptions {
+  exchange: string;
+  mode?: "live" | "testnet";
+  urls?: Urls;
+}
+
+export type ConnectOptions = FeedOptions & Keys;
+
+/** For downloads. Its requests come last in the rate budget, wait out a ban, and fail with an `ExchangeError`. */
+export interface PublicClient {
+  /** Get a pair from `markets` first, in place of `loadMarkets`. */
+  ccxt: Exchange;
+  markets: Markets;
+}
+
+const ADAPTERS: Record<TradedExchangeId, () => Promise<{ adapter: Adapter }>> = {
+  bybit: () => import("./adapters/bybit/adapter.ts"),
+  binance: () => import("./adapters/binance/adapter.ts"),
+  okx: () => import("./adapters/okx/adapter.ts"),
+};
+
+/** Opens real exchanges. Nothing of them is loaded until one is asked for, and opening one needs no network. */
 export class Exchanges {
-  constructor(parts: object) {
-    void parts;
+  private readonly parts: Pick<Platform, "clock" | "env" | "secrets">;
+  private readonly venues = new Map<string, Promise<Venue>>();
+  private readonly feeds = new Map<string, Promise<RemoteFeed>>();
+  private readonly publicClients = new Map<string, Promise<PublicClient>>();
+  private readonly connections = new Set<Connection>();
+
+  constructor(parts: Pick<Platform, "clock" | "env" | "secrets">) {
+    this.parts = parts;
   }
+
   async start(): Promise<void> {}
-  async stop(): Promise<void> {}
+
+  async stop(): Promise<void> {
+    for (const connection of this.connections) await connection.close();
+    for (const feed of this.feeds.values()) (await feed).close();
+    for (const venue of this.venues.values()) (await venue).stop();
+  }
+
+  async connect(options: ConnectOptions): Promise<Connection> {
+    const id = toTradedId(options.exchange);
+    const { adapter } = await ADAPTERS[id]();
+    const keys = checkedKeys(options, EXCHANGE_NAMES[id], adapter.needsPassphrase);
+    for (const secret of Object.values(keys)) this.parts.secrets.add(secret);
+    const site = this.site(id, options);
+    const venue = await this.venue(site);
+    const rest = await venue.client("read", keys);
+    const { RemoteAccount } = await import("./remote/account.ts");
+    const account = new RemoteAccount(venue, adapter.account({ rest, site, keys, now: () => venue.time.now() }));
+    const connection: Connection = {
+      prices: await this.prices(options),
+      account,
+      close: async () => {
+        this.connections.delete(connection);
+        account.close();
+      },
+    };
+    this.connections.add(connection);
+    return connection;
+  }
+
+  /** Public prices alone, for paper accounts. */
+  async prices(options: FeedOptions): Promise<PriceFeed> {
+    const id = toTradedId(options.exchange);
+    const site = this.site(id, options);
+    return cached(this.feeds, JSON.stringify(site), async () => {
+      const [{ RemoteFeed }, { adapter }] = await Promise.all([import("./remote/feed.ts"), ADAPTERS[id]()]);
+      return new RemoteFeed(await this.venue(site), adapter);
+    });
+  }
+
+  async publicClient(exchange: string): Promise<PublicClient> {
+    const site = this.site(toExchangeId(exchange), {});
+    return cached(this.publicClients, site.exchange, async () => {
+      const [venue, { Markets }] = await Promise.all([this.venue(site), import("./wire/markets.ts")]);
+      const ccxt = (await venue.client("download")).exchange;
+      return { ccxt, markets: new Markets(venue.name, ccxt) };
+    });
+  }
+
+  private site(exchange: ExchangeId, { mode, urls = {} }: Omit<FeedOptions, "exchange">): Site {
+    const rest = (urls.rest || this.parts.env.BURROW_EXCHANGE_URL)?.replace(/\/+$/, "") || undefined;
+    const site = { exchange, testnet: mode === "testnet", urls: { rest, ws: urls.ws || undefined } };
+    checkUrls(site.urls);
+    return site;
+  }
+
+  private venue(site: Site): Promise<Venue> {
+    return cached(this.venues, JSON.stringify(site), async () => {
+      const { Venue } = await import("./remote/venue.ts");
+      return Venue.open(site, this.parts);
+    });
+  }
+}
+
+function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = cache.get(key) ?? make();
+  cache.set(key, value);
+  return value;
+}
+
+/** Pasted keys often come with a space or a line break. */
+function checkedKeys(given: Keys, name: string, needsPassphrase: boolean): Required<Keys> {
+  const keys = {
+    apiKey: given.apiKey.trim(),
+    apiSecret: given.apiSecret.trim(),
+    apiPassphrase: given.apiPassphrase ?? "",
+  };
+  if (!keys.apiKey || !keys.apiSecret || (needsPassphrase && !keys.apiPassphrase)) {
+    const fields = needsPassphrase ? "api_key, api_secret and api_passphrase" : "api_key and api_secret";
+    throw new AppError(400, `An account on ${name} needs ${fields}. Add them, or set its mode to "paper"`);
+  }
+  if (/[^\x20-\x7e]/.test(keys.apiKey + keys.apiPassphrase)) {
+    throw new AppError(400, `api_key or api_passphrase has a character that ${name} never uses. Copy it again`);
+  }
+  return keys;
 }

@@ -38,6 +38,9 @@ export class ExchangeError extends AppError {
   }
 }
 
+/** This long after an `unknown` outcome, no exchange can still accept the request: its signature has expired. */
+export const LOST_REQUEST_MS = 35_000;
+
 export interface Candle {
   openMs: number;
   open: number;

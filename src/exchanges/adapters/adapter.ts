@@ -1,0 +1,96 @@
+import type {
+  AccountEvent,
+  AccountInfo,
+  Balance,
+  Candle,
+  CashFlow,
+  Fill,
+  Order,
+  OrderType,
+  Outcome,
+  Position,
+  Quote,
+  Side,
+} from "../port.ts";
+import type { Keys, Site } from "../wire/ccxt.ts";
+import type { Priority } from "../wire/rate-budget.ts";
+import type { Rest } from "../wire/rest.ts";
+import type { StreamProtocol } from "../wire/stream.ts";
+
+// An adapter speaks in the exchange's own terms: every `symbol` here is its id for the pair, and every size is in its
+// contracts. `remote/` converts both, and does all that is the same on every exchange.
+
+export interface WireRef {
+  clientId: string;
+  symbol: string;
+  type: OrderType;
+}
+
+/** Numbers are plain decimals. */
+export interface WireOrder extends WireRef {
+  side: Side;
+  quantity: string;
+  price?: string;
+  reduceOnly: boolean;
+  postOnly: boolean;
+}
+
+/** How one kind of action is sent. `send` gets at most `batchSize` orders, all stops or all not, and may throw. */
+export interface Action<Item> {
+  batchSize(type: OrderType): number;
+  /** Set when a batch may only hold one pair. */
+  onePair?: boolean;
+  send(orders: [Item, ...Item[]], priority: Priority): Promise<Outcome[]>;
+}
+
+export interface AccountAdapter {
+  balance(): Promise<Balance>;
+  /** Flat ones may be among them. */
+  positions(): Promise<Position[]>;
+  openOrders(symbol?: string): Promise<Order[]>;
+  /** At least the fills of these pairs. Those of one pair come oldest first. */
+  fills(sinceMs: number, symbols: string[]): Promise<Fill[]>;
+  cashFlows(sinceMs: number): Promise<CashFlow[]>;
+  /** May also fail as `not-found`. */
+  findOrder(order: WireRef): Promise<Order | undefined>;
+  place: Action<WireOrder>;
+  amend?: Action<WireOrder> & { types: OrderType[] };
+  cancel: Action<WireRef>;
+  setLeverage(symbol: string, leverage: number): Promise<unknown>;
+  info(): Promise<AccountInfo>;
+  stream(emit: (event: AccountEvent) => void): StreamProtocol;
+}
+
+export interface CandleUpdate {
+  symbol: string;
+  /** Its volume is in coins. */
+  candle: Candle;
+  /** Where the exchange does not say, a minute closes when the next one begins. */
+  closed?: boolean;
+}
+
+export interface CandleStream {
+  urls: { live: string; testnet: string };
+  ping?: unknown;
+  /** The messages that start or end these pairs' one-minute candles. */
+  subscribe(symbols: string[], on: boolean): unknown[];
+  read(message: unknown, reply: (message: unknown) => void): CandleUpdate[];
+}
+
+export interface AccountContext {
+  rest: Rest;
+  site: Site;
+  keys: Keys;
+  /** The exchange's time. */
+  now(): number;
+}
+
+export interface Adapter {
+  needsPassphrase: boolean;
+  /** The most candles in one reply, and the sizes on offer that start at multiples of themselves in UTC. */
+  candles: { pageSize: number; minutes: number[] };
+  /** One pair's, or all. */
+  quotes(rest: Rest, symbol?: string): Promise<(Quote & { symbol: string })[]>;
+  candleStream: CandleStream;
+  account(context: AccountContext): AccountAdapter;
+}

@@ -1,0 +1,113 @@
+import { z } from "zod";
+import type { CashFlow, Fill } from "../../port.ts";
+import { field, type Params } from "../../wire/dialect.ts";
+import type { AccountAdapter, AccountContext } from "../adapter.ts";
+import { allPages, anything, byWeek, ClientIds, flag, noneIfUnlisted, unlessMissing } from "../shared.ts";
+import { binanceOrders } from "./orders.ts";
+import { accountReply, algoRow, incomeRow, keyInfo, orderRow, positionRow, toFill, tradeRow } from "./rows.ts";
+import { accountStream } from "./stream.ts";
+
+const PAGE = 1000;
+/** Fills are listed per pair. Past this many pairs it is cheaper to ask first which of them traded. */
+const FEW_PAIRS = 12;
+const algoRows = z.preprocess((reply) => (Array.isArray(reply) ? reply : field(reply, "orders")), z.array(algoRow));
+
+export function binanceAccount(context: AccountContext): AccountAdapter {
+  const { rest, site, now } = context;
+  const clientIds = new ClientIds();
+
+  /** These lists come oldest first, and are paged by time. */
+  function history<Row extends { time: number }>(
+    path: string,
+    sinceMs: number,
+    params: Params,
+    row: z.ZodType<Row>,
+  ): Promise<Row[]> {
+    return byWeek(sinceMs, now(), (firstMs, endTime) =>
+      allPages<Row, number>(async (startTime = firstMs) => {
+        const query = { ...params, startTime, endTime, limit: PAGE };
+        const rows = await rest.call(`fapiPrivate GET ${path}`, query, z.array(row));
+        return { rows, next: rows.length === PAGE ? rows.at(-1)?.time : undefined };
+      }),
+    );
+  }
+
+  async function fillsOf(symbol: string, sinceMs: number): Promise<Fill[]> {
+    const fills: Fill[] = [];
+    for (const trade of await history("userTrades", sinceMs, { symbol }, tradeRow)) {
+      const { orderId } = trade;
+      const clientId = await clientIds.of(`${symbol} ${orderId}`, async () => {
+        const order = await rest.call("fapiPrivate GET order", { symbol, orderId }, orderRow).catch(unlessMissing);
+        return order?.clientId;
+      });
+      fills.push(toFill(trade, clientId));
+    }
+    return fills;
+  }
+
+  return {
+    ...binanceOrders(rest),
+    async balance() {
+      const { assets } = await rest.call("fapiPrivateV3 GET account", {}, accountReply);
+      const {
+        walletBalance = 0,
+        marginBalance = 0,
+        availableBalance = 0,
+      } = assets.find((a) => a.asset === "USDT") ?? {};
+      return { wallet: walletBalance, margin: marginBalance, available: availableBalance };
+    },
+    positions: () => rest.call("fapiPrivateV3 GET positionRisk", {}, z.array(positionRow)),
+    async openOrders(symbol) {
+      const [orders, stops] = await Promise.all([
+        rest.call("fapiPrivate GET openOrders", { symbol }, z.array(orderRow)),
+        rest.call("fapiPrivate GET openAlgoOrders", { symbol }, algoRows),
+      ]);
+      return [...orders, ...stops.map(({ stop }) => stop)];
+    },
+    async fills(sinceMs, symbols) {
+      // Income is stamped to the second.
+      const income = symbols.length > FEW_PAIRS ? await history("income", sinceMs - 1000, {}, incomeRow) : undefined;
+      const traded =
+        income && new Set(income.filter((row) => row.incomeType !== "FUNDING_FEE").map((row) => row.symbol));
+      const lists = symbols
+        .filter((symbol) => traded?.has(symbol) ?? true)
+        .map((symbol) => fillsOf(symbol, sinceMs).catch(noneIfUnlisted));
+      return (await Promise.all(lists)).flat();
+    },
+    async cashFlows(sinceMs) {
+      return (await history("income", sinceMs, {}, incomeRow)).flatMap((row): CashFlow[] => {
+        const kind = row.incomeType === "FUNDING_FEE" ? "funding" : row.incomeType.includes("TRANSFER") && "transfer";
+        if (!kind || row.asset !== "USDT") return [];
+        const flowId = `${kind}:${row.symbol}:${row.tranId}`;
+        return [{ id: flowId, kind, amount: row.income, symbol: row.symbol, timeMs: row.time }];
+      });
+    },
+    async findOrder({ symbol, clientId, type }) {
+      if (type !== "stop") return rest.call("fapiPrivate GET order", { symbol, origClientOrderId: clientId }, orderRow);
+      const { stop, firedId } = await rest.call("fapiPrivate GET algoOrder", { clientAlgoId: clientId }, algoRow);
+      if (!firedId) return stop;
+      clientIds.remember(`${symbol} ${firedId}`, clientId);
+      const { status, filled } = await rest.call("fapiPrivate GET order", { symbol, orderId: firedId }, orderRow);
+      return { ...stop, status, filled };
+    },
+    setLeverage: (symbol, leverage) =>
+      rest.call("fapiPrivate POST leverage", { symbol, leverage: Math.ceil(leverage) }, anything),
+    async info() {
+      const config = z.object({ canTrade: flag, dualSidePosition: flag, multiAssetsMargin: flag });
+      const account = await rest.call("fapiPrivate GET accountConfig", {}, config);
+      // The demo has no such endpoint, and a key's rights are only nice to know.
+      const key = site.testnet
+        ? undefined
+        : await rest.call("sapi GET account/apiRestrictions", {}, keyInfo).catch(() => undefined);
+      return {
+        accountType: account.multiAssetsMargin ? "USDS-M, multi-assets" : "USDS-M",
+        hedgeMode: account.dualSidePosition,
+        canTrade: account.canTrade && (key?.enableFutures ?? true),
+        canWithdraw: key?.enableWithdrawals,
+        ipRestricted: key?.ipRestrict,
+        keyExpiresMs: key?.tradingAuthorityExpirationTime || undefined,
+      };
+    },
+    stream: (emit) => accountStream(context, clientIds, emit),
+  };
+}

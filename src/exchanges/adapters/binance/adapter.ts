@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { field } from "../../wire/dialect.ts";
+import type { Adapter } from "../adapter.ts";
+import { flag, id, number, oneOrMany } from "../shared.ts";
+import { binanceAccount } from "./account.ts";
+
+const books = oneOrMany(z.object({ symbol: id, bidPrice: number, askPrice: number }));
+const lastPrices = oneOrMany(z.object({ symbol: id, price: number }));
+const kline = z.object({ s: id, t: number, o: number, h: number, l: number, c: number, v: number, x: flag });
+
+export const adapter: Adapter = {
+  needsPassphrase: false,
+  // A page under 500 candles weighs 2, and one of 1000 weighs 5.
+  candles: { pageSize: 499, minutes: [1, 3, 5, 15, 30, 60, 120, 240, 360, 480, 720, 1440] },
+  async quotes(rest, symbol) {
+    const [tops, prices] = await Promise.all([
+      rest.call("fapiPublic GET ticker/bookTicker", { symbol }, books),
+      rest.call("fapiPublicV2 GET ticker/price", { symbol }, lastPrices),
+    ]);
+    const last = new Map(prices.map((row) => [row.symbol, row.price]));
+    return tops.map((row) => ({
+      symbol: row.symbol,
+      last: last.get(row.symbol) ?? 0,
+      bid: row.bidPrice,
+      ask: row.askPrice,
+    }));
+  },
+  candleStream: {
+    urls: { live: "wss://fstream.binance.com/market/ws", testnet: "wss://fstream.binancefuture.com/market/ws" },
+    subscribe: (symbols, on) => [
+      { id: 1, method: on ? "SUBSCRIBE" : "UNSUBSCRIBE", params: symbols.map((s) => `${s.toLowerCase()}@kline_1m`) },
+    ],
+    read(message) {
+      if (field(message, "e") !== "kline") return [];
+      const { s, t, o, h, l, c, v, x } = kline.parse(field(message, "k"));
+      return [{ symbol: s, candle: { openMs: t, open: o, high: h, low: l, close: c, volume: v }, closed: x }];
+    },
+  },
+  account: binanceAccount,
+};

@@ -1,0 +1,148 @@
+import { z } from "zod";
+import type { CashFlow, Fill, Order, Position, Reason } from "../../port.ts";
+import { flag, id, number, numberOrZero, side, textOrEmpty } from "../shared.ts";
+
+export const result = <Shape extends z.ZodType>(shape: Shape) => z.object({ result: shape });
+export const list = <Row>(row: z.ZodType<Row>) => result(z.object({ list: z.array(row), nextPageCursor: textOrEmpty }));
+
+const OPEN = ["New", "PartiallyFilled", "Untriggered", "Triggered", "Created"];
+const CANCEL_REASONS: Record<string, Reason> = {
+  EC_PostOnlyWillTakeLiquidity: "would-cross",
+  CancelByReduceOnly: "reduce-only",
+};
+
+export const orderRow = z
+  .object({
+    orderId: id,
+    orderLinkId: textOrEmpty,
+    symbol: id,
+    side,
+    orderType: id,
+    orderStatus: id,
+    qty: number,
+    cumExecQty: numberOrZero,
+    price: numberOrZero,
+    triggerPrice: numberOrZero,
+    reduceOnly: flag,
+    rejectReason: textOrEmpty,
+    cancelType: textOrEmpty,
+  })
+  .transform((row): Order => {
+    const type = row.triggerPrice > 0 ? "stop" : row.orderType === "Limit" ? "limit" : "market";
+    return {
+      id: row.orderId,
+      clientId: row.orderLinkId,
+      symbol: row.symbol,
+      side: row.side,
+      type,
+      status: OPEN.includes(row.orderStatus) ? "open" : row.orderStatus === "Filled" ? "filled" : "cancelled",
+      quantity: row.qty,
+      filled: row.cumExecQty,
+      price: type === "market" ? undefined : row.triggerPrice || row.price,
+      reduceOnly: row.reduceOnly,
+      cancelReason: CANCEL_REASONS[row.rejectReason] ?? CANCEL_REASONS[row.cancelType],
+    };
+  });
+
+const FILL_KINDS: Record<string, Fill["kind"]> = { BustTrade: "liquidation", AdlTrade: "adl" };
+
+/** Funding comes in the same list, and is no fill. */
+export const executionRow = z
+  .object({
+    execId: id,
+    orderId: textOrEmpty,
+    orderLinkId: textOrEmpty,
+    symbol: id,
+    side,
+    execType: id,
+    execQty: number,
+    execPrice: number,
+    execFee: numberOrZero,
+    isMaker: flag,
+    execTime: number,
+  })
+  .transform((row): Fill[] => {
+    if (row.execType === "Funding") return [];
+    const fill = {
+      id: row.execId,
+      orderId: row.orderId,
+      clientId: row.orderLinkId,
+      symbol: row.symbol,
+      side: row.side,
+      quantity: row.execQty,
+      price: row.execPrice,
+      fee: row.execFee,
+      maker: row.isMaker,
+      timeMs: row.execTime,
+      kind: FILL_KINDS[row.execType] ?? "trade",
+    };
+    return [fill];
+  });
+
+export const positionRow = z
+  .object({
+    symbol: id,
+    side: textOrEmpty,
+    size: number,
+    avgPrice: numberOrZero,
+    unrealisedPnl: numberOrZero,
+    leverage: numberOrZero,
+    tradeMode: numberOrZero,
+    positionIdx: numberOrZero,
+  })
+  .transform((row): Position & { hedged: boolean } => ({
+    symbol: row.symbol,
+    size: row.side === "Sell" ? -row.size : row.size,
+    entryPrice: row.avgPrice,
+    unrealizedPnl: row.unrealisedPnl,
+    leverage: row.leverage || undefined,
+    cross: row.tradeMode === 0,
+    hedged: row.positionIdx !== 0,
+  }));
+
+export const logRow = z
+  .object({ id, type: id, symbol: textOrEmpty, change: number, transactionTime: number })
+  .transform((row): CashFlow => {
+    const kind = row.type === "SETTLEMENT" ? "funding" : "transfer";
+    return { id: row.id, kind, amount: row.change, symbol: row.symbol, timeMs: row.transactionTime };
+  });
+
+export const walletRow = z.object({
+  totalAvailableBalance: textOrEmpty,
+  coin: z.array(
+    z.object({
+      coin: id,
+      walletBalance: number,
+      unrealisedPnl: numberOrZero,
+      totalPositionIM: numberOrZero,
+      totalOrderIM: numberOrZero,
+    }),
+  ),
+});
+
+export const keyInfo = z.object({
+  readOnly: number,
+  uta: number,
+  ips: z.array(z.string()).default([]),
+  expiredAt: textOrEmpty,
+  permissions: z.record(z.string(), z.array(z.string()).nullable()),
+});
+
+export const batchReply = z.object({
+  result: z.object({ list: z.array(z.object({ orderId: textOrEmpty })) }),
+  retExtInfo: z.object({ list: z.array(z.object({ code: id, msg: textOrEmpty })) }),
+});
+
+export const tickerRow = z
+  .object({ symbol: id, lastPrice: numberOrZero, bid1Price: numberOrZero, ask1Price: numberOrZero })
+  .transform((row) => ({ symbol: row.symbol, last: row.lastPrice, bid: row.bid1Price, ask: row.ask1Price }));
+
+export const klineRow = z.object({
+  start: number,
+  open: number,
+  high: number,
+  low: number,
+  close: number,
+  volume: number,
+  confirm: flag,
+});

@@ -1,0 +1,116 @@
+import type { z } from "zod";
+import { DAY_MS } from "../../../core/time.ts";
+import type { CashFlow, Fill, Order } from "../../port.ts";
+import type { Params } from "../../wire/dialect.ts";
+import type { AccountAdapter, AccountContext } from "../adapter.ts";
+import { allPages, anything, ClientIds, unlessMissing } from "../shared.ts";
+import { okxOrders } from "./orders.ts";
+import * as rows from "./rows.ts";
+import { accountStream } from "./stream.ts";
+
+const PAGE = 100;
+const instType = "SWAP";
+const ACCOUNT_TYPES: Record<string, string> = {
+  1: "Spot mode",
+  2: "Futures mode",
+  3: "Multi-currency margin",
+  4: "Portfolio margin",
+};
+const BILL_TYPES = { funding: "8", transfer: "1" };
+
+export function okxAccount(context: AccountContext): AccountAdapter {
+  const { rest, now } = context;
+  const clientIds = new ClientIds();
+
+  function get<Row>(path: string, params: Params, row: z.ZodType<Row>): Promise<Row[]> {
+    return rest.call(`private GET ${path}`, params, rows.data(row));
+  }
+
+  /** Lists come newest first, and each page follows on from the last id of the one before. */
+  async function pages<Row>(
+    path: string,
+    params: Params,
+    row: z.ZodType<Row>,
+    idOf: (row: Row) => string,
+  ): Promise<Row[]> {
+    const all = await allPages<Row, string>(async (after) => {
+      const page = await get(path, { ...params, limit: PAGE, after }, row);
+      const last = page[PAGE - 1];
+      return { rows: page, next: last && idOf(last) };
+    });
+    return all.reverse();
+  }
+
+  async function orderBy(params: Params): Promise<Order | undefined> {
+    return (await get("trade/order", params, rows.orderRow))[0];
+  }
+
+  async function cashFlows(kind: CashFlow["kind"], begin: number): Promise<CashFlow[]> {
+    const params = { ccy: "USDT", type: BILL_TYPES[kind], begin };
+    const bills = await pages("account/bills-archive", params, rows.billRow, (bill) => bill.billId);
+    return bills.map((bill) => ({ id: bill.billId, kind, amount: bill.balChg, symbol: bill.instId, timeMs: bill.ts }));
+  }
+
+  return {
+    ...okxOrders(rest),
+    async balance() {
+      const [account] = await get("account/balance", { ccy: "USDT" }, rows.balanceRow);
+      const {
+        cashBal = 0,
+        eq = 0,
+        availEq = 0,
+        availBal = 0,
+      } = account?.details.find(({ ccy }) => ccy === "USDT") ?? {};
+      return { wallet: cashBal, margin: eq, available: availEq || availBal };
+    },
+    positions: () => get("account/positions", { instType }, rows.positionRow),
+    async openOrders(instId) {
+      const orders = pages("trade/orders-pending", { instType, instId }, rows.orderRow, (order) => order.id);
+      const stops = ["conditional,oco", "trigger"].map(async (ordType) => {
+        const params = { instType, instId, ordType };
+        const algos = await pages("trade/orders-algo-pending", params, rows.algoRow, ({ stop }) => stop.id);
+        return algos.map(({ stop }) => stop);
+      });
+      return (await Promise.all([orders, ...stops])).flat();
+    },
+    async fills(sinceMs) {
+      // The list of the last three days has the higher limit.
+      const path = now() - sinceMs < 2 * DAY_MS ? "trade/fills" : "trade/fills-history";
+      const fills: Fill[] = [];
+      for (const row of await pages(path, { instType, begin: sinceMs - 1 }, rows.fillRow, (fill) => fill.billId)) {
+        const { instId, ordId, clOrdId } = row;
+        const kind = rows.kindOfBill(row.subType);
+        const mayBeStop = kind === "trade" && /^(O\d+)?$/.test(clOrdId);
+        const lookUp = async (): Promise<string | undefined> =>
+          (await orderBy({ instId, ordId }).catch(unlessMissing))?.clientId;
+        const clientId = mayBeStop ? await clientIds.of(ordId, lookUp) : clOrdId;
+        const fill = rows.toFill(row, row.fee, clientId);
+        // A forced close has no trade id of its own.
+        fills.push(kind === "trade" ? fill : { ...fill, id: row.billId, kind });
+      }
+      return fills;
+    },
+    async cashFlows(sinceMs) {
+      return (await Promise.all([cashFlows("funding", sinceMs - 1), cashFlows("transfer", sinceMs - 1)])).flat();
+    },
+    async findOrder({ symbol: instId, clientId, type }) {
+      if (type !== "stop") return orderBy({ instId, clOrdId: clientId });
+      const [algo] = await get("trade/order-algo", { algoClOrdId: clientId }, rows.algoRow);
+      const fired = algo?.firedId ? await orderBy({ instId, ordId: algo.firedId }) : undefined;
+      return algo && (fired ? { ...algo.stop, status: fired.status, filled: fired.filled } : algo.stop);
+    },
+    setLeverage: (instId, leverage) =>
+      rest.call("private POST account/set-leverage", { instId, lever: String(leverage), mgnMode: "cross" }, anything),
+    async info() {
+      const [{ acctLv = "", posMode = "", perm = "", ip = "" } = {}] = await get("account/config", {}, rows.configRow);
+      return {
+        accountType: ACCOUNT_TYPES[acctLv] ?? `Level ${acctLv}`,
+        hedgeMode: posMode === "long_short_mode",
+        canTrade: perm.includes("trade") && acctLv !== "1",
+        canWithdraw: perm.includes("withdraw"),
+        ipRestricted: ip !== "",
+      };
+    },
+    stream: (emit) => accountStream(context, emit),
+  };
+}

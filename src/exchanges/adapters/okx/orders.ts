@@ -1,0 +1,70 @@
+import type { OrderType, Outcome } from "../../port.ts";
+import type { Params } from "../../wire/dialect.ts";
+import type { Priority } from "../../wire/rate-budget.ts";
+import type { Rest } from "../../wire/rest.ts";
+import type { AccountAdapter, WireOrder } from "../adapter.ts";
+import { accepted, failed } from "../shared.ts";
+import { data, outcomeRow } from "./rows.ts";
+
+const outcomeRows = data(outcomeRow);
+const batchSize = (type: OrderType): number => (type === "stop" ? 1 : 20);
+
+export function okxOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend" | "cancel"> {
+  async function post(path: string, body: Params | Params[], priority: Priority): Promise<Outcome[]> {
+    const rows = await rest.call(`private POST trade/${path}`, body, outcomeRows, priority);
+    return rows.map(({ sCode, sMsg, ordId, algoId }) =>
+      sCode === "0" ? accepted(algoId || ordId) : failed(rest.errorFor({ code: sCode, message: sMsg })),
+    );
+  }
+
+  return {
+    place: {
+      batchSize,
+      send: (orders, priority) =>
+        orders[0].type === "stop"
+          ? post("order-algo", stopParams(orders[0]), priority)
+          : post("batch-orders", orders.map(orderParams), priority),
+    },
+    amend: {
+      types: ["limit", "stop"],
+      batchSize,
+      send(orders, priority) {
+        const [{ type, symbol, clientId, quantity, price }] = orders;
+        if (type !== "stop") return post("amend-batch-orders", orders.map(amendParams), priority);
+        const trigger = { newSlTriggerPx: price, newSlOrdPx: "-1", newSlTriggerPxType: "last" };
+        return post("amend-algos", { instId: symbol, algoClOrdId: clientId, newSz: quantity, ...trigger }, priority);
+      },
+    },
+    cancel: {
+      batchSize: () => 10,
+      send(orders, priority) {
+        const [path, key] =
+          orders[0].type === "stop" ? ["cancel-algos", "algoClOrdId"] : ["cancel-batch-orders", "clOrdId"];
+        return post(
+          path,
+          orders.map(({ symbol, clientId }) => ({ instId: symbol, [key]: clientId })),
+          priority,
+        );
+      },
+    },
+  };
+}
+
+/** Without `clOrdId`, ccxt would add a broker tag. */
+function commonParams({ symbol, clientId, side, quantity, reduceOnly }: WireOrder): Params {
+  return { instId: symbol, clOrdId: clientId, tdMode: "cross", side, sz: quantity, reduceOnly };
+}
+
+function orderParams(order: WireOrder): Params {
+  return { ...commonParams(order), ordType: order.postOnly ? "post_only" : order.type, px: order.price };
+}
+
+/** `conditional` rather than `trigger`: only it honours reduce-only, and refuses a price that has been passed. */
+function stopParams(order: WireOrder): Params {
+  const trigger = { slTriggerPx: order.price, slOrdPx: "-1", slTriggerPxType: "last" };
+  return { ...commonParams(order), ordType: "conditional", algoClOrdId: order.clientId, ...trigger };
+}
+
+function amendParams({ symbol, clientId, quantity, price }: WireOrder): Params {
+  return { instId: symbol, clOrdId: clientId, newSz: quantity, newPx: price };
+}

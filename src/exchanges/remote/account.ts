@@ -1,0 +1,201 @@
+import { DAY_MS } from "../../core/time.ts";
+import type { Cancel } from "../../platform/clock.ts";
+import type { AccountAdapter } from "../adapters/adapter.ts";
+import { unlessMissing } from "../adapters/shared.ts";
+import type {
+  AccountEvent,
+  AccountInfo,
+  CashFlow,
+  Fill,
+  Order,
+  OrderRef,
+  OrderType,
+  Position,
+  TradingAccount,
+} from "../port.ts";
+import { gather, shared } from "../wire/gather.ts";
+import { type Market, toCoins } from "../wire/markets.ts";
+import { Stream } from "../wire/stream.ts";
+import { orderDesk, toWireOrder, toWireRef } from "./order-desk.ts";
+import type { Venue } from "./venue.ts";
+
+type Unit = Pick<Market, "symbol" | "contractSize">;
+
+/** No exchange's API goes back further. */
+const HISTORY_MS = 89 * DAY_MS;
+/** From this many pairs on, one list of all open orders costs less than a list for each. */
+const MANY_PAIRS = 20;
+
+/** An account on a real exchange: the adapter's calls in plain symbols and coins, shared between callers. */
+export class RemoteAccount implements TradingAccount {
+  readonly place: TradingAccount["place"];
+  readonly amend: TradingAccount["amend"];
+  readonly cancel: TradingAccount["cancel"];
+  private readonly venue: Venue;
+  private readonly adapter: AccountAdapter;
+  private readonly streams = new Set<Stream>();
+
+  constructor(venue: Venue, adapter: AccountAdapter) {
+    this.venue = venue;
+    this.adapter = adapter;
+    this.place = orderDesk(venue.markets, adapter.place, toWireOrder);
+    this.cancel = orderDesk(venue.markets, adapter.cancel, toWireRef);
+    const amend = adapter.amend && orderDesk(venue.markets, adapter.amend, toWireOrder);
+    this.amend = async (orders) => {
+      const outcomes = orders.map((order) => {
+        if (amend && this.canAmend(order.type)) return amend([order]);
+        const message = `${venue.name} cannot amend a ${order.type} order`;
+        return [{ status: "refused", reason: "not-amendable", message } as const];
+      });
+      return (await Promise.all(outcomes)).flat();
+    };
+  }
+
+  readonly balance = shared(() => this.adapter.balance());
+
+  readonly positions = shared(async (): Promise<Position[]> => {
+    const open = (await this.adapter.positions()).filter((position) => position.size !== 0);
+    return this.convert(open, (position, { symbol, contractSize }) => {
+      return { ...position, symbol, size: toCoins(position.size, contractSize) };
+    });
+  });
+
+  async openOrders(symbol?: string): Promise<Order[]> {
+    const id = symbol && (await this.idOf(symbol));
+    const orders = await this.convert(await this.readOrders(id), orderInCoins);
+    return unique(orders).filter((order) => !symbol || order.symbol === symbol);
+  }
+
+  async fills(sinceMs: number, symbols: readonly string[]): Promise<Fill[]> {
+    if (symbols.length === 0) return [];
+    const ids = await Promise.all(symbols.map((symbol) => this.idOf(symbol)));
+    const fills = await this.convert(await this.readFills({ sinceMs, ids }), fillInCoins);
+    const wanted = new Set(symbols);
+    return since(sinceMs, fills).filter((fill) => wanted.has(fill.symbol));
+  }
+
+  async cashFlows(sinceMs: number): Promise<CashFlow[]> {
+    await this.venue.markets.load();
+    const flows = since(sinceMs, await this.adapter.cashFlows(await this.earliest([sinceMs])));
+    return flows.map((flow) => ({ ...flow, symbol: flow.symbol ? this.unitOf(flow.symbol)?.symbol : undefined }));
+  }
+
+  async findOrder(ref: OrderRef): Promise<Order | undefined> {
+    const market = await this.venue.markets.require(ref.symbol);
+    const order = await this.adapter.findOrder(toWireRef(ref, market)).catch(unlessMissing);
+    return order && orderInCoins(order, market);
+  }
+
+  canAmend(type: OrderType): boolean {
+    return this.adapter.amend?.types.includes(type) ?? false;
+  }
+
+  async setLeverage(symbol: string, leverage: number): Promise<void> {
+    await this.adapter.setLeverage((await this.venue.markets.require(symbol)).id, leverage);
+  }
+
+  info(): Promise<AccountInfo> {
+    return this.adapter.info();
+  }
+
+  watch(listener: (event: AccountEvent) => void): Cancel {
+    const { markets, time, parts, rest } = this.venue;
+    const protocol = this.adapter.stream((event) => {
+      const converted = this.eventInCoins(event);
+      if (converted) listener(converted);
+    });
+    const url = async (): Promise<string> => {
+      // The log-in is signed with the time, and a wrong time may be why the last connection failed.
+      await Promise.all([markets.load(), time.measure()]);
+      return protocol.url();
+    };
+    const describe = (text: string): string => rest.describe(text);
+    const stream = new Stream({ clock: parts.clock, protocol: { ...protocol, url }, notify: listener, describe });
+    this.streams.add(stream);
+    return () => {
+      this.streams.delete(stream);
+      stream.close();
+    };
+  }
+
+  close(): void {
+    for (const stream of this.streams) stream.close();
+  }
+
+  private readonly readOrders = gather((ids: (string | undefined)[]) => {
+    const distinct = [...new Set(ids)];
+    const all = distinct.includes(undefined) || distinct.length >= MANY_PAIRS ? this.adapter.openOrders() : undefined;
+    const replies = new Map(distinct.map((id) => [id, all ?? this.adapter.openOrders(id)]));
+    return ids.flatMap((id) => replies.get(id) ?? []);
+  });
+
+  private readonly readFills = gather((asked: { sinceMs: number; ids: string[] }[]) => {
+    const ids = [...new Set(asked.flatMap((one) => one.ids))];
+    const reply = this.earliest(asked.map((one) => one.sinceMs)).then((sinceMs) => this.adapter.fills(sinceMs, ids));
+    return asked.map(() => reply);
+  });
+
+  private async earliest(timesMs: number[]): Promise<number> {
+    await this.venue.time.ready();
+    const nowMs = this.venue.time.now();
+    return Math.floor(Math.min(Math.max(Math.min(...timesMs), nowMs - HISTORY_MS), nowMs));
+  }
+
+  /** A pair that was delisted before this start is in no list, yet may still have a position and fills. */
+  private async idOf(symbol: string): Promise<string> {
+    return (await this.venue.markets.find(symbol))?.id ?? symbol;
+  }
+
+  private unitOf(id: string): Unit | undefined {
+    const unlisted = /^[^-_]+-?USDT$/.test(id) ? { symbol: id.replace("-", ""), contractSize: 1 } : undefined;
+    return this.venue.markets.withId(id) ?? unlisted;
+  }
+
+  /** Leaves out what is not a USDT perpetual. */
+  private async convert<Row extends { symbol: string }>(
+    rows: Row[],
+    change: (row: Row, unit: Unit) => Row,
+  ): Promise<Row[]> {
+    const { markets } = this.venue;
+    await markets.load();
+    if (rows.some((row) => /USDT(-SWAP)?$/.test(row.symbol) && !this.unitOf(row.symbol))) await markets.reload();
+    return rows.flatMap((row) => {
+      const unit = this.unitOf(row.symbol);
+      return unit ? [change(row, unit)] : [];
+    });
+  }
+
+  private eventInCoins(event: AccountEvent): AccountEvent | undefined {
+    if (event.type === "order") {
+      const unit = this.unitOf(event.order.symbol);
+      return unit && { type: "order", order: orderInCoins(event.order, unit) };
+    }
+    if (event.type === "fill") {
+      const unit = this.unitOf(event.fill.symbol);
+      return unit && { type: "fill", fill: fillInCoins(event.fill, unit) };
+    }
+    if (event.type !== "changed") return event;
+    const unit = this.unitOf(event.symbol);
+    return unit && { type: "changed", symbol: unit.symbol };
+  }
+}
+
+function orderInCoins(order: Order, { symbol, contractSize }: Unit): Order {
+  const [quantity, filled] = [toCoins(order.quantity, contractSize), toCoins(order.filled, contractSize)];
+  return { ...order, symbol, quantity, filled };
+}
+
+function fillInCoins(fill: Fill, { symbol, contractSize }: Unit): Fill {
+  // Most exchanges number trades per pair.
+  return { ...fill, id: `${symbol}:${fill.id}`, symbol, quantity: toCoins(fill.quantity, contractSize) };
+}
+
+/** Pages can overlap. */
+function unique<Row extends { id: string; symbol?: string }>(rows: Row[]): Row[] {
+  return [...new Map(rows.map((row) => [`${row.symbol} ${row.id}`, row])).values()];
+}
+
+/** The sort is stable, so rows of one millisecond keep the adapter's order. */
+function since<Row extends { id: string; timeMs: number }>(sinceMs: number, rows: Row[]): Row[] {
+  return unique(rows.filter((row) => row.timeMs >= sinceMs)).sort((a, b) => a.timeMs - b.timeMs);
+}

@@ -1,0 +1,58 @@
+import type { Exchange } from "ccxt";
+import type { Platform } from "../../platform/platform.ts";
+import { DIALECTS } from "../adapters/dialects.ts";
+import { EXCHANGE_NAMES } from "../names.ts";
+import { ExchangeError } from "../port.ts";
+import { createCcxt, type Keys, type Site } from "../wire/ccxt.ts";
+import { Markets } from "../wire/markets.ts";
+import { type Priority, RateBudget } from "../wire/rate-budget.ts";
+import { Rest } from "../wire/rest.ts";
+import { ServerTime } from "../wire/server-time.ts";
+
+export type VenueParts = Pick<Platform, "clock" | "secrets">;
+
+/** What everything that talks to one exchange at one address shares: the rate budget, the time and the pairs. */
+export class Venue {
+  readonly name: string;
+  readonly site: Site;
+  readonly parts: VenueParts;
+  readonly time: ServerTime;
+  readonly markets: Markets;
+  /** Without keys. */
+  readonly rest: Rest;
+  private readonly budget: RateBudget;
+
+  static async open(site: Site, parts: VenueParts): Promise<Venue> {
+    return new Venue(site, parts, await createCcxt(site), await createCcxt(site));
+  }
+
+  private constructor(site: Site, parts: VenueParts, forReads: Exchange, forTime: Exchange) {
+    this.name = EXCHANGE_NAMES[site.exchange];
+    this.site = site;
+    this.parts = parts;
+    this.budget = new RateBudget(this.name, parts.clock);
+    this.time = new ServerTime(parts.clock, async () => {
+      const timeMs = await forTime.fetchTime();
+      if (!timeMs) throw new ExchangeError("unavailable", `${this.name} did not tell its time`);
+      return timeMs;
+    });
+    // Exits wait for the time, so it shares their priority.
+    this.wrap(forTime, "exit");
+    this.rest = this.wrap(forReads, "read");
+    this.markets = new Markets(this.name, forReads);
+  }
+
+  async client(priority: Priority, keys?: Keys): Promise<Rest> {
+    return this.wrap(await createCcxt(this.site, keys), priority);
+  }
+
+  stop(): void {
+    this.budget.stop();
+  }
+
+  private wrap(exchange: Exchange, priority: Priority): Rest {
+    const { name, budget, time, parts, site } = this;
+    const dialect = DIALECTS[site.exchange];
+    return new Rest({ name, exchange, budget, time, secrets: parts.secrets, dialect, priority });
+  }
+}

@@ -1,0 +1,104 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import type { Exchange } from "ccxt";
+import { AppError } from "../../platform/errors.ts";
+import type { ExchangeId } from "../names.ts";
+
+export interface Keys {
+  apiKey: string;
+  apiSecret: string;
+  apiPassphrase?: string;
+}
+
+/** Addresses that replace the exchange's own. Paths are kept, and streams follow `rest` unless `ws` is given. */
+export interface Urls {
+  rest?: string;
+  ws?: string;
+}
+
+/** One exchange at one address. */
+export interface Site {
+  exchange: ExchangeId;
+  testnet: boolean;
+  urls: Urls;
+}
+
+interface Recipe {
+  module: string;
+  options?: Record<string, unknown>;
+}
+
+const swapsOnly = { fetchMarkets: { types: ["swap"] } };
+const RECIPES: Record<ExchangeId, Recipe> = {
+  bybit: { module: "bybit", options: { fetchMarkets: { types: ["linear"] } } },
+  binance: { module: "binanceusdm" },
+  "binance-spot": { module: "binance", options: { fetchMarkets: { types: ["spot"] }, fetchMargins: false } },
+  okx: { module: "okx", options: swapsOnly },
+  bingx: { module: "bingx" },
+  bitget: { module: "bitget", options: { ...swapsOnly, uta: false } },
+  kucoin: { module: "kucoin", options: swapsOnly },
+  gate: { module: "gate", options: { ...swapsOnly, swap: { fetchMarkets: { settlementCurrencies: ["usdt"] } } } },
+  mexc: { module: "mexc" },
+};
+
+/** ccxt adds these to earn a share of the user's fees. */
+const BROKER_HEADERS = ["Referer", "X-SOURCE-KEY", "X-CHANNEL-API-CODE"];
+
+/** A ccxt instance for USDT perpetuals (or Binance's spot pairs), without ccxt's own pacing and broker tags. */
+export async function createCcxt(site: Site, keys?: Keys): Promise<Exchange> {
+  const { module, options } = RECIPES[site.exchange];
+  const Constructor = await importExchange(module);
+  const exchange = new Constructor({
+    apiKey: keys?.apiKey,
+    secret: keys?.apiSecret,
+    password: keys?.apiPassphrase,
+    enableRateLimit: false,
+    options: { defaultType: site.exchange === "binance-spot" ? "spot" : "swap", ...options },
+  });
+  exchange.has.fetchCurrencies = false;
+  // BingX and MEXC have no option that leaves out the other markets.
+  for (const method of ["fetchSpotMarkets", "fetchInverseSwapMarkets"]) {
+    if (site.exchange === "bingx" || site.exchange === "mexc") Object.assign(exchange, { [method]: async () => [] });
+  }
+  if (site.testnet && site.exchange === "binance") exchange.enableDemoTrading(true);
+  else if (site.testnet) exchange.setSandboxMode(true);
+  if (site.urls.rest) exchange.urls.api = relocateAll(exchange.urls.api, site.urls.rest);
+
+  const sign = exchange.sign.bind(exchange);
+  exchange.sign = (...request) => {
+    const signed = sign(...request);
+    for (const header of BROKER_HEADERS) delete signed.headers?.[header];
+    return signed;
+  };
+  return exchange;
+}
+
+/** Where a stream is at this site, given where it is on the real exchange and its testnet. */
+export function streamUrl(site: Site, urls: { live: string; testnet: string }): string {
+  const url = site.testnet ? urls.testnet : urls.live;
+  const base = site.urls.ws || site.urls.rest?.replace(/^http/i, "ws");
+  return base ? relocate(url, base) : url;
+}
+
+export function checkUrls({ rest, ws }: Urls): void {
+  if (rest && !(URL.canParse(rest) && /^https?:\/\//i.test(rest))) {
+    throw new AppError(400, "url_settings.rest must be an address that starts with https:// or http://");
+  }
+  if (ws && !(URL.canParse(ws) && /^wss?:\/\//i.test(ws))) {
+    throw new AppError(400, "url_settings.ws must be an address that starts with wss:// or ws://");
+  }
+}
+
+/** The package's entry point loads over a hundred exchanges, so only the one file beside it is imported. */
+async function importExchange(module: string): Promise<new (config: object) => Exchange> {
+  const entry = pathToFileURL(createRequire(import.meta.url).resolve("ccxt"));
+  return (await import(new URL(`../js/src/${module}.js`, entry).href)).default;
+}
+
+function relocate(url: string, base: string): string {
+  return url.replace(/^\w+:\/\/[^/]+/, () => base.replace(/\/+$/, ""));
+}
+
+function relocateAll<Tree>(tree: Tree, base: string): Tree {
+  return JSON.parse(JSON.stringify(tree), (_, value) => (typeof value === "string" ? relocate(value, base) : value));
+}

@@ -1,0 +1,128 @@
+import Big from "big.js";
+import type { Exchange, MarketInterface } from "ccxt";
+import type { Instrument } from "../../core/instrument.ts";
+import { ExchangeError } from "../port.ts";
+
+export interface Market {
+  /** `BTCUSDT` */
+  symbol: string;
+  /** As the exchange's API names it: `BTC-USDT-SWAP`. */
+  id: string;
+  /** As ccxt's unified methods name it: `BTC/USDT:USDT`. */
+  ccxtSymbol: string;
+  /** Coins in one unit of the exchange's order sizes. */
+  contractSize: number;
+  /** In coins. */
+  instrument: Instrument;
+  active: boolean;
+}
+
+const MAX_AGE_MS = 3_600_000;
+const MISS_AGE_MS = 60_000;
+
+/** An exchange's USDT pairs. One that leaves the list is kept as inactive, so that its position can still be read. */
+export class Markets {
+  private readonly name: string;
+  private readonly exchange: Exchange;
+  private readonly bySymbol = new Map<string, Market>();
+  private readonly byId = new Map<string, Market>();
+  private loadedAtMs?: number;
+  private loading?: Promise<void>;
+
+  constructor(name: string, exchange: Exchange) {
+    this.name = name;
+    this.exchange = exchange;
+  }
+
+  /** The pairs that trade now, by name. */
+  async list(): Promise<Market[]> {
+    await this.load();
+    return [...this.bySymbol.values()].filter((market) => market.active).sort((a, b) => (a.symbol < b.symbol ? -1 : 1));
+  }
+
+  /** Also finds a pair that no longer trades. */
+  async find(symbol: string): Promise<Market | undefined> {
+    await this.load(this.bySymbol.has(symbol) ? MAX_AGE_MS : MISS_AGE_MS);
+    return this.bySymbol.get(symbol);
+  }
+
+  async require(symbol: string): Promise<Market> {
+    const market = await this.find(symbol);
+    if (market) return market;
+    throw new ExchangeError("unknown-symbol", `${this.name} does not list ${symbol}. Pairs are spelled like BTCUSDT`);
+  }
+
+  withId(id: string): Market | undefined {
+    return this.byId.get(id);
+  }
+
+  /** Loads the list unless it is younger than `maxAgeMs`. Once there is a list, a routine renewal never fails or blocks. */
+  async load(maxAgeMs = MAX_AGE_MS): Promise<void> {
+    if (this.loadedAtMs === undefined) return this.reload();
+    if (Math.abs(this.exchange.milliseconds() - this.loadedAtMs) < maxAgeMs) return;
+    const renewal = this.reload();
+    if (maxAgeMs < MAX_AGE_MS) return renewal;
+    this.loadedAtMs = this.exchange.milliseconds() - MAX_AGE_MS + MISS_AGE_MS;
+    renewal.catch(() => {});
+  }
+
+  reload(): Promise<void> {
+    // Not loadMarkets: it remembers a failure and answers with it from then on.
+    this.loading ??= this.exchange
+      .fetchMarkets()
+      .then((all) => this.replace(all.filter(isUsdtPair)))
+      .finally(() => {
+        this.loading = undefined;
+      });
+    return this.loading;
+  }
+
+  private replace(listed: MarketInterface[]): void {
+    if (listed.length === 0) throw new ExchangeError("unavailable", `${this.name} sent an empty list of pairs`);
+    this.exchange.setMarkets([...Object.values(this.exchange.markets ?? {}), ...listed]);
+    for (const market of this.bySymbol.values()) market.active = false;
+    for (const market of listed.map(toMarket)) {
+      this.bySymbol.set(market.symbol, market);
+      this.byId.set(market.id, market);
+    }
+    this.loadedAtMs = this.exchange.milliseconds();
+  }
+}
+
+/** Never in exponent form, and without the noise that arithmetic leaves in a double. */
+export function plainDecimal(value: number): string {
+  return new Big(value.toPrecision(15)).toFixed();
+}
+
+export function toContracts(coins: number, market: Market): string {
+  return plainDecimal(coins / market.contractSize);
+}
+
+export function toCoins(contracts: number, contractSize: number): number {
+  return Number((contracts * contractSize).toPrecision(15));
+}
+
+function isUsdtPair(market: MarketInterface | undefined): market is MarketInterface {
+  if (market?.quote !== "USDT" || !market.precision.price || !market.precision.amount) return false;
+  return market.spot === true || (market.swap === true && market.linear === true);
+}
+
+function toMarket(market: MarketInterface): Market {
+  const contractSize = market.contractSize ?? 1;
+  const step = market.precision.amount ?? 0;
+  // ccxt renames some coins; users know the exchange's own names, except KuCoin's for bitcoin.
+  const base = market.baseId === "XBT" ? "BTC" : String(market.baseId).toUpperCase();
+  return {
+    symbol: `${base}USDT`,
+    id: String(market.id),
+    ccxtSymbol: market.symbol,
+    contractSize,
+    instrument: {
+      tick_size: market.precision.price ?? 0,
+      qty_step: toCoins(step, contractSize),
+      min_qty: toCoins(market.limits.amount?.min ?? step, contractSize),
+      min_notional: market.limits.cost?.min ?? 0,
+    },
+    active: market.active !== false,
+  };
+}

@@ -1,0 +1,163 @@
+import type { Exchange } from "ccxt";
+import { z } from "zod";
+import { messageOf } from "../../platform/errors.ts";
+import type { Secrets } from "../../platform/secrets.ts";
+import { ExchangeError, type Reason } from "../port.ts";
+import type { Dialect, Fault, Params, WireRequest } from "./dialect.ts";
+import type { Charge, Priority, RateBudget } from "./rate-budget.ts";
+import type { ServerTime } from "./server-time.ts";
+
+/** A request that reached the exchange, or may have. With the reason `unavailable`, its effect is unknown. */
+export class ReplyError extends ExchangeError {
+  readonly code: string;
+
+  constructor(reason: Reason, message: string, code = "") {
+    super(reason, message);
+    this.code = code;
+  }
+}
+
+export interface RestParts {
+  name: string;
+  exchange: Exchange;
+  budget: RateBudget;
+  time: ServerTime;
+  secrets: Secrets;
+  /** Without one, ccxt's own costs and error classes serve. */
+  dialect?: Dialect;
+  /** Of the requests that do not state one, such as those of ccxt's unified methods. */
+  priority: Priority;
+}
+
+const MAX_ATTEMPTS = 3;
+const DEFAULT_PAUSE_MS = 2000;
+const BAN_PAUSE_MS = 2 * 60_000;
+const MAX_PAUSE_MS = 3 * 24 * 3_600_000;
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|Connect Timeout/;
+const HTTP_HINTS: Record<number, string> = {
+  401: ": the API key was not accepted",
+  403: ": too many requests, or this server's country is blocked",
+  451: ": this server's country is blocked",
+};
+const CCXT_REASONS: Record<string, Reason> = {
+  RateLimitExceeded: "rate-limit",
+  DDoSProtection: "rate-limit",
+  BadSymbol: "unknown-symbol",
+};
+
+/**
+ * A ccxt instance whose every request waits for the rate budget, is signed with the exchange's time, and fails with an
+ * `ExchangeError` that holds no secret. Only what was refused for certain (clock, rate limit) is ever sent again.
+ */
+export class Rest {
+  readonly exchange: Exchange;
+  private readonly parts: RestParts;
+
+  constructor(parts: RestParts) {
+    const { exchange, time } = parts;
+    this.parts = parts;
+    this.exchange = exchange;
+    exchange.milliseconds = () => time.now();
+
+    const fetch2 = exchange.fetch2.bind(exchange);
+    exchange.fetch2 = (path, api = ["public"], method = "GET", params = {}, config = {}) => {
+      const pace = exchange.calculateRateLimiterCost(api, method, path, params, config) * (exchange.rateLimit ?? 100);
+      const charges = this.charges({ method, path, params }, pace);
+      const send = (): Promise<unknown> => fetch2(path, api, method, structuredClone(params), config);
+      return this.send(charges, config.priority ?? parts.priority, send);
+    };
+
+    const handleErrors = exchange.handleErrors.bind(exchange);
+    exchange.handleErrors = (...reply) => {
+      const [status, , , , headers, , body] = reply;
+      this.checkReply(status ?? 0, headers["Retry-After"], body, () => handleErrors(...reply));
+      return undefined;
+    };
+  }
+
+  /** Calls an endpoint given as `<ccxt's api section> <METHOD> <path>`, and checks the reply's shape. */
+  async call<Reply>(
+    endpoint: string,
+    params: Params | Params[],
+    schema: z.ZodType<Reply>,
+    priority?: Priority,
+  ): Promise<Reply> {
+    const [api = "", method, path = ""] = endpoint.split(" ");
+    // The round trip through JSON drops the keys that are undefined.
+    const given = JSON.parse(JSON.stringify(params));
+    const reply = schema.safeParse(await this.exchange.fetch2(path, api.split("."), method, given, { priority }));
+    if (reply.success) return reply.data;
+    const problem = z.prettifyError(reply.error).replace(/\s+/g, " ");
+    throw new ReplyError("unavailable", this.describe(`unexpected reply to ${path}: ${problem}`));
+  }
+
+  /** For a fault of the whole request, or of one order in a batch. */
+  errorFor(fault: Fault): ReplyError {
+    const reason = this.parts.dialect?.reasonFor(fault) ?? "other";
+    return new ReplyError(reason, this.describe(`${fault.message} (code ${fault.code})`), fault.code);
+  }
+
+  /** Text from the exchange, safe to show: some quote the whole signed request back. */
+  describe(text: string): string {
+    const clean = this.parts.secrets
+      .scrub(text)
+      .replace(/\b(?:https?|wss?):\/\/\S+/g, (url) => url.replace(/\?.*/, ""))
+      .replace(/[\w+/]{43,}={0,2}/g, (word) => (/\d/.test(word) ? "***" : word));
+    return `${this.parts.name}: ${clean.slice(0, 300)}`;
+  }
+
+  private charges(request: WireRequest, paceMs: number): Charge[] {
+    const costs = this.parts.dialect?.costs(request);
+    if (!costs) return [{ key: "pace", amount: paceMs, capacity: 1000, windowMs: 1000 }];
+    return costs.map((cost) => (cost.perAccount ? { ...cost, key: `${cost.key} ${this.exchange.apiKey}` } : cost));
+  }
+
+  private async send(charges: Charge[], priority: Priority, send: () => Promise<unknown>): Promise<unknown> {
+    const { budget, time } = this.parts;
+    // A failure to learn the time must not hold back an exit: the old offset may well be good enough.
+    if (this.exchange.apiKey) await time.ready().catch(() => {});
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await budget.spend(charges, priority, send);
+      } catch (thrown) {
+        const error = thrown instanceof ExchangeError ? thrown : this.transportError(thrown);
+        const retry = error instanceof ReplyError && (error.reason === "clock" || error.reason === "rate-limit");
+        if (!retry || attempt === MAX_ATTEMPTS) throw error;
+        if (error.reason === "clock") await time.measure().catch(() => Promise.reject(error));
+      }
+    }
+  }
+
+  private transportError(thrown: unknown): ExchangeError {
+    const text = messageOf(thrown);
+    const message = this.describe(text.replace(`${this.exchange.id} `, ""));
+    return NEVER_SENT.test(text) ? new ExchangeError("unavailable", message) : new ReplyError("unavailable", message);
+  }
+
+  private checkReply(status: number, retryAfter: string | undefined, body: unknown, ccxtCheck: () => void): void {
+    const { dialect, budget, time } = this.parts;
+    const fault = dialect?.faultIn(body);
+    const error = fault ? this.errorFor(fault) : dialect || status >= 500 ? undefined : this.ccxtError(ccxtCheck);
+    const pauseMs = dialect?.pauseMs?.(status, fault, time.now());
+    const message = error?.message ?? this.describe(`HTTP ${status}${HTTP_HINTS[status] ?? ""}`);
+    if (status === 429 || status === 418 || pauseMs !== undefined || error?.reason === "rate-limit") {
+      const askedMs = Math.max(pauseMs ?? 0, Number(retryAfter) * 1000 || 0);
+      budget.pause(Math.min(askedMs || (status === 418 ? BAN_PAUSE_MS : DEFAULT_PAUSE_MS), MAX_PAUSE_MS));
+      throw new ReplyError("rate-limit", message, error?.code);
+    }
+    if (status >= 500 || status === 408) throw new ReplyError("unavailable", message, error?.code);
+    if (error) throw error;
+    if (status >= 400) throw new ReplyError(status === 401 ? "auth" : "other", message);
+    if (body === undefined) throw new ReplyError("unavailable", this.describe("the reply is not JSON"));
+  }
+
+  private ccxtError(check: () => void): ReplyError | undefined {
+    try {
+      check();
+      return undefined;
+    } catch (error) {
+      const reason = CCXT_REASONS[error instanceof Error ? error.name : ""] ?? "other";
+      return new ReplyError(reason, this.describe(messageOf(error)));
+    }
+  }
+}
