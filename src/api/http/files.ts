@@ -1,11 +1,10 @@
-import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
-import { Readable } from "node:stream";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
 import { AppError } from "../../platform/errors.ts";
+import { fileResponse } from "../../platform/file-response.ts";
 import { resolveInside } from "../../platform/files.ts";
 import { builtFile } from "../../platform/package.ts";
 import type { Services } from "../services.ts";
@@ -26,12 +25,9 @@ export function addReportRoute(app: Hono<HttpEnv>, { folder }: Services): void {
     const file = resolveInside(folder.reports, exchange.req.param("path"));
     const facts = await stat(file).catch(() => undefined);
     if (!facts?.isFile()) throw new AppError(404, "Report not found. See list_tester_files for the paths");
-    const headers = {
-      "content-type": getMimeType(file) ?? "application/octet-stream",
-      "content-security-policy": REPORT_POLICY,
-    };
-    const wantsBody = exchange.env.incoming.method !== "HEAD";
-    return new Response(wantsBody ? Readable.toWeb(createReadStream(file)) : null, { headers });
+    const response = fileResponse(file, { contentType: getMimeType(file) ?? "application/octet-stream" });
+    response.headers.set("content-security-policy", REPORT_POLICY);
+    return response;
   });
 }
 

@@ -3,6 +3,7 @@ import type { Approval } from "../../access/approval-store.ts";
 import { maySee, SCOPES } from "../../access/caller.ts";
 import { limitsView } from "../../live/views.ts";
 import { AppError } from "../../platform/errors.ts";
+import { parseUtcTime } from "../../platform/utc-time.ts";
 import { operation } from "../operation.ts";
 
 const ENDED_APPROVALS_LISTED = 50;
@@ -43,15 +44,6 @@ function viewOf(approval: Approval): z.infer<typeof approvalView> {
     result: approval.result?.value ?? null,
     result_status: approval.result?.status ?? null,
   };
-}
-
-/** A time without a zone is UTC, where `Date.parse` would take it as local. */
-function readTime(text: string, name: string): number {
-  const match = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:\d\d)?)?$/i.exec(text.trim());
-  const ms = match ? Date.parse(`${match[1]}T${match[2] ?? "00:00"}${match[3] ?? "Z"}`) : Number.NaN;
-  if (Number.isNaN(ms))
-    throw new AppError(400, `${name} is not a time. Write it as 2026-07-20 or 2026-07-20T14:30:00Z`);
-  return ms;
 }
 
 const getMyAccess = operation({
@@ -112,7 +104,7 @@ const getAuditLog = operation({
     }),
   ),
   handler: ({ since, token, limit }, { caller, access }) =>
-    access.audit.read(caller, { sinceMs: since ? readTime(since, "since") : 0, token: token || undefined, limit }),
+    access.audit.read(caller, { sinceMs: since ? parseUtcTime(since, "since") : 0, token: token || undefined, limit }),
 });
 
 const waitApproval = operation({
@@ -224,7 +216,7 @@ const createToken = operation({
   }),
   output: z.object({ success, name: z.string(), token: z.string(), warnings: z.array(z.string()).nullable() }),
   handler({ expires_utc, ...request }, { access }) {
-    const expiresMs = expires_utc ? readTime(expires_utc, "expires_utc") : undefined;
+    const expiresMs = expires_utc ? parseUtcTime(expires_utc, "expires_utc") : undefined;
     const { token, warnings } = access.createToken({ ...request, expiresMs });
     return { success: true as const, name: request.name, token, warnings: warnings.length > 0 ? warnings : null };
   },

@@ -49,6 +49,8 @@ async function start(options: StartOptions): Promise<void> {
 
   logs.general.info(`burrow ${VERSION} started at ${urlOf(server.address)}`);
   console.log(welcome(server, options).join("\n"));
+  const fault = server.services.settings.program.fault();
+  if (fault) console.error(`Warning: ${fault}. The bots run, but nobody is let in until the file is mended`);
   const { host, tls } = server.address;
   if (!isLoopback(host) && !tls) {
     const warning = `Listening on ${host} without HTTPS: tokens cross the network in the clear. Set tls in settings_program.json, or listen on 127.0.0.1 behind an SSH tunnel`;
