@@ -1,6 +1,7 @@
 import type { Access } from "../access/access.ts";
 import type { CandleStore } from "../data/candle-store.ts";
 import type { MarketData } from "../exchanges/history/market-data.ts";
+import type { BalanceHistory } from "../live/admin/balance-history.ts";
 import type { Fleet } from "../live/fleet.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Telegram } from "../platform/telegram.ts";
@@ -17,6 +18,7 @@ export interface Services extends Platform {
   tester: Tester;
   results: Results;
   fleet: Fleet;
+  balanceHistory: BalanceHistory;
   access: Access;
   /** Stops the program as SIGTERM does, once the current reply is out. */
   shutDown(): void;

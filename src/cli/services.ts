@@ -4,6 +4,7 @@ import type { Services } from "../api/services.ts";
 import { CandleStore } from "../data/candle-store.ts";
 import { Exchanges } from "../exchanges/exchanges.ts";
 import { MarketData } from "../exchanges/history/market-data.ts";
+import { BalanceHistory } from "../live/admin/balance-history.ts";
 import { Fleet } from "../live/fleet.ts";
 import { Changes } from "../platform/changes.ts";
 import { type Clock, systemClock } from "../platform/clock.ts";
@@ -48,9 +49,10 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const tester = new Tester({ ...common, candles, marketData });
   const results = new Results({ ...common, candles, marketData, tester });
   const fleet = new Fleet({ ...common, exchanges, marketData, tester });
+  const balanceHistory = new BalanceHistory({ ...common, fleet });
   const access = new Access(common);
 
-  const running = [settings, telegram, exchanges, marketData, fleet, tester, access];
+  const running = [settings, telegram, exchanges, marketData, fleet, balanceHistory, tester, access];
   return {
     ...common,
     candles,
@@ -59,6 +61,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
     tester,
     results,
     fleet,
+    balanceHistory,
     access,
     shutDown,
     async start() {

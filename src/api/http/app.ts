@@ -4,6 +4,7 @@ import { AppError } from "../../platform/errors.ts";
 import type { Dispatcher } from "../calls/dispatcher.ts";
 import { failureReply, outcomeOf, scrubReply } from "../calls/reply.ts";
 import { allOperations, routeTable } from "../catalog.ts";
+import { METRICS_TYPE, metricsText } from "../metrics.ts";
 import { openApiDocument } from "../openapi.ts";
 import { routeOf } from "../operation.ts";
 import type { Services } from "../services.ts";
@@ -64,6 +65,9 @@ export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppP
   app.all("/mcp", (exchange) => mcp(exchange.req.raw, exchange.var.caller));
   app.get("/api/openapi.json", (exchange) => exchange.json(openApiDocument()));
   app.get("/api/routes", (exchange) => exchange.json(routeTable()));
+  app.get("/metrics", (exchange) =>
+    exchange.body(metricsText(services, exchange.var.caller), 200, { "content-type": METRICS_TYPE }),
+  );
   addEventsRoute(app, services, stopping);
   addRestRoutes(app, dispatcher);
   addReportRoute(app, services);

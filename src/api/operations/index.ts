@@ -1,5 +1,6 @@
 import { accessOperations } from "./access.ts";
 import { accountsOperations } from "./accounts.ts";
+import { botMessageOperations } from "./bot-messages.ts";
 import { botsOperations } from "./bots.ts";
 import { configOperations } from "./config.ts";
 import { logsOperations } from "./logs.ts";
@@ -16,7 +17,7 @@ export const toolsets = {
   config: configOperations,
   strategies: strategiesOperations,
   accounts: accountsOperations,
-  bots: botsOperations,
+  bots: [...botsOperations, ...botMessageOperations],
   trading: tradingOperations,
   system: [...systemOperations, ...logsOperations],
   tester: [...testerSettingsOperations, ...testerDataOperations, ...testerRunsOperations, ...testerResultsOperations],

@@ -1,1 +1,213 @@
-export const strategiesOperations = [] as const;
+import { z } from "zod";
+import { maySee } from "../../access/caller.ts";
+import { planFromTester } from "../../live/admin/from-tester.ts";
+import { previewStrategyDelete, previewStrategySave } from "../../live/admin/previews.ts";
+import {
+  accountsOfStrategy,
+  deleteStrategy,
+  deleteStrategyFully,
+  planCopy,
+  replacedBy,
+  saveStrategy,
+} from "../../live/admin/strategies.ts";
+import { draftStrategy, readStrategy, strategySchema, warningsOrNull } from "../../settings/index.ts";
+import { operation } from "../operation.ts";
+
+const strategy = z.string().min(1).describe("The strategy's name");
+const account = z.string().min(1).describe("The account's name");
+const success = z.literal(true);
+const warnings = z.array(z.string()).nullable();
+const NEW = { mustBeNew: true };
+
+const shortForm = z.object({
+  name: z.string(),
+  is_runing: z.boolean(),
+  exchange: z.object({ name: z.string(), account: z.string() }),
+  basic: z.object({
+    symbol: z.string(),
+    symbols: z.array(z.string()).nullish(),
+    strategy: z.string(),
+    time_frame: z.string(),
+  }),
+});
+
+const listStrategies = operation({
+  name: "list_strategies",
+  description: "The saved live strategies, in short form. get_strategy gives one whole; list_bots shows how they run.",
+  route: "GET /api/settings/strategy",
+  effect: "read",
+  scope: "read",
+  input: z.object({}),
+  output: z.array(z.union([strategySchema, shortForm])),
+  handler(_input, { settings, caller, via }) {
+    const visible = settings.strategies.list().filter(({ exchange }) => maySee(caller, exchange.account));
+    if (via === "rest") return visible;
+    return visible.map(({ name, is_runing, exchange, basic: { symbol, symbols, strategy, time_frame } }) => ({
+      name,
+      is_runing,
+      exchange: { name: exchange.name, account: exchange.account },
+      basic: { symbol, ...(symbols?.length ? { symbols } : {}), strategy, time_frame },
+    }));
+  },
+});
+
+const getStrategy = operation({
+  name: "get_strategy",
+  description: "One live strategy's whole settings. Edit them and pass them to save_strategy.",
+  route: "GET /api/settings/strategy/{strategy}",
+  effect: "read",
+  scope: "read",
+  input: z.object({ strategy }),
+  aliases: { strategy: "name" },
+  output: strategySchema,
+  accounts: (input, context) => accountsOfStrategy(context, input.strategy),
+  handler: (input, { settings }) => settings.strategies.get(input.strategy),
+});
+
+const draft = operation({
+  name: "draft_strategy",
+  description:
+    "Complete default settings for a new live strategy, paused. Saves nothing: edit them, then save_strategy. " +
+    "For settings that were tested, use create_strategy_from_tester.",
+  route: "POST /api/settings/strategy/draft",
+  effect: "read",
+  scope: "read",
+  input: z.object({
+    account,
+    strategy: z.string().min(1).describe("A strategy code, such as mrs2 or zigzag"),
+    symbol: z.string().optional().describe("The pair, such as BTCUSDT"),
+    symbols: z.array(z.string()).optional().describe("Instead of symbol: several pairs, a bot each"),
+    time_frame: z.string().optional().describe("Default 1h"),
+    account_type: z.string().optional().describe("Default UNIFIED"),
+  }),
+  output: strategySchema,
+  handler(input, { settings }) {
+    const { name, exchange } = settings.accounts.get(input.account);
+    return draftStrategy({ ...input, account: name, exchange });
+  },
+});
+
+const save = operation({
+  name: "save_strategy",
+  description:
+    "Create a live strategy, or replace one whole: fields left out return to their defaults. Running bots follow " +
+    "at once, and a new one trades at once if is_runing. One strategy per pair and account: a second is saved but " +
+    "does not start. Changing the pair or account under an open position is refused. Percent sizing reinvests. " +
+    "Read the warnings.",
+  route: "POST /api/settings/strategy",
+  effect: "destructive",
+  scope: "trade",
+  input: z.object({
+    settings: z.record(z.string(), z.unknown()).describe("Whole settings, from draft_strategy or get_strategy"),
+    old_name: z.string().min(1).optional().describe("The present name, to rename"),
+    expected_version: z.string().optional().describe("For editors: refuse if the file has changed since this version"),
+  }),
+  body: "settings",
+  output: z.object({ success, name: z.string(), created: z.boolean(), warnings }),
+  accounts(input, context) {
+    const { name, exchange } = readStrategy(input.settings, "live");
+    return [exchange.account, ...accountsOfStrategy(context, name), ...accountsOfStrategy(context, input.old_name)];
+  },
+  preview(input, context) {
+    const next = readStrategy(input.settings, "live");
+    return previewStrategySave(context, next, replacedBy(context, next, { oldName: input.old_name }));
+  },
+  async handler(input, context) {
+    const options = { by: context.caller.name, oldName: input.old_name, expectedVersion: input.expected_version };
+    const { settings, created, warnings } = await saveStrategy(context, readStrategy(input.settings, "live"), options);
+    return { success: true as const, name: settings.name, created, warnings: warningsOrNull(warnings) };
+  },
+});
+
+const copy = operation({
+  name: "copy_strategy",
+  description:
+    "Copy a live strategy on its account. If the source is playing, the copy trades at once; without new_symbol " +
+    "it cannot start, since the source holds the pair.",
+  route: "POST /api/settings/strategy/{strategy}/copy",
+  effect: "destructive",
+  scope: "trade",
+  input: z.object({
+    strategy,
+    new_name: z.string().min(1).describe("A name that is not taken"),
+    new_symbol: z.string().min(1).optional().describe("The copy's pair"),
+  }),
+  aliases: { strategy: "name" },
+  output: z.object({ success, name: z.string(), warnings }),
+  accounts: (input, context) => accountsOfStrategy(context, input.strategy),
+  preview(input, context) {
+    const next = planCopy(context, input.strategy, input.new_name, input.new_symbol);
+    return previewStrategySave(context, next, replacedBy(context, next, NEW));
+  },
+  async handler(input, context) {
+    const next = planCopy(context, input.strategy, input.new_name, input.new_symbol);
+    const { settings, warnings } = await saveStrategy(context, next, { ...NEW, by: context.caller.name });
+    return { success: true as const, name: settings.name, warnings: warningsOrNull(warnings) };
+  },
+});
+
+const fromTester = operation({
+  name: "create_strategy_from_tester",
+  description:
+    "Move a tester setting to an account as a live strategy. With report_folder and run_tag it takes the values of " +
+    "that mined row; without them, the saved setting. It arrives paused unless start: read the warnings " +
+    "(overfitting, another exchange, a taken pair), then play_bot.",
+  route: "POST /api/settings/strategy/from-tester",
+  effect: "destructive",
+  scope: "trade",
+  input: z.object({
+    name: z.string().min(1).describe("The tester setting's name"),
+    account,
+    folder: z.string().optional().describe("Its tester folder; default: the selected one"),
+    new_name: z.string().min(1).optional().describe("The strategy's name; default: the setting's"),
+    start: z.boolean().optional().describe("Trade at once"),
+    report_folder: z.string().optional().describe("A mining run's folder"),
+    run_tag: z.string().optional().describe("A row's RunTag, such as run_005_of_120"),
+  }),
+  output: z.object({
+    success,
+    name: z.string(),
+    account: z.string(),
+    exchange: z.string(),
+    is_runing: z.boolean(),
+    warnings,
+  }),
+  async preview(input, context) {
+    const { strategy, warnings } = await planFromTester(context, input);
+    return previewStrategySave(context, strategy, replacedBy(context, strategy, NEW), warnings);
+  },
+  async handler(input, context) {
+    const plan = await planFromTester(context, input);
+    const { settings, warnings } = await saveStrategy(context, plan.strategy, { ...NEW, by: context.caller.name });
+    return {
+      success: true as const,
+      name: settings.name,
+      account: settings.exchange.account,
+      exchange: settings.exchange.name,
+      is_runing: settings.is_runing,
+      warnings: warningsOrNull([...plan.warnings, ...warnings]),
+    };
+  },
+});
+
+const remove = operation({
+  name: "delete_strategy",
+  description:
+    "Switch a strategy off. Use full=true: it pauses, cancels the orders, closes the position at market, confirms " +
+    "both on the exchange, then deletes; if a step fails, the strategy stays, paused. Without full only the file " +
+    "goes, and any position and orders stay on the exchange, unmanaged.",
+  route: "POST /api/settings/strategy/{strategy}/delete",
+  effect: "destructive",
+  scope: "trade",
+  input: z.object({ strategy, full: z.boolean().default(false).describe("Cancel and close first") }),
+  aliases: { strategy: "name" },
+  output: z.object({ success, warnings }),
+  accounts: (input, context) => accountsOfStrategy(context, input.strategy),
+  preview: (input, context) => previewStrategyDelete(context, input.strategy, input.full),
+  async handler({ strategy, full }, context) {
+    const left = full ? deleteStrategyFully(context, strategy, context.caller.name) : deleteStrategy(context, strategy);
+    return { success: true as const, warnings: warningsOrNull(await left) };
+  },
+});
+
+export const strategiesOperations = [listStrategies, getStrategy, draft, save, copy, fromTester, remove] as const;

@@ -1,1 +1,118 @@
-export const systemOperations = [] as const;
+import { z } from "zod";
+import { type Caller, maySee } from "../../access/caller.ts";
+import { heldNow } from "../../live/admin/holdings.ts";
+import { AppError } from "../../platform/errors.ts";
+import { VERSION } from "../../platform/package.ts";
+import { machineStatus, readMachineStatus } from "../../platform/system.ts";
+import { runUpdate } from "../../platform/update.ts";
+import { type Context, operation } from "../operation.ts";
+
+const stopping = z.object({ success: z.literal(true), message: z.string() });
+
+function describeStop(context: Context): string {
+  const playing = context.fleet.bots().filter((bot) => bot.is_runing).length;
+  const positions = heldNow(context, {}).flatMap(({ position }) => position ?? []);
+  const notional = Math.round(positions.reduce((sum, position) => sum + Math.abs(position.Cost), 0));
+  return (
+    `${playing} playing bots stop and their entries are withdrawn. ${positions.length} open positions, about ` +
+    `${notional} USDT, keep their exits and stops on the exchange, but nothing moves those until burrow runs again.`
+  );
+}
+
+function requireCredential(caller: Caller): void {
+  if (caller.credential !== "local") return;
+  throw new AppError(409, "Stopping burrow needs a credential. Send api_token as a Bearer token, or sign in");
+}
+
+function updateCommand({ settings }: Context): string {
+  const command = settings.program.get().update_command.trim();
+  if (command !== "") return command;
+  throw new AppError(409, "No update_command is set. The owner can add one to settings_program.json");
+}
+
+const getStatus = operation({
+  name: "get_system_status",
+  description: "The version, uptime, CPU, memory and disk; how many accounts and bots there are; any broken files.",
+  route: "GET /api/system/status",
+  effect: "read",
+  scope: "read",
+  input: z.object({}),
+  output: z.object({
+    program: z.string(),
+    version: z.string(),
+    name: z.string(),
+    type: z.string(),
+    port: z.number(),
+    ...machineStatus.shape,
+    accounts: z.number(),
+    strategies: z.number(),
+    bots: z.number(),
+    bots_running: z.number(),
+    auto_update_supported: z.boolean(),
+    broken_files: z.array(z.string()).describe("What is wrong with each settings file that cannot be read"),
+  }),
+  handler(_input, { settings, fleet, folder, caller, port }) {
+    const { name, type, update_command } = settings.program.get();
+    const bots = fleet.bots().filter((bot) => maySee(caller, bot.account));
+    const broken = [...settings.accounts.broken(), ...settings.strategies.broken()].map(({ error }) => error);
+    return {
+      program: "burrow",
+      version: VERSION,
+      name,
+      type,
+      port,
+      ...readMachineStatus(folder.root),
+      accounts: settings.accounts.list().filter((account) => maySee(caller, account.name)).length,
+      strategies: settings.strategies.list().filter(({ exchange }) => maySee(caller, exchange.account)).length,
+      bots: bots.length,
+      bots_running: bots.filter((bot) => bot.is_runing && bot.state !== "stopped").length,
+      auto_update_supported: update_command.trim() !== "",
+      broken_files: caller.accounts ? [] : [settings.program.fault() ?? [], broken].flat(),
+    };
+  },
+});
+
+const shutDown = operation({
+  name: "shutdown_program",
+  description:
+    "Stop burrow. Entries are withdrawn; positions keep their exits and stops, but nothing manages them, and no " +
+    "tool works, until someone starts it again.",
+  route: "POST /api/system/shutdown",
+  effect: "destructive",
+  scope: "owner",
+  input: z.object({}),
+  output: stopping,
+  preview: (_input, context) => ({ text: `Stop burrow.\n${describeStop(context)}`, basis: null }),
+  handler(_input, context) {
+    requireCredential(context.caller);
+    context.logs.general.info(`Shutdown asked for by ${context.caller.name}`);
+    const message = `Stopping. ${describeStop(context)}`;
+    context.shutDown();
+    return { success: true as const, message };
+  },
+});
+
+const update = operation({
+  name: "update_program",
+  description:
+    "Run the owner's update_command, then exit for the supervisor to start the new version. If the command fails, " +
+    "burrow keeps running. Without a supervisor it stays stopped.",
+  route: "POST /api/system/update",
+  effect: "destructive",
+  scope: "owner",
+  input: z.object({}),
+  output: stopping.extend({ output: z.string().describe("The end of the command's output") }),
+  preview(_input, context) {
+    const command = updateCommand(context);
+    return { text: `Run update_command, then exit to be restarted.\n${describeStop(context)}`, basis: command };
+  },
+  async handler(_input, context) {
+    const command = updateCommand(context);
+    context.logs.general.info(`Update asked for by ${context.caller.name}`);
+    const output = await runUpdate(command, context);
+    context.shutDown();
+    return { success: true as const, message: "Updated. Exiting, for the supervisor to start the new version", output };
+  },
+});
+
+export const systemOperations = [getStatus, shutDown, update] as const;

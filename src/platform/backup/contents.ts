@@ -9,6 +9,7 @@ export const MANIFEST = "burrow-backup.json";
 export const ESSENTIAL = [
   "settings_program.json",
   "config_tester.json",
+  "encryption.key",
   "settings_accounts",
   "settings_strategy",
   "tester/settings_strategy",

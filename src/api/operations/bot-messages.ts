@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { sendChart, sendPosition } from "../../live/admin/bot-messages.ts";
+import { operation } from "../operation.ts";
+
+const common = {
+  effect: "write",
+  scope: "trade",
+  input: z.object({
+    account: z.string().min(1).describe("The account's name"),
+    strategy: z.string().min(1).describe("The strategy's name"),
+    symbol: z.string().optional().describe("The pair; default: the first"),
+  }),
+  output: z.object({ success: z.literal(true) }),
+} as const;
+
+const sendChartToTelegram = operation({
+  name: "send_chart_to_telegram",
+  description: "Send the owner a picture of a bot's candles, levels, orders and entry on Telegram.",
+  route: "POST /api/bots/{account}/{strategy}/send-chart",
+  ...common,
+  async handler(input, context) {
+    await sendChart(context, input);
+    return { success: true as const };
+  },
+});
+
+const sendPositionToTelegram = operation({
+  name: "send_position_to_telegram",
+  description: "Send the owner a bot's balance, position, PnL and orders on Telegram.",
+  route: "POST /api/bots/{account}/{strategy}/send-position",
+  ...common,
+  async handler(input, context) {
+    await sendPosition(context, input);
+    return { success: true as const };
+  },
+});
+
+export const botMessageOperations = [sendChartToTelegram, sendPositionToTelegram] as const;

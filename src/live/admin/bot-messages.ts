@@ -1,0 +1,58 @@
+import { AppError } from "../../platform/errors.ts";
+import type { Telegram } from "../../platform/telegram.ts";
+import type { BotName, BotStateView } from "../views.ts";
+import { chartSvg, decimal, renderPng } from "./chart.ts";
+import type { AdminParts } from "./parts.ts";
+
+type Parts = AdminParts & { telegram: Telegram };
+
+/** The strategy's own chat, else its account's; 0 is the owner's. */
+function chatOf({ settings }: Parts, bot: BotStateView): number {
+  const own = settings.strategies.find(bot.strategy)?.tg_notification.id_chat;
+  return own || (settings.accounts.find(bot.account)?.telegram_id ?? 0);
+}
+
+function headline(bot: BotStateView): string {
+  const prices = bot.generated_prices ? ", generated prices" : "";
+  return `${bot.strategy}: ${bot.symbol} ${bot.time_frame} on ${bot.account} (${bot.exchange}, ${bot.mode}${prices})`;
+}
+
+function positionLine({ position }: BotStateView): string {
+  if (!position) return "Position: none";
+  const { side, size, entry_price, cost, unrealized_pnl: pnl } = position;
+  const held = `${side === "Buy" ? "long" : "short"} ${decimal.format(size)} at ${decimal.format(entry_price)}`;
+  return `Position: ${held} (${cost.toFixed(2)} USDT), PnL ${pnl < 0 ? "" : "+"}${pnl.toFixed(2)} USDT`;
+}
+
+export async function sendChart(parts: Parts, name: BotName): Promise<void> {
+  const { fleet, settings, telegram } = parts;
+  const chatId = chatOf(parts, fleet.botState(name));
+  telegram.requireSetUp({ chatId });
+  const { chart } = settings.program.get();
+  const bars = await fleet.bars(name, chart.count);
+  const bot = fleet.botState(name);
+  if (bars.length === 0) throw new AppError(409, `The bot has no candles to draw yet. Its status: ${bot.status_text}`);
+  const content = await renderPng(chartSvg(bot, bars, chart));
+  const caption = `${headline(bot)}\n${positionLine(bot)}`;
+  await telegram.sendPhoto({ chatId, fileName: `${bot.symbol}.png`, content, caption });
+}
+
+export async function sendPosition(parts: Parts, name: BotName): Promise<void> {
+  const bot = parts.fleet.botState(name);
+  const balance = parts.fleet.balances().find((row) => row.account === bot.account);
+  const money = (amount: number | null | undefined): string => amount?.toFixed(2) ?? "unknown";
+  const orders = bot.open_orders.map((order) => {
+    const price = order.TriggerPrice ?? order.Price;
+    const at = price === null ? "" : ` at ${decimal.format(price)}`;
+    return `${order.Side} ${order.Type.toLowerCase()} ${decimal.format(order.remainingSize)}${at} (${order.slot ?? "not the bot's"})`;
+  });
+  const lines = [
+    headline(bot),
+    `Status: ${bot.status_text}`,
+    `Balance: wallet ${money(balance?.wallet)}, margin ${money(balance?.margin)} USDT`,
+    positionLine(bot),
+    orders.length > 0 ? "Orders:" : "Orders: none",
+    ...orders,
+  ];
+  await parts.telegram.send(lines.join("\n"), { chatId: chatOf(parts, bot) });
+}

@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { startServer } from "../support/server.ts";
+import { addBot, addPaperAccount, botOf, buy, restingStrategy, until } from "./support.ts";
+
+const server = await startServer();
+const save = (settings, more = {}) => server.tool("save_account", { settings, ...more });
+const paper = (name: string, more = {}) => ({ name, exchange: "synthetic", mode: "paper", ...more });
+const historyOf = (account: string) => server.tool("get_balance_history", { account });
+
+test("keys are masked, a masked save keeps them, and new ones are counted by their bots", async () => {
+  const keys = { api_key: "key-0123456789abcdef", api_secret: "secret-0123456789abcdef" };
+  expect(await save(paper("keyed", keys))).toMatchObject({ success: true, name: "keyed", applied: 0 });
+  await addBot(server, restingStrategy("keyed bot", "keyed", "BTCUSDT"));
+  const shown = await server.tool("get_account", { name: "KEYED" });
+  expect(await server.tool("list_accounts")).toEqual([shown]);
+  expect(JSON.stringify(shown)).not.toContain("0123456789");
+  expect(await save({ ...shown, open_positions_limiter: 3 })).toMatchObject({ applied: 0 });
+  const stored = JSON.parse(readFileSync(join(server.dir, "settings_accounts/keyed.json"), "utf8"));
+  expect(stored).toMatchObject({ ...keys, open_positions_limiter: 3 });
+  expect(await save({ ...shown, api_key: "new-0123456789abcdef" })).toMatchObject({ applied: 1 });
+});
+
+test("a paper account tells its pairs, its state and its first balance", async () => {
+  await addPaperAccount(server, "info", { paper_balance: 2500 });
+  expect(await server.tool("get_account_symbols", { account: "info" })).toContain("BTCUSDT");
+  const info = await server.tool("get_account_info", { account: "info" });
+  expect(info).toMatchObject({ name: "info", exchange: "synthetic", ok: true, status: "OK", warnings: null });
+  expect(info.rows).toContainEqual({ name: "Wallet balance, USDT", value: "2500.00" });
+  await until(async () => (await historyOf("info")).total > 0);
+  expect((await historyOf("info")).points[0]).toMatchObject({ margin: 2500, wallet: 2500, positions: 0 });
+  await expect(historyOf("nobody")).rejects.toThrow(/HTTP 404/);
+});
+
+test("a busy account keeps its name, mode and exchange, and cannot be deleted", async () => {
+  await addPaperAccount(server, "busy");
+  await addBot(server, restingStrategy("worker", "busy", "ETHUSDT"));
+  await buy(server, "worker");
+  const bot = { account: "busy", strategy: "worker" };
+  await server.tool("pause_bot", bot);
+  await expect(save(paper("busy", { exchange: "bybit" }))).rejects.toThrow(/HTTP 409.*exchange.*ETHUSDT/);
+  await expect(save(paper("busy", { exchange: "bybit", mode: "testnet" }))).rejects.toThrow(/HTTP 409.*mode/);
+  await expect(save(paper("calm"), { old_name: "busy" })).rejects.toThrow(/HTTP 409.*name/);
+  await expect(server.tool("delete_account", { account: "busy" })).rejects.toThrow(/HTTP 409.*delete_strategy/);
+
+  await server.tool("close_position", bot);
+  await server.tool("cancel_account_orders", { account: "busy" });
+  const [{ wallet }] = await server.tool("get_balances", { account: "busy" });
+  expect(wallet).not.toBe(10_000);
+  const first = await until(async () => (await historyOf("busy")).points[0]);
+  await save(paper("calm"), { old_name: "busy" });
+  expect(await botOf(server, "worker")).toMatchObject({ account: "calm" });
+  await until(async () => (await server.tool("get_balances", { account: "calm" }))[0].wallet === wallet);
+  expect((await historyOf("calm")).points[0]).toEqual(first);
+
+  expect((await server.tool("delete_account", { name: "calm" })).warnings.join()).toContain("worker");
+  await addPaperAccount(server, "calm", { paper_balance: 77 });
+  expect(await until(async () => (await historyOf("calm")).points[0])).toMatchObject({ wallet: 77 });
+  const compacted = await server.tool("compact_balance_history", { account: "calm" });
+  expect(compacted.points_after).toBe(compacted.points_before);
+  expect(compacted.bytes_after).toBe(32 * compacted.points_after);
+});
+
+test("a scoped token cannot shed limits, redirect keys or reach another account", async () => {
+  await save(paper("bound", { limits: { max_order_notional: 100 } }));
+  const agent = await server.withToken({ scope: "owner", accounts: ["bound", "spare"] });
+  for (const [tool, given] of [
+    ["save_account", { settings: paper("bound", { limits: {} }) }],
+    ["save_account", { settings: paper("bound", { LIMITS: { max_order_notional: "101" } }) }],
+    ["save_account", { settings: paper("spare", { url_settings: { rest: "http://127.0.0.1:1" } }) }],
+    ["delete_account", { account: "bound" }],
+    ["save_account", { settings: paper("info") }],
+    ["save_account", { settings: paper("spare"), old_name: "info" }],
+    ["save_account", { settings: paper("elsewhere"), old_name: "bound" }],
+    ["get_account", { account: "info" }],
+  ] as const) {
+    expect([tool, given, (await agent.tryTool(tool, given)).status]).toEqual([tool, given, 403]);
+  }
+  await agent.tool("save_account", { settings: paper("bound", { telegram_id: 5 }) });
+  expect(await agent.tool("list_accounts")).toMatchObject([{ telegram_id: 5, limits: { max_order_notional: 100 } }]);
+});
+
+test("previews tell the change and hold no key", async () => {
+  const agent = await server.withToken({ scope: "owner", approval: true });
+  const previewOf = async (tool: string, given) => (await agent.rest(tool, given)).body.preview;
+  const change = await previewOf("save_account", { settings: paper("info", { api_key: "fresh-0123456789abcdef" }) });
+  expect(change).toMatch(/paper_balance: 2500 → 10000.*new exchange keys/s);
+  expect(change).not.toContain("0123456789");
+  expect(await previewOf("delete_account", { account: "info" })).toContain("2,500 USDT");
+  expect(await previewOf("compact_balance_history", { account: "info" })).toContain("No money moves");
+});
