@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { AppError, codeOf } from "../platform/errors.ts";
 import { checkFileName } from "../platform/files.ts";
-import type { Platform } from "../platform/platform.ts";
+import type { SettingsStore } from "../settings/store.ts";
 import { PairFolder } from "./store/pair-folder.ts";
 
 function foldersIn(path: string): string[] {
@@ -42,14 +42,14 @@ export const symbolId = (name: string): string => checked(name.trim().toUpperCas
 
 /** Candles on disk: a folder for each exchange, and in it one for each pair. */
 export class CandleStore {
-  private readonly folder: Platform["folder"];
+  private readonly settings: Pick<SettingsStore, "candleFolder">;
 
-  constructor(parts: Pick<Platform, "folder">) {
-    this.folder = parts.folder;
+  constructor(parts: { settings: CandleStore["settings"] }) {
+    this.settings = parts.settings;
   }
 
   root(): string {
-    return this.folder.candles;
+    return this.settings.candleFolder();
   }
 
   exchanges(): string[] {

@@ -11,7 +11,8 @@ export interface DayRange {
 
 /** The days that minutes `[start, end)` touch. */
 export function daysTouched(start: number, end: number): DayRange {
-  return { from: Math.floor(start / DAY_MINUTES), to: Math.ceil(end / DAY_MINUTES) };
+  const from = Math.floor(start / DAY_MINUTES);
+  return { from, to: end > start ? Math.ceil(end / DAY_MINUTES) : from };
 }
 
 export function daysIn({ from, to }: DayRange): Day[] {

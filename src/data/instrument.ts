@@ -1,6 +1,7 @@
 import type { Instrument } from "../core/instrument.ts";
 import { MAX_TICKS } from "../core/minutes.ts";
 import { AppError } from "../platform/errors.ts";
+import { parseJson } from "../settings/reading/parse.ts";
 import type { Prices } from "./candles.ts";
 import { pacer } from "./pace.ts";
 
@@ -11,7 +12,7 @@ const MAX_VOLUME_DECIMALS = 8;
 
 /** As lenient as the settings files: any case in keys, and numbers as text with either decimal mark. */
 export function parseInstrument(bytes: Uint8Array, label: string): Instrument {
-  const json: unknown = JSON.parse(new TextDecoder().decode(bytes));
+  const json = parseJson(bytes, label);
   const entries = typeof json === "object" && json !== null ? Object.entries(json) : [];
   const read = (key: keyof Instrument, fallback?: number): number => {
     const given: unknown = entries.find(([name]) => name.toLowerCase() === key)?.[1] ?? fallback;

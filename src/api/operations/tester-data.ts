@@ -1,1 +1,130 @@
-export const testerDataOperations = [] as const;
+import { z } from "zod";
+import { DAY_MINUTES, MINUTE_MS } from "../../core/time.ts";
+import { type Coverage, coverageSchema } from "../../data/coverage.ts";
+import { daysTouched } from "../../data/days.ts";
+import { checkedPeriod } from "../../exchanges/history/market-data.ts";
+import { AppError } from "../../platform/errors.ts";
+import { buildGrid, dateToMinute, exchangeOf, minedPairs, readDate, symbolsOf } from "../../settings/index.ts";
+import { operation } from "../operation.ts";
+import type { Services } from "../services.ts";
+
+const MAX_SYMBOLS = 2000;
+const exchange = z.string().describe("An id from tester_exchanges, such as binance");
+const symbols = z.array(z.string()).max(MAX_SYMBOLS);
+
+const minuteOf = (date: string, label: string): number => dateToMinute(readDate(date, label));
+
+/** A query gives a list as `A,B`. */
+function listOf(given: readonly string[] | undefined): string[] | undefined {
+  const names = given?.flatMap((item) => item.split(",")).filter((name) => name.trim() !== "");
+  return names?.length ? names : undefined;
+}
+
+const downloadInput = z.object({
+  folder: z.string().optional().describe("Settings folder whose pairs are wanted; default: the selected one"),
+  start: z.string().optional().describe("UTC date; default: StartDate minus WarmupDays"),
+  end: z.string().optional().describe("UTC date, not included; default: now"),
+  exchange: exchange.optional().describe("With symbols: download these pairs in place of a folder's"),
+  symbols: symbols.optional().describe("Such as BTCUSDT"),
+  funding: z.boolean().optional().describe("Also past funding rates; default: use_real_funding"),
+});
+
+const coverageInput = z.object({
+  exchange,
+  symbols: symbols.optional().describe("Default: every stored pair"),
+  start: z.string().optional().describe("UTC date; with end, fills in period"),
+  end: z.string().optional().describe("UTC date, not included, like EndDate"),
+  calendar: z.boolean().optional().describe("Add the runs of full, partial and missing days"),
+});
+
+type DataServices = Pick<Services, "marketData" | "settings" | "clock">;
+
+function pairsFor(
+  input: z.output<typeof downloadInput>,
+  { settings }: DataServices,
+): { exchange: string; symbol: string }[] {
+  const { exchange, folder } = input;
+  const names = listOf(input.symbols);
+  if (exchange && names) return names.map((symbol) => ({ exchange, symbol }));
+  if (exchange || names) throw new AppError(400, "Give exchange and symbols together, or neither for a folder's pairs");
+  const strategies = settings.testerFolders.open(folder).list();
+  const own = strategies.flatMap((strategy) =>
+    symbolsOf(strategy).map((symbol) => ({ exchange: exchangeOf(strategy), symbol })),
+  );
+  const pairs = [...own, ...minedPairs(buildGrid(settings.testerConfig.get(), strategies).grid, strategies)];
+  if (pairs.length > 0) return pairs;
+  throw new AppError(400, "The settings folder has no strategies, so no pairs. Save one, or give exchange and symbols");
+}
+
+/** Shared with `burrow data download`. Returns the number of pairs. */
+export function startDownload(input: z.output<typeof downloadInput>, services: DataServices): number {
+  const { marketData, settings, clock } = services;
+  const config = settings.testerConfig.get();
+  const start = input.start
+    ? minuteOf(input.start, "start")
+    : dateToMinute(config.StartDate) - Math.ceil(config.WarmupDays * DAY_MINUTES);
+  const end = input.end ? minuteOf(input.end, "end") : Math.floor(clock.now() / MINUTE_MS);
+  const period = checkedPeriod(start, end, "start or end");
+  return marketData.startDownload(pairsFor(input, services), period, input.funding ?? config.use_real_funding).length;
+}
+
+/** Shared with `burrow data coverage`. */
+export function readCoverage(input: z.output<typeof coverageInput>, { marketData }: DataServices): Promise<Coverage[]> {
+  const { start, end, calendar } = input;
+  if (!start !== !end) throw new AppError(400, "Give start and end together, or neither");
+  const period =
+    start && end
+      ? daysTouched(...checkedPeriod(minuteOf(start, "start"), minuteOf(end, "end"), "start or end"))
+      : undefined;
+  return marketData.coverage(input.exchange, listOf(input.symbols), { period, calendar });
+}
+
+export const testerDataOperations = [
+  operation({
+    name: "tester_exchanges",
+    description:
+      "Exchange ids that a tester setting can name. synthetic generates prices for any symbol and needs no download.",
+    route: "GET /api/tester/exchanges",
+    effect: "read",
+    scope: "read",
+    input: z.object({}),
+    output: z.array(z.string()),
+    handler: (_, { marketData }) => marketData.exchanges(),
+  }),
+  operation({
+    name: "tester_exchange_symbols",
+    description: "The USDT pairs that an exchange lists; when it is unreachable, the pairs on disk.",
+    route: "GET /api/tester/exchanges/{exchange}/symbols",
+    effect: "read",
+    scope: "read",
+    input: z.object({ exchange }),
+    output: z.array(z.string()),
+    handler: (input, { marketData }) => marketData.symbols(input.exchange),
+  }),
+  operation({
+    name: "tester_download_data",
+    description:
+      "Download the missing closed days of candles for a settings folder's pairs and all mined pairs. " +
+      "Returns at once: follow download in tester_status. After a failure, call it again to go on.",
+    route: "POST /api/tester/download-data",
+    effect: "write",
+    scope: "research",
+    input: downloadInput,
+    output: z.object({ success: z.literal(true), pairs: z.number(), message: z.string() }),
+    handler(input, services) {
+      const pairs = startDownload(input, services);
+      return { success: true as const, pairs, message: "Download started. Follow it in tester_status" };
+    },
+  }),
+  operation({
+    name: "tester_data_coverage",
+    description:
+      "Which days of candles are on disk. With start and end, period says whether they cover a test; start at its warm-up.",
+    route: "GET /api/tester/data-coverage",
+    effect: "read",
+    scope: "read",
+    input: coverageInput,
+    output: z.array(coverageSchema),
+    handler: readCoverage,
+  }),
+] as const;

@@ -22,6 +22,18 @@ async function withServices(dir: string, work: (services: BuiltServices) => Prom
   }
 }
 
+function printTable(header: string[], rows: (string | number | null)[][]): void {
+  const lines = [header, ...rows.map((row) => row.map((cell) => String(cell ?? "-")))];
+  const widths = header.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
+  for (const cells of lines)
+    console.log(
+      cells
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    );
+}
+
 function readOffset(text: string): number {
   const minutes = parseUtcOffset(text);
   if (minutes === undefined) throw new InvalidArgumentError("Write it as +03:00 or -5.");
@@ -43,6 +55,70 @@ async function runImport(paths: string[], flags: ImportFlags): Promise<void> {
   });
 }
 
+interface PairFlags {
+  dir: string;
+  exchange?: string;
+  symbols?: string[];
+  start?: string;
+  end?: string;
+}
+
+async function runDownload(flags: PairFlags & { folder?: string; funding?: boolean }): Promise<void> {
+  const { startDownload } = await import("../../api/operations/tester-data.ts");
+  await withServices(flags.dir, async (services) => {
+    const { marketData, changes } = services;
+    const overwrite = (text: string): void => {
+      if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text.slice(0, process.stderr.columns - 1)}`);
+    };
+    changes.listen(() => {
+      const { active, days_done, days_total, message } = marketData.downloadStatus();
+      overwrite(active ? `${Math.floor((100 * days_done) / (days_total || 1))}%  ${message}` : "");
+    });
+    startDownload(flags, services);
+    await marketData.downloadFinished();
+
+    const { status, message, result } = marketData.downloadStatus();
+    const rows = (result?.pairs ?? []).map((pair) => [
+      pair.exchange,
+      pair.symbol,
+      pair.first_day,
+      pair.last_day,
+      pair.days,
+      pair.downloaded_days,
+    ]);
+    if (rows.length > 0) printTable(["exchange", "pair", "first day", "last day", "days", "new"], rows);
+    if (status !== "Completed") throw new Error(message);
+    console.log(message);
+  });
+}
+
+async function runCoverage(flags: PairFlags & { json?: boolean }): Promise<void> {
+  const { readCoverage } = await import("../../api/operations/tester-data.ts");
+  await withServices(flags.dir, async (services) => {
+    const pairs = [];
+    for (const exchange of flags.exchange ? [flags.exchange] : services.candles.exchanges()) {
+      for (const pair of await readCoverage({ ...flags, exchange }, services)) pairs.push({ exchange, ...pair });
+    }
+    if (flags.json) return console.log(JSON.stringify(pairs, null, 2));
+    if (pairs.length === 0)
+      return console.log(`There are no candles in ${services.candles.root()} yet. Download or import some`);
+    const rows = pairs.map(
+      ({ exchange, symbol, first_day, last_day, days, gap_days, partial_days, size_mb, period }) => {
+        const verdict =
+          period &&
+          (period.covered
+            ? "covered"
+            : `${period.missing_days} missing, ${period.missing_first} to ${period.missing_last}`);
+        return [exchange, symbol, first_day, last_day, days, gap_days, partial_days, size_mb, verdict ?? ""];
+      },
+    );
+    printTable(
+      ["exchange", "pair", "first day", "last day", "days", "gaps", "partial", "MB", flags.start ? "period" : ""],
+      rows,
+    );
+  });
+}
+
 export function addDataCommand(program: Command): void {
   const data = program.command("data").description("Import, download and list the tester's candles");
   const subcommand = (name: string, description: string): Command =>
@@ -59,4 +135,20 @@ export function addDataCommand(program: Command): void {
       names.split(","),
     )
     .action(runImport);
+
+  const aboutPairs = (name: string, description: string): Command =>
+    subcommand(name, description)
+      .option("--exchange <id>", "such as binance")
+      .option("--symbols <pairs...>", "such as BTCUSDT ETHUSDT")
+      .option("--start <date>", "UTC, such as 2026-01-01")
+      .option("--end <date>", "UTC, not included");
+
+  aboutPairs("download", "Fetch the missing closed days of a settings folder's pairs, or of --exchange and --symbols")
+    .option("--folder <path>", "the tester's settings folder (default: the selected one)")
+    .option("--funding", "also past funding rates (default: use_real_funding)")
+    .action(runDownload);
+
+  aboutPairs("coverage", "List the stored days, and whether they cover --start to --end")
+    .option("--json", "print JSON")
+    .action(runCoverage);
 }

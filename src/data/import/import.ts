@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Instrument } from "../../core/instrument.ts";
@@ -10,6 +9,7 @@ import { isWholeDay, spansOn, WHOLE_DAY } from "../spans.ts";
 import { DamagedDayFile, readDayFile } from "../store/day-files.ts";
 import type { NewDay, PairFolder } from "../store/pair-folder.ts";
 import { SYNTHETIC } from "../synthetic.ts";
+import { verifyChecksum } from "./checksum.ts";
 import { readFileInto } from "./formats.ts";
 import { Intake } from "./intake.ts";
 import type { TableOptions } from "./rows.ts";
@@ -40,12 +40,6 @@ function filesAt(path: string, warnings: string[]): string[] {
       warnings.push(`Skipped ${inner}: its name is not that of a data file. Give it by name to import it`);
       return [];
     });
-}
-
-/** `listed` is the text of a `.CHECKSUM` file, as Binance publishes beside each archive. */
-export function verifyChecksum(content: Uint8Array, listed: string, file: string): void {
-  if (listed.trim().toLowerCase().startsWith(createHash("sha256").update(content).digest("hex"))) return;
-  throw new AppError(400, `${file} does not match its SHA-256 checksum, so it is damaged. Download it again`);
 }
 
 /** Lays the new candles over those stored for the same days. */

@@ -9,111 +9,177 @@ import {
   type Window,
 } from "../../data/build-market.ts";
 import { type CandleStore, exchangeId, symbolId } from "../../data/candle-store.ts";
+import { type Coverage, type CoverageQuery, coverageOf, generatedCoverage } from "../../data/coverage.ts";
 import { formatDay } from "../../data/days.ts";
 import { hashMarket } from "../../data/market-hash.ts";
+import type { Span } from "../../data/spans.ts";
 import type { PairFolder } from "../../data/store/pair-folder.ts";
-import { SYNTHETIC } from "../../data/synthetic.ts";
+import { SYNTHETIC, SYNTHETIC_SYMBOLS, SYNTHETIC_WARNING } from "../../data/synthetic.ts";
 import { AppError } from "../../platform/errors.ts";
-import type { Exchanges } from "../exchanges.ts";
-import { type DownloadStatus, IDLE_DOWNLOAD } from "./download-status.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { EXCHANGE_NAMES, isExchangeId } from "../names.ts";
+import { DownloadJob } from "./download-job.ts";
+import type { DownloadStatus } from "./download-status.ts";
+import { Downloader, type DownloaderParts } from "./downloader.ts";
 import type { LoadedMarket, LoadOptions, MarketRequest } from "./market-request.ts";
 import { RecentMarkets } from "./recent-markets.ts";
 
 /** Each load holds its days twice over while it converts them, and takes its turns on the main thread. */
 const PARALLEL_LOADS = 2;
 const MAX_YEARS = 30;
-const DOWNLOADABLE = ["bybit", "binance", "binance-spot", "okx", "bingx", "bitget", "kucoin", "gate", "mexc"];
+const SYMBOLS_IN_MESSAGE = 20;
+const LIST_PATIENCE_MS = 15_000;
 
-const withHash = async (built: BuiltMarket): Promise<LoadedMarket> => ({
-  ...built,
-  hash: await hashMarket(built.market),
-});
+type Parts = DownloaderParts & Pick<Platform, "changes" | "logs"> & { candles: CandleStore };
+
+/** Refuses minutes `[start, end)` that are empty or absurdly many. `fix` names what to correct. */
+export function checkedPeriod(start: number, end: number, fix: string): Span {
+  if (start < end && end - start <= MAX_YEARS * 366 * DAY_MINUTES) return [start, end];
+  throw new AppError(400, `A period must end after it starts, and last at most ${MAX_YEARS} years. Correct ${fix}`);
+}
 
 /** Candles for the tester, from disk, downloads or the generator. */
 export class MarketData {
-  private readonly candles: CandleStore;
+  private readonly parts: Parts;
+  private readonly downloader: Downloader;
+  private readonly job: DownloadJob;
   private readonly recent = new RecentMarkets();
   private readonly loading = pLimit(PARALLEL_LOADS);
 
-  constructor(parts: { candles: CandleStore; exchanges: Exchanges }) {
-    this.candles = parts.candles;
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.downloader = new Downloader(parts);
+    this.job = new DownloadJob({ ...parts, downloader: this.downloader });
   }
 
   async start(): Promise<void> {}
-  async stop(): Promise<void> {}
 
-  downloadStatus(): DownloadStatus {
-    return IDLE_DOWNLOAD;
-  }
-
-  isDownloadingTo(_path: string): boolean {
-    return false;
+  async stop(): Promise<void> {
+    await this.downloader.stop();
+    await this.job.finished();
   }
 
   /** Those that can be downloaded from, those with imported candles, and the generated one. */
   exchanges(): string[] {
-    return [...new Set([...DOWNLOADABLE, ...this.candles.exchanges(), SYNTHETIC])];
+    return [...new Set([...Object.keys(EXCHANGE_NAMES), ...this.parts.candles.exchanges(), SYNTHETIC])];
+  }
+
+  /** The pairs that the exchange lists, or those on disk when it cannot be asked. */
+  async symbols(exchange: string): Promise<string[]> {
+    const id = this.knownExchange(exchange);
+    if (id === SYNTHETIC) return [...SYNTHETIC_SYMBOLS];
+    const stored = (): string[] => this.parts.candles.symbols(id);
+    return isExchangeId(id)
+      ? this.downloader.api(id).symbols(AbortSignal.timeout(LIST_PATIENCE_MS)).catch(stored)
+      : stored();
+  }
+
+  /** Without symbols, of every stored pair. */
+  async coverage(exchange: string, symbols: readonly string[] | undefined, query: CoverageQuery): Promise<Coverage[]> {
+    const id = this.knownExchange(exchange);
+    const names = [
+      ...new Set(symbols?.map(symbolId) ?? (id === SYNTHETIC ? SYNTHETIC_SYMBOLS : this.parts.candles.symbols(id))),
+    ];
+    if (id === SYNTHETIC) return names.map((symbol) => generatedCoverage(symbol, query, SYNTHETIC_WARNING));
+    const rows: Coverage[] = [];
+    for (const symbol of names) rows.push(await coverageOf(this.parts.candles.pair(id, symbol), query));
+    return rows;
+  }
+
+  /** Starts in the background, and returns the pairs without repeats. */
+  startDownload(wanted: readonly { exchange: string; symbol: string }[], period: Span, funding: boolean): PairFolder[] {
+    const folders = wanted.map(({ exchange, symbol }) => this.parts.candles.pair(this.knownExchange(exchange), symbol));
+    const pairs = [...new Map(folders.map((pair) => [pair.path, pair])).values()];
+    this.job.start({ pairs, period, funding });
+    return pairs;
+  }
+
+  downloadStatus(): DownloadStatus {
+    return this.job.status();
+  }
+
+  downloadFinished(): Promise<void> {
+    return this.job.finished();
+  }
+
+  /** Whether a download is writing at, above or below this absolute path. */
+  isDownloadingTo(path: string): boolean {
+    return this.downloader.uses(path);
   }
 
   /** Refuses at once what `load` is certain to refuse. */
   check(exchange: string, symbol: string, update: boolean): void {
     const id = this.knownExchange(exchange);
-    const pair = this.candles.pair(id, symbol);
-    if (id === SYNTHETIC || pair.exists() || (update && DOWNLOADABLE.includes(id))) return;
-    const stored = this.candles.symbols(id);
-    const others =
-      stored.length > 0 ? ` Stored there: ${stored.slice(0, 20).join(", ")}${stored.length > 20 ? ", ..." : ""}.` : "";
+    const pair = this.parts.candles.pair(id, symbol);
+    if (id === SYNTHETIC || pair.exists() || (update && isExchangeId(id))) return;
+    const stored = this.parts.candles.symbols(id);
+    const shown = stored.length > SYMBOLS_IN_MESSAGE ? [...stored.slice(0, SYMBOLS_IN_MESSAGE), "and more"] : stored;
+    const others = stored.length > 0 ? ` Stored there: ${shown.join(", ")}.` : "";
     throw new AppError(
       400,
       `There are no candles for ${pair.label}.${others} Check the symbol, or ${howToGet(pair, update)}`,
     );
   }
 
+  /** A failed download only warns, as long as the period has candles. */
   async load(request: MarketRequest, options: LoadOptions = {}): Promise<LoadedMarket> {
     const { exchange, symbol, start, end, seed } = request;
     this.check(exchange, symbol, request.update);
     const window = { from: start - Math.ceil(request.warmupDays * DAY_MINUTES), start, end };
-    if (!(start < end && end - window.from <= MAX_YEARS * 366 * DAY_MINUTES)) {
-      throw new AppError(
-        400,
-        `A period must end after it starts, and last at most ${MAX_YEARS} years with its warm-up. Correct StartDate, EndDate or WarmupDays`,
-      );
-    }
-    const pair = this.candles.pair(exchange, symbol);
-    return this.loading(() => {
+    for (const first of [start, window.from]) checkedPeriod(first, end, "StartDate, EndDate or WarmupDays");
+    const pair = this.parts.candles.pair(exchange, symbol);
+    const fault =
+      request.update && isExchangeId(pair.exchange) ? await this.update(pair, window, request, options) : undefined;
+
+    const loaded = await this.loading(() => {
       options.signal?.throwIfAborted();
-      if (pair.exchange !== SYNTHETIC) return this.loadStored(pair, window, request);
-      const key = JSON.stringify([seed, symbolId(symbol), window]);
-      return this.recent.get(key, async () => withHash(await buildSyntheticMarket(seed, pair.symbol, window)));
+      if (pair.exchange !== SYNTHETIC) return this.loadStored(pair, window, request.realFunding);
+      return this.recent.get(digest([seed, pair.symbol, window]), async () =>
+        withHash(await buildSyntheticMarket(seed, pair.symbol, window)),
+      );
     });
+    if (!loaded) throw fault?.status === 400 ? fault : await noCandles(pair, window, request.update, fault);
+    return fault ? { ...loaded, warnings: [fault.message, ...loaded.warnings] } : loaded;
   }
 
-  private async loadStored(pair: PairFolder, window: Window, request: MarketRequest): Promise<LoadedMarket> {
-    const stored = await lookAtStored(pair, window, request.realFunding);
+  private async update(
+    pair: PairFolder,
+    window: Window,
+    request: MarketRequest,
+    options: LoadOptions,
+  ): Promise<AppError | undefined> {
+    const outcome = await this.downloader.fetch({
+      pair,
+      candles: [window.from, window.end],
+      funding: request.realFunding ? [window.start, window.end] : undefined,
+      explicit: false,
+      signal: options.signal,
+      onDay: (done, total) => options.onProgress?.(`Downloading ${pair.label}: ${done} of ${total} days`),
+    });
+    return outcome.fault;
+  }
+
+  private async loadStored(pair: PairFolder, window: Window, realFunding: boolean): Promise<LoadedMarket | undefined> {
+    const stored = await lookAtStored(pair, window, realFunding);
     return this.recent.get(digest([pair.path, window, stored]), async () => {
       const built = await buildStoredMarket(pair, stored, window);
-      if (built) return withHash(built);
-      const days = (await pair.list()).files.map((file) => formatDay(file.day));
-      const held =
-        days.length > 0
-          ? `Its candles run from ${days[0]} to ${days.at(-1)}. Change StartDate and EndDate, or`
-          : "Check the symbol, or";
-      const period = `${formatMinute(window.start)} to ${formatMinute(window.end)}`;
-      throw new AppError(
-        400,
-        `There are no candles for ${pair.label} from ${period}. ${held} ${howToGet(pair, request.update)}`,
-      );
+      return built && withHash(built);
     });
   }
 
   private knownExchange(exchange: string): string {
     const id = exchangeId(exchange);
-    if (this.exchanges().includes(id)) return id;
+    const known = this.exchanges();
+    if (known.includes(id)) return id;
     throw new AppError(
       400,
-      `Unknown exchange ${JSON.stringify(exchange)}. Use one of ${this.exchanges().join(", ")}, or import its candles with "burrow data import"`,
+      `Unknown exchange ${JSON.stringify(exchange)}. Use one of ${known.join(", ")}, or import its candles with "burrow data import"`,
     );
   }
+}
+
+async function withHash(built: BuiltMarket): Promise<LoadedMarket> {
+  return { ...built, hash: await hashMarket(built.market) };
 }
 
 function digest(value: unknown): string {
@@ -122,6 +188,22 @@ function digest(value: unknown): string {
 
 function howToGet(pair: PairFolder, updating: boolean): string {
   const importing = `import them with "burrow data import --exchange ${pair.exchange} --symbol ${pair.symbol} PATH"`;
-  if (updating || !DOWNLOADABLE.includes(pair.exchange)) return importing;
+  if (updating || !isExchangeId(pair.exchange)) return importing;
   return `download them (UpdateData, or tester_download_data), or ${importing}`;
+}
+
+async function noCandles(
+  pair: PairFolder,
+  window: Window,
+  updating: boolean,
+  fault: AppError | undefined,
+): Promise<AppError> {
+  const days = (await pair.list()).files.map((file) => formatDay(file.day));
+  const sentences = [
+    `There are no candles for ${pair.label} from ${formatMinute(window.start)} to ${formatMinute(window.end)}`,
+    ...(fault ? [fault.message] : []),
+    ...(days.length > 0 ? [`Its candles run from ${days[0]} to ${days.at(-1)}`] : []),
+    `Check ${days.length > 0 ? "" : "the symbol, "}StartDate and EndDate, or ${howToGet(pair, updating)}`,
+  ];
+  return new AppError(400, sentences.join(". "));
 }

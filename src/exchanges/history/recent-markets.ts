@@ -1,32 +1,26 @@
 import type { LoadedMarket } from "./market-request.ts";
 
-const MAX_KEPT_BYTES = 64 * 2 ** 20;
-const MAX_KNOWN = 1000;
+const MAX_BYTES = 64 * 2 ** 20;
+const MAX_MARKETS = 500;
 const BYTES_PER_MINUTE = 24;
 
 const sizeOf = ({ market }: LoadedMarket): number => market.minutes.close.length * BYTES_PER_MINUTE;
 
-/** Keeps the latest markets up to a size, and finds older ones for as long as some run still holds them. */
+/** Keeps the markets that were last used, up to a size, so that the next run on one starts at once. */
 export class RecentMarkets {
-  private readonly known = new Map<string, WeakRef<LoadedMarket>>();
-  private readonly kept = new Set<LoadedMarket>();
+  /** From the least to the most recently used. */
+  private readonly kept = new Map<string, LoadedMarket>();
 
-  async get(key: string, load: () => Promise<LoadedMarket>): Promise<LoadedMarket> {
-    const loaded = this.known.get(key)?.deref() ?? (await load());
-    // Both collections run from the least to the most recently used.
-    this.known.delete(key);
-    this.known.set(key, new WeakRef(loaded));
-    for (const oldest of this.known.keys()) {
-      if (this.known.size <= MAX_KNOWN) break;
-      this.known.delete(oldest);
-    }
-    this.kept.delete(loaded);
-    this.kept.add(loaded);
-    let bytes = [...this.kept].reduce((sum, market) => sum + sizeOf(market), 0);
-    for (const oldest of this.kept) {
-      if (bytes <= MAX_KEPT_BYTES && this.kept.size <= MAX_KNOWN) break;
+  async get(key: string, load: () => Promise<LoadedMarket | undefined>): Promise<LoadedMarket | undefined> {
+    const loaded = this.kept.get(key) ?? (await load());
+    if (!loaded) return undefined;
+    this.kept.delete(key);
+    this.kept.set(key, loaded);
+    let bytes = [...this.kept.values()].reduce((sum, market) => sum + sizeOf(market), 0);
+    for (const [oldest, market] of this.kept) {
+      if (bytes <= MAX_BYTES && this.kept.size <= MAX_MARKETS) break;
       this.kept.delete(oldest);
-      bytes -= sizeOf(oldest);
+      bytes -= sizeOf(market);
     }
     return loaded;
   }

@@ -1,0 +1,122 @@
+import type { OHLCV } from "ccxt";
+import { DAY_MINUTES, MINUTE_MS } from "../../core/time.ts";
+import { type Candle, CandleSet, type Candles, candleFault } from "../../data/candles.ts";
+import type { Day } from "../../data/days.ts";
+import { type FundingRates, fundingMinute } from "../../data/funding.ts";
+import type { Span } from "../../data/spans.ts";
+import type { Clock } from "../../platform/clock.ts";
+import type { Exchanges, PublicClient } from "../exchanges.ts";
+import type { ExchangeId } from "../names.ts";
+import type { Market } from "../wire/markets.ts";
+import { readPages } from "./paging.ts";
+import { PassingFault, unlessAborted, withRetries } from "./retry.ts";
+import { SOURCES, type Source } from "./sources.ts";
+
+const FUNDING_PER_PAGE = 100;
+const FUNDING_PAGE_MINUTES = 30 * DAY_MINUTES;
+const MAX_FUNDING_PAGES = 500;
+
+export interface ListedPair extends Market {
+  /** When it was listed, where the exchange says. */
+  sinceMs: number | undefined;
+}
+
+/** Some exchanges open a candle at the close before it, and leave that price out of its high and low. */
+function toCandle(row: OHLCV, coinsPerUnit: number): Candle {
+  const [timeMs = 0, open = 0, high = 0, low = 0, close = 0, volume = 0] = row;
+  return {
+    timestamp: Math.floor(timeMs / MINUTE_MS) * MINUTE_MS,
+    open,
+    high: Math.max(high, open, close),
+    low: Math.min(low, open, close),
+    close,
+    volume: Number((volume * coinsPerUnit).toPrecision(15)),
+    buy_volume: 0,
+    sell_volume: 0,
+    trades: 0,
+  };
+}
+
+/** An exchange's past through ccxt, within the rate budget that its bots use too. */
+export class HistoryApi {
+  private readonly exchange: ExchangeId;
+  private readonly source: Source;
+  private readonly parts: { exchanges: Exchanges; clock: Clock };
+
+  constructor(exchange: ExchangeId, parts: { exchanges: Exchanges; clock: Clock }) {
+    this.exchange = exchange;
+    this.source = SOURCES[exchange];
+    this.parts = parts;
+  }
+
+  symbols(signal: AbortSignal): Promise<string[]> {
+    return this.ask(signal, async ({ markets }) => (await markets.list()).map((market) => market.symbol));
+  }
+
+  /** Also takes the exchange's own spelling, such as `BTC-USDT-SWAP`. */
+  find(symbol: string, signal: AbortSignal): Promise<ListedPair | undefined> {
+    return this.ask(signal, async ({ ccxt, markets }) => {
+      const market = (await markets.find(symbol)) ?? markets.withId(symbol);
+      return market && { ...market, sinceMs: ccxt.market(market.ccxtSymbol).created };
+    });
+  }
+
+  /** A closed day. Rows of any other day, such as the minute that is still forming, are left out. */
+  async day(pair: ListedPair, day: Day, signal: AbortSignal): Promise<Candles> {
+    const { candlesPerPage, needsPageEnd, volumeInContracts } = this.source;
+    const candles = new CandleSet();
+    await readPages([day * DAY_MINUTES, (day + 1) * DAY_MINUTES], candlesPerPage, async (start, end) => {
+      const params = needsPageEnd ? { until: end * MINUTE_MS - 1 } : {};
+      const rows = await this.ask(signal, ({ ccxt }) =>
+        ccxt.fetchOHLCV(pair.ccxtSymbol, "1m", start * MINUTE_MS, end - start, params),
+      );
+      const page = rows.map((row) => toCandle(row, volumeInContracts ? pair.contractSize : 1));
+      // A price of 0 is how some exchanges write a minute without trades.
+      for (const candle of page) if (!candleFault(candle)) candles.put(candle);
+      return page.map((candle) => candle.timestamp / MINUTE_MS);
+    });
+    return candles.on(day);
+  }
+
+  /** The payments in these minutes, and perhaps others. */
+  async funding(pair: ListedPair, span: Span, signal: AbortSignal): Promise<FundingRates> {
+    const rates: FundingRates = new Map();
+    const readPage = async (sinceMs: number | undefined, params: Record<string, number>): Promise<number[]> => {
+      const rows = await this.ask(signal, ({ ccxt }) =>
+        ccxt.fetchFundingRateHistory(pair.ccxtSymbol, sinceMs, FUNDING_PER_PAGE, params),
+      );
+      return rows.flatMap(({ timestamp, fundingRate }) => {
+        if (timestamp === undefined || fundingRate === undefined) return [];
+        rates.set(fundingMinute(timestamp), fundingRate);
+        return [fundingMinute(timestamp)];
+      });
+    };
+
+    const paging = this.source.funding;
+    if (paging && "until" in paging) {
+      await readPages(span, FUNDING_PAGE_MINUTES, (start, end) =>
+        readPage(start * MINUTE_MS, { [paging.until]: end * MINUTE_MS - 1 }),
+      );
+    } else if (paging) {
+      for (let page = 1; page <= MAX_FUNDING_PAGES; page++) {
+        const known = rates.size;
+        const minutes = await readPage(undefined, { [paging.pageNumber]: page });
+        if (rates.size === known || Math.min(...minutes) <= span[0]) break;
+      }
+    }
+    return rates;
+  }
+
+  private ask<Result>(signal: AbortSignal, request: (client: PublicClient) => Promise<Result>): Promise<Result> {
+    return withRetries(this.parts.clock, signal, async () => {
+      const client = await this.parts.exchanges.publicClient(this.exchange);
+      try {
+        return await unlessAborted(request(client), signal);
+      } catch (error) {
+        // Only a request that went out is worth repeating. Rate limits are waited out further down.
+        const { ReplyError } = await import("../wire/rest.ts");
+        throw error instanceof ReplyError && error.reason === "unavailable" ? new PassingFault(error.message) : error;
+      }
+    });
+  }
+}
