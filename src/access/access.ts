@@ -1,8 +1,11 @@
+import { AppError } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Telegram } from "../platform/telegram.ts";
 import type { SettingsStore } from "../settings/store.ts";
+import { Allowance } from "./allowance.ts";
 import { Approvals } from "./approvals.ts";
 import { AuditLog } from "./audit.ts";
+import { type Caller, identityOf } from "./caller.ts";
 import { Credentials } from "./credentials.ts";
 import { Idempotency } from "./idempotency.ts";
 import { Logins } from "./logins.ts";
@@ -10,6 +13,9 @@ import { migrateAccess } from "./tables.ts";
 import { type TokenRequest, Tokens } from "./tokens.ts";
 
 type Parts = Platform & { settings: SettingsStore; telegram: Telegram };
+
+/** For each caller. Far above real use. */
+export const REQUEST_RATE = { burst: 10_000, perSecond: 1000 };
 
 /** Who may do what. */
 export class Access {
@@ -20,10 +26,12 @@ export class Access {
   readonly idempotency: Idempotency;
   readonly approvals: Approvals;
   private readonly settings: SettingsStore;
+  private readonly requests: Allowance;
 
   constructor(parts: Parts) {
     migrateAccess(parts.database);
     this.settings = parts.settings;
+    this.requests = new Allowance(parts.clock, REQUEST_RATE);
     this.tokens = new Tokens(parts);
     this.logins = new Logins({ ...parts, tokens: this.tokens });
     this.credentials = new Credentials({ ...parts, tokens: this.tokens, logins: this.logins });
@@ -38,6 +46,12 @@ export class Access {
 
   async stop(): Promise<void> {
     await this.approvals.stop();
+  }
+
+  /** Counts one request against the caller's rate. */
+  admit(caller: Caller): void {
+    if (this.requests.take(identityOf(caller))) return;
+    throw new AppError(429, `Too many requests: the limit is ${REQUEST_RATE.perSecond} a second. Wait and try again`);
   }
 
   /** Returns the token's secret, and what the owner should know. Calls without a credential end here, for good. */

@@ -2,7 +2,7 @@ import { transaction } from "../platform/database.ts";
 import { AppError, messageOf } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Allowance } from "./allowance.ts";
-import { type Caller, OWNER } from "./caller.ts";
+import { type Caller, identityOf, OWNER } from "./caller.ts";
 import { maskArguments } from "./masking.ts";
 import { ANONYMOUS } from "./tokens.ts";
 
@@ -41,8 +41,11 @@ interface Row extends Omit<AuditEntry, "time_utc" | "arguments"> {
 
 const MAX_ARGUMENT_CHARACTERS = 16_000;
 const MAX_ERROR_CHARACTERS = 1000;
-/** So that a stranger who keeps knocking cannot fill the disk. */
-const ANONYMOUS_ENTRIES = { burst: 200, perSecond: 1 / 60 };
+/** How many refusals are written down, so that whoever keeps knocking cannot fill the disk. */
+const REFUSALS_KEPT = {
+  anonymous: { burst: 200, perSecond: 1 / 60 },
+  eachCaller: { burst: 5000, perSecond: 1 / 10 },
+};
 
 /**
  * The append-only record of actions and refusals. An action is written before it runs and its outcome after, so a
@@ -51,10 +54,12 @@ const ANONYMOUS_ENTRIES = { burst: 200, perSecond: 1 / 60 };
 export class AuditLog {
   private readonly parts: Parts;
   private readonly anonymous: Allowance;
+  private readonly known: Allowance;
 
   constructor(parts: Parts) {
     this.parts = parts;
-    this.anonymous = new Allowance(parts.clock, ANONYMOUS_ENTRIES);
+    this.anonymous = new Allowance(parts.clock, REFUSALS_KEPT.anonymous);
+    this.known = new Allowance(parts.clock, REFUSALS_KEPT.eachCaller);
   }
 
   /** Records that a call is starting, and returns the way to record how it ended. */
@@ -76,8 +81,9 @@ export class AuditLog {
     }
   }
 
+  /** Records a call that changed nothing: a refusal, a repeat or a login. */
   record(call: AuditedCall, outcome: Outcome): void {
-    if (!call.caller && !this.anonymous.take(ANONYMOUS)) return;
+    if (!(call.caller ? this.known.take(identityOf(call.caller)) : this.anonymous.take(ANONYMOUS))) return;
     this.write(() => this.insertOutcome(this.insertCall(call), outcome));
   }
 

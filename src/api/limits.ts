@@ -4,7 +4,6 @@ export const LIMITS = {
   /** For the routes that need no credential. */
   loginBodyBytes: 4096,
   nesting: 32,
-  requests: { burst: 10_000, perSecond: 1000 },
   /** Calls under way at once, and event streams, for each caller. */
   concurrentCalls: 500,
   eventStreams: 50,

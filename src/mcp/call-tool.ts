@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Caller } from "../access/caller.ts";
-import type { Dispatcher } from "../api/calls/dispatcher.ts";
+import type { Dispatcher, Given } from "../api/calls/dispatcher.ts";
 import type { Arguments } from "../api/calls/input.ts";
 import type { Operation } from "../api/operation.ts";
 import { AppError } from "../platform/errors.ts";
@@ -22,7 +22,7 @@ export async function callTool(dispatcher: Dispatcher, call: ToolCall): Promise<
   const { page: askedPage, ...unpaged } = rest;
   const isRead = operation.effect === "read";
   const page = Number(askedPage ?? 1);
-  const read = async (): Promise<{ arguments: Arguments; idempotencyKey?: string }> => {
+  const read = async (): Promise<Given> => {
     if (isRead && !(Number.isInteger(page) && page >= 1)) throw new AppError(400, "page must be a whole number from 1");
     if (key !== null && typeof key === "object") throw new AppError(400, "idempotency_key must be a string");
     return { arguments: isRead ? unpaged : rest, idempotencyKey: String(key ?? "") };

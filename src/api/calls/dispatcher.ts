@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { Allowance } from "../../access/allowance.ts";
 import type { HeldCall } from "../../access/approvals.ts";
 import type { AuditedCall } from "../../access/audit.ts";
 import { type Caller, identityOf } from "../../access/caller.ts";
@@ -7,17 +6,22 @@ import { AppError } from "../../platform/errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Context, Operation, Preview } from "../operation.ts";
 import type { Services } from "../services.ts";
-import { type Arguments, normalizeArguments, validateArguments } from "./input.ts";
+import { type Arguments, acceptablePart, normalizeArguments, validateArguments } from "./input.ts";
 import { accountsTouched, checkAccounts, isHeldForApproval, refusalOf } from "./permission.ts";
 import { failureReply, outcomeOf, type Reply, scrubReply } from "./reply.ts";
+
+export interface Given {
+  arguments: Arguments;
+  idempotencyKey?: string;
+}
 
 export interface Call {
   operation: Operation;
   caller: Caller;
   via: "rest" | "mcp";
   signal: AbortSignal;
-  /** A function, so that no input is read before the scope has been checked. */
-  read(): Promise<{ arguments: Arguments; idempotencyKey?: string }>;
+  /** A function, so that input which cannot be read is still refused for its scope first, and audited. */
+  read(): Promise<Given>;
 }
 
 /** Sees each handler's result, and throws to fail the call. Tests hold replies to their schemas with it. */
@@ -25,16 +29,13 @@ export type ReplyCheck = (operation: Operation, value: unknown) => void;
 
 const REFUSALS = [403, 413, 429];
 
-/** The one path that every call takes: rate, scope, input, accounts, idempotency, approval, handler, audit, scrubbing. */
+/** The one path that every call takes: scope, input, idempotency, accounts, approval, handler, audit, scrubbing. */
 export class Dispatcher {
   /** Set once the server listens, before the first call. */
   port = 0;
   private readonly services: Services;
   private readonly operations: readonly Operation[];
   private readonly checkReply: ReplyCheck | undefined;
-  private readonly requests: Allowance;
-  /** A caller that is going too fast gets an audit entry a minute, not one for each refusal. */
-  private readonly floodEntries: Allowance;
   private readonly underWay = new Map<string, Set<Promise<Reply>>>();
   private readonly stopping = new AbortController();
 
@@ -43,8 +44,6 @@ export class Dispatcher {
     this.operations = operations;
     this.checkReply = checkReply;
     setMaxListeners(0, this.stopping.signal);
-    this.requests = new Allowance(services.clock, LIMITS.requests);
-    this.floodEntries = new Allowance(services.clock, { burst: 1, perSecond: 1 / 60 });
     services.access.approvals.runWith({
       preview: (held) => this.previewHeld(held),
       run: (held) => this.runHeld(held),
@@ -56,7 +55,7 @@ export class Dispatcher {
     const identity = identityOf(call.caller);
     const underWay = this.underWay.get(identity) ?? new Set();
     this.underWay.set(identity, underWay);
-    if (underWay.size >= LIMITS.concurrentCalls || !this.requests.take(identity)) return this.tooOften(call);
+    if (underWay.size >= LIMITS.concurrentCalls) return this.tooMany(call);
 
     const ended = new AbortController();
     const end = (): void => ended.abort();
@@ -81,38 +80,47 @@ export class Dispatcher {
   private async answer({ operation, caller, via, signal, read }: Call): Promise<Reply> {
     const { access, logs, secrets } = this.services;
     const context: Context = { ...this.services, caller, via, signal, port: this.port };
+    const failure = (error: unknown): Reply => failureReply(error, logs.general);
     const audited: AuditedCall = { caller, via, operation: operation.name, arguments: {} };
     const isAction = operation.effect !== "read";
+    let normalized: Arguments = {};
     let recorded = false;
-    let reply: Reply;
-    try {
-      const refusal = refusalOf(operation, caller);
-      if (refusal) throw new AppError(403, refusal);
-      const given = await read();
-      const normalized = normalizeArguments(operation, given.arguments);
-      const input = validateArguments(operation, normalized);
-      audited.arguments = normalized;
+
+    const run = async (input: Arguments): Promise<Reply> => {
       audited.accounts = accountsTouched(operation, input, context);
       checkAccounts(caller, audited.accounts);
-
-      const act = (): Promise<Reply> => {
-        recorded = true;
-        const held = caller.needsApproval && isHeldForApproval(operation);
-        return this.audit(audited, () =>
-          held ? this.hold(operation, normalized, context) : this.handle(operation, input, context),
-        );
-      };
-      if (!isAction) reply = await this.handle(operation, input, context);
-      else if (!given.idempotencyKey) reply = await act();
-      else {
-        const keyed = { caller, key: given.idempotencyKey, call: [operation.name, normalized] };
-        reply = await access.idempotency.once(keyed, act, (first) => this.storable(operation, first));
-        if (!recorded) audited.arguments = { ...normalized, repeat_of_idempotency_key: given.idempotencyKey };
+      if (!isAction) return this.handle(operation, input, context);
+      recorded = true;
+      const held = caller.needsApproval && isHeldForApproval(operation);
+      return this.audit({ ...audited, arguments: normalized }, () =>
+        held ? this.hold(operation, normalized, context) : this.handle(operation, input, context),
+      );
+    };
+    const attempt = async (): Promise<Reply> => {
+      const refusal = refusalOf(operation, caller);
+      let key: string | undefined;
+      try {
+        const given = await read();
+        key = given.idempotencyKey;
+        normalized = normalizeArguments(operation, given.arguments);
+      } catch (error) {
+        if (!refusal) throw error;
       }
-    } catch (error) {
-      reply = failureReply(error, logs.general);
+      if (refusal) throw new AppError(403, refusal);
+      const input = validateArguments(operation, normalized);
+      if (!isAction || !key) return run(input);
+      // Before the accounts are looked up, since the first call may have deleted what names them.
+      const keyed = { caller, key, call: [operation.name, normalized] };
+      audited.arguments = { idempotency_key: key };
+      const first = (): Promise<Reply> => run(input).catch(failure);
+      return access.idempotency.once(keyed, first, (reply) => this.storable(operation, reply));
+    };
+
+    const reply = await attempt().catch(failure);
+    if (!recorded && (isAction || REFUSALS.includes(reply.status))) {
+      const shown = { ...acceptablePart(operation, normalized), ...audited.arguments };
+      access.audit.record({ ...audited, arguments: shown }, outcomeOf(reply));
     }
-    if (!recorded && (isAction || REFUSALS.includes(reply.status))) access.audit.record(audited, outcomeOf(reply));
     return operation.revealsSecret && reply.status === 200 ? reply : scrubReply(reply, secrets);
   }
 
@@ -167,16 +175,12 @@ export class Dispatcher {
     return { operation, input: validateArguments(operation, held.arguments), context };
   }
 
-  private tooOften({ operation, caller, via }: Call): Reply {
-    const error =
-      `Too many requests: the limits are ${LIMITS.requests.perSecond} a second and ${LIMITS.concurrentCalls} at once. ` +
-      "Wait a second and try again";
-    if (this.floodEntries.take(identityOf(caller))) {
-      this.services.access.audit.record(
-        { caller, via, operation: operation.name, arguments: {} },
-        { status: 429, error },
-      );
-    }
+  private tooMany({ operation, caller, via }: Call): Reply {
+    const error = `${LIMITS.concurrentCalls} calls are under way already. Wait for some to end`;
+    this.services.access.audit.record(
+      { caller, via, operation: operation.name, arguments: {} },
+      { status: 429, error },
+    );
     return { status: 429, value: { success: false, error } };
   }
 }

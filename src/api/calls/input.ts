@@ -45,6 +45,14 @@ export function validateArguments(operation: Operation, normalized: Arguments): 
   throw new AppError(400, faults.slice(0, MAX_ISSUES_SHOWN).join("; ") + more);
 }
 
+/** For the audit log. A value of the wrong shape is left out, since a secret inside it could not be found and masked. */
+export function acceptablePart(operation: Operation, normalized: Arguments): Arguments {
+  const isValid = (name: string): boolean => operation.input.shape[name]?.safeParse(normalized[name]).success ?? false;
+  return Object.fromEntries(
+    Object.keys(normalized).map((name) => [name, isValid(name) ? normalized[name] : "(invalid)"]),
+  );
+}
+
 function unknownArgument(operation: Operation, key: string): AppError {
   const names = Object.keys(operation.input.shape).join(", ") || "no arguments";
   return new AppError(400, `Unknown argument ${JSON.stringify(key.slice(0, 80))}. ${operation.name} takes: ${names}`);

@@ -59,6 +59,7 @@ export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppP
   for (const path of NEEDS_CREDENTIAL) {
     app.use(path, async (exchange, next) => {
       exchange.set("caller", access.credentials.identify(evidenceOf(exchange)));
+      access.admit(exchange.var.caller);
       await next();
     });
   }
