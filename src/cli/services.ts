@@ -46,7 +46,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const candles = new CandleStore(common);
   const exchanges = new Exchanges(common);
   const marketData = new MarketData({ ...common, candles, exchanges });
-  const tester = new Tester({ ...common, candles, marketData });
+  const tester = new Tester({ ...common, marketData });
   const results = new Results({ ...common, candles, marketData, tester });
   const fleet = new Fleet({ ...common, exchanges, marketData, tester });
   const balanceHistory = new BalanceHistory({ ...common, fleet });

@@ -1,8 +1,197 @@
+import { join, sep } from "node:path";
+import { AppError } from "../platform/errors.ts";
+import { type StrategySettings, type TesterConfig, warningsOrNull } from "../settings/index.ts";
+import type { Run, RunDetail } from "../sim/run.ts";
+import { FullRuns } from "./full/full-runs.ts";
+import { totalRunsOf } from "./full/progress.ts";
+import { type Proposal, proposeRequest, proposeSnapshot, type SnapshotRequest } from "./full/requests.ts";
+import { ReportFolders } from "./history/report-folder.ts";
+import { PlannedRuns } from "./plan/planned-runs.ts";
+import { newId, shortened } from "./plan/planner.ts";
+import type { RunRequest } from "./plan/request.ts";
+import type { ParameterValues } from "./results/inputs.ts";
+import { inBatch, planSets, withDefaults } from "./single/batches.ts";
+import type { NewRun } from "./single/run-store.ts";
+import { SingleRuns } from "./single/single-runs.ts";
+import { Speed } from "./speed.ts";
+import { migrateTester } from "./tables.ts";
+import { type FullStartView, type StartView, type StatusView, utcOf } from "./views.ts";
+import { PlanMarkets } from "./work/plan-markets.ts";
+import { Pool, threadsFor } from "./work/pool.ts";
+import { reportRun } from "./work/report-run.ts";
+import { sharePlan } from "./work/tasks.ts";
+import type { TesterParts, Workshop } from "./workshop.ts";
+
+export interface BatchRequest extends RunRequest {
+  runs: (RunRequest & { name?: string })[];
+  parallel?: number;
+}
+
+export interface RowSettings {
+  /** With the overrides and the mined values applied. */
+  settings: StrategySettings[];
+  config: TesterConfig;
+  parameters: ParameterValues;
+}
+
+export interface RowReport {
+  report_path: string | null;
+  report_json_path: string | null;
+  warnings: string[] | null;
+}
+
 /** Runs and the queue. */
 export class Tester {
-  constructor(parts: object) {
-    void parts;
+  readonly workshop: Workshop;
+  readonly fullRuns: FullRuns;
+  readonly singleRuns: SingleRuns;
+
+  constructor(parts: TesterParts) {
+    migrateTester(parts.database);
+    const own = { pool: new Pool(), reportFolders: new ReportFolders(parts), speed: new Speed(parts.database) };
+    this.workshop = { ...parts, ...own };
+    this.fullRuns = new FullRuns(this.workshop);
+    this.singleRuns = new SingleRuns(this.workshop);
   }
-  async start(): Promise<void> {}
-  async stop(): Promise<void> {}
+
+  async start(): Promise<void> {
+    this.fullRuns.start();
+    this.singleRuns.start();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.fullRuns.stop(), this.singleRuns.stop()]);
+    await this.workshop.pool.stop();
+  }
+
+  status(): StatusView {
+    return { run: this.fullRuns.view(), queue: this.fullRuns.queue(), ...this.singleRuns.status() };
+  }
+
+  /** With `periods`, or several settings in `single_mode`, it makes a batch. */
+  async startSingle(request: RunRequest): Promise<{ runId: string } | { batchId: string; start: StartView }> {
+    const runs = await planSets([{ request, name: undefined }], this.workshop);
+    const [first] = runs;
+    if (first && runs.length === 1 && !request.periods?.length) {
+      this.singleRuns.submit(runs);
+      return { runId: first.plan.id };
+    }
+    return this.submitBatch(runs, undefined);
+  }
+
+  async startBatch({ runs, parallel, ...defaults }: BatchRequest): Promise<{ batchId: string; start: StartView }> {
+    const sets = runs.map(({ name, ...set }, index) => {
+      return { request: withDefaults(defaults, set), name: name ?? `run ${index + 1}`, label: `runs[${index}]` };
+    });
+    return this.submitBatch(await planSets(sets, this.workshop, defaults.config), parallel);
+  }
+
+  startFull(kind: "mining" | "stress", request: RunRequest, mayQueue: boolean): FullStartView {
+    return this.submit(proposeRequest(kind, request, this.workshop), mayQueue);
+  }
+
+  async startSnapshot(request: SnapshotRequest, mayQueue: boolean): Promise<FullStartView> {
+    return this.submit(await proposeSnapshot(request, this.workshop), mayQueue);
+  }
+
+  /** What mining would do, and how long it should take at the speed last measured here. */
+  estimate(request: RunRequest): StartView & { runs_total: number; expected_seconds: number | null } {
+    const { plans, start } = proposeRequest("mining", request, this.workshop);
+    const seconds = plans.map((plan) => this.workshop.speed.expectedSeconds(plan));
+    const expected_seconds = seconds.includes(null) ? null : sum(seconds.map(Number));
+    return { ...start, runs_total: sum(plans.map(totalRunsOf)), expected_seconds };
+  }
+
+  /** Of several sweeps in one folder with that tag, the latest. */
+  async settingsOfRow(reportFolder: string, runTag: string): Promise<RowSettings> {
+    const { reportFolders } = this.workshop;
+    const { record, number } = await reportFolders.look(reportFolders.spelling(reportFolder)).findRow(runTag);
+    const runs = new PlannedRuns(record.plan);
+    const planned = runs.at(number);
+    return { settings: planned.settings, config: planned.config, parameters: runs.parametersOf(planned) };
+  }
+
+  /** Runs a row again, and writes its HTML and JSON reports. */
+  async reportOfRow(reportFolder: string, runTag: string): Promise<RowReport> {
+    const { reportFolders, marketData } = this.workshop;
+    const folder = reportFolders.look(reportFolders.spelling(reportFolder));
+    const { record, number } = await folder.findRow(runTag);
+    const markets = new PlanMarkets(record.plan, marketData, { update: false });
+    await markets.forRuns([number]);
+    const changed = Object.entries(markets.hashes)
+      .filter(([key, hash]) => (record.candles[key] ?? hash) !== hash)
+      .map(([key]) => `The candles of ${key} have changed since this row was mined, so the report may differ from it`);
+    markets.runs.plan.warnings.unshift(...changed);
+    const formats = { html: true, json: true };
+    const reported = await reportRun(this.workshop, { shared: sharePlan(record.plan), markets, number, formats });
+    return {
+      report_path: folder.pathOf(reported.htmlFile),
+      report_json_path: folder.pathOf(reported.jsonFile),
+      warnings: warningsOrNull(shortened(reported.warnings)),
+    };
+  }
+
+  /** Simulates on a worker thread, and writes nothing. */
+  simulate(run: Run): Promise<RunDetail> {
+    return this.workshop.pool.run("simulate", run);
+  }
+
+  /** Whether a run that is waiting or going on writes or reads in, under or above a path. */
+  usesPath(absolutePath: string): boolean {
+    const { folder, settings } = this.workshop;
+    const names = [...this.fullRuns.foldersInUse(), ...this.singleRuns.foldersInUse()];
+    if (names.length === 0) return false;
+    const inner = (path: string): string => join(path, sep).toLowerCase();
+    const asked = inner(absolutePath);
+    const used = [settings.candleFolder(), ...names.map((name) => join(folder.reports, name))].map(inner);
+    return used.some((path) => path.startsWith(asked) || asked.startsWith(path));
+  }
+
+  private submit({ plans, start, byPeriod }: Proposal, mayQueue: boolean): FullStartView {
+    const tickets = this.fullRuns.submit(plans, mayQueue);
+    const [first] = tickets;
+    if (!first) throw new AppError(400, "There is nothing to run. Give a period");
+    const periods = tickets.map((ticket, index) => {
+      const { StartDate = "", EndDate = "" } = plans[index]?.config ?? {};
+      return { start: StartDate, end: EndDate, ...ticket };
+    });
+    return {
+      ...start,
+      ...first,
+      report_folders: tickets.flatMap((ticket) => ticket.report_folders),
+      runs_total: sum(plans.map(totalRunsOf)),
+      ...(byPeriod && { periods }),
+    };
+  }
+
+  private submitBatch(runs: NewRun[], parallel: number | undefined): { batchId: string; start: StartView } {
+    const views = runs.map(({ view }) => view);
+    const distinct = <Item>(items: Item[]): Item[] => [
+      ...new Map(items.map((one) => [JSON.stringify(one), one])).values(),
+    ];
+    const warnings = warningsOrNull(shortened(views.flatMap((view) => view.warnings ?? [])));
+    const batch = {
+      batch_id: newId(),
+      total: runs.length,
+      parallel: threadsFor(parallel ?? runs[0]?.plan.config.max_parallel_runs ?? 0),
+      started_utc: utcOf(this.workshop.clock.now()),
+      warnings,
+    };
+    this.singleRuns.submit(
+      runs.map((run) => inBatch(run, batch.batch_id)),
+      batch,
+    );
+    const start = {
+      folder: views[0]?.folder ?? null,
+      strategies: distinct(views.flatMap((view) => view.strategies)),
+      applied: distinct(views.flatMap((view) => view.applied)),
+      excluded: distinct(views.flatMap((view) => view.excluded)),
+      warnings,
+    };
+    return { batchId: batch.batch_id, start };
+  }
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }

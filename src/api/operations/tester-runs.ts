@@ -1,1 +1,301 @@
-export const testerRunsOperations = [] as const;
+import { z } from "zod";
+import { downloadStatusSchema } from "../../exchanges/history/download-status.ts";
+import { AppError } from "../../platform/errors.ts";
+import { MAX_BATCH_RUNS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../../tester/limits.ts";
+import { runRequestSchema } from "../../tester/plan/request.ts";
+import { batchReply, wizardResults } from "../../tester/single/replies.ts";
+import {
+  batchView,
+  fullStartView,
+  singleRunView,
+  startView,
+  statusView,
+  wizardResultView,
+} from "../../tester/views.ts";
+import { operation } from "../operation.ts";
+
+const MAX_WIZARD_RESULTS = 200;
+
+const success = { success: z.literal(true) };
+const runRequest = runRequestSchema.shape;
+const wait_seconds = z
+  .number()
+  .min(0)
+  .optional()
+  .describe("Wait this long for the end, at most 240. Use 50: many clients give up at 60. Running out is no error");
+const queue = z.boolean().optional().describe("Wait in the queue while another full run is going on, instead of 409");
+const batchPage = {
+  wait_seconds,
+  compact: z.boolean().optional().describe("Only each run's key figures and paths"),
+  offset: z.int().min(0).optional().describe("Runs to skip"),
+  limit: z.int().min(1).optional().describe("Most runs to list"),
+};
+const fullStart = fullStartView.extend(success);
+const FOLLOW = "Answers at once: poll tester_status until run.active is false and the queue is empty.";
+
+const testerStatus = operation({
+  name: "tester_status",
+  description:
+    "The full run (mining, stress or snapshot) with its progress, warnings and result files; the queue; unfinished " +
+    "single runs and batches; the download. All is done when run.active is false and queue is empty.",
+  route: "GET /api/tester/status",
+  effect: "read",
+  scope: "read",
+  input: z.object({}),
+  output: statusView.extend({ download: downloadStatusSchema, settings_folder: z.string() }),
+  handler: (_, { tester, marketData, settings }) => ({
+    ...tester.status(),
+    download: marketData.downloadStatus(),
+    settings_folder: settings.testerFolders.selected(),
+  }),
+});
+
+const runSingle = operation({
+  name: "tester_run_single",
+  description:
+    "Backtest settings once, on one wallet, one setting a pair; parameter_mining is ignored and no file is edited. " +
+    "Answers a run_id for tester_wait, or with wait_seconds the finished run; read report_json_path with " +
+    "read_tester_report. With periods, or several settings and single_mode, it answers as tester_run_batch does. " +
+    "Percent sizing reinvests profits: for a fair comparison set basic.use_fix and basic.my_fix_balance.",
+  route: "POST /api/tester/wizard-run",
+  effect: "write",
+  scope: "research",
+  input: z.object({ ...runRequest, wait_seconds }),
+  output: z.union([singleRunView.extend(success), batchView.extend(startView.shape).extend(success)]),
+  async handler({ wait_seconds, ...request }, { tester, signal, via }) {
+    const started = await tester.startSingle(request);
+    if ("runId" in started) {
+      return { success: true as const, ...(await tester.singleRuns.run(started.runId, wait_seconds, signal)) };
+    }
+    const batch = await tester.singleRuns.batch(started.batchId, wait_seconds, signal);
+    return { success: true as const, ...started.start, ...batchReply(batch, { fitsAgent: via === "mcp" }) };
+  },
+});
+
+const waitForRun = operation({
+  name: "tester_wait",
+  description: "A single run's status and, once Completed, its figures and report paths. If Failed, message says why.",
+  route: "GET /api/tester/wizard-runs/{run_id}",
+  effect: "read",
+  scope: "read",
+  input: z.object({ run_id: z.string().describe("From tester_run_single or a batch"), wait_seconds }),
+  restNames: { wait_seconds: "wait" },
+  output: singleRunView,
+  handler: ({ run_id, wait_seconds }, { tester, signal }) => tester.singleRuns.run(run_id, wait_seconds, signal),
+});
+
+const runBatch = operation({
+  name: "tester_run_batch",
+  description:
+    "Compare variants: each set in runs on each period, as single runs. Top-level keys are the sets' defaults; a " +
+    "set's config and overrides apply after the top level's. One bad set refuses all. Answers as tester_wait_batch " +
+    `does. At most ${MAX_BATCH_RUNS} runs.`,
+  route: "POST /api/tester/wizard-batch",
+  effect: "write",
+  scope: "research",
+  input: z.object({
+    runs: z
+      .array(runRequestSchema.extend({ name: z.string().max(200).optional().describe("The set's label") }))
+      .min(1)
+      .max(MAX_BATCH_RUNS)
+      .describe("The sets: run requests, each with a name"),
+    ...runRequest,
+    parallel: z.int().min(0).optional().describe("Runs at once, at most the cores; default max_parallel_runs"),
+    ...batchPage,
+  }),
+  output: batchView.extend(startView.shape).extend(success),
+  async handler({ wait_seconds, compact, offset, limit, ...request }, { tester, signal, via }) {
+    const { batchId, start } = await tester.startBatch(request);
+    const batch = await tester.singleRuns.batch(batchId, wait_seconds, signal);
+    const reply = batchReply(batch, { compact, offset, limit, fitsAgent: via === "mcp" });
+    // What was applied differs from set to set, so each run lists its own.
+    return { success: true as const, ...start, applied: [], excluded: [], ...reply };
+  },
+});
+
+const waitForBatch = operation({
+  name: "tester_wait_batch",
+  description:
+    "A batch's progress and each run's figures. A long reply turns compact by itself; while has_more, ask again " +
+    "with offset + returned.",
+  route: "GET /api/tester/wizard-batches/{batch_id}",
+  effect: "read",
+  scope: "read",
+  input: z.object({ batch_id: z.string().describe("From tester_run_batch"), ...batchPage }),
+  restNames: { wait_seconds: "wait" },
+  output: batchView,
+  async handler({ batch_id, wait_seconds, ...page }, { tester, signal, via }) {
+    const batch = await tester.singleRuns.batch(batch_id, wait_seconds, signal);
+    return batchReply(batch, { ...page, fitsAgent: via === "mcp" });
+  },
+});
+
+const runMining = operation({
+  name: "tester_run_mining",
+  description:
+    "Run every combination of config.parameter_mining, such as " +
+    '[{"name":"settings[*].mrs2.ma_long.len","start":3,"end":10,"step":1},' +
+    '{"name":"settings[*].basic.time_frame","values":["15m","1h"]}], or a seeded sample of config.monte_carlo; with ' +
+    `config.walk_forward.enabled, window by window. At most ${MAX_RUNS} runs. ${FOLLOW} Rows go to ` +
+    "reports_history.csv in the folder config.name_comment: give each sweep its own. Then use tester_mining_top and " +
+    "tester_overfitting. With periods, each goes to <name_comment>_<start>_<end>, for tester_mining_robustness. " +
+    `Past ${MAX_RUNS_WITH_REPORTS} runs only the best get a report; tester_row_report makes any other.`,
+  route: "POST /api/tester/run",
+  effect: "write",
+  scope: "research",
+  input: z.object({ ...runRequest, queue }),
+  output: fullStart,
+  handler: ({ queue = false, ...request }, { tester }) => ({
+    success: true as const,
+    ...tester.startFull("mining", request, queue),
+  }),
+});
+
+const runStress = operation({
+  name: "tester_run_stress",
+  description:
+    "Check that a result survives worse execution: the base run, then higher fees, more slippage, fills one tick " +
+    `through, worst stop fills, late market orders, the volume check, and all together. ${FOLLOW} Rows, in that ` +
+    "order, and stress_test_*.html go to <name_comment>_STRESS.",
+  route: "POST /api/tester/stress",
+  effect: "write",
+  scope: "research",
+  input: z.object({ ...runRequestSchema.omit({ periods: true }).shape, queue }),
+  output: fullStart,
+  handler: ({ queue = false, ...request }, { tester }) => ({
+    success: true as const,
+    ...tester.startFull("stress", request, queue),
+  }),
+});
+
+const runSnapshot = operation({
+  name: "tester_run_snapshot",
+  description: `Repeat a run exactly from its run_snapshot_*.json. Warns when the candles have changed since. ${FOLLOW}`,
+  route: "POST /api/tester/snapshot-run",
+  effect: "write",
+  scope: "research",
+  input: z.object({
+    path: z.string().describe("The snapshot, relative to root"),
+    root: z.enum(["report", "runs"]).optional().describe("Default report"),
+    snapshot: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe("An edited copy, for this run only: its settings and tester_config replace the file's"),
+    queue,
+  }),
+  body: "snapshot",
+  output: fullStart,
+  handler: async ({ queue = false, ...request }, { tester }) => ({
+    success: true as const,
+    ...(await tester.startSnapshot(request, queue)),
+  }),
+});
+
+const stop = operation({
+  name: "tester_stop",
+  description:
+    "Stop a single run, a batch or the full run, or clear the queue; give one or more. Finished rows stay, and an " +
+    "interrupted run writes nothing. After full alone, the next queued run starts.",
+  route: "POST /api/tester/stop",
+  effect: "write",
+  scope: "research",
+  input: z.object({
+    run_id: z.string().optional().describe("A single run"),
+    batch_id: z.string().optional().describe("A batch's unfinished runs"),
+    full: z.boolean().optional().describe("The mining, stress or snapshot run in progress"),
+    clear_queue: z.boolean().optional().describe("The full runs that are waiting"),
+  }),
+  output: z.object({
+    ...success,
+    cancelled_runs: z.array(z.string()),
+    full_run_stopping: z.boolean(),
+    cleared_queue: z.number(),
+    note: z.string(),
+  }),
+  handler({ run_id, batch_id, full, clear_queue }, { tester }) {
+    if (run_id === undefined && batch_id === undefined && !full && !clear_queue) {
+      throw new AppError(400, "Say what to stop: run_id, batch_id, full: true or clear_queue: true");
+    }
+    const cancelled_runs = tester.singleRuns.cancel(run_id, batch_id);
+    const cleared_queue = clear_queue ? tester.fullRuns.clearQueue() : 0;
+    const full_run_stopping = full === true && tester.fullRuns.stopActive();
+    const stopped = cancelled_runs.length > 0 || full_run_stopping || cleared_queue > 0;
+    const note = stopped
+      ? "Finished rows stay; an interrupted run writes nothing"
+      : "None of that was running or waiting";
+    return { success: true as const, cancelled_runs, full_run_stopping, cleared_queue, note };
+  },
+});
+
+const cancelQueued = operation({
+  name: "tester_cancel_queued",
+  description: "Take a waiting full run out of the queue. 404 once it has started: use tester_stop.",
+  route: "POST /api/tester/queue/{queue_id}/cancel",
+  effect: "write",
+  scope: "research",
+  input: z.object({ queue_id: z.string().describe("From the start's reply or tester_status") }),
+  output: z.object(success),
+  handler({ queue_id }, { tester }) {
+    tester.fullRuns.cancelQueued(queue_id);
+    return { success: true as const };
+  },
+});
+
+const listWizardResults = operation({
+  name: "tester_wizard_results",
+  description: `The latest completed single run of each set of settings, newest first; the last ${MAX_WIZARD_RESULTS} sets.`,
+  route: "GET /api/tester/wizard-results",
+  effect: "read",
+  scope: "read",
+  input: z.object({}),
+  output: z.array(wizardResultView),
+  handler: (_, { tester }) => wizardResults(tester.singleRuns.store.latestOfEachSet(MAX_WIZARD_RESULTS)),
+});
+
+const rowReport = operation({
+  name: "tester_row_report",
+  description:
+    "Write the HTML and JSON reports of any mined row, by running it again. Read report_json_path with " +
+    "read_tester_report. Where several sweeps in the folder have that tag, it takes the latest.",
+  route: "POST /api/tester/row-report",
+  effect: "write",
+  scope: "research",
+  input: z.object({
+    report_folder: z.string().describe("The folder that holds the row"),
+    run_tag: z.string().describe("The row's RunTag, like run_005_of_120"),
+  }),
+  output: singleRunView.pick({ report_path: true, report_json_path: true, warnings: true }).extend(success),
+  handler: async ({ report_folder, run_tag }, { tester }) => ({
+    success: true as const,
+    ...(await tester.reportOfRow(report_folder, run_tag)),
+  }),
+});
+
+const estimate = operation({
+  name: "tester_estimate",
+  description:
+    "What tester_run_mining would do, without starting it. expected_seconds is null until some has run here.",
+  route: "POST /api/tester/estimate",
+  effect: "read",
+  scope: "read",
+  restOnly: true,
+  input: z.object(runRequest),
+  output: startView.extend({ runs_total: z.number(), expected_seconds: z.number().nullable() }),
+  handler: (request, { tester }) => tester.estimate(request),
+});
+
+export const testerRunsOperations = [
+  testerStatus,
+  runSingle,
+  waitForRun,
+  runBatch,
+  waitForBatch,
+  runMining,
+  runStress,
+  runSnapshot,
+  stop,
+  cancelQueued,
+  listWizardResults,
+  rowReport,
+  estimate,
+] as const;

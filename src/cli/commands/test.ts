@@ -1,3 +1,86 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Command } from "commander";
+import { dataFolder } from "../../platform/data-folder.ts";
+import { AppError } from "../../platform/errors.ts";
+import type { Tester } from "../../tester/tester.ts";
+import type { FullRunView } from "../../tester/views.ts";
+import { ProgressBar } from "../progress-bar.ts";
 
-export function addTestCommand(_program: Command): void {}
+const BEST_ROWS = 10;
+const REDRAW_MS = 200;
+
+export function addTestCommand(program: Command): void {
+  program
+    .command("test")
+    .description("run config_tester.json on the top tester settings folder (also --run-tester)")
+    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .action(({ dir }: { dir: string }) => withOwnTester(dir, runFromFiles));
+}
+
+/** The command keeps a queue of its own, so that it works beside a running server and leaves that one's alone. */
+async function withOwnTester(dir: string, work: (tester: Tester) => Promise<void>): Promise<void> {
+  const { root, testerSettings } = dataFolder(dir);
+  if (!existsSync(testerSettings)) {
+    throw new AppError(
+      404,
+      `There is no ${testerSettings}. Put strategy files there, or name a data folder with --dir`,
+    );
+  }
+  const { openDatabase } = await import("../../platform/database.ts");
+  const { Tester } = await import("../../tester/tester.ts");
+  const { lockFolder } = await import("../folder-lock.ts");
+  const { buildServices } = await import("../services.ts");
+  const own = join(root, "tester", ".command");
+  const unlock = lockFolder(own);
+  const services = buildServices({ dir });
+  const database = openDatabase(join(own, "queue.db"));
+  const tester = new Tester({ ...services, database });
+  try {
+    await work(tester);
+  } finally {
+    await tester.stop();
+    await services.stop();
+    database.close();
+    unlock();
+  }
+}
+
+async function runFromFiles(tester: Tester): Promise<void> {
+  const { bestRows, queueFromFiles } = await import("../../tester/command-run.ts");
+  const { fullRuns, workshop } = tester;
+  const { plans, isResumed } = await queueFromFiles(tester);
+  if (isResumed) console.log("Going on from where the last run of these settings ended");
+  // An interrupted run stays queued, so the same command takes it up again.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void fullRuns.stop());
+
+  for (const plan of plans) {
+    const view = await withProgressBar(tester, fullRuns.runNext());
+    for (const warning of view.warnings ?? []) console.warn(`Warning: ${warning}`);
+    for (const line of tableOf(await bestRows(tester, plan, BEST_ROWS))) console.log(line);
+    for (const file of view.result_files) console.log(join(workshop.folder.reports, file));
+    if (view.status === "Stopped") throw new AppError(409, `${view.message}. Run the same command to go on`);
+    if (view.status === "Completed") console.log(view.message);
+    else {
+      console.error(`burrow: ${view.message}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+async function withProgressBar({ fullRuns }: Tester, ending: Promise<FullRunView>): Promise<FullRunView> {
+  const bar = new ProgressBar(process.stdout);
+  const draw = ({ runs_done, runs_total, seconds_left, message }: FullRunView): void =>
+    bar.show(runs_done, runs_total, seconds_left === null ? message : `${seconds_left} s left`);
+  const timer = setInterval(() => draw(fullRuns.view()), REDRAW_MS);
+  const view = await ending;
+  clearInterval(timer);
+  draw({ ...view, message: view.status });
+  bar.end();
+  return view;
+}
+
+function tableOf(rows: readonly string[][]): string[] {
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+  return rows.map((row) => row.map((cell, column) => cell.padStart(widths[column] ?? 0)).join("  "));
+}

@@ -235,16 +235,14 @@ const gate: Routes = {
       create_time: listedAt / 1000,
     })),
   "/api/v4/futures/usdt/candlesticks": (q, shelf) =>
-    shelf
-      .candles(q.from * 1000, q.to * 1000, 2000, "oldest")
-      .map((c) => ({
-        t: c.time / 1000,
-        o: `${c.open}`,
-        h: `${c.high}`,
-        l: `${c.low}`,
-        c: `${c.close}`,
-        v: c.volume / CONTRACT_COINS,
-      })),
+    shelf.candles(q.from * 1000, q.to * 1000, 2000, "oldest").map((c) => ({
+      t: c.time / 1000,
+      o: `${c.open}`,
+      h: `${c.high}`,
+      l: `${c.low}`,
+      c: `${c.close}`,
+      v: c.volume / CONTRACT_COINS,
+    })),
   "/api/v4/futures/usdt/funding_rate": (q, shelf) =>
     newest(shelf.funding(q.from * 1000, q.to * 1000), +q.limit).map(({ time, rate }) => ({
       t: time / 1000,

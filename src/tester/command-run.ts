@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from "node:util";
+import { proposeFromFiles } from "./full/requests.ts";
+import { surveyRows } from "./history/survey.ts";
+import { type Plan, testFolderOf } from "./plan/plan.ts";
+import { History } from "./results/history/history.ts";
+import type { Tester } from "./tester.ts";
+
+function isSameWork(a: Plan, b: Plan): boolean {
+  return a.kind === b.kind && isDeepStrictEqual([a.settings, a.config], [b.settings, b.config]);
+}
+
+/**
+ * Queues what the files ask for, on a tester that has not started. Where a killed command left the same work
+ * unfinished, that is kept instead, and goes on from its last row.
+ */
+export async function queueFromFiles({ fullRuns, workshop }: Tester): Promise<{ plans: Plan[]; isResumed: boolean }> {
+  const wanted = await proposeFromFiles(workshop);
+  const left = fullRuns.queuedPlans();
+  const wantedTail = wanted.slice(-left.length);
+  const isResumed = left.length > 0 && left.every((plan, at) => wantedTail[at] && isSameWork(plan, wantedTail[at]));
+  if (isResumed) return { plans: left, isResumed };
+  fullRuns.clearQueue();
+  fullRuns.submit(wanted, true);
+  return { plans: wanted, isResumed };
+}
+
+const FIGURES = ["TotalPnLPercent", "MaxDrawdownPercent", "ProfitFactor", "WinRate", "TotalTrades"];
+
+/** A header and a plan's best rows; of a walk-forward, its test windows. */
+export async function bestRows({ workshop }: Tester, plan: Plan, count: number): Promise<string[][]> {
+  const isWalkForward = plan.kind === "walk_forward";
+  const { directory } = workshop.reportFolders.look(isWalkForward ? testFolderOf(plan) : plan.reportFolder);
+  const { leaders } = await surveyRows(directory, plan, isWalkForward ? plan.groups.length : count);
+  if (leaders.length === 0) return [];
+  if (isWalkForward) leaders.sort((a, b) => a.number - b.number);
+  const columns = [
+    "RunTag",
+    ...(isWalkForward ? ["StartDate"] : []),
+    ...(plan.config.single_mode ? ["Strategies"] : []),
+    ...plan.grid.axes.map(({ name }) => name),
+    ...FIGURES,
+  ];
+  return History.use(directory, async (history) => {
+    const rows = leaders.map(({ row }) => history.row(row));
+    const header = columns.map((name) => name.replace("settings[*].", ""));
+    return [header, ...rows.map((cells) => columns.map((name) => cells[name] ?? ""))];
+  });
+}

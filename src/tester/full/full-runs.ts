@@ -1,0 +1,208 @@
+import type { Cancel } from "../../platform/clock.ts";
+import { lowDiskFault, requireFreeDisk } from "../../platform/disk.ts";
+import { AppError, messageOf } from "../../platform/errors.ts";
+import { MAX_QUEUED_FULL_RUNS, MAX_STARTS } from "../limits.ts";
+import { type Plan, reportFoldersOf } from "../plan/plan.ts";
+import { type FullRunView, type QueuedView, type Ticket, utcOf } from "../views.ts";
+import { logOf, type Workshop } from "../workshop.ts";
+import { JobStore, type StoredJob } from "./job-store.ts";
+import { perform } from "./perform.ts";
+import { IDLE, Progress, titleOf } from "./progress.ts";
+import { withVenues } from "./venues.ts";
+
+interface Active {
+  job: StoredJob;
+  progress: Progress;
+  abort: AbortController;
+  /** Stopped for good, where a shutdown only interrupts. */
+  isStopped: boolean;
+  ended: Promise<void>;
+}
+
+const RETRY_MS = 30_000;
+
+/** Mining, stress and snapshot runs: one at a time, from a queue that survives a restart. */
+export class FullRuns {
+  private readonly workshop: Workshop;
+  private readonly store: JobStore;
+  private waiting: StoredJob[];
+  private last: FullRunView;
+  private active: Active | undefined;
+  private isOpen = false;
+  private cancelRetry: Cancel | undefined;
+
+  constructor(workshop: Workshop) {
+    this.workshop = workshop;
+    this.store = new JobStore(workshop.database);
+    this.waiting = this.store.unfinished();
+    this.last = this.store.lastEnded();
+  }
+
+  start(): void {
+    this.isOpen = true;
+    this.advance();
+  }
+
+  /** The active run keeps its rows and goes on at the next start. */
+  async stop(): Promise<void> {
+    this.isOpen = false;
+    this.cancelRetry?.();
+    this.active?.abort.abort();
+    await this.active?.ended;
+  }
+
+  submit(plans: readonly Plan[], mayQueue: boolean): Ticket[] {
+    const { folder, env, clock } = this.workshop;
+    requireFreeDisk(folder.reports, env);
+    const busyWith = this.active?.job ?? this.waiting[0];
+    if (busyWith && !mayQueue) {
+      const folders = busyWith.view.report_folders.join(", ");
+      throw new AppError(409, `A full run is in progress (${folders}). Pass queue: true, wait, or call tester_stop`);
+    }
+    if (this.waiting.length + plans.length > MAX_QUEUED_FULL_RUNS) {
+      throw new AppError(409, `The queue holds at most ${MAX_QUEUED_FULL_RUNS} full runs. Wait, or cancel some`);
+    }
+    const jobs = plans.map((plan) => {
+      const view = { ...IDLE, message: titleOf(plan), report_folders: reportFoldersOf(plan) };
+      return { plan, job: { id: plan.id, queuedUtc: utcOf(clock.now()), view } };
+    });
+    this.store.add(jobs);
+    this.waiting.push(...jobs.map(({ job }) => job));
+    this.advance();
+    return jobs.map(({ job }) => {
+      const position = this.waiting.indexOf(job) + 1;
+      return { report_folders: job.view.report_folders, queued: position > 0, queue_id: job.id, position };
+    });
+  }
+
+  view(): FullRunView {
+    return this.active?.progress.view() ?? this.last;
+  }
+
+  queue(): QueuedView[] {
+    return this.waiting.map(({ id, view, queuedUtc }, index) => ({
+      queue_id: id,
+      position: index + 1,
+      message: view.message,
+      queued_utc: queuedUtc,
+    }));
+  }
+
+  queuedPlans(): Plan[] {
+    return this.waiting.map(({ id }) => this.store.planOf(id));
+  }
+
+  foldersInUse(): string[] {
+    return [...(this.active ? [this.active.job] : []), ...this.waiting].flatMap(({ view }) => view.report_folders);
+  }
+
+  /** Whether there was a run to stop. */
+  stopActive(): boolean {
+    if (!this.active) return false;
+    this.active.isStopped = true;
+    this.active.abort.abort();
+    return true;
+  }
+
+  /** For a command, in place of `start`: carries out the first queued run alone, and answers how it ended. */
+  async runNext(): Promise<FullRunView> {
+    const next = this.waiting[0];
+    if (next) this.begin(next);
+    await this.active?.ended;
+    return this.last;
+  }
+
+  cancelQueued(id: string): void {
+    if (!this.waiting.some((job) => job.id === id)) {
+      throw new AppError(
+        404,
+        `No run ${JSON.stringify(id)} is waiting. See tester_status; tester_stop ends one that began`,
+      );
+    }
+    this.drop([id]);
+  }
+
+  clearQueue(): number {
+    const ids = this.waiting.map(({ id }) => id);
+    this.drop(ids);
+    return ids.length;
+  }
+
+  private drop(ids: readonly string[]): void {
+    this.store.remove(ids);
+    this.waiting = this.waiting.filter(({ id }) => !ids.includes(id));
+    this.workshop.changes.announce("tester");
+  }
+
+  private advance(): void {
+    const { clock, logs, changes } = this.workshop;
+    this.cancelRetry?.();
+    const next = this.waiting[0];
+    if (this.isOpen && !this.active && next) {
+      try {
+        this.begin(next);
+      } catch (error) {
+        logs.general.warn("The tester's queue is waiting", error);
+        this.cancelRetry = clock.after(RETRY_MS, () => this.advance());
+      }
+    }
+    changes.announce("tester");
+  }
+
+  private begin(queued: StoredJob): void {
+    requireFreeDisk(this.workshop.folder.reports, this.workshop.env);
+    const plan = this.store.planOf(queued.id);
+    const isResumed = queued.view.started_utc !== null;
+    const progress = new Progress(plan, queued.view.started_utc, this.workshop);
+    const job = { ...queued, view: progress.view() };
+    const starts = this.store.begin(job);
+    this.waiting.shift();
+    const active: Active = { job, progress, abort: new AbortController(), isStopped: false, ended: Promise.resolve() };
+    this.active = active;
+    active.ended = this.carryOut(plan, active, isResumed, starts)
+      .then(
+        () => this.end(plan, active, progress.ended("Completed", progress.outcome())),
+        (error: unknown) => this.endEarly(plan, active, error),
+      )
+      .catch((error: unknown) => this.workshop.logs.general.error("A full run's end could not be recorded", error))
+      .finally(() => {
+        this.active = undefined;
+        this.advance();
+      });
+  }
+
+  private async carryOut(plan: Plan, { progress, abort }: Active, isResumed: boolean, starts: number): Promise<void> {
+    const { workshop } = this;
+    if (starts > MAX_STARTS) {
+      throw new AppError(409, `The program ended ${MAX_STARTS} times during this run. Check its memory, and run less`);
+    }
+    logOf(workshop, plan)(`${titleOf(plan)}, ${isResumed ? "resumed" : "started"}`);
+    const onHeadway = (): void => this.store.forgiveStarts(plan.id);
+    await withVenues(workshop, plan, progress, (venues) =>
+      perform(plan, { workshop, progress, venues, signal: abort.signal, isResumed, onHeadway }),
+    );
+  }
+
+  private endEarly(plan: Plan, active: Active, error: unknown): void {
+    const { folder, env, logs, secrets } = this.workshop;
+    const { job, progress, abort } = active;
+    const lowDisk = lowDiskFault(folder.reports, env);
+    if (active.isStopped) this.end(plan, active, progress.ended("Stopped", `Stopped: ${progress.outcome()}`));
+    else if (abort.signal.aborted || lowDisk) {
+      this.last = progress.ended("Stopped", lowDisk ? `${lowDisk}, and the run will go on` : "Interrupted");
+      this.waiting.unshift(job);
+      this.store.forgiveStarts(job.id);
+    } else {
+      if (!(error instanceof AppError)) logs.general.error(`${titleOf(plan)} failed`, error);
+      this.end(plan, active, progress.ended("Failed", secrets.scrub(messageOf(error))));
+    }
+  }
+
+  private end(plan: Plan, { job }: Active, view: FullRunView): void {
+    this.last = view;
+    const log = logOf(this.workshop, plan);
+    for (const warning of view.warnings ?? []) log(`Warning: ${warning}`);
+    log(`${view.status}. ${view.message}`);
+    this.store.end({ ...job, view });
+  }
+}

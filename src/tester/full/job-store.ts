@@ -1,0 +1,67 @@
+import { type Database, transaction } from "../../platform/database.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { FullRunView } from "../views.ts";
+import { IDLE } from "./progress.ts";
+
+export interface StoredJob {
+  id: string;
+  queuedUtc: string;
+  view: FullRunView;
+}
+
+/** Full runs that wait, run or have just ended, in the order that they were asked for. */
+export class JobStore {
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  add(jobs: readonly { job: StoredJob; plan: Plan }[]): void {
+    const insert = this.database.prepare("INSERT INTO tester_full_runs (id, plan, view) VALUES (?, ?, ?)");
+    transaction(this.database, () => {
+      for (const { job, plan } of jobs) insert.run(job.id, JSON.stringify(plan), JSON.stringify(job));
+    });
+  }
+
+  unfinished(): StoredJob[] {
+    const rows = this.database.prepare("SELECT view FROM tester_full_runs WHERE plan IS NOT NULL ORDER BY seq").all();
+    return rows.map(({ view }) => JSON.parse(String(view)));
+  }
+
+  lastEnded(): FullRunView {
+    const row = this.database.prepare("SELECT view FROM tester_full_runs WHERE plan IS NULL ORDER BY seq DESC").get();
+    return row ? (JSON.parse(String(row.view)) as StoredJob).view : IDLE;
+  }
+
+  planOf(id: string): Plan {
+    return JSON.parse(String(this.database.prepare("SELECT plan FROM tester_full_runs WHERE id = ?").get(id)?.plan));
+  }
+
+  /** Returns how many times in a row it has now been started without making headway. */
+  begin(job: StoredJob): number {
+    const update = "UPDATE tester_full_runs SET view = ?, starts = starts + 1 WHERE id = ? RETURNING starts";
+    return Number(this.database.prepare(update).get(JSON.stringify(job), job.id)?.starts);
+  }
+
+  forgiveStarts(id: string): void {
+    this.database.prepare("UPDATE tester_full_runs SET starts = 0 WHERE id = ?").run(id);
+  }
+
+  /** Only the last ended job is kept: the results themselves are in the report folders. */
+  end(job: StoredJob): void {
+    transaction(this.database, () => {
+      this.database.exec("DELETE FROM tester_full_runs WHERE plan IS NULL");
+      this.database
+        .prepare("UPDATE tester_full_runs SET plan = NULL, view = ? WHERE id = ?")
+        .run(JSON.stringify(job), job.id);
+    });
+  }
+
+  remove(ids: readonly string[]): void {
+    const remove = this.database.prepare("DELETE FROM tester_full_runs WHERE id = ?");
+    transaction(this.database, () => {
+      for (const id of ids) remove.run(id);
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import { AppError } from "../../platform/errors.ts";
+import { BEST_RUNS_WITH_REPORTS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
+import { groupOf, type Plan, runCount } from "../plan/plan.ts";
+import { writesRunReports } from "../plan/planner.ts";
+import type { StressScenario } from "../results/inputs.ts";
+import { writeMiningReport } from "../results/mining/write.ts";
+import { type Job, Sweep } from "./sweep.ts";
+import { finishWalkForward } from "./walk-forward.ts";
+
+/** Fewer runs than this measure mostly the compiler's warm-up. */
+const MIN_RUNS_TO_MEASURE = 20;
+
+/** A full run from start to end: its rows, then its reports, then its summary. Starting it again resumes it. */
+export async function perform(plan: Plan, job: Job): Promise<void> {
+  const { tally } = job.progress;
+  const sweep = new Sweep(plan, job);
+  await sweep.writeRows();
+  if (tally.failed === tally.done) throw new AppError(409, job.progress.failure ?? "No run could start");
+  if (tally.done >= MIN_RUNS_TO_MEASURE && tally.bars > 0)
+    job.workshop.speed.record("bar", tally.computeMs / tally.bars);
+
+  if (plan.kind === "walk_forward") await finishWalkForward(sweep, job);
+  else if (plan.kind === "stress") await finishStress(sweep);
+  else await finishMining(sweep, job);
+}
+
+/** The runs that have a row, in the order of work, in which neighbours share their candles. */
+function inWorkOrder({ plan, markets }: Sweep, finished: Uint8Array): number[] {
+  const numbers = Array.from({ length: runCount(plan) }, (_, place) => markets.runs.schedule.numberAt(place));
+  return numbers.filter((number) => finished[number]);
+}
+
+async function finishMining(sweep: Sweep, { workshop, progress }: Job): Promise<void> {
+  const { plan } = sweep;
+  const { finished, leaders } = await sweep.survey(BEST_RUNS_WITH_REPORTS);
+  if (writesRunReports(plan.config)) {
+    const best = leaders.map(({ number }) => number);
+    const reported = await sweep.report(runCount(plan) > MAX_RUNS_WITH_REPORTS ? best : inWorkOrder(sweep, finished));
+    const totalMs = [...reported.values()].reduce((sum, { computeMs }) => sum + computeMs, 0);
+    if (reported.size > 0) workshop.speed.record("report", totalMs / reported.size);
+    const winner = reported.get(best[0] ?? 0);
+    sweep.addResultFile(winner?.htmlFile ?? null);
+    sweep.addResultFile(winner?.jsonFile ?? null);
+  }
+  if (plan.grid.axes.length === 0) return;
+  progress.say("Writing the mining report");
+  const parameters = plan.grid.axes.map(({ name }) => name);
+  const input = { ...sweep.summaryPlace(), planId: plan.id, parameters, options: plan.config.report_optimizer };
+  sweep.addResultFile(await writeMiningReport(input));
+}
+
+async function finishStress(sweep: Sweep): Promise<void> {
+  const { plan } = sweep;
+  const reported = await sweep.report(inWorkOrder(sweep, (await sweep.survey()).finished));
+  const base = new Map<string, unknown>(Object.entries(plan.config));
+  const scenarios = [...reported]
+    .sort(([a], [b]) => a - b)
+    .map(([number, { stats, htmlFile, strategies }]): StressScenario => {
+      const { scenario = "", config } = groupOf(plan, number);
+      const changed = Object.entries(config).filter(([key, value]) => value !== base.get(key));
+      const changes = changed.map(([key, value]) => `${key}: ${base.get(key)} → ${value}`);
+      return { name: scenario, changes, strategies: strategies.join("|"), stats, htmlFile };
+    });
+  const { writeStressReport } = await import("../results/summaries/stress.ts");
+  sweep.addResultFile(writeStressReport({ ...sweep.summaryPlace(), ...plan.span, scenarios }));
+}

@@ -1,0 +1,87 @@
+import { existsSync, readdirSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { AppError } from "../../platform/errors.ts";
+import { within } from "../../settings/context.ts";
+import { minedPairs, type TesterConfig, warningsOrNull } from "../../settings/index.ts";
+import { marketKey } from "../plan/pairs.ts";
+import { namesOf, type Plan } from "../plan/plan.ts";
+import { makePlan, shortened } from "../plan/planner.ts";
+import { configsByPeriod, type RunRequest, resolveRequest } from "../plan/request.ts";
+import { readSnapshot, readSnapshotFile, type Snapshot } from "../snapshots.ts";
+import type { StartView } from "../views.ts";
+import { PlanMarkets } from "../work/plan-markets.ts";
+import type { Workshop } from "../workshop.ts";
+
+/** Full runs that have been checked and could be submitted. */
+export interface Proposal {
+  plans: Plan[];
+  start: StartView;
+  byPeriod: boolean;
+}
+
+export interface SnapshotRequest {
+  path: string;
+  root?: "report" | "runs";
+  /** An edited copy, whose keys replace the file's. */
+  snapshot?: Record<string, unknown>;
+}
+
+/** Leaves the dates whole when the folder's name is cut to what a file system takes. */
+const MAX_NAME_BEFORE_DATES = 30;
+
+function startOf(plans: readonly Plan[], source: Pick<StartView, "folder" | "applied" | "excluded">): StartView {
+  const { folder, applied, excluded } = source;
+  const warnings = warningsOrNull(shortened(plans.flatMap((plan) => plan.warnings)));
+  return { folder, strategies: namesOf(plans[0]?.settings ?? []), applied, excluded, warnings };
+}
+
+function namedByPeriod(config: TesterConfig): TesterConfig {
+  const [start, end] = [config.StartDate, config.EndDate].map((date) => date.replace("T00:00:00", ""));
+  const isLong = Buffer.byteLength(config.name_comment) > 4 * MAX_NAME_BEFORE_DATES;
+  const name = isLong ? [...config.name_comment].slice(0, MAX_NAME_BEFORE_DATES).join("") : config.name_comment;
+  return { ...config, name_comment: `${name}_${start}_${end}` };
+}
+
+export function proposeRequest(kind: "mining" | "stress", request: RunRequest, workshop: Workshop): Proposal {
+  const resolved = resolveRequest(request, workshop.settings);
+  const byPeriod = Boolean(request.periods?.length);
+  const plans = configsByPeriod(resolved.config, request.periods).map((config) =>
+    makePlan(kind, { ...resolved, config: byPeriod ? namedByPeriod(config) : config }, workshop),
+  );
+  return { plans, start: startOf(plans, resolved), byPeriod };
+}
+
+export async function proposeSnapshot(request: SnapshotRequest, workshop: Workshop): Promise<Proposal> {
+  const { folder, clock } = workshop;
+  const file = readSnapshotFile(request.root === "runs" ? folder.runs : folder.reports, request.path);
+  const snapshot = within(request.path, () => readSnapshot({ ...file, ...request.snapshot }, clock.now()));
+  const plan = within(request.path, () => makePlan(snapshot.extras?.kind ?? "mining", snapshot, workshop));
+  const plans = [{ ...plan, warnings: [...(await changedCandles(plan, snapshot, workshop)), ...plan.warnings] }];
+  return { plans, start: startOf(plans, { folder: null, applied: [], excluded: [] }), byPeriod: false };
+}
+
+/** What `burrow test` runs: the top settings folder, or with `use_runs` each snapshot in `tester/runs`. */
+export async function proposeFromFiles(workshop: Workshop): Promise<Plan[]> {
+  if (!workshop.settings.testerConfig.get().use_runs) return proposeRequest("mining", { folder: "" }, workshop).plans;
+  const { runs } = workshop.folder;
+  const files = (existsSync(runs) ? readdirSync(runs) : []).filter((file) => /\.json$/i.test(file)).sort();
+  if (files.length === 0)
+    throw new AppError(400, `use_runs is on, but ${runs} has no snapshot. Add one, or turn it off`);
+  const plans: Plan[] = [];
+  for (const path of files) plans.push(...(await proposeSnapshot({ path, root: "runs" }, workshop)).plans);
+  return plans;
+}
+
+async function changedCandles(plan: Plan, { extras }: Snapshot, workshop: Workshop): Promise<string[]> {
+  // Other dates are an edit, and their candles differ as a matter of course.
+  if (!extras || !isDeepStrictEqual(extras.span, plan.span)) return [];
+  const markets = new PlanMarkets(plan, workshop.marketData, { update: false });
+  const warnings: string[] = [];
+  for (const pair of minedPairs(plan.grid, plan.settings)) {
+    const key = marketKey(pair, plan.config, plan.config);
+    if (key in extras.candles && (await markets.hashOf(pair)) !== extras.candles[key]) {
+      warnings.push(`The candles of ${key} have changed since this snapshot, so the results may differ`);
+    }
+  }
+  return warnings;
+}

@@ -1,0 +1,161 @@
+import { requireFreeDisk } from "../../platform/disk.ts";
+import { HISTORY_FILE } from "../history/columns.ts";
+import type { PlanRecord, ReportFolder } from "../history/report-folder.ts";
+import { columnsOf } from "../history/rows.ts";
+import { type Survey, surveyRows } from "../history/survey.ts";
+import { type Plan, runCount } from "../plan/plan.ts";
+import type { SummaryPlace } from "../results/inputs.ts";
+import { PlanMarkets } from "../work/plan-markets.ts";
+import { threadsFor } from "../work/pool.ts";
+import { reportRun } from "../work/report-run.ts";
+import { type ChunkResult, type ReportedRun, type ReportTask, type SharedPlan, sharePlan } from "../work/tasks.ts";
+import type { Workshop } from "../workshop.ts";
+import { Dispatcher, type Venue } from "./dispatcher.ts";
+import type { Progress } from "./progress.ts";
+
+export interface Job {
+  workshop: Workshop;
+  progress: Progress;
+  venues: readonly Venue[];
+  signal: AbortSignal;
+  /** An earlier start may have left rows. */
+  isResumed: boolean;
+  /** Called once this start has added rows. */
+  onHeadway(): void;
+}
+
+/** Runs ahead of the work, so that the next pair is loaded before it is due. */
+const PREFETCH_RUNS = 3000;
+
+/** One plan's rows and reports, in its folder. */
+export class Sweep {
+  readonly plan: Plan;
+  readonly folder: ReportFolder;
+  readonly markets: PlanMarkets;
+  private readonly job: Job;
+  private readonly shared: SharedPlan;
+  private readonly columns: string[];
+  private record: PlanRecord | undefined;
+
+  constructor(plan: Plan, job: Job) {
+    const { workshop, signal, progress } = job;
+    this.plan = plan;
+    this.job = job;
+    this.folder = workshop.reportFolders.open(plan.reportFolder);
+    this.markets = new PlanMarkets(plan, workshop.marketData, { signal, onProgress: (text) => progress.say(text) });
+    this.shared = sharePlan(plan);
+    this.columns = columnsOf(plan);
+  }
+
+  /** Gives every run that lacks a row its row. */
+  async writeRows(): Promise<void> {
+    const { workshop, venues, signal } = this.job;
+    const { schedule } = this.markets.runs;
+    const count = runCount(this.plan);
+    const earlier = this.job.isResumed ? await this.recover() : undefined;
+    const earlierCandles = this.folder.recordOf(this.plan)?.candles;
+    let left = count - (earlier?.rows ?? 0);
+    let place = 0;
+
+    const take = (size: number): number[] => {
+      const numbers: number[] = [];
+      while (numbers.length < size && place < count) {
+        const number = schedule.numberAt(place++);
+        if (!earlier?.finished[number]) numbers.push(number);
+      }
+      left = place < count ? left - numbers.length : 0;
+      return numbers;
+    };
+    const prepare = async (numbers: number[]) => {
+      const markets = await this.markets.forRuns(numbers);
+      if (left > 0) this.markets.prefetch(schedule.numberAt(Math.min(place + PREFETCH_RUNS, count - 1)));
+      return { plan: this.shared, markets, numbers, nowMs: workshop.clock.now() };
+    };
+    const commit = (results: ChunkResult[]): Promise<void> => this.commit(results);
+    await new Dispatcher({ left: () => left, take, prepare, commit }, venues, workshop.clock).run(signal);
+
+    for (const [key, hash] of Object.entries(earlierCandles ?? {})) {
+      if ((this.markets.hashes[key] ?? hash) === hash) continue;
+      this.job.progress.notes.add(
+        `The candles of ${key} changed while this was interrupted; earlier rows used the old`,
+      );
+    }
+    if (this.record || earlier?.rows) this.keep();
+    await this.folder.history.flush();
+    signal.throwIfAborted();
+  }
+
+  survey(leaderCount = 0): Promise<Survey> {
+    return surveyRows(this.folder.directory, this.plan, leaderCount);
+  }
+
+  /** Runs each again in full. The reports are those that the config asks for, unless `formats` says otherwise. */
+  async report(numbers: readonly number[], formats?: ReportTask["formats"]): Promise<Map<number, ReportedRun>> {
+    const { workshop, progress, signal } = this.job;
+    const { report, max_parallel_runs } = this.plan.config;
+    const order = {
+      shared: this.shared,
+      markets: this.markets,
+      formats: formats ?? { html: report.enable_html_report, json: report.enable_json_report },
+      signal,
+    };
+    const reported = new Map<number, ReportedRun>();
+    const waiting = [...numbers];
+    const lane = async (): Promise<void> => {
+      for (let number = waiting.shift(); number !== undefined; number = waiting.shift()) {
+        progress.say(`Writing reports: ${reported.size} of ${numbers.length}`);
+        reported.set(number, await reportRun(workshop, { ...order, number }));
+      }
+    };
+    const lanes = Array.from({ length: threadsFor(max_parallel_runs) }, lane);
+    await Promise.all(lanes).finally(() => {
+      waiting.length = 0;
+      return Promise.allSettled(lanes);
+    });
+    return reported;
+  }
+
+  /** What a summary page is told about this sweep. */
+  summaryPlace(): SummaryPlace {
+    const { name_comment, comment } = this.plan.config;
+    const generatedPrices = Object.keys(this.record?.candles ?? {}).some((key) => key.startsWith("synthetic/"));
+    const nowMs = this.job.workshop.clock.now();
+    const warnings = this.job.progress.warnings();
+    return { directory: this.folder.directory, nowMs, name_comment, comment, warnings, generatedPrices };
+  }
+
+  addResultFile(file: string | null): void {
+    const path = this.folder.pathOf(file);
+    if (path && !this.job.progress.files.includes(path)) this.job.progress.files.push(path);
+  }
+
+  private async recover(): Promise<Survey> {
+    await this.folder.history.recover();
+    const survey = await this.survey();
+    this.job.progress.tally.done += survey.rows;
+    return survey;
+  }
+
+  private async commit(results: ChunkResult[]): Promise<void> {
+    const { workshop, progress } = this.job;
+    const text = results.map((result) => result.text).join("");
+    if (text !== "") {
+      requireFreeDisk(this.folder.directory, workshop.env);
+      const isFirst = !this.record;
+      if (isFirst) this.keep();
+      await this.folder.history.append(this.columns, {
+        text,
+        records: Buffer.concat(results.map((one) => one.records)),
+      });
+      if (isFirst) this.job.onHeadway();
+    }
+    for (const warning of this.markets.warnings) progress.notes.add(warning);
+    for (const result of results) progress.add(result);
+  }
+
+  private keep(): void {
+    this.record = this.folder.keep(this.plan, this.markets.hashes);
+    this.addResultFile(HISTORY_FILE);
+    this.addResultFile(this.record.snapshotFile);
+  }
+}

@@ -1,0 +1,103 @@
+import { formatMinute, MINUTE_MS } from "../../core/time.ts";
+import { indexesOf } from "../../settings/mining/combinations.ts";
+import type { RunStats } from "../../sim/run.ts";
+import { type Plan, runCount, runTag } from "../plan/plan.ts";
+import type { PlannedRun, ReadyRun } from "../plan/planned-runs.ts";
+import { columnsWith, MONTH_PREFIX, numberCell, textCell } from "./columns.ts";
+import { rankingMetricOf, scorer } from "./metrics.ts";
+import { encodeRecords, type RowRecord } from "./row-index.ts";
+
+/** Finished rows in their plan's columns: a line of `text` and a record of the row index for each. */
+export interface Rows {
+  text: string;
+  records: Uint8Array;
+}
+
+function monthNumber(minute: number): number {
+  const date = new Date(minute * MINUTE_MS);
+  return date.getUTCFullYear() * 12 + date.getUTCMonth();
+}
+
+function monthColumns({ span }: Plan): string[] {
+  const first = monthNumber(span.start);
+  return Array.from({ length: monthNumber(span.end - 1) - first + 1 }, (_, index) => {
+    const month = first + index;
+    return `${MONTH_PREFIX}${Math.floor(month / 12)}_${String((month % 12) + 1).padStart(2, "0")}`;
+  });
+}
+
+export function columnsOf(plan: Plan): string[] {
+  return columnsWith([...monthColumns(plan), ...plan.grid.axes.map(({ name }) => name)]);
+}
+
+/** Collects a plan's runs as rows. */
+export class RowWriter {
+  private readonly plan: Plan;
+  private readonly nameCell: string;
+  private readonly months: number;
+  /** In the columns' order: each mined axis with its values as cells. */
+  private readonly mined: { axis: number; cells: string[] }[];
+  private readonly score: (stats: RunStats) => number;
+  private period = { start: 0, end: 0, cells: "", firstMonth: 0 };
+  private strategies = { names: "", cell: "" };
+  private lines: string[] = [];
+  private records: RowRecord[] = [];
+
+  constructor(plan: Plan) {
+    this.plan = plan;
+    this.nameCell = textCell(plan.config.name_comment);
+    this.months = monthColumns(plan).length;
+    this.score = scorer(rankingMetricOf(plan));
+    this.mined = columnsOf(plan).flatMap((column) => {
+      const axis = plan.grid.axes.findLastIndex(({ name }) => name === column);
+      const values = plan.grid.axes[axis]?.values;
+      return values ? [{ axis, cells: values.map((one) => (typeof one === "string" ? textCell(one) : `${one}`)) }] : [];
+    });
+  }
+
+  add({ number, combination }: PlannedRun, { run, seats }: ReadyRun, stats: RunStats): void {
+    const period = this.periodOf(run.start, run.end);
+    const pairs = seats.length === 1 ? 1 : new Set(seats.map(({ symbol }) => symbol)).size;
+    let line =
+      `${this.nameCell},${period.cells},${pairs},${money(stats.InitialBalance)},${money(stats.FinalBalance)},` +
+      `${money(stats.TotalPnL)},${money(stats.TotalPnLPercent)},${stats.TotalTrades},${stats.Win},${stats.Los},` +
+      `${money(stats.WinRate)},${stats.Fills},${money(stats.MaxDrawdown)},${money(stats.MaxDrawdownPercent)},` +
+      `${money(stats.TotalFees)},${money(stats.PositionAvgPercent)},${money(stats.PositionMaxPercent)},` +
+      `${money(stats.ProfitFactor)},${numberCell(stats.UlcerIndex, 4)},${number},${runTag(number, runCount(this.plan))}`;
+    for (let month = 0; month < this.months; month++) {
+      line += `,${month < period.firstMonth ? "" : money(stats.monthlyReturns[month - period.firstMonth])}`;
+    }
+    const indexes = indexesOf(this.plan.grid, combination);
+    for (const { axis, cells } of this.mined) line += `,${cells[indexes[axis] ?? 0]}`;
+    this.lines.push(`${line},${money(stats.TradingVolume)},${this.strategiesCell(seats)}`);
+    this.records.push({ planId: this.plan.id, number, score: this.score(stats), blockReturns: stats.blockReturns });
+  }
+
+  /** The rows added since the last call, stamped with a time. */
+  take(nowMs: number): Rows {
+    const stamp = `${new Date(nowMs).toISOString().slice(0, 19).replace("T", " ")},`;
+    const text = this.lines.length === 0 ? "" : `${stamp}${this.lines.join(`\n${stamp}`)}\n`;
+    const records = encodeRecords(this.records);
+    this.lines = [];
+    this.records = [];
+    return { text, records };
+  }
+
+  private periodOf(start: number, end: number): typeof this.period {
+    if (start !== this.period.start || end !== this.period.end) {
+      const cells = `${formatMinute(start)}:00,${formatMinute(end)}:00`;
+      this.period = { start, end, cells, firstMonth: monthNumber(start) - monthNumber(this.plan.span.start) };
+    }
+    return this.period;
+  }
+
+  private strategiesCell(seats: ReadyRun["seats"]): string {
+    const names = [...new Set(seats.map(({ settings }) => settings.name))].join("|");
+    if (names !== this.strategies.names) this.strategies = { names, cell: textCell(names) };
+    return this.strategies.cell;
+  }
+}
+
+function money(value: number | null | undefined): string {
+  return numberCell(value, 2);
+}

@@ -1,0 +1,46 @@
+import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
+import { exchangeOf, symbolsOf } from "../../settings/schema/strategy.ts";
+
+export interface Pair {
+  exchange: string;
+  symbol: string;
+}
+
+/** One setting on one of its pairs. */
+export interface Seat extends Pair {
+  settings: StrategySettings;
+}
+
+const SPLIT_HALF = / \[(long|short)\]$/;
+
+function areHalves(a: string, b: string): boolean {
+  return a !== b && SPLIT_HALF.test(a) && SPLIT_HALF.test(b) && a.replace(SPLIT_HALF, "") === b.replace(SPLIT_HALF, "");
+}
+
+/** Seats one wallet's settings. A pair's first setting keeps it, and shares it only with its own other half. */
+export function seatsOf(list: readonly StrategySettings[], warn: (warning: string) => void): Seat[] {
+  const holders = new Map<string, string>();
+  const seats: Seat[] = [];
+  for (const settings of list) {
+    const exchange = exchangeOf(settings);
+    for (const symbol of symbolsOf(settings)) {
+      const holder = holders.get(symbol);
+      if (holder === undefined) holders.set(symbol, settings.name);
+      if (holder === undefined || areHalves(holder, settings.name)) seats.push({ settings, exchange, symbol });
+      else {
+        warn(
+          `${settings.name} is skipped on ${symbol}: ${holder} trades that pair, and one wallet takes one setting ` +
+            "a pair. Use single_mode or a batch to run both",
+        );
+      }
+    }
+  }
+  return seats;
+}
+
+/** Names the candles that a pair needs within one plan. Only a mined seed or funding switch lengthens it. */
+export function marketKey(pair: Pair, config: TesterConfig, planConfig: TesterConfig): string {
+  const key = `${pair.exchange}/${pair.symbol}`;
+  const isPlain = config.seed === planConfig.seed && config.use_real_funding === planConfig.use_real_funding;
+  return isPlain ? key : `${key} (seed ${config.seed}, ${config.use_real_funding ? "real" : "flat"} funding)`;
+}

@@ -1,0 +1,80 @@
+import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
+import type { Grid } from "../../settings/mining/combinations.ts";
+import type { RunOrigin } from "../results/inputs.ts";
+
+export type PlanKind = "single" | "mining" | "stress" | "walk_forward" | "walk_forward_test";
+
+/** Runs that differ only in their combination. */
+export interface RunGroup {
+  /** Indexes into the plan's settings; they share one wallet. */
+  settings: number[];
+  /** Over the plan's config: a stress scenario, or a walk-forward window. */
+  config: Partial<TesterConfig>;
+  scenario?: string;
+  /** The one combination that the group runs, when it is not mined. */
+  combination?: number;
+}
+
+/**
+ * Everything that decides a job's runs, as plain JSON without secrets. Runs are numbered from 1, group after group,
+ * and a plan with a number gives the same result on any thread or machine, now or later. Plans are stored.
+ */
+export interface Plan {
+  v: 1;
+  /** 8 hex digits. It is the run's or the queue's id, and ends the names of the reports. */
+  id: string;
+  kind: PlanKind;
+  createdMs: number;
+  reportFolder: string;
+  settings: StrategySettings[];
+  config: TesterConfig;
+  grid: Grid;
+  groups: RunGroup[];
+  /** Below the grid's count when `monte_carlo` samples it. */
+  runsPerGroup: number;
+  /** What the candles must cover, whatever a group or a combination changes. Minutes since the epoch. */
+  span: { start: number; end: number; warmupDays: number };
+  origin: RunOrigin;
+  warnings: string[];
+}
+
+export function runCount(plan: Plan): number {
+  return plan.groups.length * plan.runsPerGroup;
+}
+
+export function groupIndexOf(plan: Plan, number: number): number {
+  return Math.floor((number - 1) / plan.runsPerGroup);
+}
+
+export function groupOf(plan: Plan, number: number): RunGroup {
+  const group = plan.groups[groupIndexOf(plan, number)];
+  if (!group) throw new RangeError(`There is no run ${number} among ${runCount(plan)}`);
+  return group;
+}
+
+export function namesOf(settings: readonly StrategySettings[]): string[] {
+  return settings.map(({ name }) => name);
+}
+
+export function settingsOfGroup(plan: Plan, group: RunGroup): StrategySettings[] {
+  return group.settings.flatMap((index) => plan.settings[index] ?? []);
+}
+
+export function testFolderOf(plan: Plan): string {
+  return `${plan.reportFolder}_WF_OOS`;
+}
+
+export function reportFoldersOf(plan: Plan): string[] {
+  return plan.kind === "walk_forward" ? [plan.reportFolder, testFolderOf(plan)] : [plan.reportFolder];
+}
+
+/** `run_005_of_120`. */
+export function runTag(number: number, count: number): string {
+  const total = String(count).padStart(3, "0");
+  return `run_${String(number).padStart(total.length, "0")}_of_${total}`;
+}
+
+export function parseRunTag(tag: string): { number: number; count: number } | undefined {
+  const match = /^run_(\d{1,9})_of_(\d{1,9})$/i.exec(tag.trim());
+  return match ? { number: Number(match[1]), count: Number(match[2]) } : undefined;
+}

@@ -1,0 +1,110 @@
+import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
+import { applyCombination, type Grid, valuesOf } from "../../settings/mining/combinations.ts";
+import { dateToMinute } from "../../settings/reading/dates.ts";
+import type { Market, Run, RunBot } from "../../sim/run.ts";
+import type { ParameterValues } from "../results/inputs.ts";
+import { marketKey, type Seat, seatsOf } from "./pairs.ts";
+import { groupOf, type Plan, type RunGroup, settingsOfGroup } from "./plan.ts";
+import { runRulesOf } from "./run-rules.ts";
+import { Schedule } from "./schedule.ts";
+
+/** What one run is given, with its group's changes and its combination applied. */
+export interface PlannedRun {
+  number: number;
+  combination: number;
+  settings: StrategySettings[];
+  config: TesterConfig;
+}
+
+/** By `marketKey`: the candles, or why there are none. */
+export type MarketTable = ReadonlyMap<string, Market | string>;
+
+export interface ReadyRun {
+  run: Run;
+  /** One for each of `run.bots`. */
+  seats: Seat[];
+  warnings: string[];
+}
+
+interface GroupBase {
+  settings: StrategySettings[];
+  config: TesterConfig;
+  grid: Grid;
+}
+
+/** Turns a plan's run numbers into runs. It is on mining's hot path, so what neighbours share is worked out once. */
+export class PlannedRuns {
+  readonly plan: Plan;
+  readonly schedule: Schedule;
+  private readonly bases = new Map<RunGroup, GroupBase>();
+  private last: { config: TesterConfig; terms: Omit<Run, "bots"> } | undefined;
+
+  constructor(plan: Plan) {
+    this.plan = plan;
+    this.schedule = new Schedule(plan);
+  }
+
+  at(number: number): PlannedRun {
+    const base = this.baseOf(groupOf(this.plan, number));
+    const combination = this.schedule.combinationOf(number);
+    const { settings, config } = applyCombination(base.grid, combination, base);
+    return { number, combination, settings, config };
+  }
+
+  parametersOf({ combination }: PlannedRun): ParameterValues {
+    const values = valuesOf(this.plan.grid, combination);
+    return Object.fromEntries(this.plan.grid.axes.map(({ name }, axis) => [name, values[axis] ?? ""]));
+  }
+
+  /** A pair without candles is left out with a warning; a run left with none is a RangeError, as in the simulator. */
+  ready({ settings, config }: PlannedRun, markets: MarketTable): ReadyRun {
+    const warnings: string[] = [];
+    const seats: Seat[] = [];
+    const bots: RunBot[] = [];
+    let missing = "Its candles were not loaded";
+    for (const seat of seatsOf(settings, (warning) => warnings.push(warning))) {
+      const market = markets.get(marketKey(seat, config, this.plan.config)) ?? missing;
+      if (typeof market === "string") {
+        missing = market;
+        warnings.push(`${seat.settings.name} is skipped on ${seat.symbol}: ${market}`);
+      } else {
+        seats.push(seat);
+        bots.push({ name: seat.settings.name, symbol: seat.symbol, settings: seat.settings, market });
+      }
+    }
+    if (bots.length === 0) throw new RangeError(missing);
+    const { start, end, rules } = this.termsOf(config);
+    return { run: { start, end, rules, bots }, seats, warnings };
+  }
+
+  private termsOf(config: TesterConfig): Omit<Run, "bots"> {
+    if (this.last?.config === config) return this.last.terms;
+    const [start, end] = [dateToMinute(config.StartDate), dateToMinute(config.EndDate)];
+    this.last = { config, terms: { start, end, rules: runRulesOf(config) } };
+    return this.last.terms;
+  }
+
+  private baseOf(group: RunGroup): GroupBase {
+    let base = this.bases.get(group);
+    if (!base) {
+      const { plan } = this;
+      const config = { ...plan.config, ...group.config };
+      base = { settings: settingsOfGroup(plan, group), config, grid: gridWithin(plan.grid, group) };
+      this.bases.set(group, base);
+    }
+    return base;
+  }
+}
+
+/** The same grid, aimed only at a group's settings. */
+function gridWithin(grid: Grid, group: RunGroup): Grid {
+  const places = new Map(group.settings.map((index, place) => [index, place]));
+  const axes = grid.axes.map((axis) => ({
+    ...axis,
+    targets: axis.targets.flatMap(({ settings, path }) => {
+      const place = settings === null ? null : places.get(settings);
+      return place === undefined ? [] : [{ settings: place, path }];
+    }),
+  }));
+  return { ...grid, axes };
+}

@@ -1,0 +1,198 @@
+import { randomInt } from "node:crypto";
+import type { MarketData } from "../../exchanges/history/market-data.ts";
+import { AppError } from "../../platform/errors.ts";
+import { resolveInside, toFileName } from "../../platform/files.ts";
+import {
+  buildGrid,
+  dateToMinute,
+  minedPairs,
+  periodOf,
+  type StrategySettings,
+  strategyWarnings,
+  type TesterConfig,
+  testerConfigWarnings,
+  unsupportedCode,
+} from "../../settings/index.ts";
+import type { Grid } from "../../settings/mining/combinations.ts";
+import { metricNamed, RANKING_METRICS } from "../history/metrics.ts";
+import { BEST_RUNS_WITH_REPORTS, MAX_GROUPS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
+import type { Workshop } from "../workshop.ts";
+import { seatsOf } from "./pairs.ts";
+import { type Plan, reportFoldersOf, runCount } from "./plan.ts";
+import type { Subject } from "./request.ts";
+import { changesCandles } from "./schedule.ts";
+import { type Stage, stressStages, trainingStages } from "./stages.ts";
+
+export type RequestKind = "single" | "mining" | "stress";
+type Parts = Pick<Workshop, "folder" | "clock" | "secrets" | "marketData" | "reportFolders">;
+type Warn = (warning: string) => void;
+
+const MAX_WARNINGS = 40;
+/** Leaves room for an ending such as `_WF_OOS`. */
+const MAX_FOLDER_BYTES = 180;
+
+export function newId(): string {
+  return randomInt(0x1000_0000, 2 ** 32).toString(16);
+}
+
+/** Checks all that can be known without loading candles, and writes nothing. */
+export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Plan {
+  const warnings = [...subject.warnings];
+  const warn: Warn = (warning) => warnings.push(warning);
+  const config = withoutSecrets(kind === "mining" ? subject.config : withoutMining(subject.config), parts);
+  const supported = withoutSecrets(keepSupported(subject.settings, warn), parts);
+  const alone = config.single_mode;
+  if (alone) supported.sort(byName);
+
+  const mined = buildGrid(config, supported);
+  // Mining may move settings to other pairs, so that only each run can tell who holds a pair.
+  const settings = alone || mined.grid.axes.some(changesCandles) ? supported : keepSeated(supported, warn);
+  const { grid } = settings.length === supported.length ? mined : buildGrid(config, settings);
+  warnings.push(...mined.warnings);
+  checkPairs(grid, settings, config, parts.marketData, warn);
+
+  const sets = alone ? settings.map((_, index) => [index]) : [settings.map((_, index) => index)];
+  const stages = stagesOf(kind, config, grid, warn);
+  const runsPerGroup = config.monte_carlo > 0 ? Math.min(config.monte_carlo, grid.count) : grid.count;
+  checkSize(sets.length * stages.length, runsPerGroup);
+
+  const folderName = toFileName(config.name_comment, MAX_FOLDER_BYTES) + (kind === "stress" ? "_STRESS" : "");
+  const plan: Plan = {
+    v: 1,
+    id: newId(),
+    kind: config.walk_forward.enabled ? "walk_forward" : kind,
+    createdMs: parts.clock.now(),
+    reportFolder: parts.reportFolders.spelling(folderName),
+    settings,
+    config,
+    grid,
+    groups: sets.flatMap((set) => stages.map((stage) => ({ ...stage, settings: set }))),
+    runsPerGroup,
+    span: spanOf(config, grid),
+    origin: withoutSecrets(subject.origin, parts),
+    warnings: [],
+  };
+  for (const folder of reportFoldersOf(plan)) resolveInside(parts.folder.reports, folder);
+  if (plan.kind === "mining" && runCount(plan) > MAX_RUNS_WITH_REPORTS && writesRunReports(config)) {
+    warnings.unshift(
+      `With over ${MAX_RUNS_WITH_REPORTS} runs, only the best ${BEST_RUNS_WITH_REPORTS} by TotalPnLPercent get ` +
+        "their own report. tester_row_report makes any other",
+    );
+  }
+  warnings.push(...testerConfigWarnings(config));
+  for (const one of settings) warnings.push(...strategyWarnings(one, "tester").map((text) => `${one.name}: ${text}`));
+  return { ...plan, warnings: withoutSecrets(shortened(warnings), parts) };
+}
+
+export function writesRunReports({ report }: TesterConfig): boolean {
+  return report.enable_html_report || report.enable_json_report;
+}
+
+export function byName(a: StrategySettings, b: StrategySettings): number {
+  const [first, second] = [a.name.toLowerCase(), b.name.toLowerCase()];
+  return first < second ? -1 : Number(first > second);
+}
+
+/** Without repeats, and short enough for an agent's reply. */
+export function shortened(warnings: readonly string[]): string[] {
+  const distinct = [...new Set(warnings)];
+  const more = distinct.length - MAX_WARNINGS;
+  return more > 1 ? [...distinct.slice(0, MAX_WARNINGS), `And ${more} more; see check_tester_settings`] : distinct;
+}
+
+function withoutMining(config: TesterConfig): TesterConfig {
+  const walk_forward = { ...config.walk_forward, enabled: false };
+  return { ...config, parameter_mining: [], monte_carlo: 0, shuffle_miner: false, walk_forward };
+}
+
+/** A plan goes into snapshots, reports and Redis, and users paste keys into descriptions. */
+function withoutSecrets<Value>(value: Value, { secrets }: Parts): Value {
+  const text = JSON.stringify(value);
+  if (secrets.scrub(text) === text) return JSON.parse(text);
+  return JSON.parse(text, (_, item: unknown) => (typeof item === "string" ? secrets.scrub(item) : item));
+}
+
+function keepSupported(settings: readonly StrategySettings[], warn: Warn): StrategySettings[] {
+  const faults: string[] = [];
+  const supported = settings.filter((one) => {
+    const fault = unsupportedCode(one);
+    if (fault) faults.push(`${one.name} cannot run: ${fault}`);
+    return !fault;
+  });
+  if (supported.length === 0) throw new AppError(400, faults[0] ?? "There is no setting to run. Name at least one");
+  faults.forEach(warn);
+  return supported;
+}
+
+function keepSeated(settings: readonly StrategySettings[], warn: Warn): StrategySettings[] {
+  return [...new Set(seatsOf(settings, warn).map((seat) => seat.settings))];
+}
+
+/** One unknown pair among many is skipped by its runs; a request with no known pair is refused. */
+function checkPairs(
+  grid: Grid,
+  settings: StrategySettings[],
+  config: TesterConfig,
+  data: MarketData,
+  warn: Warn,
+): void {
+  const pairs = minedPairs(grid, settings);
+  const faults = pairs.flatMap(({ exchange, symbol }) => {
+    try {
+      data.check(exchange, symbol, config.UpdateData);
+      return [];
+    } catch (error) {
+      if (error instanceof AppError) return [error];
+      throw error;
+    }
+  });
+  if (faults[0] && faults.length === pairs.length) throw new AppError(400, faults[0].message);
+  for (const fault of faults) warn(fault.message);
+}
+
+function stagesOf(kind: RequestKind, config: TesterConfig, grid: Grid, warn: Warn): Stage[] {
+  if (kind === "stress") return stressStages(config);
+  if (!config.walk_forward.enabled) return [{ config: {} }];
+  if (!metricNamed(config.walk_forward.metric)) {
+    throw new AppError(400, `walk_forward.metric must be one of ${RANKING_METRICS.join(", ")}`);
+  }
+  if (minedValues(grid, "StartDate") ?? minedValues(grid, "EndDate")) {
+    throw new AppError(400, "Walk-forward sets each window's dates. Take them out of parameter_mining");
+  }
+  return trainingStages(config, warn);
+}
+
+function checkSize(groups: number, runsPerGroup: number): void {
+  const count = (value: number): string => value.toLocaleString("en-US");
+  if (groups > MAX_GROUPS) {
+    throw new AppError(
+      400,
+      `Settings times windows or scenarios make ${count(groups)}, and the limit is ${count(MAX_GROUPS)}. Run fewer`,
+    );
+  }
+  if (groups * runsPerGroup > MAX_RUNS) {
+    throw new AppError(
+      400,
+      `This makes ${count(groups * runsPerGroup)} runs, and the limit is ${count(MAX_RUNS)}. ` +
+        "Narrow parameter_mining, or sample it with monte_carlo",
+    );
+  }
+}
+
+function minedValues(grid: Grid, key: keyof TesterConfig): readonly unknown[] | undefined {
+  const isTarget = ({ settings, path }: Grid["axes"][number]["targets"][number]): boolean =>
+    settings === null && path[0] === key;
+  return grid.axes.findLast((axis) => axis.targets.some(isTarget))?.values;
+}
+
+function spanOf(config: TesterConfig, grid: Grid): Plan["span"] {
+  const all = (key: keyof TesterConfig): readonly unknown[] => minedValues(grid, key) ?? [config[key]];
+  const dates = (key: "StartDate" | "EndDate"): string[] =>
+    all(key)
+      .map(String)
+      .sort((a, b) => dateToMinute(a) - dateToMinute(b));
+  const StartDate = dates("StartDate")[0] ?? config.StartDate;
+  const EndDate = dates("EndDate").at(-1) ?? config.EndDate;
+  const warmupDays = all("WarmupDays").reduce<number>((most, days) => Math.max(most, Number(days)), 0);
+  return { ...periodOf({ ...config, StartDate, EndDate }), warmupDays };
+}

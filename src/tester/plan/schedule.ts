@@ -1,0 +1,92 @@
+import { randomBelow, seededRandom } from "../../platform/random.ts";
+import type { Grid } from "../../settings/mining/combinations.ts";
+import { groupOf, type Plan, runCount } from "./plan.ts";
+
+type Axis = Grid["axes"][number];
+
+const CANDLE_FIELDS = /^(basic\.symbols?|exchange\.name|seed|use_real_funding)(\.|$)/;
+const BAR_FIELDS = /^(basic\.time_frame|StartDate|EndDate|WarmupDays)$/;
+
+export function changesCandles(axis: Axis): boolean {
+  return axis.targets.some(({ path }) => CANDLE_FIELDS.test(path.join(".")));
+}
+
+/** The dearer an axis is to change, the more slowly it should vary. */
+function costOfChanging(axis: Axis): number {
+  if (changesCandles(axis)) return 2;
+  return axis.targets.some(({ path }) => BAR_FIELDS.test(path.join("."))) ? 1 : 0;
+}
+
+/** Which combination each of a plan's runs is, and in what order they run: neighbours share their pair and bars. */
+export class Schedule {
+  private readonly plan: Plan;
+  /** Fastest first. `stride` is the axis's weight in a combination's number. */
+  private readonly digits: { size: number; stride: number }[];
+  private readonly seed: number;
+  private shuffled: Uint32Array | undefined;
+
+  constructor(plan: Plan) {
+    this.plan = plan;
+    let stride = plan.grid.count;
+    this.digits = plan.grid.axes
+      .map((axis) => {
+        stride /= axis.values.length;
+        return { size: axis.values.length, stride, cost: costOfChanging(axis) };
+      })
+      .reverse()
+      .sort((a, b) => a.cost - b.cost);
+    this.seed = randomBelow(seededRandom(plan.config.monte_carlo_seed || plan.config.seed), 2 ** 52);
+  }
+
+  /** The number of the run at a place, counted from 0, in the order of work. */
+  numberAt(place: number): number {
+    const { config, grid, runsPerGroup } = this.plan;
+    if (config.shuffle_miner) {
+      this.shuffled ??= shuffledNumbers(runCount(this.plan), config.seed);
+      return this.shuffled[place] ?? 0;
+    }
+    if (runsPerGroup < grid.count) return place + 1;
+    const rank = place % runsPerGroup;
+    return place - rank + this.combinationAt(rank);
+  }
+
+  combinationOf(number: number): number {
+    const { grid, runsPerGroup } = this.plan;
+    const pinned = groupOf(this.plan, number).combination;
+    if (pinned !== undefined) return pinned;
+    const index = (number - 1) % runsPerGroup;
+    if (runsPerGroup === grid.count) return index + 1;
+    // A sample draws once from each of equal stretches of the grid: it has no repeats and needs no memory.
+    const [from, to] = [this.stretchStart(index), this.stretchStart(index + 1)];
+    return this.combinationAt(from + randomBelow(seededRandom(this.seed + index), to - from));
+  }
+
+  /** `floor(index × count ÷ runs)`, without a product too large to be exact. */
+  private stretchStart(index: number): number {
+    const { grid, runsPerGroup } = this.plan;
+    const remainder = grid.count % runsPerGroup;
+    return index * ((grid.count - remainder) / runsPerGroup) + Math.floor((index * remainder) / runsPerGroup);
+  }
+
+  private combinationAt(rank: number): number {
+    let combination = 1;
+    let rest = rank;
+    for (const { size, stride } of this.digits) {
+      const digit = rest % size;
+      combination += digit * stride;
+      rest = (rest - digit) / size;
+    }
+    return combination;
+  }
+}
+
+function shuffledNumbers(count: number, seed: number): Uint32Array {
+  const random = seededRandom(seed);
+  const numbers = new Uint32Array(count);
+  for (let filled = 0; filled < count; filled++) {
+    const other = Math.floor(random() * (filled + 1));
+    numbers[filled] = numbers[other] ?? 0;
+    numbers[other] = filled + 1;
+  }
+  return numbers;
+}

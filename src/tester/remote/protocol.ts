@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { AppError } from "../../platform/errors.ts";
+import { VERSION } from "../../platform/package.ts";
+import type { Market } from "../../sim/run.ts";
+import { RECORD_BYTES } from "../history/row-index.ts";
+import type { ChunkResult } from "../work/tasks.ts";
+
+export const KEY_PREFIX = "burrow";
+/** Another version could compute other rows, so each has its own queue. */
+export const QUEUE_NAME = `mining-${VERSION}`;
+/** Where a server says its version, so that a worker of another can say why it is idle. */
+export const SERVER_VERSION_KEY = `${KEY_PREFIX}:server-version`;
+/** For everything that a killed server would otherwise leave in Redis for good. */
+export const EXPIRY_SECONDS = 3600;
+
+export const blobKey = (hash: string): string => `${KEY_PREFIX}:blob:${hash}`;
+export const repliesKey = (serverId: string): string => `${KEY_PREFIX}:replies:${serverId}`;
+
+/** A worker's name in Redis's list of clients tells the server how much it can take. */
+export const workerName = (threads: number): string => `threads-${threads}`;
+export const threadsInName = (name: string): number => Number(/threads-(\d{1,4})$/.exec(name)?.[1] ?? 0);
+
+/** A chunk, with hashes in place of its plan and candles. */
+export const jobSchema = z.object({
+  serverId: z.string(),
+  plan: z.string(),
+  markets: z.array(z.tuple([z.string(), z.union([z.object({ hash: z.string() }), z.string()])])),
+  numbers: z.array(z.int()),
+  nowMs: z.number(),
+});
+export type MiningJob = z.output<typeof jobSchema> & { version: string };
+
+const resultSchema = z
+  .object({
+    text: z.string(),
+    records: z.string().transform((text) => Buffer.from(text, "base64")),
+    finished: z.int(),
+    failed: z.int(),
+    failure: z.string().nullable(),
+    liquidated: z.int(),
+    warnings: z.array(z.string()),
+    bars: z.number(),
+    computeMs: z.number(),
+  })
+  .refine(({ records, finished, failed }) => records.length === (finished - failed) * RECORD_BYTES);
+
+const replySchema = z.object({ jobId: z.string(), outcome: z.union([resultSchema, z.string()]) });
+
+/** `outcome` is the result, or why the worker could not produce it. */
+export function encodeReply(jobId: string, outcome: ChunkResult | string): string {
+  if (typeof outcome === "string") return JSON.stringify({ jobId, outcome });
+  return JSON.stringify({ jobId, outcome: { ...outcome, records: Buffer.from(outcome.records).toString("base64") } });
+}
+
+export function decodeReply(text: string): { jobId: string; outcome: ChunkResult | string } {
+  return replySchema.parse(JSON.parse(text));
+}
+
+/** A line of JSON, then the five columns as they lie in memory. */
+export function encodeMarket({ instrument, minutes, funding }: Market): Buffer {
+  const { first, open, high, low, close, volume } = minutes;
+  const head = Buffer.from(`${JSON.stringify({ instrument, funding, first, length: close.length })}\n`);
+  const columns = [open, high, low, close, volume].map(
+    (one) => new Uint8Array(one.buffer, one.byteOffset, one.byteLength),
+  );
+  return Buffer.concat([head, ...columns]);
+}
+
+/** The caller checks the outcome against its hash. */
+export function decodeMarket(bytes: Buffer): Market {
+  let offset = bytes.indexOf("\n") + 1;
+  const { instrument, funding, first, length } = JSON.parse(bytes.toString("utf8", 0, offset));
+  const next = (bytesEach: number): SharedArrayBuffer => {
+    const memory = new SharedArrayBuffer(length * bytesEach);
+    offset += bytes.copy(new Uint8Array(memory), 0, offset);
+    return memory;
+  };
+  const prices = (): Int32Array => new Int32Array(next(4));
+  const minutes = {
+    first,
+    open: prices(),
+    high: prices(),
+    low: prices(),
+    close: prices(),
+    volume: new Float64Array(next(8)),
+  };
+  return { instrument, minutes, ...(funding && { funding }) };
+}
+
+export function checkRedisUrl(url: string, name: string): void {
+  if (!/^rediss?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new AppError(400, `${name} must look like redis://:password@host:6379, or rediss:// for TLS`);
+  }
+}
+
+export function retryDelayMs(attempt: number): number {
+  return Math.min(attempt * 200, 3000);
+}

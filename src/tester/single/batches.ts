@@ -1,0 +1,101 @@
+import { pacer } from "../../data/pace.ts";
+import { AppError } from "../../platform/errors.ts";
+import { within } from "../../settings/context.ts";
+import { warningsOrNull } from "../../settings/index.ts";
+import { MAX_BATCH_RUNS, MAX_BATCH_SETTINGS } from "../limits.ts";
+import { namesOf, type Plan } from "../plan/plan.ts";
+import { byName, makePlan } from "../plan/planner.ts";
+import { configsByPeriod, type ResolvedRequest, type RunRequest, resolveRequest } from "../plan/request.ts";
+import type { SingleRunView } from "../views.ts";
+import type { Workshop } from "../workshop.ts";
+import type { NewRun } from "./run-store.ts";
+
+export interface RunSet {
+  request: RunRequest;
+  name: string | undefined;
+  /** Names the set in a refusal, such as `runs[1]`. */
+  label?: string;
+}
+
+/** A batch's own keys are the defaults of its sets. A set's `config` and `overrides` come on top of the batch's. */
+export function withDefaults(defaults: RunRequest, set: RunRequest): RunRequest {
+  const overrides = [...(defaults.overrides ?? []), ...(set.overrides ?? [])];
+  return {
+    settings: set.settings ?? defaults.settings,
+    folder: set.folder ?? defaults.folder,
+    sides: set.sides ?? defaults.sides,
+    periods: set.periods ?? defaults.periods,
+    config: set.config,
+    overrides: overrides.length > 0 ? overrides : undefined,
+  };
+}
+
+/** Each set on each period, in that order. With `single_mode`, each of a set's settings is a set of its own. */
+export async function planSets(sets: readonly RunSet[], workshop: Workshop, batchConfig?: object): Promise<NewRun[]> {
+  const runs: NewRun[] = [];
+  const pace = pacer();
+  let settingsCount = 0;
+  for (const { request, name, label } of sets) {
+    const labelled = <Result>(work: () => Result): Result => (label ? within(label, work) : work());
+    const resolved = labelled(() => resolveRequest(request, workshop.settings, batchConfig));
+    const configs = labelled(() => configsByPeriod(resolved.config, request.periods));
+    for (const part of partsOf(resolved, name)) {
+      for (const config of configs) {
+        settingsCount += part.settings.length;
+        if (runs.length === MAX_BATCH_RUNS || settingsCount > MAX_BATCH_SETTINGS) {
+          throw new AppError(
+            400,
+            `A batch holds at most ${MAX_BATCH_RUNS} runs, with ${MAX_BATCH_SETTINGS} settings between them. ` +
+              "Split it, or use tester_run_mining",
+          );
+        }
+        const plan = labelled(() => makePlan("single", { ...part, config }, workshop));
+        runs.push({ plan, view: queuedView(plan, part) });
+        await pace();
+      }
+    }
+  }
+  return runs;
+}
+
+function partsOf(resolved: ResolvedRequest, name: string | undefined): ResolvedRequest[] {
+  const named = (text: string | undefined): ResolvedRequest["origin"] => ({ ...resolved.origin, name: text ?? null });
+  if (!resolved.config.single_mode || resolved.settings.length === 1) return [{ ...resolved, origin: named(name) }];
+  return resolved.settings.toSorted(byName).map((one) => ({
+    ...resolved,
+    settings: [one],
+    origin: named(name === undefined ? one.name : `${name}: ${one.name}`),
+    applied: resolved.applied.filter((entry) => one.name === entry.name || one.name.startsWith(`${entry.name} [`)),
+  }));
+}
+
+function queuedView(plan: Plan, { folder, applied, excluded }: ResolvedRequest): SingleRunView {
+  return {
+    run_id: plan.id,
+    batch_id: null,
+    name: plan.origin.name ?? null,
+    folder,
+    strategies: namesOf(plan.settings),
+    applied,
+    excluded,
+    warnings: warningsOrNull(plan.warnings),
+    start: plan.config.StartDate,
+    end: plan.config.EndDate,
+    status: "Queued",
+    started_utc: null,
+    finished_utc: null,
+    current_bar: 0,
+    total_bars: plan.span.end - plan.span.start,
+    message: "Waiting",
+    report_folder: plan.reportFolder,
+    report_path: null,
+    report_json_path: null,
+    snapshot_path: null,
+    stats: null,
+    summary: null,
+  };
+}
+
+export function inBatch({ plan, view }: NewRun, batch_id: string): NewRun {
+  return { plan: { ...plan, origin: { ...plan.origin, batch_id } }, view: { ...view, batch_id } };
+}

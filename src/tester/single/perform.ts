@@ -1,0 +1,65 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { warningsOrNull } from "../../settings/index.ts";
+import { columnsOf } from "../history/rows.ts";
+import { surveyRows } from "../history/survey.ts";
+import type { Plan } from "../plan/plan.ts";
+import { shortened } from "../plan/planner.ts";
+import { type SingleRunView, statsView } from "../views.ts";
+import { PlanMarkets } from "../work/plan-markets.ts";
+import { reportRun } from "../work/report-run.ts";
+import { sharePlan } from "../work/tasks.ts";
+import { logOf, type Workshop } from "../workshop.ts";
+
+export interface SingleJob {
+  signal: AbortSignal;
+  /** An earlier start may have written the row. */
+  isResumed: boolean;
+  onProgress(message: string): void;
+  /** From this call on, the run writes its row, whatever the signal says. */
+  onPointOfNoReturn(): void;
+}
+
+/** Runs a plan of one run, and writes its reports, its snapshot and its row, or else nothing. */
+export async function performSingle(workshop: Workshop, plan: Plan, job: SingleJob): Promise<Partial<SingleRunView>> {
+  const { signal, onProgress } = job;
+  const log = logOf(workshop, plan);
+  log(
+    `Single run of ${plan.settings.map(({ name }) => name).join(", ")}, ${plan.config.StartDate} to ${plan.config.EndDate}`,
+  );
+  workshop.pool.warmUp(1, true);
+  const folder = workshop.reportFolders.open(plan.reportFolder);
+  const markets = new PlanMarkets(plan, workshop.marketData, { signal, onProgress });
+  // A caller has no other way to read a single run's trades, so its JSON report is always written.
+  const formats = { html: plan.config.report.enable_html_report, json: true };
+  const reported = await reportRun(workshop, { shared: sharePlan(plan), markets, number: 1, formats, signal });
+  const { stats, htmlFile, jsonFile } = reported;
+  if (signal.aborted) {
+    for (const file of [htmlFile, jsonFile]) if (file) rmSync(join(folder.directory, file), { force: true });
+    signal.throwIfAborted();
+  }
+
+  job.onPointOfNoReturn();
+  const { snapshotFile } = folder.keep(plan, markets.hashes);
+  if (job.isResumed) await folder.history.recover();
+  const hasRow = job.isResumed && (await surveyRows(folder.directory, plan)).rows > 0;
+  if (!hasRow) await folder.history.append(columnsOf(plan), reported.rows);
+  await folder.history.flush();
+
+  const result = `${stats.TotalTrades} trades, PnL ${stats.TotalPnLPercent.toFixed(2)}%`;
+  const message = stats.liquidated ? `Liquidated: ${result}` : result;
+  for (const warning of reported.warnings) log(`Warning: ${warning}`);
+  log(`Completed. ${message}`);
+  return {
+    message,
+    strategies: reported.strategies,
+    current_bar: stats.endedAt - plan.span.start,
+    report_path: folder.pathOf(htmlFile),
+    report_json_path: folder.pathOf(jsonFile),
+    snapshot_path: folder.pathOf(snapshotFile),
+    // What happened in the run matters more than what was known before it.
+    warnings: warningsOrNull(shortened([...stats.warnings, ...reported.warnings])),
+    stats: statsView.parse(stats),
+    summary: reported.summary,
+  };
+}

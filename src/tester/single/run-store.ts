@@ -1,0 +1,98 @@
+import { type Database, transaction } from "../../platform/database.ts";
+import { AppError } from "../../platform/errors.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { BatchView, SingleRunView } from "../views.ts";
+
+export type StoredBatch = Pick<BatchView, "batch_id" | "parallel" | "started_utc" | "warnings" | "total">;
+
+export interface NewRun {
+  plan: Plan;
+  view: SingleRunView;
+}
+
+const KEPT_RUNS = 10_000;
+const UNFINISHED = "status IN ('Queued', 'Running')";
+
+/** Single runs and their batches. The newest are kept; older ones live on in their reports. */
+export class RunStore {
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  add(runs: readonly NewRun[], batch: StoredBatch | undefined): void {
+    const { database } = this;
+    const insert = database.prepare(
+      "INSERT INTO tester_single_runs (id, batch_id, settings_key, status, view, plan) VALUES (?, ?, ?, ?, ?, ?)",
+    );
+    transaction(database, () => {
+      this.prune();
+      if (batch)
+        database.prepare("INSERT INTO tester_batches VALUES (?, ?)").run(batch.batch_id, JSON.stringify(batch));
+      for (const { plan, view } of runs) {
+        const key = JSON.stringify([view.folder, view.strategies.toSorted()]);
+        insert.run(view.run_id, view.batch_id, key, view.status, JSON.stringify(view), JSON.stringify(plan));
+      }
+    });
+  }
+
+  run(id: string): SingleRunView {
+    const [view] = this.views("id = ?", id);
+    if (view) return view;
+    throw new AppError(404, `There is no run ${JSON.stringify(id)}. See tester_status or tester_wizard_results`);
+  }
+
+  batch(id: string): StoredBatch {
+    const row = this.database.prepare("SELECT view FROM tester_batches WHERE id = ?").get(id);
+    if (row) return JSON.parse(String(row.view));
+    throw new AppError(404, `There is no batch ${JSON.stringify(id)}. See tester_status or tester_wizard_results`);
+  }
+
+  runsOf(batchId: string): SingleRunView[] {
+    return this.views("batch_id = ? ORDER BY seq", batchId);
+  }
+
+  unfinished(): SingleRunView[] {
+    return this.views(`${UNFINISHED} ORDER BY seq`);
+  }
+
+  /** The last completed run of each set of settings, newest first. */
+  latestOfEachSet(limit: number): SingleRunView[] {
+    const latest = "SELECT MAX(seq) FROM tester_single_runs WHERE status = 'Completed' GROUP BY settings_key";
+    return this.views(`seq IN (${latest}) ORDER BY seq DESC LIMIT ?`, limit);
+  }
+
+  /** Marks a run as running. `starts` is how many times it now has been. */
+  begin(view: SingleRunView): { plan: Plan; starts: number } {
+    const update = `UPDATE tester_single_runs SET status = ?, view = ?, starts = starts + 1 WHERE id = ?
+      RETURNING plan, starts`;
+    const row = this.database.prepare(update).get(view.status, JSON.stringify(view), view.run_id);
+    return { plan: JSON.parse(String(row?.plan)), starts: Number(row?.starts) };
+  }
+
+  end(views: readonly SingleRunView[]): void {
+    const update = this.database.prepare(
+      "UPDATE tester_single_runs SET status = ?, view = ?, plan = NULL WHERE id = ?",
+    );
+    transaction(this.database, () => {
+      for (const view of views) update.run(view.status, JSON.stringify(view), view.run_id);
+    });
+  }
+
+  private views(condition: string, ...values: (string | number)[]): SingleRunView[] {
+    const rows = this.database.prepare(`SELECT view FROM tester_single_runs WHERE ${condition}`).all(...values);
+    return rows.map(({ view }) => JSON.parse(String(view)));
+  }
+
+  /** A batch goes whole, once its newest run is old. */
+  private prune(): void {
+    const oldest = `(SELECT MAX(seq) - ${KEPT_RUNS} FROM tester_single_runs)`;
+    this.database.exec(`
+      DELETE FROM tester_single_runs AS run WHERE seq <= ${oldest} AND NOT ${UNFINISHED} AND NOT EXISTS (
+        SELECT 1 FROM tester_single_runs WHERE batch_id = run.batch_id AND (seq > ${oldest} OR ${UNFINISHED})
+      );
+      DELETE FROM tester_batches WHERE NOT EXISTS (SELECT 1 FROM tester_single_runs WHERE batch_id = tester_batches.id);
+    `);
+  }
+}

@@ -1,0 +1,187 @@
+import { sleep } from "../../platform/clock.ts";
+import { requireFreeDisk } from "../../platform/disk.ts";
+import { AppError, messageOf } from "../../platform/errors.ts";
+import { MAX_STARTS, MAX_WAIT_SECONDS, MAX_WAITING_SINGLE_RUNS } from "../limits.ts";
+import { type SingleRunView, type StatusView, utcOf } from "../views.ts";
+import { CORES } from "../work/pool.ts";
+import type { Workshop } from "../workshop.ts";
+import { performSingle } from "./perform.ts";
+import { type NewRun, RunStore, type StoredBatch } from "./run-store.ts";
+
+interface Pending {
+  view: SingleRunView;
+  batch: StoredBatch | undefined;
+  /** Set once it runs. */
+  abort?: AbortController;
+  ended?: Promise<void>;
+  isCommitting?: boolean;
+}
+
+const CANCELLED = { status: "Cancelled", message: "Stopped; nothing was written" } as const;
+
+/** Single runs and batches. They go on beside the full run, and are taken up again after a restart. */
+export class SingleRuns {
+  readonly store: RunStore;
+  private readonly workshop: Workshop;
+  /** In the order asked for. */
+  private readonly pending = new Map<string, Pending>();
+  private readonly running = new Set<Pending>();
+  private readonly waiters = new Set<() => void>();
+  private isOpen = false;
+
+  constructor(workshop: Workshop) {
+    this.workshop = workshop;
+    this.store = new RunStore(workshop.database);
+  }
+
+  start(): void {
+    for (const view of this.store.unfinished()) {
+      const batch = view.batch_id === null ? undefined : this.store.batch(view.batch_id);
+      this.pending.set(view.run_id, { view: { ...view, status: "Queued" }, batch });
+    }
+    this.isOpen = true;
+    this.advance();
+  }
+
+  async stop(): Promise<void> {
+    this.isOpen = false;
+    for (const run of this.running) run.abort?.abort();
+    this.announce();
+    await Promise.all([...this.running].map(({ ended }) => ended));
+  }
+
+  submit(runs: readonly NewRun[], batch?: StoredBatch): void {
+    requireFreeDisk(this.workshop.folder.reports, this.workshop.env);
+    if (this.pending.size + runs.length > MAX_WAITING_SINGLE_RUNS) {
+      throw new AppError(
+        409,
+        `At most ${MAX_WAITING_SINGLE_RUNS} single runs can wait. Wait for some, or stop a batch`,
+      );
+    }
+    this.store.add(runs, batch);
+    for (const { view } of runs) this.pending.set(view.run_id, { view, batch });
+    this.advance();
+  }
+
+  async run(id: string, waitSeconds = 0, signal?: AbortSignal): Promise<SingleRunView> {
+    await this.waitUntil(() => !this.pending.has(id), waitSeconds, signal);
+    return this.pending.get(id)?.view ?? this.store.run(id);
+  }
+
+  async batch(id: string, waitSeconds = 0, signal?: AbortSignal): Promise<StoredBatch & { runs: SingleRunView[] }> {
+    const batch = this.store.batch(id);
+    await this.waitUntil(() => this.pendingOf(id).length === 0, waitSeconds, signal);
+    return { ...batch, runs: this.store.runsOf(id).map((view) => this.pending.get(view.run_id)?.view ?? view) };
+  }
+
+  /** Returns the ids of the runs that it ended. An unknown id is refused before anything is. */
+  cancel(runId: string | undefined, batchId: string | undefined): string[] {
+    if (runId !== undefined) this.store.run(runId);
+    if (batchId !== undefined) this.store.batch(batchId);
+    const picked = [...this.pending.values()].filter(
+      ({ view, isCommitting }) => !isCommitting && (view.run_id === runId || view.batch_id === batchId),
+    );
+    this.end(picked, CANCELLED);
+    for (const run of picked) run.abort?.abort();
+    return picked.map(({ view }) => view.run_id);
+  }
+
+  status(): Pick<StatusView, "wizard_runs" | "wizard_run_ids" | "batches"> {
+    const runs = [...this.pending.values()];
+    const batches = new Map<string, StatusView["batches"][number]>();
+    for (const { batch } of runs) {
+      if (!batch) continue;
+      const { batch_id, total } = batch;
+      batches.set(batch_id, { batch_id, done: (batches.get(batch_id)?.done ?? total) - 1, total });
+    }
+    const wizard_run_ids = runs.flatMap(({ view, batch }) => (batch ? [] : [view.run_id]));
+    return { wizard_runs: runs.length, wizard_run_ids, batches: [...batches.values()] };
+  }
+
+  foldersInUse(): string[] {
+    return [...this.pending.values(), ...this.running].map(({ view }) => view.report_folder);
+  }
+
+  private pendingOf(batchId: string): Pending[] {
+    return [...this.pending.values()].filter(({ view }) => view.batch_id === batchId);
+  }
+
+  private async waitUntil(isMet: () => boolean, seconds: number, signal: AbortSignal | undefined): Promise<void> {
+    if (seconds <= 0) return;
+    const met = new AbortController();
+    const check = (): void => {
+      if (!this.isOpen || signal?.aborted || isMet()) met.abort();
+    };
+    check();
+    this.waiters.add(check);
+    signal?.addEventListener("abort", check);
+    await sleep(this.workshop.clock, Math.min(seconds, MAX_WAIT_SECONDS) * 1000, met.signal);
+    signal?.removeEventListener("abort", check);
+    this.waiters.delete(check);
+  }
+
+  /** A lone run goes before any batch, and has one place that batches cannot take. */
+  private advance(): void {
+    const waiting = [...this.pending.values()].filter((run) => this.isOpen && !run.abort);
+    for (const run of waiting) if (!run.batch && this.running.size <= CORES) this.begin(run);
+    for (const run of waiting) {
+      if (this.running.size >= CORES) break;
+      const siblings = [...this.running].filter(({ view }) => view.batch_id === run.view.batch_id);
+      if (run.batch && siblings.length < run.batch.parallel) this.begin(run);
+    }
+    this.announce();
+  }
+
+  private begin(run: Pending): void {
+    const { logs } = this.workshop;
+    run.abort = new AbortController();
+    this.running.add(run);
+    run.ended = this.carryOut(run, run.abort.signal)
+      .catch((error: unknown) => logs.general.error("A single run's end could not be recorded", error))
+      .finally(() => {
+        this.running.delete(run);
+        this.advance();
+      });
+  }
+
+  private async carryOut(run: Pending, signal: AbortSignal): Promise<void> {
+    const { clock, logs, secrets } = this.workshop;
+    try {
+      run.view = { ...run.view, status: "Running", message: "Running", started_utc: utcOf(clock.now()) };
+      const { plan, starts } = this.store.begin(run.view);
+      if (starts > MAX_STARTS) {
+        throw new AppError(
+          409,
+          `The program ended ${MAX_STARTS} times during this run. Check its memory, and run less`,
+        );
+      }
+      const outcome = await performSingle(this.workshop, plan, {
+        signal,
+        isResumed: starts > 1,
+        onProgress: (message) => Object.assign(run.view, { message }),
+        onPointOfNoReturn: () => Object.assign(run, { isCommitting: true }),
+      });
+      this.end([run], { ...outcome, status: "Completed" });
+    } catch (error) {
+      // A cancelled run has been recorded already, and one cut short by a shutdown stays as it is.
+      if (signal.aborted) return;
+      if (!(error instanceof AppError)) logs.general.error(`The single run ${run.view.run_id} failed`, error);
+      this.end([run], { status: "Failed", message: secrets.scrub(messageOf(error)) });
+    }
+  }
+
+  private end(runs: readonly Pending[], outcome: Partial<SingleRunView>): void {
+    const finished_utc = utcOf(this.workshop.clock.now());
+    try {
+      this.store.end(runs.map(({ view }) => ({ ...view, ...outcome, finished_utc })));
+    } finally {
+      for (const { view } of runs) this.pending.delete(view.run_id);
+      this.announce();
+    }
+  }
+
+  private announce(): void {
+    for (const check of this.waiters) check();
+    this.workshop.changes.announce("tester");
+  }
+}

@@ -1,0 +1,159 @@
+import { z } from "zod";
+import { runSummary } from "./results/run/schema.ts";
+
+const warnings = z.array(z.string()).nullable();
+const time = z.string().nullable();
+const path = z.string().nullable();
+const names = z.array(z.string());
+
+const applied = z.object({ name: z.string(), changes: z.array(z.string()), not_applied: z.array(z.string()) });
+
+/** What every start answers. */
+export const startView = z.object({
+  folder: z.string().nullable(),
+  strategies: names,
+  applied: z.array(applied),
+  excluded: names,
+  warnings,
+});
+
+export const statsView = z.object({
+  InitialBalance: z.number(),
+  FinalBalance: z.number(),
+  TotalPnL: z.number(),
+  TotalPnLPercent: z.number(),
+  TotalTrades: z.number(),
+  WinRate: z.number().nullable(),
+  MaxDrawdown: z.number(),
+  MaxDrawdownPercent: z.number(),
+  TotalFees: z.number(),
+  liquidated: z.boolean(),
+});
+
+const runStatus = z.enum(["Queued", "Running", "Completed", "Failed", "Cancelled"]);
+
+export const singleRunView = startView.extend({
+  run_id: z.string(),
+  batch_id: z.string().nullable(),
+  name: z.string().nullable(),
+  start: z.string(),
+  end: z.string(),
+  status: runStatus,
+  started_utc: time,
+  finished_utc: time,
+  current_bar: z.number(),
+  total_bars: z.number(),
+  message: z.string(),
+  report_folder: z.string(),
+  report_path: path,
+  report_json_path: path,
+  snapshot_path: path,
+  stats: statsView.nullable(),
+  summary: runSummary.nullable(),
+});
+
+const keyFigures = z.object({
+  pnl: z.number(),
+  pnl_percent: z.number(),
+  max_drawdown_percent: z.number(),
+  max_drawdown_worst_percent: z.number(),
+  trades: z.number(),
+  volume: z.number(),
+  fees: z.number(),
+  profit_factor: z.number().nullable(),
+});
+
+const batchRunView = singleRunView
+  .pick({ name: true, start: true, end: true, run_id: true, status: true, message: true, excluded: true })
+  .extend({ key: keyFigures.nullable(), report_path: path, report_json_path: path, snapshot_path: path })
+  .extend(singleRunView.pick({ summary: true, stats: true, warnings: true, applied: true }).partial().shape);
+
+export const batchView = z.object({
+  batch_id: z.string(),
+  status: runStatus,
+  done: z.number(),
+  total: z.number(),
+  failed: z.number(),
+  parallel: z.number(),
+  started_utc: z.string(),
+  compact: z.boolean(),
+  offset: z.number(),
+  returned: z.number(),
+  has_more: z.boolean(),
+  warnings,
+  runs: z.array(batchRunView),
+});
+
+export const wizardResultView = z.object({
+  runId: z.string(),
+  batch_id: z.string().nullable(),
+  timestamp: z.string(),
+  strategies: names,
+  stats: statsView,
+  chartUrl: path,
+  report_path: path,
+  report_json_path: path,
+  period: z.string(),
+  elapsed: z.string().describe("hh:mm:ss.fff"),
+});
+
+export const fullRunView = z.object({
+  active: z.boolean(),
+  status: z.enum(["Idle", "Running", "Completed", "Failed", "Stopped"]),
+  queue_id: z.string().nullable(),
+  started_utc: time,
+  finished_utc: time,
+  message: z.string(),
+  runs_done: z.number(),
+  runs_total: z.number(),
+  runs_failed: z.number(),
+  current_bar: z.number(),
+  total_bars: z.number(),
+  parallel: z.number(),
+  seconds_left: z.number().nullable(),
+  report_folders: names,
+  result_files: z.array(z.string()),
+  warnings,
+});
+
+export const queuedView = z.object({
+  queue_id: z.string(),
+  position: z.number(),
+  message: z.string(),
+  queued_utc: z.string(),
+});
+
+export const ticketView = z.object({
+  report_folders: names,
+  queued: z.boolean(),
+  queue_id: z.string(),
+  position: z.number().describe("0 when it started at once"),
+});
+
+export const fullStartView = startView.extend(ticketView.shape).extend({
+  runs_total: z.number(),
+  periods: z.array(ticketView.extend({ start: z.string(), end: z.string() })).optional(),
+});
+
+export const statusView = z.object({
+  run: fullRunView,
+  queue: z.array(queuedView),
+  wizard_runs: z.number().describe("Single runs that are waiting or running, those of batches included"),
+  wizard_run_ids: z.array(z.string()).describe("Those of them that are in no batch"),
+  batches: z.array(z.object({ batch_id: z.string(), done: z.number(), total: z.number() })),
+});
+
+export type Applied = z.output<typeof applied>;
+export type StartView = z.output<typeof startView>;
+export type SingleRunView = z.output<typeof singleRunView>;
+export type BatchView = z.output<typeof batchView>;
+export type WizardResultView = z.output<typeof wizardResultView>;
+export type FullRunView = z.output<typeof fullRunView>;
+export type QueuedView = z.output<typeof queuedView>;
+export type Ticket = z.output<typeof ticketView>;
+export type FullStartView = z.output<typeof fullStartView>;
+export type StatusView = z.output<typeof statusView>;
+
+export function utcOf(ms: number): string {
+  return new Date(ms).toISOString();
+}

@@ -1,0 +1,44 @@
+import { parseTimeFrame } from "../../core/time.ts";
+import { messageOf } from "../../platform/errors.ts";
+import type { Run } from "../../sim/run.ts";
+import { simulate } from "../../sim/simulate.ts";
+import { runCount, runTag } from "../plan/plan.ts";
+import type { Chunk, ChunkResult, StopFlag } from "./tasks.ts";
+import { openMarkets, openPlan } from "./thread-cache.ts";
+import { WarningExamples } from "./warning-examples.ts";
+
+export function mine(chunk: Chunk, stop: StopFlag): ChunkResult {
+  const startedMs = performance.now();
+  const { runs, rows } = openPlan(chunk.plan);
+  const markets = openMarkets(chunk.markets);
+  const count = runCount(runs.plan);
+  const warnings = new WarningExamples();
+  const tally = { finished: 0, failed: 0, liquidated: 0, bars: 0 };
+  let failure: string | null = null;
+
+  for (const number of chunk.numbers) {
+    if (Atomics.load(stop, 0) !== 0) break;
+    try {
+      const planned = runs.at(number);
+      const ready = runs.ready(planned, markets);
+      const stats = simulate(ready.run);
+      rows.add(planned, ready, stats);
+      for (const warning of ready.warnings) warnings.add(warning);
+      for (const warning of stats.warnings) warnings.add(warning, count > 1 ? `${runTag(number, count)}: ` : "");
+      tally.liquidated += Number(stats.liquidated);
+      tally.bars += barsOf(ready.run);
+    } catch (error) {
+      tally.failed++;
+      failure ??= messageOf(error);
+    }
+    tally.finished++;
+  }
+  const computeMs = performance.now() - startedMs;
+  return { ...rows.take(chunk.nowMs), ...tally, failure, warnings: warnings.list(), computeMs };
+}
+
+function barsOf({ start, end, bots }: Run): number {
+  let bars = 0;
+  for (const { settings } of bots) bars += (end - start) / (parseTimeFrame(settings.basic.time_frame)?.minutes ?? 1);
+  return bars;
+}

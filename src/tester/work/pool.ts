@@ -1,0 +1,74 @@
+import { availableParallelism } from "node:os";
+import type { Piscina } from "piscina";
+import { builtFile } from "../../platform/package.ts";
+import type { Tasks } from "./tasks.ts";
+
+export const CORES = availableParallelism();
+
+const IDLE_THREAD_MS = 30_000;
+/** Lets the API and the live bots go first when every core is mining. */
+const NICENESS = 5;
+
+/** `max_parallel_runs` and the like: 0 is every core, and more than the cores gains nothing. */
+export function threadsFor(wanted: number): number {
+  return wanted > 0 ? Math.min(wanted, CORES) : CORES;
+}
+
+/** Worker threads, started on demand and ended when idle. */
+export class Pool {
+  private readonly maxThreads: number;
+  private threads: Promise<Piscina> | undefined;
+
+  /** One more than the cores, so that a single run finds a thread while a sweep has all the others. */
+  constructor(maxThreads = CORES + 1) {
+    this.maxThreads = maxThreads;
+  }
+
+  /** An abort asks the task to end early; it still resolves, with what it finished. */
+  async run<Name extends keyof Tasks>(
+    name: Name,
+    input: Parameters<Tasks[Name]>[0],
+    signal?: AbortSignal,
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+    const stop = new Int32Array(new SharedArrayBuffer(4));
+    const raise = (): number => Atomics.store(stop, 0, 1);
+    if (signal?.aborted) raise();
+    signal?.addEventListener("abort", raise);
+    try {
+      this.threads ??= this.startThreads();
+      return await (await this.threads).run({ name, input, stop });
+    } finally {
+      signal?.removeEventListener("abort", raise);
+    }
+  }
+
+  warmUp(threads: number, withReports: boolean): void {
+    // Whatever fails here fails again in the task that follows, which reports it.
+    for (let thread = 0; thread < threads; thread++) this.run("warmUp", withReports).catch(() => {});
+  }
+
+  async stop(): Promise<void> {
+    const threads = this.threads;
+    this.threads = undefined;
+    await (await threads)?.destroy();
+  }
+
+  private async startThreads(): Promise<Piscina> {
+    const { Piscina } = await import("piscina");
+    const threads = new Piscina({
+      filename: builtFile("tester/work/thread.js"),
+      minThreads: 0,
+      maxThreads: this.maxThreads,
+      idleTimeout: IDLE_THREAD_MS,
+      // Elsewhere niceness belongs to the whole process.
+      niceIncrement: process.platform === "linux" ? NICENESS : 0,
+      atomics: "disabled",
+      recordTiming: false,
+      // A loader that the main thread was started with has no part in running built files.
+      execArgv: [],
+    });
+    // A thread that dies rejects its own task. One that dies idle is replaced, and must not end the program.
+    threads.on("error", () => {});
+    return threads;
+  }
+}

@@ -1,0 +1,61 @@
+import type { RunDetail } from "../../sim/run.ts";
+import { simulateInDetail } from "../../sim/simulate.ts";
+import { groupOf, namesOf, runCount, runTag } from "../plan/plan.ts";
+import type { ReadyRun } from "../plan/planned-runs.ts";
+import { writeRunReport } from "../results/run/write.ts";
+import type { ReportedRun, ReportTask, StopFlag } from "./tasks.ts";
+import { openMarkets, openPlan } from "./thread-cache.ts";
+
+/** Simulates one run in full and writes its reports. Runs are deterministic, so it equals its mined row. */
+export function report(task: ReportTask, stop: StopFlag): ReportedRun | { refused: string } {
+  const startedMs = performance.now();
+  const { runs, rows } = openPlan(task.plan);
+  const { plan } = runs;
+  const planned = runs.at(task.number);
+  let ready: ReadyRun;
+  let detail: RunDetail;
+  try {
+    ready = runs.ready(planned, openMarkets(task.markets));
+    detail = simulateInDetail(ready.run);
+  } catch (error) {
+    if (error instanceof RangeError) return { refused: error.message };
+    throw error;
+  }
+  if (Atomics.load(stop, 0) !== 0) return { refused: "The run was stopped" };
+
+  const { config } = planned;
+  const settings = [...new Set(ready.seats.map((seat) => seat.settings))];
+  const parameters = runs.parametersOf(planned);
+  const warnings = [...new Set([...task.warnings, ...ready.warnings, ...detail.stats.warnings])];
+  const written = writeRunReport({
+    directory: task.directory,
+    nowMs: task.nowMs,
+    name_comment: plan.config.name_comment,
+    comment: config.comment,
+    warnings,
+    run_tag: runTag(task.number, runCount(plan)),
+    fileId: plan.id,
+    origin: {
+      ...plan.origin,
+      run_id: plan.kind === "single" ? plan.id : null,
+      name: groupOf(plan, task.number).scenario ?? plan.origin.name,
+      run_params: plan.grid.axes.length > 0 ? parameters : null,
+    },
+    run: ready.run,
+    detail,
+    bots: ready.seats.map((seat) => ({ exchange: seat.exchange, tags: seat.settings.tags })),
+    options: { ...config.report, enable_html_report: task.formats.html, enable_json_report: task.formats.json },
+    settings,
+    tester_config: config,
+  });
+  rows.add(planned, ready, detail.stats);
+  return {
+    ...written,
+    stats: detail.stats,
+    rows: rows.take(task.nowMs),
+    strategies: namesOf(settings),
+    parameters,
+    warnings,
+    computeMs: performance.now() - startedMs,
+  };
+}

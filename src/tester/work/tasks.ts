@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import type { Market, Run, RunDetail, RunStats } from "../../sim/run.ts";
+import type { Rows } from "../history/rows.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { ParameterValues, WrittenRunReport } from "../results/inputs.ts";
+
+/** A plan's JSON in shared memory: every task carries it at no cost, and each thread parses it once. */
+export interface SharedPlan {
+  hash: string;
+  bytes: Uint8Array;
+}
+
+export interface HashedMarket {
+  hash: string;
+  market: Market;
+}
+
+/** By `marketKey`: the candles, or why there are none. */
+export type Markets = Map<string, HashedMarket | string>;
+
+/** Some of a plan's runs. The local threads and the Redis workers are handed the same chunks. */
+export interface Chunk {
+  plan: SharedPlan;
+  markets: Markets;
+  numbers: number[];
+  nowMs: number;
+}
+
+export interface ChunkResult extends Rows {
+  /** With and without a row. Fewer than were asked for only after a stop. */
+  finished: number;
+  failed: number;
+  /** Why the first of the failed could not run. */
+  failure: string | null;
+  liquidated: number;
+  /** One example of each kind. */
+  warnings: string[];
+  /** The bars that the bots decided on, which is what a run's cost grows with. */
+  bars: number;
+  computeMs: number;
+}
+
+export interface ReportTask extends Omit<Chunk, "numbers"> {
+  number: number;
+  directory: string;
+  formats: { html: boolean; json: boolean };
+  warnings: string[];
+}
+
+export interface ReportedRun extends WrittenRunReport {
+  stats: RunStats;
+  rows: Rows;
+  strategies: string[];
+  parameters: ParameterValues;
+  warnings: string[];
+  computeMs: number;
+}
+
+/** Non-zero once the work is no longer wanted. A thread looks at it between runs and before it writes. */
+export type StopFlag = Int32Array;
+
+/** What a thread can do. */
+export interface Tasks {
+  mine(chunk: Chunk, stop: StopFlag): ChunkResult;
+  report(task: ReportTask, stop: StopFlag): Promise<ReportedRun | { refused: string }>;
+  simulate(run: Run): RunDetail;
+  /** Starts a thread and loads its code, so that this overlaps the reading of candles. */
+  warmUp(withReports: boolean): Promise<void>;
+}
+
+export function shareBytes(content: Uint8Array): SharedPlan {
+  const bytes = new Uint8Array(new SharedArrayBuffer(content.length));
+  bytes.set(content);
+  return { hash: createHash("sha256").update(content).digest("hex"), bytes };
+}
+
+export function sharePlan(plan: Plan): SharedPlan {
+  return shareBytes(Buffer.from(JSON.stringify(plan)));
+}
+
+export function marketBytes({ minutes }: Market): number {
+  return 4 * minutes.close.byteLength + minutes.volume.byteLength;
+}

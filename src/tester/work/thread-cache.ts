@@ -1,0 +1,47 @@
+import type { Market } from "../../sim/run.ts";
+import { RowWriter } from "../history/rows.ts";
+import type { Plan } from "../plan/plan.ts";
+import { type MarketTable, PlannedRuns } from "../plan/planned-runs.ts";
+import type { Markets, SharedPlan } from "./tasks.ts";
+
+export interface OpenPlan {
+  runs: PlannedRuns;
+  rows: RowWriter;
+}
+
+/** A sweep, and the single runs that pass through beside it. */
+const KEPT_PLANS = 3;
+const SPARE_MARKETS = 2;
+
+const plans = new Map<string, OpenPlan>();
+const markets = new Map<string, Market>();
+
+function useRecent<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = cache.get(key) ?? make();
+  cache.delete(key);
+  cache.set(key, value);
+  return value;
+}
+
+function keepNewest(cache: Map<string, unknown>, count: number): void {
+  for (const key of cache.keys()) if (cache.size > count) cache.delete(key);
+}
+
+export function openPlan({ hash, bytes }: SharedPlan): OpenPlan {
+  const open = useRecent(plans, hash, () => {
+    const plan: Plan = JSON.parse(Buffer.from(bytes).toString());
+    return { runs: new PlannedRuns(plan), rows: new RowWriter(plan) };
+  });
+  keepNewest(plans, KEPT_PLANS);
+  return open;
+}
+
+/** Each task brings new objects around the same memory. The first is kept, as bars and indicators are cached on it. */
+export function openMarkets(given: Markets): MarketTable {
+  const table = new Map<string, Market | string>();
+  for (const [key, entry] of given) {
+    table.set(key, typeof entry === "string" ? entry : useRecent(markets, entry.hash, () => entry.market));
+  }
+  keepNewest(markets, given.size + SPARE_MARKETS);
+  return table;
+}

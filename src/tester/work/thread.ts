@@ -1,0 +1,17 @@
+// The entry point of a worker thread. Report writers load on first use: most threads only mine.
+import { simulateInDetail } from "../../sim/simulate.ts";
+import { mine } from "./mine.ts";
+import type { StopFlag, Tasks } from "./tasks.ts";
+
+const tasks: Tasks = {
+  mine,
+  simulate: simulateInDetail,
+  report: async (task, stop) => (await import("./report.ts")).report(task, stop),
+  async warmUp(withReports) {
+    if (withReports) await import("./report.ts");
+  },
+};
+
+export default function perform({ name, input, stop }: { name: keyof Tasks; input: never; stop: StopFlag }): unknown {
+  return tasks[name](input, stop);
+}
