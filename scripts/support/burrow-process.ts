@@ -10,13 +10,17 @@ export interface BurrowProcess {
   pid: number;
   /** Calls a tool and parses its reply; a tool error throws. */
   tool<Reply = unknown>(name: string, given?: Record<string, unknown>): Promise<Reply>;
-  /** The body of a GET with the owner's token; any status but 200 throws. */
+  /** A reply's body, with the owner's token; any status but 200 throws. */
   get(path: string): Promise<string>;
+  post(path: string, body: object): Promise<string>;
   /** Sends SIGTERM, and throws unless burrow then stops cleanly. */
   stop(): Promise<void>;
 }
 
 export const BUILT_BURROW = [process.execPath, join(root, "dist/cli/main.js")];
+const CLOSED_PORT = "http://127.0.0.1:1";
+/** The scripts use generated prices only, and nothing that they start may reach an exchange. */
+const OFFLINE = { BURROW_ARCHIVE_URL: CLOSED_PORT, BURROW_EXCHANGE_URL: CLOSED_PORT, BURROW_TELEGRAM_URL: CLOSED_PORT };
 const START_LIMIT_MS = 300_000;
 
 /** Runs `<command> start` on a free port. The folder needs `use_mcp`, which `--demo` turns on in an empty one. */
@@ -28,7 +32,7 @@ export async function startBurrow(
   const flags = ["start", "--dir", options.dir, "--port", "0", ...(options.demo ? ["--demo"] : [])];
   const child = spawn(program, [...rest, ...flags], {
     cwd: options.cwd,
-    env: options.env,
+    env: { ...(options.env ?? process.env), ...OFFLINE },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const closed = once(child, "close");
@@ -49,13 +53,14 @@ export async function startBurrow(
 
   const { api_token } = JSON.parse(readFileSync(join(options.dir, "settings_program.json"), "utf8"));
   const headers = { authorization: `Bearer ${api_token}` };
-  const get = async (path: string): Promise<string> => {
-    const reply = await fetch(url + path, { headers });
-    if (reply.status !== 200) throw new Error(`GET ${path} answered ${reply.status}: ${await reply.text()}`);
+  const request = async (path: string, body?: object): Promise<string> => {
+    const post = body && { method: "POST", body: JSON.stringify(body) };
+    const reply = await fetch(url + path, { headers: { ...headers, "content-type": "application/json" }, ...post });
+    if (reply.status !== 200) throw new Error(`${path} answered ${reply.status}: ${await reply.text()}`);
     return reply.text();
   };
   // Under npx the child is npm, not burrow.
-  const { pid } = JSON.parse(await get("/api/system/status"));
+  const { pid } = JSON.parse(await request("/api/system/status"));
   const killAtExit = (): void => void process.kill(pid);
   process.once("exit", killAtExit);
   void closed.then(() => process.off("exit", killAtExit));
@@ -65,7 +70,8 @@ export async function startBurrow(
   return {
     url,
     pid,
-    get,
+    get: request,
+    post: request,
     async tool(name, given = {}) {
       const { content, isError } = await client.callTool({ name, arguments: given }, { timeout: 300_000 });
       const text = content[0]?.type === "text" ? content[0].text : "";
