@@ -2,11 +2,12 @@ import Big from "big.js";
 import { z } from "zod";
 import { AppError } from "../platform/errors.ts";
 import { within } from "./context.ts";
+import { differences } from "./differences.ts";
 import { convertFor, locate, type Place } from "./locate.ts";
 import { listNames, matchesFilter } from "./masks.ts";
 import { formatPath, type Path, parsePath, valueAt, withValue } from "./paths.ts";
 import { readStrategy } from "./read.ts";
-import { sameJson, show } from "./reading/json.ts";
+import { show } from "./reading/json.ts";
 import { readNumber } from "./reading/scalars.ts";
 import { whyNoEffect } from "./rules/effect.ts";
 import { SHAPES } from "./schema/shapes.ts";
@@ -110,10 +111,7 @@ function changeAll(picked: readonly Edit[], text: string, valueFor: (place: Plac
 }
 
 function change(edit: Edit, path: Path, value: unknown): void {
-  const before = valueAt(edit.settings, path);
-  if (sameJson(before, value)) return;
-  const plain = (shown: unknown): string => (typeof shown === "string" && shown !== "" ? shown : show(shown));
-  edit.changes.push(`${formatPath(path)}: ${plain(before)} → ${plain(value)}`);
+  edit.changes.push(...differences(valueAt(edit.settings, path), value, path).map(({ text }) => text));
   edit.settings = withValue(edit.settings, path, value);
 }
 

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Cancel } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { isMaskedOrEmpty, urlPassword } from "../../platform/secrets.ts";
+import { type Difference, differences } from "../differences.ts";
 import { maskProgram } from "../masking.ts";
 import { formatPath, valueAt, withValue } from "../paths.ts";
 import { readProgram } from "../read.ts";
@@ -69,7 +70,7 @@ export class ProgramFile {
   }
 
   /** What `update` would store. */
-  prepare(patch: unknown): { program: ProgramSettings; warnings: string[] } {
+  prepare(patch: unknown): { program: ProgramSettings; changes: Difference[]; warnings: string[] } {
     const current = this.sound();
     const shown = maskProgram(current);
     let merged = merge(shown, patch);
@@ -89,7 +90,7 @@ export class ProgramFile {
     if (program.host !== current.host || program.port !== current.port) {
       warnings.unshift("A new host or port takes effect at the next start");
     }
-    return { program, warnings };
+    return { program, changes: differences(current, program), warnings };
   }
 
   /** A caller's changes, merged deeply. File-only keys are ignored. */

@@ -1,5 +1,6 @@
+import { setImmediate } from "node:timers/promises";
 import { AppError } from "../../platform/errors.ts";
-import { isMask, listNames, matchesMask, nameKey } from "../masks.ts";
+import { type Filter, isMask, listNames, matchesFilter, matchesMask, nameKey } from "../masks.ts";
 import { readStrategy } from "../read.ts";
 import { show } from "../reading/json.ts";
 import type { StrategySettings } from "../schema/strategy.ts";
@@ -42,26 +43,44 @@ export class TesterFolder extends NamedFiles<StrategySettings> {
       .map(({ error }) => `Skipped: ${error}`);
   }
 
+  /** `notFound` has the filter's names that match no sound setting in the folder. */
+  filter(filter: Filter): { matched: StrategySettings[]; notFound: string[] } {
+    const all = this.list();
+    return {
+      matched: all.filter((settings) => matchesFilter(settings, filter)),
+      notFound: filter.names?.filter((mask) => !all.some(({ name }) => matchesMask(name, mask))) ?? [],
+    };
+  }
+
   /** Checks them all before it writes any. */
-  saveAll(
+  async saveAll(
     all: readonly StrategySettings[],
     onConflict: OnConflict,
-  ): { added: string[]; replaced: string[]; skipped: string[] } {
+  ): Promise<{ added: string[]; replaced: string[]; skipped: string[] }> {
     const seen = new Set<string>();
     for (const { name } of all) {
       if (seen.has(nameKey(name))) throw new AppError(400, `The name ${show(name)} is given twice. Rename one`);
       seen.add(nameKey(name));
     }
-    const taken = new Set(all.map(({ name }) => name).filter((name) => this.has(name)));
+    const taken = new Set<string>();
+    await inTurns(all, ({ name }) => this.has(name) && taken.add(name));
     if (onConflict === "error" && taken.size > 0) {
       const names = listNames([...taken]);
       throw new AppError(409, `Nothing was saved, because these exist: ${names}. Set on_conflict to skip or replace`);
     }
     const skips = onConflict === "skip";
     const toSave = all.filter(({ name }) => !(skips && taken.has(name)));
-    for (const settings of toSave) this.prepare(settings);
-    for (const settings of toSave) this.save(settings);
+    await inTurns(toSave, (settings) => this.prepare(settings));
+    await inTurns(toSave, (settings) => this.save(settings, { mustBeNew: !taken.has(settings.name) }));
     const added = toSave.map(({ name }) => name).filter((name) => !taken.has(name));
     return { added, replaced: skips ? [] : [...taken], skipped: skips ? [...taken] : [] };
+  }
+}
+
+/** Lets bots and other calls run between the steps, each of which waits for the disk. */
+async function inTurns<Item>(items: readonly Item[], step: (item: Item) => unknown): Promise<void> {
+  for (const item of items) {
+    step(item);
+    await setImmediate();
   }
 }

@@ -13,6 +13,7 @@ export interface Fault {
 }
 
 const MAX_FAULTS_SHOWN = 5;
+const MAX_FAULTS_LISTED = 20;
 
 export function describeFault(fault: Fault): string {
   return `${formatPath(fault.path) || "The content"} ${fault.problem}`;
@@ -25,7 +26,11 @@ export class InvalidSettings extends AppError {
   constructor(faults: readonly Fault[], describe: (fault: Fault) => string = describeFault) {
     const shown = faults.slice(0, MAX_FAULTS_SHOWN).map(describe);
     if (faults.length > shown.length) shown.push(`${faults.length - shown.length} more faults follow`);
-    super(400, shown.join(". "));
+    // An editor shows each fault at its field.
+    const atFields = faults
+      .slice(0, MAX_FAULTS_LISTED)
+      .map((fault) => ({ path: formatPath(fault.path), message: describeFault(fault) }));
+    super(400, shown.join(". "), { faults: atFields });
     this.faults = faults;
   }
 }

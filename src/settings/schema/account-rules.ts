@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
-import { fromZero, off, whole } from "./common.ts";
+import { fromZero, group, off, whole } from "./common.ts";
 
 /** A fee of 0.1 is nearly always a percentage typed where a fraction belongs. */
 function fraction(fallback: number, least: number): z.ZodDefault<z.ZodNumber> {
@@ -37,7 +37,7 @@ export const costFields = {
   ]),
 };
 
-const closeByMargin = z.object({
+const closeByMargin = group({
   enabled: field(off, ["Switches the rule on", "Liga a regra", "Включает правило"]),
   profit_balance: field(
     fromZero(0),

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
 import { accountRuleFields, costFields } from "./account-rules.ts";
-import { exchangeName, fromZero, off, requiredName, symbol, webAddress } from "./common.ts";
+import { exchangeName, fromZero, group, off, requiredName, symbol, webAddress } from "./common.ts";
 
 const key = z.string().trim().default("");
 
-const limits = z.object({
+const limits = group({
   max_order_notional: field(
     fromZero(0),
     [
@@ -50,12 +50,12 @@ const limits = z.object({
   ]),
 });
 
-const urls = z.object({
+const urls = group({
   rest: field(webAddress, ["Address for requests", "Endereço das requisições", "Адрес для запросов"]),
   ws: field(webAddress, ["Address for streams", "Endereço dos streams", "Адрес для потоков"]),
 });
 
-export const accountSchema = z.object({
+export const accountSchema = group({
   name: field(requiredName, ["The account's name", "Nome da conta", "Имя счёта"]),
   exchange: field(exchangeName.toLowerCase(), [
     "The exchange's id, such as bybit; synthetic generates its prices",
@@ -88,7 +88,7 @@ export const accountSchema = z.object({
     ["The paper wallet's start, in USDT", "Saldo inicial simulado, em USDT", "Начальный учебный баланс в USDT"],
     { amount: true },
   ),
-  paper_costs: field(z.object(costFields).prefault({}), [
+  paper_costs: field(group(costFields).prefault({}), [
     "Costs in paper mode",
     "Custos no modo paper",
     "Издержки в режиме paper",

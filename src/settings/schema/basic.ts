@@ -1,7 +1,19 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
 import { parseTimeFrame } from "../../core/time.ts";
-import { fromZero, guarded, inert, off, on, requiredName, type Side, sideField, symbol, whole } from "./common.ts";
+import {
+  fromZero,
+  group,
+  guarded,
+  inert,
+  off,
+  on,
+  requiredName,
+  type Side,
+  sideField,
+  symbol,
+  whole,
+} from "./common.ts";
 
 const timeFrame = z
   .string()
@@ -45,7 +57,7 @@ function sizeOf(side: Side) {
 const long = sizeOf("long");
 const short = sizeOf("short");
 
-export const basicSchema = z.object({
+export const basicSchema = group({
   strategy: field(requiredName, [
     "The strategy's code, which names the section to read",
     "Código da estratégia, que indica a seção a ler",

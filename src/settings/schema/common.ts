@@ -5,6 +5,11 @@ export const off = z.boolean().default(false);
 export const on = z.boolean().default(true);
 export const text = z.string().default("");
 
+/** Keeps unknown keys at run time, but leaves them out of its type, so that a misspelt field does not compile. */
+export function group<Fields extends z.ZodRawShape>(fields: Fields): z.ZodObject<Fields> {
+  return z.looseObject(fields) as z.ZodObject<Fields>;
+}
+
 export function fromZero(fallback: number): z.ZodDefault<z.ZodNumber> {
   return z.number().min(0).default(fallback);
 }

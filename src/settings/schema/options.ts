@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
 import { MA_TYPES, SOURCES } from "../../core/indicators.ts";
-import { fromZero, inert, off, type Side, sideField, whole } from "./common.ts";
+import { fromZero, group, inert, off, type Side, sideField, whole } from "./common.ts";
 import { guardedOptionFields } from "./options-guarded.ts";
 
 const MAX_LENGTH = 100_000;
@@ -62,7 +62,7 @@ function exitsOf(side: Side) {
     targetSource: source(target, isLong ? "high" : "low"),
     targetMultiplier: multiplier(target, isLong ? 1.2 : 0.8),
     market: sideField(side, off, [
-      "close at market once in profit",
+      "close at market once a minute closes in profit",
       "fechar a mercado ao atingir o lucro",
       "закрыть по рынку при достижении прибыли",
     ]),
@@ -100,7 +100,7 @@ const timeOfDay = z
   .trim()
   .regex(/^(([01]?\d|2[0-3]):[0-5]\d(:00)?)?$/, "must be empty or a time, like 21:30");
 
-const timeClose = z.object({
+const timeClose = group({
   enabled: field(off, ["Switches the rule on", "Liga a regra", "Включает правило"]),
   bars_count: field(
     whole(0),
@@ -149,9 +149,9 @@ function tradeSize(needs: string): z.ZodDefault<z.ZodNumber> {
   return field(
     fromZero(0),
     [
-      "Its least size, in percent of the trade's entry notional",
-      "Tamanho mínimo, em percentual do nocional de entrada da operação",
-      "Наименьший размер в процентах от объёма входа в сделку",
+      "Its least size before fees, in percent of the trade's entry notional",
+      "Tamanho mínimo antes das taxas, em percentual do nocional de entrada da operação",
+      "Наименьший размер без комиссий, в процентах от объёма входа в сделку",
     ],
     { needs },
   );
@@ -160,7 +160,7 @@ function tradeSize(needs: string): z.ZodDefault<z.ZodNumber> {
 const long = exitsOf("long");
 const short = exitsOf("short");
 
-export const optionsSchema = z.object({
+export const optionsSchema = group({
   take_profit_long: long.takeProfit,
   take_profit_short: short.takeProfit,
   sl_by_order: inert(off, [
@@ -171,15 +171,15 @@ export const optionsSchema = z.object({
   stop_loss_long: long.stopLoss,
   stop_loss_short: short.stopLoss,
   pause_trading_after_loss: field(off, [
-    "Stop entering after a losing trade",
-    "Parar de entrar após uma operação com prejuízo",
-    "Прекратить входы после убыточной сделки",
+    "After a losing trade, no entries until it is played again",
+    "Após uma operação com prejuízo, não entra até ser retomada",
+    "После убыточной сделки не входить до нового запуска",
   ]),
   loss_size: tradeSize("pause_trading_after_loss"),
   pause_trading_after_profit: field(off, [
-    "Stop entering after a winning trade",
-    "Parar de entrar após uma operação com lucro",
-    "Прекратить входы после прибыльной сделки",
+    "After a winning trade, no entries until it is played again",
+    "Após uma operação com lucro, não entra até ser retomada",
+    "После прибыльной сделки не входить до нового запуска",
   ]),
   profit_size: tradeSize("pause_trading_after_profit"),
   ma_ts_len_long: long.trailLength,

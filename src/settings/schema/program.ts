@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
-import { inert, off, on, text, webAddress, whole } from "./common.ts";
+import { group, inert, off, on, text, webAddress, whole } from "./common.ts";
 
 const trimmed = z.string().trim().default("");
 
-const telegram = z.object({
+const telegram = group({
   bot_token: field(
     trimmed,
     ["The bot's token from @BotFather", "Token do bot, obtido no @BotFather", "Токен бота от @BotFather"],
@@ -18,7 +18,7 @@ const telegram = z.object({
   use_commands: inert(on, ["Chat commands", "Comandos no chat", "Команды в чате"]),
 });
 
-const chart = z.object({
+const chart = group({
   count: field(whole(70, 1, 5000), ["Bars on a chart image", "Barras na imagem do gráfico", "Число баров на графике"]),
   width: field(whole(1000, 100, 8000), ["Width in pixels", "Largura em pixels", "Ширина в пикселях"]),
   height: field(whole(1000, 100, 8000), ["Height in pixels", "Altura em pixels", "Высота в пикселях"]),
@@ -26,7 +26,7 @@ const chart = z.object({
   offset: inert(on, ["Margin on the right", "Margem à direita", "Отступ справа"]),
 });
 
-const tls = z.object({
+const tls = group({
   cert: field(trimmed, [
     "Path of the certificate, in PEM",
     "Caminho do certificado, em PEM",
@@ -39,7 +39,7 @@ const tls = z.object({
   ]),
 });
 
-const monitoring = z.object({
+const monitoring = group({
   enabled: field(on, [
     "Record each account's balance history",
     "Registrar o histórico de saldo de cada conta",
@@ -47,7 +47,7 @@ const monitoring = z.object({
   ]),
 });
 
-export const programSchema = z.object({
+export const programSchema = group({
   name: field(z.string().default("burrow"), ["This instance's name", "Nome desta instância", "Имя этого экземпляра"]),
   type: inert(z.string().default("bot"), ["Kind of program", "Tipo de programa", "Тип программы"]),
   mono: inert(off, ["Runs under Mono", "Executa sob o Mono", "Запуск под Mono"]),

@@ -3,11 +3,11 @@ import { field, type Hint } from "../../core/fields.ts";
 import { valueInAnyCase } from "../reading/json.ts";
 import { readBoolean } from "../reading/scalars.ts";
 import { basicSchema } from "./basic.ts";
-import { exchangeName, fromZero, guarded, inert, off, on, requiredName, text, whole } from "./common.ts";
+import { exchangeName, fromZero, group, guarded, inert, off, on, requiredName, text, whole } from "./common.ts";
 import { optionsSchema } from "./options.ts";
 import { sectionFields } from "./sections.ts";
 
-const notifications = z.object({
+const notifications = group({
   id_chat: field(z.int().default(0), [
     "This strategy's own chat; 0 uses the account's or the owner's",
     "Chat próprio desta estratégia; 0 usa o da conta ou o do proprietário",
@@ -30,7 +30,7 @@ const SIGNAL: Hint = ["Take signals from another pair", "Usar os sinais de outro
 const BITMEX: Hint = ["A BitMEX order flag", "Opção de ordem da BitMEX", "Флаг ордера BitMEX"];
 const TREND: Hint = ["A trend filter", "Filtro de tendência", "Фильтр тренда"];
 
-const exchange = z.object({
+const exchange = group({
   name: field(exchangeName, [
     "The exchange, like Bybit. In the tester it picks the candles",
     "A corretora, como Bybit. No testador, escolhe os candles",
@@ -73,12 +73,12 @@ const exchange = z.object({
   use_frozen_balance: inert(on, ["Count frozen funds", "Contar o saldo bloqueado", "Учитывать замороженные средства"]),
   bybit_transfer_profit: guarded(text, ["Transfer profit out", "Transferir o lucro", "Перевод прибыли"]),
   signal: field(
-    z.object({ is_spot: guarded(on, SIGNAL, ["signal_symbol"]), signal_symbol: guarded(text, SIGNAL) }).prefault({}),
+    group({ is_spot: guarded(on, SIGNAL, ["signal_symbol"]), signal_symbol: guarded(text, SIGNAL) }).prefault({}),
     SIGNAL,
   ),
 });
 
-const filter = z.object({
+const filter = group({
   trend: guarded(off, TREND),
   trend_resistance: guarded(z.number().default(5), TREND, ["trend"]),
   trend_power: guarded(z.number().default(14), TREND, ["trend"]),
@@ -89,8 +89,15 @@ function isFilterInUse(value: unknown): boolean {
   return "problem" in use || use.value;
 }
 
+const origin = group({
+  folder: field(text, ["The tester folder", "Pasta do testador", "Папка тестера"]),
+  name: field(text, ["The tester setting", "Configuração do testador", "Настройка тестера"]),
+  report_folder: field(text, ["The mining run's folder", "Pasta da otimização", "Папка перебора"]),
+  run_tag: field(text, ["The mined row", "Linha da otimização", "Строка перебора"]),
+});
+
 /** The fields that every strategy has. */
-export const sharedFields = {
+const sharedFields = {
   name: field(requiredName, [
     "The strategy's name, which is also its file's",
     "Nome da estratégia, que é também o do arquivo",
@@ -112,6 +119,11 @@ export const sharedFields = {
     "Метки для отбора и группировки",
   ]),
   owner: field(text, ["Who made it", "Quem a criou", "Кто её создал"]),
+  origin: field(origin.optional(), [
+    "Where create_strategy_from_tester took it from",
+    "De onde create_strategy_from_tester a obteve",
+    "Откуда её взял create_strategy_from_tester",
+  ]),
   tg_notification: field(
     notifications.prefault({}),
     ["Telegram messages", "Mensagens no Telegram", "Сообщения в Telegram"],

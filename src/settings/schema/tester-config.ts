@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
 import { accountRuleFields, costFields } from "./account-rules.ts";
-import { inert, off, on, requiredName, text, whole } from "./common.ts";
+import { group, inert, off, on, requiredName, text, whole } from "./common.ts";
 import { reportFields } from "./tester-reports.ts";
 
-const miningItem = z.object({
+const miningItem = group({
   name: field(requiredName, [
     "The field to vary: settings[*].<path>, settings[NAME].<path>, settings[T_*].<path>, config_tester.<path> or account.<path>. A list item is mrs3.ma_long[0].len",
     "Campo a variar: settings[*].<path>, settings[NAME].<path>, settings[T_*].<path>, config_tester.<path> ou account.<path>. Item de lista: mrs3.ma_long[0].len",
@@ -28,7 +28,7 @@ const miningItem = z.object({
   ]),
 });
 
-const walkForward = z.object({
+const walkForward = group({
   enabled: field(off, [
     "Mine each training window, then run its best combination on the days after it",
     "Otimizar cada janela de treino e testar a melhor combinação nos dias seguintes",
@@ -62,7 +62,7 @@ const walkForward = z.object({
 });
 
 const multiplier = z.number().min(0).max(1000);
-const stress = z.object({
+const stress = group({
   fee_x: field(multiplier.default(2), ["Multiplies the fees", "Multiplica as taxas", "Множитель комиссий"]),
   slippage_x: field(multiplier.default(3), [
     "Multiplies the slippage",
@@ -142,14 +142,14 @@ export const runFields = {
     "A ordem a mercado executa no fechamento do minuto, não na abertura",
     "Рыночный ордер исполняется по закрытию минуты, а не по открытию",
   ]),
-  account: field(z.object(accountRuleFields).prefault({}), [
+  account: field(group(accountRuleFields).prefault({}), [
     "The tested account's rules",
     "Regras da conta testada",
     "Правила тестируемого счёта",
   ]),
 };
 
-export const testerConfigSchema = z.object({
+export const testerConfigSchema = group({
   name_comment: field(requiredName.default("my_test"), [
     "Names the report folder",
     "Nome da pasta de relatórios",

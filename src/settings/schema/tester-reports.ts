@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
-import { inert, off, on, whole } from "./common.ts";
+import { group, inert, off, on, whole } from "./common.ts";
 
 const height = field(whole(550, 50, 10_000), [
   "The chart's height in pixels",
@@ -8,7 +8,7 @@ const height = field(whole(550, 50, 10_000), [
   "Высота графика в пикселях",
 ]);
 
-const report = z.object({
+const report = group({
   enable_html_report: field(on, [
     "Write an HTML report for each run",
     "Gravar um relatório HTML por execução",
@@ -58,7 +58,7 @@ const report = z.object({
   enable_timing_logs: inert(off, ["Timing lines in the log", "Tempos no log", "Замеры времени в журнале"]),
 });
 
-const optimizer = z.object({
+const optimizer = group({
   chart_height: height,
   z_parameters: field(z.array(z.string().trim()).default(["TotalPnLPercent", "MaxDrawdownPercent", "ProfitFactor"]), [
     "The history columns to draw as heat maps",
@@ -72,7 +72,7 @@ const column = inert(off, [
   "Coluna opcional do histórico",
   "Дополнительный столбец истории",
 ]);
-const history = z.object({
+const history = group({
   pnl_without_top5: column,
   pnl_without_best_pair: column,
   ulcer_index: column,

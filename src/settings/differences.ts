@@ -1,0 +1,22 @@
+import { formatPath, type Path } from "./paths.ts";
+import { isObject, own, sameJson, show } from "./reading/json.ts";
+
+export interface Difference {
+  path: string;
+  /** `path: 10 → 20`. */
+  text: string;
+}
+
+/** Each value that differs, however deep it lies. A list counts as one value. */
+export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
+  if (isObject(before) && isObject(after)) {
+    const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+    return keys.flatMap((key) => differences(own(before, key), own(after, key), [...path, key]));
+  }
+  if (sameJson(before, after)) return [];
+  return [{ path: formatPath(path), text: `${formatPath(path)}: ${plain(before)} → ${plain(after)}` }];
+}
+
+function plain(value: unknown): string {
+  return typeof value === "string" && /^[\w.:-]+$/.test(value) ? value : show(value);
+}
