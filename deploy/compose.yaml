@@ -39,7 +39,8 @@ services:
   # Workers get no volume, so they never see a key.
   worker:
     <<: *burrow
-    command: [worker, --redis, *redis-url]
+    command: [worker]
+    environment: { BURROW_REDIS_URL: *redis-url }
     healthcheck: { disable: true }
     cpu_shares: 256
     depends_on: [redis]

@@ -15,17 +15,17 @@ const isBranch = (value: unknown): value is Record<string, unknown> => typeof va
 const show = (value: unknown): string => (JSON.stringify(value) ?? "none").slice(0, 80);
 const usdt = (amount: number): string => `${Math.round(amount).toLocaleString("en-US")} USDT`;
 
-/** Every changed field, so that none can hide behind a long list. */
-function differences(before: unknown, after: unknown, path = ""): string[] {
+/** Every changed value, also inside lists and new sections, so that none is shortened out of an approver's sight. */
+function changedLeaves(before: unknown, after: unknown, path = ""): string[] {
   if (isDeepStrictEqual(before, after)) return [];
   if (!isBranch(after)) return [`${path}: ${show(before)} → ${show(after)}`];
   const old = isBranch(before) ? before : {};
   const keys = new Set([...Object.keys(old), ...Object.keys(after)]);
-  return [...keys].flatMap((key) => differences(old[key], after[key], path ? `${path}.${key}` : key));
+  return [...keys].flatMap((key) => changedLeaves(old[key], after[key], path ? `${path}.${key}` : key));
 }
 
 function describeChanges(before: unknown, after: unknown): string {
-  return `Changes: ${differences(before, after).join("; ") || "none"}.`;
+  return `Changes: ${changedLeaves(before, after).join("; ") || "none"}.`;
 }
 
 function describeAccount(account: AccountSettings): string {
