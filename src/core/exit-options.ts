@@ -9,7 +9,7 @@ import { closeDueAt } from "./time-close.ts";
 import type { Wanted } from "./wanted.ts";
 
 /** The one of two levels that the price meets first on its way up (`direction` 1) or down (-1). */
-export function nearer(direction: number, a: number, b: number): number {
+function nearer(direction: number, a: number, b: number): number {
   return a === NO_LEVEL || (b !== NO_LEVEL && direction * (b - a) < 0) ? b : a;
 }
 
@@ -59,6 +59,11 @@ export class ExitOptions {
     this.timeClose = options.time_close.enabled ? options.time_close : undefined;
   }
 
+  get inUse(): boolean {
+    const percents = this.takeProfit > 0 || this.marketProfit > 0 || this.moveTrigger > 0;
+    return percents || (this.target ?? this.trail ?? this.timeClose) !== undefined;
+  }
+
   /** The nearest level in profit at which the last price calls for a decision, or `NO_LEVEL`. */
   alarmTicks(book: Book): number {
     const trigger = book.stopMoved ? NO_LEVEL : this.inProfit(book, this.moveTrigger);
@@ -101,4 +106,9 @@ export class ExitOptions {
     const percent = (100 * this.side * (moment.lastTicks - book.entryTicks)) / book.entryTicks;
     return moment.minute >= this.due.at && percent >= rule.profit_threshold - 1e-9;
   }
+}
+
+export function exitOptionsOf(options: ExitSettings, side: Side, indicators: Indicators): ExitOptions | undefined {
+  const exits = new ExitOptions(options, side, indicators);
+  return exits.inUse ? exits : undefined;
 }

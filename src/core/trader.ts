@@ -1,6 +1,6 @@
 import { Book } from "./book.ts";
 import { Entry } from "./entries.ts";
-import { ExitOptions } from "./exit-options.ts";
+import { type ExitOptions, exitOptionsOf } from "./exit-options.ts";
 import { applyExits, retryExit } from "./exits.ts";
 import { type Indicators, NO_LEVEL } from "./indicators.ts";
 import type { Instrument } from "./instrument.ts";
@@ -32,8 +32,9 @@ export class Trader {
   private readonly setup: TraderSetup;
   private readonly wanted: Wanted;
   plan: Plan;
-  private longExits: ExitOptions;
-  private shortExits: ExitOptions;
+  /** Undefined for a side that uses none of them. */
+  private longExits: ExitOptions | undefined;
+  private shortExits: ExitOptions | undefined;
 
   constructor(setup: TraderSetup) {
     const { settings, instrument, indicators } = setup;
@@ -44,8 +45,8 @@ export class Trader {
     this.setup = setup;
     this.usesUnrealised = exchange.use_upnl && !basic.use_fix;
     this.plan = this.prepare(indicators, setup.alerts);
-    this.longExits = new ExitOptions(options, 1, indicators);
-    this.shortExits = new ExitOptions(options, -1, indicators);
+    this.longExits = exitOptionsOf(options, 1, indicators);
+    this.shortExits = exitOptionsOf(options, -1, indicators);
 
     const { entries, dropsRemainder = false } = this.plan;
     this.wanted = new Wanted(entries.length);
@@ -68,8 +69,8 @@ export class Trader {
   /** Moves on to a longer history, or more alerts. The book stays. */
   follow(indicators: Indicators, alerts?: readonly Alert[]): void {
     this.plan = this.prepare(indicators, alerts);
-    this.longExits = new ExitOptions(this.setup.settings.options, 1, indicators);
-    this.shortExits = new ExitOptions(this.setup.settings.options, -1, indicators);
+    this.longExits = exitOptionsOf(this.setup.settings.options, 1, indicators);
+    this.shortExits = exitOptionsOf(this.setup.settings.options, -1, indicators);
   }
 
   /** Due when a bar opens, after a fill, at an alert, and when `isAlarmed`. Any other minute calls `retryHeld`. */
@@ -90,7 +91,8 @@ export class Trader {
   /** The level in profit at which an option needs a decision between bars, or `NO_LEVEL`. */
   alarmTicks(): number {
     const { book } = this;
-    return book.side === 0 ? NO_LEVEL : (book.side === 1 ? this.longExits : this.shortExits).alarmTicks(book);
+    const options = book.side === 1 ? this.longExits : this.shortExits;
+    return options && book.side !== 0 ? options.alarmTicks(book) : NO_LEVEL;
   }
 
   isAlarmed(lastTicks: number): boolean {
@@ -112,7 +114,7 @@ export class Trader {
     const { resting } = book.exit;
     if (wanted.exitStays && resting.type === "limit") wanted.exitTicks = resting.ticks;
     if (plan.onlyProfit && wanted.exitTicks !== NO_LEVEL) this.keepExitInProfit();
-    (book.side === 1 ? this.longExits : this.shortExits).addTo(wanted, book, moment);
+    (book.side === 1 ? this.longExits : this.shortExits)?.addTo(wanted, book, moment);
     applyExits(book, wanted, moment.lastTicks, plan.exitsByMarket === true);
   }
 

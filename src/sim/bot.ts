@@ -11,6 +11,7 @@ import { type History, historyOf } from "./history.ts";
 import { Holding } from "./holding.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Run, RunRules } from "./run.ts";
+import { Skimmer } from "./skim.ts";
 
 /**
  * A trader on its candles. It sleeps through every minute that provably changes nothing: its orders come down to two
@@ -26,10 +27,13 @@ export class SimBot implements FillListener {
   private nextBarAt: number;
   private nextAlertAt = NEVER;
   private nextAlert = 0;
+  private touchAt = NEVER;
+  private eventfulBar = -1;
   private wakeLow = 0;
   private wakeHigh = MAX_TICKS;
   private readonly barMinutes: number;
   private readonly trader: Trader;
+  private readonly skimmer: Skimmer | undefined;
   private readonly book: Book;
   private readonly bars: Bars;
   private readonly alerts: readonly Alert[];
@@ -48,6 +52,7 @@ export class SimBot implements FillListener {
     this.barMinutes = indicators.bars.frame.minutes | 0;
     this.holding = new Holding(index, this.book, market, run.rules);
     this.alerts = this.trader.strategy.readsAlerts ? alerts : [];
+    this.skimmer = Skimmer.suits(this.trader) ? new Skimmer(this.trader, this.bars) : undefined;
     this.rules = run.rules;
     this.ledger = ledger;
     this.nextBarAt = firstDecision;
@@ -63,35 +68,44 @@ export class SimBot implements FillListener {
     this.dueAt = minute;
   }
 
+  /** Only for a bot that is alone on its wallet: while it is flat, moves on to the last bar before anything can fill. */
+  skim(end: number): void {
+    const { moment, skimmer } = this;
+    const from = moment.bar + 1;
+    if (this.book.side !== 0 || this.dueAt !== this.nextBarAt || from <= this.eventfulBar || !skimmer) return;
+    const barsLeft = Math.ceil((end - this.dueAt) / this.barMinutes) | 0;
+    this.eventfulBar = skimmer.firstEventfulBar(from, from + barsLeft);
+    const passed = Math.max(0, this.eventfulBar - 1 - from);
+    moment.bar += passed;
+    this.nextBarAt += passed * this.barMinutes;
+    this.dueAt = this.nextBarAt;
+  }
+
   /** Decides or retries at `dueAt`. True when that minute's row may fill something; otherwise it sleeps on. */
   begin(): boolean {
-    const { moment, trader, bars, holding } = this;
+    const { moment, bars } = this;
     const minute = this.dueAt;
-    const opensBar = minute === this.nextBarAt;
-    if (opensBar) {
-      moment.bar++;
+    // No row before this one reached a wake price, so no held order has come free either.
+    if (minute === this.touchAt && !this.mustDecide) return true;
+    if (minute === this.nextBarAt) {
       this.nextBarAt += this.barMinutes;
-    }
-    // The bar's close is the same price as the minute's, and far more likely to be in the cache.
-    const last = opensBar && moment.bar >= 0 ? bars.close[moment.bar]! : this.lastPriceAt(minute);
-    if (opensBar || this.mustDecide || minute === this.nextAlertAt || trader.isAlarmed(last)) {
-      if (minute === this.nextAlertAt) this.passAlerts(minute);
-      this.mustDecide = false;
-      moment.minute = minute;
-      moment.lastTicks = last;
-      moment.balance = trader.usesUnrealised ? this.ledger.marginBefore(minute) : this.ledger.wallet;
-      trader.decide(moment);
+      moment.bar++;
+      // The bar's close is the same price as the minute's, and far more likely to be in the cache.
+      this.decide(minute, moment.bar >= 0 ? bars.close[moment.bar]! : this.lastPriceAt(minute));
     } else {
-      trader.retryHeld(last);
+      const last = this.lastPriceAt(minute);
+      if (this.mustDecide || minute === this.nextAlertAt || this.trader.isAlarmed(last)) this.decide(minute, last);
+      else this.trader.retryHeld(last);
     }
     this.findWakePrices();
 
-    const until = Math.min(this.nextBarAt, this.nextAlertAt, holding.end);
+    const { end } = this.holding;
+    const until = Math.min(this.nextBarAt, this.nextAlertAt, end);
     const untouched = bars.low[moment.bar + 1]! > this.wakeLow && bars.high[moment.bar + 1]! < this.wakeHigh;
     const next = untouched ? until : this.firstTouch(minute, until);
-    if (next === minute) return true;
-    this.dueAt = next < holding.end ? next : NEVER;
-    return false;
+    this.touchAt = next < until ? next : NEVER;
+    this.dueAt = next < end ? next : NEVER;
+    return next === minute;
   }
 
   /** Fills on the row that `begin` found touched. With `adverseOnly` it stays due unless something filled. */
@@ -111,6 +125,16 @@ export class SimBot implements FillListener {
 
   onFill(slot: Slot, side: Side, steps: number, ticks: number, maker: boolean): void {
     this.ledger.trade(this.holding, slot.name, side, steps, ticks, maker, this.row.minute);
+  }
+
+  private decide(minute: number, lastTicks: number): void {
+    const { moment, trader, ledger } = this;
+    if (minute === this.nextAlertAt) this.passAlerts(minute);
+    this.mustDecide = false;
+    moment.minute = minute;
+    moment.lastTicks = lastTicks;
+    moment.balance = trader.usesUnrealised ? ledger.marginBefore(minute) : ledger.wallet;
+    trader.decide(moment);
   }
 
   private lastPriceAt(minute: number): number {

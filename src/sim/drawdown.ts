@@ -15,6 +15,12 @@ export class Drawdown {
     if (fall > this.fraction * this.peak) this.fraction = fall / this.peak;
   }
 
+  /** Whether any values within these bounds could change it. */
+  isMovedBy(lowest: number, highest: number): boolean {
+    const fall = this.peak - lowest;
+    return highest > this.peak || fall > this.amount || fall > this.fraction * this.peak;
+  }
+
   /** Observes a stretch of values from its extremes alone. False, with nothing changed, when their order matters. */
   observeRange(lowest: number, highest: number): boolean {
     if (highest <= this.peak) {

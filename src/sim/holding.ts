@@ -12,6 +12,7 @@ export class Holding {
   readonly minutes: Minutes;
   readonly hours: Int32Array;
   readonly first: number;
+  readonly firstHour: number;
   /** The minute after the pair's last row. */
   readonly end: number;
   /** Money per tick × step. */
@@ -26,6 +27,7 @@ export class Holding {
     this.minutes = minutes;
     this.hours = hoursOf(minutes);
     this.first = minutes.first | 0;
+    this.firstHour = (this.first / 60) | 0;
     this.end = this.first + minutes.close.length;
     this.unit = instrument.tick_size * instrument.qty_step;
     this.funding = new FundingSchedule(rules, funding);

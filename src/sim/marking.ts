@@ -95,37 +95,46 @@ export class Marking {
 
   /** One position within one clock hour. Its worth is monotonic in the price, so the extremes say nearly everything. */
   private markFromExtremes(holding: Holding, stop: number): boolean {
-    const { at } = this;
+    const { at, drawdown } = this;
     const { hours, book } = holding;
     if (stop > holding.end) return false;
-    const hour = (((at / 60) | 0) - ((holding.first / 60) | 0)) * HOUR_FIELDS;
-    let lowest = hours[hour + LOWEST_CLOSE]!;
-    let highest = hours[hour + HIGHEST_CLOSE]!;
-    let last = hours[hour + LAST_CLOSE]!;
-    if (stop - at < 60) {
-      const { close } = holding.minutes;
-      const lastIndex = stop - 1 - holding.first;
-      lowest = highest = last = close[lastIndex]!;
-      for (let index = at - holding.first; index < lastIndex; index++) {
-        lowest = Math.min(lowest, close[index]!);
-        highest = Math.max(highest, close[index]!);
-      }
-    }
     const { wallet } = this.ledger;
+    const hour = (((at / 60) | 0) - holding.firstHour) * HOUR_FIELDS;
     const long = book.side === 1;
-    const adverse = hours[hour + (long ? LOWEST : HIGHEST)]!;
     const needed = this.maintenanceRate * holding.notional(hours[hour + HIGHEST]!);
-    if (wallet + holding.unrealised(adverse) <= needed) return false;
+    if (wallet + holding.unrealised(hours[hour + (long ? LOWEST : HIGHEST)]!) <= needed) return false;
 
-    const atLowest = wallet + holding.unrealised(lowest);
-    const atHighest = wallet + holding.unrealised(highest);
-    const least = long ? atLowest : atHighest;
-    const most = long ? atHighest : atLowest;
-    if (most >= this.closeAbove || least <= this.closeBelow || !this.drawdown.observeRange(least, most)) return false;
-    this.noteExposure(holding.notional(lowest), atLowest);
-    this.noteExposure(holding.notional(highest), atHighest);
+    const worst = hours[hour + (long ? LOWEST_CLOSE : HIGHEST_CLOSE)]!;
+    const best = hours[hour + (long ? HIGHEST_CLOSE : LOWEST_CLOSE)]!;
+    const least = wallet + holding.unrealised(worst);
+    const most = wallet + holding.unrealised(best);
+    if (most >= this.closeAbove || least <= this.closeBelow) return false;
+
+    const whole = stop - at === 60;
+    if (whole && drawdown.observeRange(least, most)) {
+      this.noteExposure(holding.notional(worst), least);
+      this.noteExposure(holding.notional(best), most);
+    } else if (
+      // A part of an hour cannot set a record that the whole hour would not.
+      drawdown.isMovedBy(least, most) ||
+      holding.notional(worst) > this.maxExposure * least ||
+      holding.notional(best) > this.maxExposure * most
+    ) {
+      this.observeCloses(holding, stop);
+    }
+    const last = whole ? hours[hour + LAST_CLOSE]! : holding.closeAt(stop - 1);
     this.moveTo(stop, wallet + holding.unrealised(last), holding.notional(last));
     return true;
+  }
+
+  private observeCloses(holding: Holding, stop: number): void {
+    const { wallet } = this.ledger;
+    const { close } = holding.minutes;
+    for (let index = this.at - holding.first; index < stop - holding.first; index++) {
+      const margin = wallet + holding.unrealised(close[index]!);
+      this.drawdown.observe(margin);
+      this.noteExposure(holding.notional(close[index]!), margin);
+    }
   }
 
   private markMinute(): Alarm | undefined {

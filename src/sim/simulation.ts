@@ -50,10 +50,11 @@ export class Simulation {
     this.marking.drawdown.observe(this.ledger.wallet);
   }
 
-  /** The same as `playTogether`, without the search for who is next. Most mining goes through here. */
+  /** The same as `playTogether`, with the shortcuts that a lone bot allows. Most mining goes through here. */
   private playAlone(bot: SimBot): void {
     const { ledger, end, bots } = this;
     while (bot.dueAt < end) {
+      bot.skim(end);
       const minute = bot.dueAt;
       if (ledger.nextFunding <= minute && !this.catchUp(minute)) return;
       if (bot.begin() && !this.fill(minute, bots)) return;
