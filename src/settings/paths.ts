@@ -1,4 +1,4 @@
-import { isObject, own, put } from "./reading/json.ts";
+import { isObject, type JsonObject, own, put } from "./reading/json.ts";
 
 /** The way to a value: keys, and indexes into lists. */
 export type Path = readonly (string | number)[];
@@ -33,20 +33,24 @@ export function valueAt(root: unknown, path: Path): unknown {
   return value;
 }
 
-/** A copy with one value replaced. Only the objects on the way to it are copied; the rest is shared. */
-export function withValue<Root>(root: Root, path: Path, value: unknown): Root {
-  return replace(root, path, 0, value) as Root;
+/**
+ * A copy with one value replaced. Only the objects on the way to it are copied; the rest is shared. Over a series of
+ * calls, `copies` collects those objects, so that each is copied once and then changed in place.
+ */
+export function withValue<Root>(root: Root, path: Path, value: unknown, copies = new Set<unknown>()): Root {
+  return replace(root, path, 0, value, copies) as Root;
 }
 
-function replace(parent: unknown, path: Path, depth: number, value: unknown): unknown {
+function replace(parent: unknown, path: Path, depth: number, value: unknown, copies: Set<unknown>): unknown {
   const step = path[depth];
   if (step === undefined) return value;
-  if (typeof step === "number") {
-    const list: unknown[] = Array.isArray(parent) ? [...parent] : [];
-    list[step] = replace(list[step], path, depth + 1, value);
-    return list;
-  }
-  const object = isObject(parent) ? { ...parent } : {};
-  put(object, step, replace(own(object, step), path, depth + 1, value));
-  return object;
+  const copy = (copies.has(parent) ? parent : shallowCopy(parent, step)) as JsonObject;
+  copies.add(copy);
+  put(copy, step, replace(own(copy, step), path, depth + 1, value, copies));
+  return copy;
+}
+
+function shallowCopy(parent: unknown, step: string | number): unknown {
+  if (typeof step === "number") return Array.isArray(parent) ? [...parent] : [];
+  return isObject(parent) ? { ...parent } : {};
 }

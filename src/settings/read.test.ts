@@ -25,7 +25,7 @@ describe("reading a strategy", () => {
       {
         NAME: " S ",
         Exchange: { Name: "Bybit", ACCOUNT: "main", account_type: "unified" },
-        Basic: { Strategy: "MRS2", Symbol: "btcusdt", Time_Frame: "4H", Use_Short: "False", leverage: "20" },
+        Basic: { Strategy: "MRS2", Symbol: "ｂｔｃusdt", Time_Frame: "4H", Use_Short: "False", leverage: "20" },
         options: null,
         MRS2: { MA_long: { Type: "hma", Source: "HL2", len: "7", multiplier: "0,985", order_type: "Limit" } },
         tags: "a, b",

@@ -61,10 +61,11 @@ export function applyCombination(
   const values = valuesOf(grid, combination);
   const settings = base.settings.map((own) => (grid.sections ? withSections(own, grid.sections) : own));
   let { config } = base;
+  const copies = new Set<unknown>();
   for (const [axis, { targets }] of grid.axes.entries()) {
     for (const { settings: index, path } of targets) {
-      if (index === null) config = withValue(config, path, values[axis]);
-      else settings[index] = withValue(settings[index] as StrategySettings, path, values[axis]);
+      if (index === null) config = withValue(config, path, values[axis], copies);
+      else settings[index] = withValue(settings[index] as StrategySettings, path, values[axis], copies);
     }
   }
   return { settings, config };

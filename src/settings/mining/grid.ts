@@ -3,7 +3,7 @@ import { AppError } from "../../platform/errors.ts";
 import { within } from "../context.ts";
 import { convertFor } from "../locate.ts";
 import { listNames, nameKey } from "../masks.ts";
-import { formatPath, withValue } from "../paths.ts";
+import { formatPath, type Path, withValue } from "../paths.ts";
 import { periodOf, readStrategy } from "../read.ts";
 import { decode } from "../reading/decode.ts";
 import { whyNoEffect } from "../rules/effect.ts";
@@ -18,6 +18,11 @@ import { listValues } from "./values.ts";
 
 const MAX_AXES = 64;
 
+interface Base extends RunInput {
+  /** The settings that hold a bad value which nothing uses yet. */
+  faulty: ReadonlySet<StrategySettings>;
+}
+
 /** Resolves and checks `parameter_mining` once, so that applying a combination needs no checks. */
 export function buildGrid(
   config: TesterConfig,
@@ -26,7 +31,9 @@ export function buildGrid(
   const items = config.parameter_mining;
   checkItems(items);
   const sections = minedSections(items, { settings, config });
-  const input = { config, settings: sections ? settings.map((own) => withSections(own, sections)) : settings };
+  const filled = sections ? settings.map((own) => withSections(own, sections)) : settings;
+  const hasFaults = (own: StrategySettings): boolean => decode(SHAPES.strategy, own).faults.length > 0;
+  const input = { config, settings: filled, faulty: new Set(items.length > 0 ? filled.filter(hasFaults) : []) };
   const warnings: string[] = [];
   const axes = items.map((item, index) => withinItem(item, index, () => buildAxis(item, input, warnings)));
   const count = axes.reduce((product, axis) => product * axis.values.length, 1);
@@ -65,7 +72,7 @@ function minedSections(items: readonly MiningItem[], input: RunInput): Grid["sec
   return Object.fromEntries([...new Set(codes)].map((code) => [code, findStrategy(code)?.schema.parse({})]));
 }
 
-function buildAxis(item: MiningItem, input: RunInput, warnings: string[]): Axis {
+function buildAxis(item: MiningItem, input: Base, warnings: string[]): Axis {
   const { name } = item;
   const raw = listValues(item);
   const matches = resolveName(name, input);
@@ -76,7 +83,10 @@ function buildAxis(item: MiningItem, input: RunInput, warnings: string[]): Axis 
   }
   const values = raw.map((value) => convertValue(first, value));
   if (new Set(values).size < values.length) warnings.push(`The mined ${name} repeats a value, so some runs are alike`);
-  for (const match of matches) checkWakesNoFault(match, values, input);
+  for (const match of matches) {
+    const own = match.settings === null ? undefined : input.settings[match.settings];
+    if (own && input.faulty.has(own)) checkWakesNoFault(own, match.path, values);
+  }
   return { name, values, targets: matches.map(({ settings, path }) => ({ settings, path })) };
 }
 
@@ -92,12 +102,9 @@ function convertValue(match: Match, raw: MinedValue): MinedValue {
 }
 
 /** Reading lets a bad value pass while nothing uses it, but a mined switch may put it to use. */
-function checkWakesNoFault(match: Match, values: readonly MinedValue[], input: RunInput): void {
-  const settings = match.settings === null ? undefined : input.settings[match.settings];
-  if (!settings || decode(SHAPES.strategy, settings).faults.length === 0) return;
+function checkWakesNoFault(settings: StrategySettings, path: Path, values: readonly MinedValue[]): void {
   const samples = typeof values[0] === "number" ? values.filter(Boolean).slice(0, 1) : values.slice(0, 100);
-  for (const value of samples)
-    within(settings.name, () => readStrategy(withValue(settings, match.path, value), "tester"));
+  for (const value of samples) within(settings.name, () => readStrategy(withValue(settings, path, value), "tester"));
 }
 
 /** The values that a field takes across the grid, when it is mined. Of two axes on one field the last wins. */

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
 import { formatPath, type Path } from "../paths.ts";
 import { readDateText } from "./dates.ts";
-import { isObject, type JsonObject, put, sameJson, show } from "./json.ts";
+import { isObject, sameJson, show } from "./json.ts";
 import { type Reading, readBoolean, readChoice, readNumber, readText } from "./scalars.ts";
 import type { Shape } from "./shape.ts";
 
@@ -14,6 +14,7 @@ export interface Fault {
 
 const MAX_FAULTS_SHOWN = 5;
 const MAX_FAULTS_LISTED = 20;
+const WORDING = { error: explain };
 
 export function describeFault(fault: Fault): string {
   return `${formatPath(fault.path) || "The content"} ${fault.problem}`;
@@ -117,17 +118,18 @@ function convertObject(shape: Shape, raw: unknown, path: Path, faults: Fault[]):
     else if (!given.has(child) || sameJson(given.get(child), raw[key])) given.set(child, raw[key]);
     else faults.push({ path: [...path, child.key], problem: "stands twice, in different letter case: remove one" });
   }
-  const value: JsonObject = {};
+  const entries: [string, unknown][] = [];
   for (const child of shape.fields.values()) {
     const decoded = decodeValue(child, given.get(child), [...path, child.key], faults);
-    if (decoded !== undefined) value[child.key] = decoded;
+    if (decoded !== undefined) entries.push([child.key, decoded]);
   }
-  for (const key of unknownKeys) put(value, key, raw[key]);
-  return { value };
+  for (const key of unknownKeys) entries.push([key, raw[key]]);
+  // Built at once, a large object keeps V8's fast layout, and `__proto__` stays a plain key.
+  return { value: Object.fromEntries(entries) };
 }
 
 function check(shape: Shape, value: unknown): Reading<unknown> {
-  const result = shape.schema.safeParse(value, { error: explain });
+  const result = shape.schema.safeParse(value, WORDING);
   return result.success ? { value: result.data } : { problem: result.error.issues[0]?.message ?? "is not allowed" };
 }
 

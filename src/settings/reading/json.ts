@@ -5,12 +5,12 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 /** Sets a user's key as plain data, so that `__proto__` is a key like any other. */
-export function put(object: JsonObject, key: string, value: unknown): void {
+export function put(object: JsonObject, key: string | number, value: unknown): void {
   if (key !== "__proto__") object[key] = value;
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-export function own(object: JsonObject, key: string): unknown {
+export function own(object: JsonObject, key: string | number): unknown {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 

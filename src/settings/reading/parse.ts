@@ -5,10 +5,12 @@ import { decodeText } from "./encoding.ts";
 import { type JsonObject, put, sameJson, show } from "./json.ts";
 
 const MAX_DEPTH = 64;
+const TOO_DEEP_INDENT = `\n${"  ".repeat(MAX_DEPTH - 1)}`;
 const OPTIONS = { allowTrailingComma: true };
 
 const EXPLANATIONS: Record<string, string> = {
-  InvalidSymbol: 'this is not JSON; text needs straight "double quotes", and true, false and null are lower case',
+  InvalidSymbol:
+    'this is not JSON, which has only text in straight "double quotes", finite numbers, true, false and null',
   InvalidNumberFormat: "a number is malformed; write it like 1.5",
   UnexpectedEndOfNumber: "a number is cut short; write it like 1.5",
   PropertyNameExpected: 'a "key" should stand here; a decimal comma needs quotes, as in "1,5", or a point',
@@ -29,7 +31,20 @@ const EXPLANATIONS: Record<string, string> = {
 export function parseJson(content: Uint8Array | string, label: string): unknown {
   const text = typeof content === "string" ? content.replace(/^\uFEFF/, "") : decodeText(content);
   if (text.trim() === "") throw new AppError(400, `${label} is empty. Restore its content, or delete it`);
+  return parseOwnWriting(text) ?? parseLeniently(text, label);
+}
 
+/** Several times faster. Text that prints back the same has no doubled key or long number, and shows its depth. */
+function parseOwnWriting(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return JSON.stringify(value, null, 2) === text.trimEnd() && !text.includes(TOO_DEEP_INDENT) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function parseLeniently(text: string, label: string): unknown {
   const top: unknown[] = [];
   const open: (JsonObject | unknown[])[] = [top];
   const keys: string[] = [];

@@ -30,12 +30,18 @@ const PLAIN_NAME = /^[\p{L}\p{N}]+([._ -][\p{L}\p{N}]+)*$/u;
 
 export const symbol = z
   .string()
+  .normalize("NFKC")
   .trim()
   .toUpperCase()
   .max(60)
   .refine((value) => value === "" || PLAIN_NAME.test(value), "must be a pair as its exchange spells it, like BTCUSDT");
 
-export const exchangeName = z.string().trim().max(60).regex(PLAIN_NAME, "must be an exchange's name, like bybit");
+export const exchangeName = z
+  .string()
+  .normalize("NFKC")
+  .trim()
+  .max(60)
+  .regex(PLAIN_NAME, "must be an exchange's name, like bybit");
 
 export const requiredName = z.string().trim().min(1);
 

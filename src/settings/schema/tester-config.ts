@@ -150,7 +150,7 @@ export const runFields = {
 };
 
 export const testerConfigSchema = group({
-  name_comment: field(requiredName.default("my_test"), [
+  name_comment: field(z.string().trim().default("my_test"), [
     "Names the report folder",
     "Nome da pasta de relatórios",
     "Имя папки с отчётами",
