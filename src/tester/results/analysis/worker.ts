@@ -4,6 +4,7 @@ import { writeMiningPage } from "../mining/page.ts";
 import { findRobust } from "../mining/robustness.ts";
 import { findTop } from "../mining/top.ts";
 import { assessFolder } from "../overfitting/assess.ts";
+import { warnOfOrigin } from "../overfitting/origin.ts";
 import { analysePortfolio } from "../reading/portfolio.ts";
 import { readSections, readSummaries } from "../reading/sections.ts";
 
@@ -15,6 +16,7 @@ const tasks = {
   findTop,
   readSections,
   readSummaries,
+  warnOfOrigin,
   writeMiningPage,
 };
 

@@ -1,7 +1,7 @@
 import uPlot from "uplot";
 import { formatMinute } from "../../../core/time.ts";
 import { type Chart, convertChart } from "../page/chart.ts";
-import { fixed, grouped } from "../page/format.ts";
+import { fixed, grouped, MONTH_NAMES } from "../page/format.ts";
 import { html } from "../page/html.ts";
 import { type Packed, unpack } from "../page/packed.ts";
 import { find, onChoice, themeColor } from "./dom.ts";
@@ -10,12 +10,11 @@ import type { Timeline } from "./timeline.ts";
 
 type Drawn = Chart<number[]>;
 
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const DAY_SECONDS = 86_400;
 
 function timeLabel(seconds: number, stepSeconds: number): string {
   const date = new Date(seconds * 1000);
-  const month = MONTHS[date.getUTCMonth()];
+  const month = MONTH_NAMES[date.getUTCMonth()];
   if (stepSeconds >= 28 * DAY_SECONDS) return date.getUTCMonth() === 0 ? `${date.getUTCFullYear()}` : `${month}`;
   return seconds % DAY_SECONDS === 0 ? `${date.getUTCDate()} ${month}` : formatMinute(seconds / 60).slice(11);
 }
@@ -39,7 +38,7 @@ function axes(): uPlot.Axis[] {
     { ...common, size: 28, space: 60, values: (_, ticks, _axis, _space, step) => ticks.map((t) => timeLabel(t, step)) },
     {
       ...common,
-      space: 36,
+      space: 28,
       // One width for nearly all charts, so that their times line up.
       size: (_, labels) => Math.max(48, ...(labels ?? []).map((label) => label.length * 6.6 + 8)),
       values: (_, ticks, _axis, _space, step) => valueLabels(ticks, step),
@@ -51,7 +50,7 @@ function seriesOptions({ color, style }: Drawn["series"][number], base: number):
   const common = { stroke: () => themeColor(color), width: 1.25, fillTo: base, points: { show: false } };
   if (style === "line") return common;
   if (style === "area") return { ...common, fill: () => `${themeColor(color)}24` };
-  return { ...common, width: 0, fill: () => `${themeColor(color)}99`, paths: uPlot.paths.stepped?.({ align: 1 }) };
+  return { ...common, width: 0, fill: () => `${themeColor(color)}70`, paths: uPlot.paths.stepped?.({ align: 1 }) };
 }
 
 function showReadout(plot: uPlot, chart: Drawn, readout: HTMLElement): void {

@@ -6,9 +6,16 @@ import { Timeline } from "./timeline.ts";
 
 const timeline = new Timeline();
 
-function reveal(from: number, to: number): void {
+function reveal(from: number, to: number, texts: string[]): void {
+  const pairs = document.querySelector<HTMLSelectElement>(".switcher select");
+  const pair = [...(pairs?.options ?? [])].find((option) => texts.some((text) => option.text.startsWith(`${text} · `)));
+  if (pair) {
+    pair.selected = true;
+    pairs?.dispatchEvent(new Event("change"));
+  }
   timeline.focus(from, to);
-  document.querySelector(".plot")?.closest("section")?.scrollIntoView({ block: "start" });
+  const shown = document.querySelector(".chart.candles") ?? document.querySelector(".chart");
+  shown?.closest("section")?.scrollIntoView({ block: "start" });
 }
 
 function mountMiningMap(host: HTMLElement, data: MiningMapData): void {

@@ -3,8 +3,10 @@ import { unpack } from "../page/packed.ts";
 import { ROWS_PER_PAGE, type TableData, tableRows } from "../page/table.ts";
 import { find, onChoice } from "./dom.ts";
 
-/** `reveal` is told the first and last time of a row that the reader picks. */
-export function mountTable(host: HTMLElement, data: TableData, reveal: (from: number, to: number) => void): void {
+/** Is told the first and last time, and the texts, of a row that the reader picks. */
+type Reveal = (from: number, to: number, texts: string[]) => void;
+
+export function mountTable(host: HTMLElement, data: TableData, reveal: Reveal): void {
   const values = data.columns.map((column) => unpack(column.values));
   const order = [...(values[0] ?? []).keys()];
   const heads = [...host.querySelectorAll("th")];
@@ -47,7 +49,8 @@ export function mountTable(host: HTMLElement, data: TableData, reveal: (from: nu
   onChoice(host, "turn", (step) => show(page + Number(step)));
   onChoice(host, "row", (row) => {
     const times = data.columns.flatMap(({ kind }, at) => (kind === "time" ? (values[at]?.[Number(row)] ?? []) : []));
-    reveal(Math.min(...times), Math.max(...times));
+    const texts = data.columns.flatMap((column, at) => column.texts?.[values[at]?.[Number(row)] ?? 0] ?? []);
+    reveal(Math.min(...times), Math.max(...times), texts);
   });
   show(0);
 }

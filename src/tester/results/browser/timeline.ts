@@ -4,6 +4,7 @@ export interface Span {
 }
 
 const LEAST_MINUTES = 30;
+const FOCUS_MARGIN_MINUTES = 12 * 60;
 
 /** The stretch of time that all of a page's charts show, in minutes since the epoch. */
 export class Timeline {
@@ -33,7 +34,7 @@ export class Timeline {
 
   /** Shows an event with its surroundings. */
   focus(from: number, to: number): void {
-    const margin = Math.max(to - from, (this.whole.to - this.whole.from) / 200);
+    const margin = Math.max(to - from, (this.whole.to - this.whole.from) / 200, FOCUS_MARGIN_MINUTES);
     this.show(from - margin, to + margin);
   }
 

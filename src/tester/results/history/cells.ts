@@ -1,18 +1,12 @@
-const CELL = /,("(?:[^"]|"")*"(?=,|$)|[^,]*)/g;
 const [MINUS, POINT, ZERO] = [45, 46, 48];
 /** Up to here the digits and the power of ten are exact, and so their quotient is correctly rounded. */
 const MAX_EXACT_LENGTH = 15;
 const POWERS_OF_TEN = Array.from({ length: MAX_EXACT_LENGTH + 1 }, (_, power) => Number(`1e${power}`));
 
-/** A CSV line's cells as they are written, quotes and all. */
-export function splitCells(line: string): string[] {
-  return Array.from(`,${line}`.matchAll(CELL), (match) => match[1] ?? "");
-}
-
 /** Undoes the quoting, and the apostrophe that keeps a spreadsheet from running a text as a formula. */
 export function cellText(cell: string): string {
   const text = cell.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
-  return text.replace(/^'(?=[=+\-@])/, "");
+  return text.replace(/(^|;)'(?=[\s"]*[=+\-@])/g, "$1");
 }
 
 /** NaN for anything but a decimal number. */

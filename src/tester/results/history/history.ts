@@ -1,11 +1,11 @@
 import { closeSync, existsSync, fstatSync, openSync } from "node:fs";
 import { basename, join } from "node:path";
 import { AppError } from "../../../platform/errors.ts";
+import { HISTORY_FILE, splitCells } from "../../history/columns.ts";
 import { readRowRecords } from "../../history/row-index.ts";
-import { cellText, numberAt, splitCells } from "./cells.ts";
+import { cellText, numberAt } from "./cells.ts";
 import { type CellReader, findLines, readLine, scanCells } from "./scan.ts";
 
-export const HISTORY_FILE = "reports_history.csv";
 export const RUN_NUMBER = "Run id";
 const MAX_KEPT_COLUMNS = 12;
 

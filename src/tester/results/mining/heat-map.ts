@@ -1,5 +1,5 @@
+import { lowerIsBetter } from "../../history/metrics.ts";
 import { History, RUN_NUMBER } from "../history/history.ts";
-import { lowerIsBetter } from "../history/metrics.ts";
 import { orderBy } from "../history/ranking.ts";
 import type { Rows } from "../history/rows.ts";
 import { selectRows } from "../history/where.ts";

@@ -1,5 +1,6 @@
+import { lowerIsBetter } from "../../history/metrics.ts";
 import { RUN_NUMBER } from "../history/history.ts";
-import { lowerIsBetter, neutralOf } from "../history/metrics.ts";
+import { neutralOf } from "../history/metrics.ts";
 import { type Content, dataBlock, type Html, html } from "../page/html.ts";
 import { type MiningMapData, miningMap } from "../page/mining-map.ts";
 import { pack } from "../page/packed.ts";

@@ -1,6 +1,7 @@
+import { lowerIsBetter } from "../../history/metrics.ts";
 import { numberOf } from "../history/cells.ts";
 import { History, RUN_NUMBER } from "../history/history.ts";
-import { DEFAULT_METRIC, lowerIsBetter } from "../history/metrics.ts";
+import { DEFAULT_METRIC } from "../history/metrics.ts";
 import { medianOf, orderBy, rankedPage } from "../history/ranking.ts";
 import { type Rows, reportFiles, rowsWhere } from "../history/rows.ts";
 import type { MiningReportInput } from "../inputs.ts";

@@ -1,6 +1,6 @@
 import { AppError } from "../../../platform/errors.ts";
+import { lowerIsBetter } from "../../history/metrics.ts";
 import { History, matchName, RUN_NUMBER } from "../history/history.ts";
-import { lowerIsBetter } from "../history/metrics.ts";
 import { type RowOrder, rankedPage } from "../history/ranking.ts";
 import { type Rows, rowsWhere, typedCell } from "../history/rows.ts";
 import type { ParameterValues } from "../inputs.ts";

@@ -1,6 +1,6 @@
 import { AppError } from "../../../platform/errors.ts";
+import { lowerIsBetter } from "../../history/metrics.ts";
 import { History, RUN_NUMBER } from "../history/history.ts";
-import { lowerIsBetter } from "../history/metrics.ts";
 import { medianOf, orderBy, rankedPage } from "../history/ranking.ts";
 import { type Rows, reportFiles, sweepsIn, typedCell } from "../history/rows.ts";
 import { selectRows } from "../history/where.ts";

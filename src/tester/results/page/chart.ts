@@ -46,7 +46,7 @@ export function chart(source: Chart): Html {
     ({ label, color, look }) => html`<span><i class="key ${look}" style="color:var(--${color})"></i>${label}</span>`,
   );
   const height = Math.min(2000, Math.max(100, Math.round(source.height)));
-  return html`<figure class="chart">
+  return html`<figure class="chart ${source.candles && "candles"}">
     <figcaption><span class="keys">${keys}</span><span class="buttons scripted">
       <button data-move="earlier" aria-label="Earlier">‹</button>
       <button data-move="out" aria-label="Zoom out">−</button>

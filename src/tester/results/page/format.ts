@@ -2,6 +2,8 @@ import { formatMinute } from "../../../core/time.ts";
 
 export type Tone = "gain" | "loss" | "";
 
+export const MONTH_NAMES = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+
 /** Without thousands separators, so that a figure can be pasted into a spreadsheet. */
 export function fixed(value: number | null, decimals = 2): string {
   if (value === null || !Number.isFinite(value)) return "n/a";

@@ -17,6 +17,8 @@ export interface HeatGrid {
   /** The value that is neither good nor bad; the median when left out. */
   neutral?: number;
   lowerIsBetter?: boolean;
+  /** Gives each side its own scale, so that a few disasters do not wash out the differences among the good. */
+  twoScales?: boolean;
   decimals: number;
   height?: number;
 }
@@ -30,10 +32,10 @@ export function heatGrid(grid: HeatGrid): Html {
   const scaled = grid.rows.flatMap((row) => row.cells).filter((cell) => !cell.isTotal);
   const values = ascending(scaled.map((cell) => cell.value).filter(Number.isFinite));
   const neutral = grid.neutral ?? quantile(values, 0.5);
-  // Each side has its own scale, short of its outliers, so that a few disasters do not wash out the rest.
+  // The scale stops short of the outliers.
   const reach = (sign: number): number =>
     quantile(ascending(values.map((value) => (value - neutral) * sign).filter((gap) => gap > 0)), 0.95);
-  const [above, below] = [reach(1), reach(-1)];
+  const [above = 0, below = 0] = [1, -1].map((sign) => (grid.twoScales ? reach(sign) : Math.max(reach(1), reach(-1))));
 
   const draw = ({ value, title, file, isTotal }: HeatCell): Html => {
     if (!Number.isFinite(value)) return html`<td class="empty"></td>`;

@@ -39,6 +39,7 @@ export function miningMap(data: MiningMapData, { across, down, metric, statistic
     rows: rowLabels.map((label, row) => ({ label, cells: x.values.map((_, column) => cell(column, row)) })),
     neutral: measure.neutral,
     lowerIsBetter: measure.lowerIsBetter,
+    twoScales: true,
     decimals: values.some((value) => Math.abs(value) >= 100) ? 1 : 2,
     height: Math.min(data.height, 64 * (rowLabels.length + 1)),
   });

@@ -10,31 +10,39 @@ export interface Packed {
 }
 
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-const GAP = "!";
+const GAP = "!".charCodeAt(0);
+/** Of the largest number that there is. */
+const MAX_DIGITS = 206;
 const MORE = 32;
 
 /** What is not finite becomes a gap, and unpacks as NaN. */
 export function pack(values: ArrayLike<number>, decimals: number): Packed {
   const scale = 10 ** decimals;
   const steps = stepsAreShorter(values, scale);
-  let text = "";
+  let bytes = new Uint8Array(values.length * 2 + MAX_DIGITS);
+  let length = 0;
   let previous = 0;
   for (let index = 0; index < values.length; index++) {
     const whole = Math.round((values[index] ?? Number.NaN) * scale);
+    if (length + MAX_DIGITS > bytes.length) {
+      const grown = new Uint8Array(bytes.length * 2);
+      grown.set(bytes);
+      bytes = grown;
+    }
     if (!Number.isFinite(whole)) {
-      text += GAP;
+      bytes[length++] = GAP;
       continue;
     }
     const number = steps ? whole - previous : whole;
     previous = whole;
     let digit = (Math.abs(number) % 16) * 2 + (number < 0 ? 1 : 0);
     for (let rest = Math.floor(Math.abs(number) / 16); rest > 0; rest = Math.floor(rest / MORE)) {
-      text += ALPHABET[digit + MORE];
+      bytes[length++] = ALPHABET.charCodeAt(digit + MORE);
       digit = rest % MORE;
     }
-    text += ALPHABET[digit];
+    bytes[length++] = ALPHABET.charCodeAt(digit);
   }
-  return { decimals, steps, text };
+  return { decimals, steps, text: new TextDecoder().decode(bytes.subarray(0, length)) };
 }
 
 function stepsAreShorter(values: ArrayLike<number>, scale: number): boolean {

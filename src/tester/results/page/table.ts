@@ -8,7 +8,7 @@ export const ROWS_PER_PAGE = 20;
 export type Column<Row> = { label: string } & (
   | { text(row: Row): string; link?(row: Row): string | null }
   | { minute(row: Row): number }
-  | { number(row: Row): number | null; decimals?: number; toned?: boolean }
+  | { number(row: Row): number | null; decimals?: number; toned?: boolean; trimmed?: boolean }
 );
 
 export interface PackedColumn {
@@ -16,6 +16,8 @@ export interface PackedColumn {
   kind: "text" | "time" | "number" | "toned";
   /** For text, indexes into `texts`, which is sorted. */
   values: Packed;
+  /** Numbers lose their trailing zeros. */
+  trimmed?: boolean;
   texts?: string[];
   links?: (string | null)[];
 }
@@ -43,7 +45,12 @@ function packColumn<Row>(column: Column<Row>, rows: readonly Row[]): PackedColum
   if ("minute" in column) return { label, kind: "time", values: pack(rows.map(column.minute), 0) };
   if ("number" in column) {
     const numbers = rows.map((row) => column.number(row) ?? Number.NaN);
-    return { label, kind: column.toned ? "toned" : "number", values: pack(numbers, column.decimals ?? 2) };
+    return {
+      label,
+      kind: column.toned ? "toned" : "number",
+      values: pack(numbers, column.decimals ?? 2),
+      trimmed: column.trimmed,
+    };
   }
   const cells = rows.map(column.text);
   const texts = [...new Set(cells)].sort(compareTexts);
@@ -60,7 +67,8 @@ function cell(column: PackedColumn, value: number, row: number, zooms: boolean):
     return html`<td><button class="link" data-row="${row}" title="Show on the charts">${time}</button></td>`;
   }
   const tone = column.kind === "toned" ? toneOf(value) : "";
-  return html`<td class="number ${tone}">${fixed(value, column.values.decimals)}</td>`;
+  const text = fixed(value, column.values.decimals);
+  return html`<td class="number ${tone}">${column.trimmed ? text.replace(/\.0+$|(?<=\.\d+?)0+$/, "") : text}</td>`;
 }
 
 /** `values` holds each column unpacked. The server draws the first page with this, and the browser the others. */

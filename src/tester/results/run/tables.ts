@@ -1,6 +1,6 @@
 import type { Fill, Trade } from "../../../sim/run.ts";
 import type { RunReportInput } from "../inputs.ts";
-import { decimalsOf } from "../page/format.ts";
+import { decimalsOf, MONTH_NAMES } from "../page/format.ts";
 import { heatGrid } from "../page/heat-grid.ts";
 import { type Content, Html, html } from "../page/html.ts";
 import { note, section } from "../page/parts.ts";
@@ -9,20 +9,21 @@ import { groupBy } from "./figures.ts";
 import { costOf } from "./metrics.ts";
 import type { SymbolResult } from "./schema.ts";
 
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const MAX_SETTINGS_BYTES = 100_000;
 
 /** Cents would hide most of a small wallet's trades. */
 const moneyDecimals = ({ detail }: RunReportInput): number => (detail.stats.InitialBalance >= 1000 ? 2 : 4);
 
 export function monthlySection(monthly: Record<string, number>): Html {
+  const numbers = [...new Set(Object.keys(monthly).map((month) => month.slice(5)))].sort();
   const rows = [...groupBy(Object.entries(monthly), ([month]) => month.slice(0, 4))].map(([year, months]) => {
-    const percents = MONTHS.map((_, index) => monthly[`${year}-${String(index + 1).padStart(2, "0")}`] ?? Number.NaN);
+    const cells = numbers.map((number) => ({ value: monthly[`${year}-${number}`] ?? Number.NaN }));
     const whole = (months.reduce((growth, [, percent]) => growth * (1 + percent / 100), 1) - 1) * 100;
-    return { label: year, cells: [...percents.map((value) => ({ value })), { value: whole, isTotal: true }] };
+    return { label: year, cells: [...cells, { value: whole, isTotal: true }] };
   });
   const label = "Monthly returns, %";
-  return section(label, heatGrid({ label, columns: [...MONTHS, "Year"], rows, neutral: 0, decimals: 2 }));
+  const columns = [...numbers.map((number) => MONTH_NAMES[Number(number) - 1] ?? ""), "Total"];
+  return section(label, heatGrid({ label, columns, rows, neutral: 0, decimals: 2 }));
 }
 
 export function pairSection(results: readonly SymbolResult[]): Html {
@@ -68,20 +69,23 @@ export function tradeSection(input: RunReportInput, bytes: number, zooms: boolea
 export function fillSection(input: RunReportInput, bytes: number, zooms: boolean): Html {
   const { bots } = input.run;
   const decimals = moneyDecimals(input);
-  const finest = (step: "tick_size" | "qty_step"): number =>
-    Math.max(...bots.map((bot) => decimalsOf(bot.market.instrument[step])));
+  // Pairs with different steps would show each other's trailing zeros.
+  const finest = (step: "tick_size" | "qty_step"): { decimals: number; trimmed: boolean } => {
+    const all = new Set(bots.map((bot) => decimalsOf(bot.market.instrument[step])));
+    return { decimals: Math.max(...all), trimmed: all.size > 1 };
+  };
   const columns: Column<Fill>[] = [
     { label: "Timestamp", minute: (fill) => fill.minute },
     { label: "Symbol", text: (fill) => bots[fill.bot]?.symbol ?? "" },
     { label: "Order ID", text: (fill) => fill.slot },
     { label: "Action", text: (fill) => fill.action },
-    { label: "Price", number: (fill) => fill.price, decimals: finest("tick_size") },
+    { label: "Price", number: (fill) => fill.price, ...finest("tick_size") },
     { label: "Cost", number: costOf },
     { label: "Fee", number: (fill) => fill.fee, decimals: 4 },
     { label: "PnL", number: (fill) => fill.pnl, decimals, toned: true },
     { label: "Balance", number: (fill) => fill.walletAfter },
-    { label: "Size", number: (fill) => Math.abs(fill.quantity), decimals: finest("qty_step") },
-    { label: "Post Size", number: (fill) => fill.positionAfter, decimals: finest("qty_step") },
+    { label: "Size", number: (fill) => Math.abs(fill.quantity), ...finest("qty_step") },
+    { label: "Post Size", number: (fill) => fill.positionAfter, ...finest("qty_step") },
     { label: "Post Side", text: (fill) => ["short", "flat", "long"][Math.sign(fill.positionAfter) + 1] ?? "" },
   ];
   const budget = { bytes, whenCut: "Run a shorter period to see the others." };

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { DEFAULT_METRIC } from "../../tester/results/history/metrics.ts";
+import { miningHeatMap, miningRobustness, miningTop, overfitting } from "../../tester/results/mining/replies.ts";
+import { operation } from "../operation.ts";
+
+const report_folder = z.string().min(1).describe("From a mining's report_folders");
+const metric = z.string().default(DEFAULT_METRIC).describe("A column of reports_history.csv");
+const top = z.number().int().min(1).max(1000).default(10).describe("How many");
+const where = z.string().max(2000).optional().describe('Conditions, such as "TotalTrades >= 30 and time_frame = 1h"');
+
+const readTop = operation({
+  name: "tester_mining_top",
+  description:
+    "The best rows of a mining of any size, each with its RunTag; or with group_by, each value's count, median and best, " +
+    "ranked by median. Drawdown and Ulcer rank lowest first. A column may be named by its ending, as in ma_long.len. " +
+    "The top row is often luck: call tester_overfitting next.",
+  route: "GET /api/tester/mining-top",
+  effect: "read",
+  scope: "read",
+  input: z.object({
+    report_folder,
+    metric,
+    top,
+    where,
+    group_by: z.string().optional().describe("A mined parameter, or Strategies"),
+    offset: z.number().int().min(0).default(0).describe("Rows or groups to skip"),
+    order: z.enum(["asc", "desc"]).optional().describe("Default: best first"),
+  }),
+  output: miningTop,
+  handler: (query, { results }) => results.top(query),
+});
+
+const readHeatMap = operation({
+  name: "tester_mining_heat_map",
+  description:
+    "A metric over two mined parameters: each cell's best and mean, and its best row. Past 100, an axis's values merge into ranges.",
+  route: "GET /api/tester/mining-heat-map",
+  effect: "read",
+  scope: "read",
+  restOnly: true,
+  input: z.object({
+    report_folder,
+    x: z.string().min(1).describe("The parameter across"),
+    y: z.string().optional().describe("The parameter down; without it there is one row"),
+    metric,
+    where,
+  }),
+  output: miningHeatMap,
+  handler: (query, { results }) => results.heatMap(query),
+});
+
+const readRobustness = operation({
+  name: "tester_mining_robustness",
+  description:
+    "Finds the combinations that hold up over several periods. First run tester_run_mining with periods, then give its " +
+    "folders. A point's plateau is the mean over it and its grid neighbours; points rank by mean plateau, then by worst " +
+    "period. best_by_period shows how each period's own winner fares elsewhere.",
+  route: "GET /api/tester/mining-robustness",
+  effect: "read",
+  scope: "read",
+  input: z.object({
+    folders: z.array(z.string()).min(2).max(24).describe("Report folders of the same grid, one for each period"),
+    metric,
+    base: z
+      .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+      .optional()
+      .describe("Today's {parameter: value}; beats_base then means no worse in any period"),
+    top,
+  }),
+  output: miningRobustness,
+  handler: (query, { results }) => results.robustness(query),
+});
+
+const readOverfitting = operation({
+  name: "tester_overfitting",
+  description:
+    "Says whether a mining's best row is more than luck, given how many were tried. deflated_sharpe should be 0.95 or " +
+    "more, and pbo (the probability of backtest overfitting) 0.5 or less. Call it before trading any mined setting, " +
+    "and tell the owner the verdict.",
+  route: "GET /api/tester/overfitting",
+  effect: "read",
+  scope: "read",
+  input: z.object({ report_folder }),
+  output: overfitting,
+  handler: ({ report_folder }, { results }) => results.overfitting(report_folder),
+});
+
+export const testerAnalysisOperations = [readTop, readHeatMap, readRobustness, readOverfitting] as const;
