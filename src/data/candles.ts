@@ -41,6 +41,17 @@ export function candleFault({ timestamp, open, high, low, close, volume }: Candl
   return volume < 0 ? "its volume is negative" : undefined;
 }
 
+/**
+ * Forgives two habits of exchanges: an open or close carried over from a neighbour and left out of high and low, and a minute
+ * without trades written with prices of 0, for which this returns undefined.
+ */
+export function forgiven(candle: Candle): Candle | undefined {
+  const { open, high, low, close, volume } = candle;
+  if (volume === 0 && !(low > 0)) return undefined;
+  const [top, bottom] = [Math.max(high, open, close), Math.min(low, open, close)];
+  return top === high && bottom === low ? candle : { ...candle, high: top, low: bottom };
+}
+
 /** Gathers candles that come in any order into days, one row a minute. */
 export class CandleSet {
   /** A place for every minute of a day. A timestamp of 0 marks an empty one. */

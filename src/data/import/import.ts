@@ -6,7 +6,7 @@ import { CandleSet } from "../candles.ts";
 import { type Day, describeDays } from "../days.ts";
 import { INSTRUMENT_FILE, parseInstrument } from "../instrument.ts";
 import { isWholeDay, spansOn, WHOLE_DAY } from "../spans.ts";
-import { DamagedDayFile, readDayFile } from "../store/day-files.ts";
+import { readDayFile } from "../store/day-files.ts";
 import type { NewDay, PairFolder } from "../store/pair-folder.ts";
 import { SYNTHETIC } from "../synthetic.ts";
 import { verifyChecksum } from "./checksum.ts";
@@ -53,7 +53,7 @@ async function mergeWithStored(pair: PairFolder, intake: Intake): Promise<NewDay
     const old =
       file &&
       (await readDayFile(file).catch((error) => {
-        if (!(error instanceof DamagedDayFile)) throw error;
+        if (!(error instanceof AppError)) throw error;
         intake.warnings.push(`Replaced ${basename(file.path)}, which could not be read`);
       }));
     const fresh = { day, candles: intake.candles.on(day), spans: spansOn(intake.spans, day) };
@@ -64,7 +64,7 @@ async function mergeWithStored(pair: PairFolder, intake: Intake): Promise<NewDay
       merged.push({ day, candles: both.on(day), spans: [...fresh.spans, ...(partial.get(day) ?? [WHOLE_DAY])] });
     } else merged.push(fresh);
   }
-  if (replaced > 0) intake.warnings.push(`Replaced ${replaced} stored candles that had other values`);
+  if (replaced > 0) intake.warnings.push(`Replaced ${replaced} of the stored candles, which had other values`);
   return merged;
 }
 

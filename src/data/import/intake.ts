@@ -1,6 +1,6 @@
 import { formatMinute, MINUTE_MS } from "../../core/time.ts";
 import { AppError } from "../../platform/errors.ts";
-import { type Candle, CandleSet, candleFault } from "../candles.ts";
+import { type Candle, CandleSet, candleFault, forgiven } from "../candles.ts";
 import { type FundingRates, fundingMinute } from "../funding.ts";
 import { joinSpans, type Span } from "../spans.ts";
 import { RowFault } from "./errors.ts";
@@ -17,7 +17,7 @@ const LARGEST_FUNDING_RATE = 0.1;
 export interface IntakeRules {
   /** Now. A minute that has not closed by then is left out, and a much later one is refused. */
   latestMs: number;
-  /** For an exchange's own files: a repeated minute replaces the earlier one, and the time frame is not doubted. */
+  /** For an exchange's own files: their habits are forgiven, and a repeated minute replaces the earlier one. */
   trusted?: boolean;
 }
 
@@ -61,12 +61,15 @@ export class Intake {
   private firstTradeMs: number | undefined;
   private newestFirst = false;
   private unclosed = 0;
+  private rates = 0;
 
   constructor(rules: IntakeRules) {
     this.rules = rules;
   }
 
-  addCandle(candle: Candle): void {
+  addCandle(given: Candle): void {
+    const candle = this.rules.trusted ? forgiven(given) : given;
+    if (!candle) return;
     const fault = candleFault(candle);
     if (fault) throw new RowFault(`this is no one-minute candle: ${fault}. Correct or remove the row`);
     this.refuseFuture(candle.timestamp);
@@ -119,6 +122,7 @@ export class Intake {
       throw new RowFault(`${formatMinute(minute)} came before with another rate. Import one pair at a time`);
     }
     this.funding.set(minute, rate);
+    this.rates++;
   }
 
   /** Turns the file's trades into candles, and notes what the file covers. */
@@ -133,6 +137,7 @@ export class Intake {
         sell_volume: tidySum(minute.sell_volume),
       });
     }
+    if (this.minutes.length + this.unclosed + this.rates === 0) this.warnings.push(`${file} has no rows`);
     if (this.unclosed > 0)
       this.warnings.push(`${file}: left out ${this.unclosed} candles whose minute has not closed yet`);
     this.spans = joinSpans([...this.spans, ...spansOf(Float64Array.from(this.minutes).sort())]);
@@ -140,6 +145,7 @@ export class Intake {
     this.traded = new Map();
     this.firstTradeMs = undefined;
     this.unclosed = 0;
+    this.rates = 0;
   }
 
   private refuseFuture(timeMs: number): void {

@@ -34,10 +34,11 @@ export interface Layout {
   width: number;
 }
 
-function simplify(name: string): string {
+/** A name without its case, spaces, signs, accents and brackets. */
+export function simplify(name: string): string {
   return name
     .toLowerCase()
-    .normalize("NFD")
+    .normalize("NFKD")
     .replace(/\(.*\)|\[.*\]/, "")
     .replace(/[^\p{L}\d]/gu, "");
 }
@@ -72,12 +73,16 @@ export function isNumber(cell: string): boolean {
 
 export const isClock = (cell: string): boolean => /^\d{1,2}:\d\d/.test(cell);
 
+/** Its seventh cell is the closing time. */
+const isBinanceKline = (cells: readonly string[]): boolean =>
+  cells.length >= BINANCE_KLINE.length && /^\d{10,}999$/.test(cells[6]!);
+
 /** The layout of a table without a header, from its first row: a time, four prices and perhaps a volume. */
 export function layoutOfRow(cells: readonly string[]): Layout | undefined {
   const width = widthOf(cells);
   const hasClock = isClock(cells[1] ?? "");
   const prices = cells.slice(hasClock ? 2 : 1, hasClock ? 6 : 5);
   if (prices.length < 4 || !prices.every(isNumber) || !looksLikeTime(cells[0]!)) return undefined;
-  const names = hasClock ? ["date", ...BARE_CANDLE] : width === BINANCE_KLINE.length ? BINANCE_KLINE : BARE_CANDLE;
+  const names = hasClock ? ["date", ...BARE_CANDLE] : isBinanceKline(cells) ? BINANCE_KLINE : BARE_CANDLE;
   return { ...layoutOfHeader(names.slice(0, width))!, width };
 }

@@ -1,10 +1,10 @@
-import { AppError, messageOf } from "../../platform/errors.ts";
+import { AppError } from "../../platform/errors.ts";
+import { parseJson } from "../../settings/reading/parse.ts";
 import { decodeParquet } from "../store/parquet.ts";
 import { loadZstd } from "../store/zstd.ts";
 import { locate } from "./errors.ts";
 import type { Intake } from "./intake.ts";
 import { type Layout, layoutOfHeader, layoutOfRow } from "./layout.ts";
-import { encodingOf } from "./lines.ts";
 import { RowReader, type TableOptions } from "./rows.ts";
 
 /** A file that is not text in rows, brought into that shape so that one reader checks every format. */
@@ -42,14 +42,18 @@ export async function arrowRecords(bytes: Uint8Array): Promise<Records> {
   return fromColumns(new Map(Object.entries<ArrayLike<unknown>>(table.toColumns())));
 }
 
+function readJson(bytes: Uint8Array, file: string): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    // Far slower, but it takes other encodings and trailing commas, and names the line of a fault.
+    return parseJson(bytes, file);
+  }
+}
+
 /** A list of `[time, open, high, low, close, volume]`, or of objects with such keys. */
 export function jsonRecords(bytes: Uint8Array, file: string): Records {
-  let json: unknown;
-  try {
-    json = JSON.parse(new TextDecoder(encodingOf(bytes)).decode(bytes));
-  } catch (error) {
-    throw new AppError(400, `${file} is not valid JSON: ${messageOf(error)}. Correct it, or export it again`);
-  }
+  const json = readJson(bytes, file);
   if (!Array.isArray(json)) {
     throw new AppError(
       400,

@@ -1,7 +1,7 @@
 import { AppError } from "../../platform/errors.ts";
 import { locate, quote, RowFault } from "./errors.ts";
 import { type Intake, tidySum } from "./intake.ts";
-import { isClock, isNumber, type Layout, type Role } from "./layout.ts";
+import { isClock, isNumber, type Layout, type Role, simplify } from "./layout.ts";
 import { type DecimalMark, markShownBy, readNumber, tryNumber } from "./numbers.ts";
 import { DATE_ORDERS, type DateOrder, ordersFitting, readTime, type TimeStyle } from "./times.ts";
 
@@ -141,7 +141,7 @@ export class RowReader {
     }
     const symbol = this.cell(cells, "symbol");
     this.symbol ||= symbol;
-    if (symbol && this.symbol && symbol !== this.symbol && symbol.toUpperCase() !== this.symbol.toUpperCase()) {
+    if (symbol && this.symbol && symbol !== this.symbol && simplify(symbol) !== simplify(this.symbol)) {
       throw new RowFault(`${quote(symbol)} follows rows of ${quote(this.symbol)}. Import one pair at a time`);
     }
   }

@@ -78,7 +78,7 @@ export async function readTable(intake: Intake, file: string, bytes: Bytes, opti
         table = { layout, reader: new RowReader(intake, file, layout, options) };
       } else if (titles.push(line) > MAX_TITLE_LINES) throw notATable(file, titles[0]!);
     }
-    if (!table || text === table.layout.header || text.startsWith("#")) return;
+    if (!table || text === table.layout.header || text.startsWith("# ")) return;
     table.reader.read({ place: `line ${line.number}`, cells: cellsOf(text, table.layout.delimiter) });
   };
 

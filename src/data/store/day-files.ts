@@ -3,7 +3,16 @@ import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { DAY_MS } from "../../core/time.ts";
 import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
-import { CandleSet, type Candles, COLUMNS, candleAt, candleFault, columnsOf, PRICE_COLUMNS } from "../candles.ts";
+import {
+  CandleSet,
+  type Candles,
+  COLUMNS,
+  candleAt,
+  candleFault,
+  columnsOf,
+  forgiven,
+  PRICE_COLUMNS,
+} from "../candles.ts";
 import { type Day, type DayRange, formatDay, parseDay } from "../days.ts";
 import { pacer } from "../pace.ts";
 import { decodeParquet } from "./parquet.ts";
@@ -91,17 +100,25 @@ async function parquetDay(bytes: Uint8Array, day: Day): Promise<Candles> {
   const rows = columns.get("timestamp")?.length ?? 0;
   const candles = columnsOf(COLUMNS, (name) => columns.get(name) ?? new Float64Array(rows));
 
-  let tidy = true;
+  if (isTidy(candles, day)) return candles;
+
+  const tidied = new CandleSet();
   for (let row = 0; row < rows; row++) {
-    const candle = candleAt(candles, row);
-    const fault = candleFault(candle);
+    const candle = forgiven(candleAt(candles, row));
+    const fault = candle && candleFault(candle);
     if (fault) throw new Error(`row ${row + 1} is no candle: ${fault}`);
-    tidy &&= Math.floor(candle.timestamp / DAY_MS) === day && !(candles.timestamp[row - 1]! >= candle.timestamp);
+    if (candle) tidied.put(candle);
   }
-  if (tidy) return candles;
-  const sorted = new CandleSet();
-  sorted.putAll(candles);
-  return rowsOn(sorted, day);
+  return rowsOn(tidied, day);
+}
+
+function isTidy(candles: Candles, day: Day): boolean {
+  return candles.timestamp.every(
+    (time, row, times) =>
+      Math.floor(time / DAY_MS) === day &&
+      (row === 0 || times[row - 1]! < time) &&
+      !candleFault(candleAt(candles, row)),
+  );
 }
 
 async function csvDay(bytes: Uint8Array, file: DayFile): Promise<Candles> {
@@ -119,24 +136,15 @@ function rowsOn(candles: CandleSet, day: Day): Candles {
   return candles.on(day);
 }
 
-export class DamagedDayFile extends AppError {
-  readonly file: DayFile;
-
-  constructor(file: DayFile, cause: unknown) {
-    super(
-      409,
-      `The candle file ${basename(file.path)} cannot be read: ${messageOf(cause).replace(/\.$/, "")}. ` +
-        "Delete it, then download or import that day again",
-    );
-    this.file = file;
-  }
-}
-
 export async function readDayFile(file: DayFile): Promise<Candles> {
   const bytes = await readFile(file.path);
   try {
     return await (isParquet(file.path) ? parquetDay(bytes, file.day) : csvDay(bytes, file));
   } catch (error) {
-    throw new DamagedDayFile(file, error);
+    const cause = messageOf(error).replace(/\. .*|\.$/, "");
+    throw new AppError(
+      409,
+      `The candle file ${basename(file.path)} cannot be read: ${cause}. Delete it, then download or import that day again`,
+    );
   }
 }

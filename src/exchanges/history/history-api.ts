@@ -1,10 +1,11 @@
 import type { OHLCV } from "ccxt";
-import { DAY_MINUTES, MINUTE_MS } from "../../core/time.ts";
-import { type Candle, CandleSet, type Candles, candleFault } from "../../data/candles.ts";
+import { DAY_MINUTES, formatMinute, MINUTE_MS } from "../../core/time.ts";
+import { type Candle, CandleSet, type Candles, candleFault, forgiven } from "../../data/candles.ts";
 import type { Day } from "../../data/days.ts";
 import { type FundingRates, fundingMinute } from "../../data/funding.ts";
 import type { Span } from "../../data/spans.ts";
 import type { Clock } from "../../platform/clock.ts";
+import { AppError } from "../../platform/errors.ts";
 import type { Exchanges, PublicClient } from "../exchanges.ts";
 import type { ExchangeId } from "../names.ts";
 import type { Market } from "../wire/markets.ts";
@@ -21,14 +22,13 @@ export interface ListedPair extends Market {
   sinceMs: number | undefined;
 }
 
-/** Some exchanges open a candle at the close before it, and leave that price out of its high and low. */
 function toCandle(row: OHLCV, coinsPerUnit: number): Candle {
   const [timeMs = 0, open = 0, high = 0, low = 0, close = 0, volume = 0] = row;
   return {
     timestamp: Math.floor(timeMs / MINUTE_MS) * MINUTE_MS,
     open,
-    high: Math.max(high, open, close),
-    low: Math.min(low, open, close),
+    high,
+    low,
     close,
     volume: Number((volume * coinsPerUnit).toPrecision(15)),
     buy_volume: 0,
@@ -71,8 +71,15 @@ export class HistoryApi {
         ccxt.fetchOHLCV(pair.ccxtSymbol, "1m", start * MINUTE_MS, end - start, params),
       );
       const page = rows.map((row) => toCandle(row, volumeInContracts ? pair.contractSize : 1));
-      // A price of 0 is how some exchanges write a minute without trades.
-      for (const candle of page) if (!candleFault(candle)) candles.put(candle);
+      for (const candle of page.flatMap((given) => forgiven(given) ?? [])) {
+        const fault = candleFault(candle);
+        if (fault)
+          throw new AppError(
+            502,
+            `${this.exchange} sent a broken candle for ${formatMinute(candle.timestamp / MINUTE_MS)}: ${fault}`,
+          );
+        candles.put(candle);
+      }
       return page.map((candle) => candle.timestamp / MINUTE_MS);
     });
     return candles.on(day);
