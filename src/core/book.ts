@@ -99,6 +99,7 @@ export class Book implements Position {
 
     this.add(side, steps - closed, ticks, minute);
     if (slot) this.noteEntry(slot, left);
+    this.exitStop.resting.steps = this.steps;
     // A reversal gets its stop loss from the next decision.
     const stopTicks = closed === 0 ? this.stopLossTicks() : NO_LEVEL;
     if (stopTicks !== NO_LEVEL)

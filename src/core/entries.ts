@@ -1,5 +1,4 @@
 import type { Book } from "./book.ts";
-import { NO_LEVEL } from "./indicators.ts";
 import type { EntrySize } from "./sizing.ts";
 import { crosses, type Side, type Slot } from "./slot.ts";
 import type { EntryPlan, Moment } from "./strategy.ts";
@@ -27,8 +26,7 @@ export class Entry {
   apply(book: Book, moment: Moment): void {
     const { slot, wish } = this;
     const { type, ticks } = wish;
-    wish.type = "none";
-    wish.ticks = NO_LEVEL;
+    wish.clear();
     slot.levelTicks = ticks;
     slot.held.type = "none";
     if (slot.resting.type === "market") slot.resting.type = "none";

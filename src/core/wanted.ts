@@ -27,6 +27,11 @@ export class Wish {
     this.signal = signal;
   }
 
+  clear(): void {
+    this.type = "none";
+    this.ticks = NO_LEVEL;
+  }
+
   private set(type: WishType, ticks: number): void {
     this.type = ticks === NO_LEVEL ? "none" : type;
     this.ticks = ticks;

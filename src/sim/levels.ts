@@ -22,6 +22,7 @@ export function levelsOf(run: Run, bot: RunBot, minutes: ArrayLike<number>): Lev
   const { strategy, plan } = new Trader({ settings, instrument: market.instrument, indicators, fees: run.rules });
   const levels = new Map<string, Level>();
   const moment = new Moment();
+  const wanted = new Wanted(plan.entries.length);
   const note = (name: string, kind: Level["kind"], side: number, point: number, ticks: number): void => {
     if (ticks === NO_LEVEL || !(side === 1 ? settings.basic.use_long : settings.basic.use_short)) return;
     if (!levels.has(name)) {
@@ -37,7 +38,8 @@ export function levelsOf(run: Run, bot: RunBot, minutes: ArrayLike<number>): Lev
     if (moment.bar < 0) continue;
     moment.lastTicks = indicators.bars.close[moment.bar]!;
     for (const side of [0, 1, -1] as const) {
-      const wanted = new Wanted(plan.entries.length);
+      wanted.clearExits();
+      for (const wish of wanted.entries) wish.clear();
       strategy.decide(plan, moment, { side, entryTicks: moment.lastTicks, openedAt: moment.minute }, wanted);
       if (side !== 0)
         note(side === 1 ? "long exit" : "short exit", "exit", side, point, wanted.exitTicks || wanted.exitStopTicks);

@@ -295,6 +295,7 @@ export class PlainBot {
       this.filled.add(slot);
       delete this.resting[slot];
     }
+    if (this.resting.exit_stop) this.resting.exit_stop.qty = Math.abs(this.position);
     if (closing === 0 && this.stopLoss()) this.place("stop_loss", this.closer("stop", this.stopLoss()));
   }
 
