@@ -43,14 +43,16 @@ export interface Filter {
   owner?: string | undefined;
 }
 
-export function matchesFilter(settings: { name: string; tags: string[]; owner: string }, filter: Filter): boolean {
+/** Plain names are looked up, so a long list of them stays cheap. */
+export function toPredicate(filter: Filter): (settings: { name: string; tags: string[]; owner: string }) => boolean {
   const { names, mask, tag, owner } = filter;
-  return (
-    (!names || names.some((name) => matchesMask(settings.name, name))) &&
+  const plain = new Set(names?.map(nameKey));
+  const masks = names?.filter(isMask) ?? [];
+  return (settings) =>
+    (!names || plain.has(nameKey(settings.name)) || masks.some((one) => matchesMask(settings.name, one))) &&
     (!mask || matchesMask(settings.name, mask)) &&
     (!tag || settings.tags.some((own) => sameName(own, tag))) &&
-    (!owner || sameName(settings.owner, owner))
-  );
+    (!owner || sameName(settings.owner, owner));
 }
 
 /** The first few names, for a message. */

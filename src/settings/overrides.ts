@@ -4,7 +4,7 @@ import { AppError } from "../platform/errors.ts";
 import { within } from "./context.ts";
 import { differences } from "./differences.ts";
 import { convertFor, locate, type Place } from "./locate.ts";
-import { listNames, matchesFilter } from "./masks.ts";
+import { listNames, toPredicate } from "./masks.ts";
 import { formatPath, type Path, parsePath, valueAt, withValue } from "./paths.ts";
 import { readStrategy } from "./read.ts";
 import { show } from "./reading/json.ts";
@@ -52,11 +52,12 @@ export function applyOverrides(
   const excluded: string[] = [];
   const warnings: string[] = [];
   for (const [index, override] of overrides.entries()) {
-    const picked = edits.filter(({ settings }) => matchesFilter(settings, { mask: override.match, tag: override.tag }));
+    const isPicked = toPredicate({ mask: override.match, tag: override.tag });
+    const picked = edits.filter(({ settings }) => isPicked(settings));
     if (picked.length === 0) warnings.push(`overrides[${index}] picks no setting: check its match and tag`);
     else if (override.exclude) {
       excluded.push(...picked.map(({ settings }) => settings.name));
-      edits = edits.filter((edit) => !picked.includes(edit));
+      edits = edits.filter(({ settings }) => !isPicked(settings));
     } else within(`overrides[${index}]`, () => applyOverride(override, picked));
   }
   warnings.push(...describeUnread(edits));

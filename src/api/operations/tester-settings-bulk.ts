@@ -52,12 +52,12 @@ const deleteMatching = operation({
   scope: "research",
   input: z.object({ folder, ...filter }),
   output: z.object({ success, folder: z.string(), deleted: names, not_found: names }),
-  handler(input, { settings }) {
+  async handler(input, { settings }) {
     const wanted = requireFilter(input);
     const files = settings.testerFolders.open(input.folder);
     const { matched, notFound } = files.filter(wanted);
     const deleted = matched.map(({ name }) => name);
-    for (const name of deleted) files.delete(name);
+    await files.deleteAll(deleted);
     return { success: true as const, folder: files.path, deleted, not_found: notFound };
   },
 });

@@ -82,7 +82,7 @@ export class NameIndex<Value extends { name: string }> {
   fileNamed(name: string): Entry<Value> | undefined {
     const wanted = nameKey(`${name}.json`);
     for (const [fileName, entry] of this.byFileName) {
-      if (fileName.length !== wanted.length || nameKey(fileName) !== wanted) continue;
+      if (nameKey(fileName) !== wanted) continue;
       this.refresh(entry);
       return this.byFileName.get(fileName);
     }
@@ -116,7 +116,8 @@ export class NameIndex<Value extends { name: string }> {
     this.byFileName.delete(entry.fileName);
   }
 
-  private holder(name: string): Entry<Value> | undefined {
+  /** As of the last look at the disk. */
+  holder(name: string): Entry<Value> | undefined {
     return this.claims.get(nameKey(name.trim()))?.[0];
   }
 

@@ -103,7 +103,8 @@ export class NamedFiles<Value extends { name: string }> {
     rmSync(entry.file.path, { force: true });
     this.index.remove(entry);
     this.listeners.tellNow({ name: entry.name, state: "deleted", source: "save" });
-    if (this.has(entry.name)) this.index.reportOn(entry.name);
+    // A second file with that name takes its place.
+    if (this.index.holder(entry.name)) this.index.reportOn(entry.name);
   }
 
   private plan(input: unknown, options: SaveOptions): { settings: Value; replaced: Entry<Value> | undefined } {

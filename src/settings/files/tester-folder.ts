@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { AppError } from "../../platform/errors.ts";
-import { type Filter, isMask, listNames, matchesFilter, matchesMask, nameKey } from "../masks.ts";
+import { type Filter, isMask, listNames, matchesMask, nameKey, toPredicate } from "../masks.ts";
 import { readStrategy } from "../read.ts";
 import { show } from "../reading/json.ts";
 import type { StrategySettings } from "../schema/strategy.ts";
@@ -46,10 +46,14 @@ export class TesterFolder extends NamedFiles<StrategySettings> {
   /** `notFound` has the filter's names that match no sound setting in the folder. */
   filter(filter: Filter): { matched: StrategySettings[]; notFound: string[] } {
     const all = this.list();
-    return {
-      matched: all.filter((settings) => matchesFilter(settings, filter)),
-      notFound: filter.names?.filter((mask) => !all.some(({ name }) => matchesMask(name, mask))) ?? [],
-    };
+    const keys = new Set(all.map(({ name }) => nameKey(name)));
+    const isFound = (wanted: string): boolean =>
+      isMask(wanted) ? all.some(({ name }) => matchesMask(name, wanted)) : keys.has(nameKey(wanted));
+    return { matched: all.filter(toPredicate(filter)), notFound: filter.names?.filter((name) => !isFound(name)) ?? [] };
+  }
+
+  async deleteAll(names: readonly string[]): Promise<void> {
+    await inTurns(names, (name) => this.has(name) && this.delete(name));
   }
 
   /** Checks them all before it writes any. */

@@ -11,7 +11,7 @@ export interface Match extends Place {
   settings: number | null;
 }
 
-export const NAME_FORMS =
+const NAME_FORMS =
   "settings[*].<path>, settings[NAME].<path>, settings[T_*].<path>, config_tester.<path> or account.<path>";
 
 /** The fields that a name reaches, or why it reaches none. */

@@ -3,7 +3,7 @@ import { AppError } from "../../platform/errors.ts";
 import type { MiningItem } from "../schema/tester-config.ts";
 import type { MinedValue } from "./combinations.ts";
 
-export const MAX_AXIS_VALUES = 100_000;
+const MAX_AXIS_VALUES = 100_000;
 
 /** An item's values before they take the field's type. A range steps in decimals, so 0.1 + 0.2 is 0.3. */
 export function listValues({ values, start, end, step }: MiningItem): MinedValue[] {

@@ -36,7 +36,8 @@ function build(outer: z.ZodType, key: string): Shape {
     schema = schema.unwrap();
     info ??= fieldInfo.get(schema);
   }
-  const missing = outer.safeParse(undefined);
+  // Parsed once, so compiling a parser for it would only slow the start.
+  const missing = outer.safeParse(undefined, { jitless: true });
   const children: [string, z.ZodType][] = schema instanceof z.ZodObject ? Object.entries(schema.shape) : [];
   return {
     key,

@@ -7,7 +7,7 @@ export interface Condition {
   on: boolean;
 }
 
-export function isOn(value: unknown): boolean {
+function isOn(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : Boolean(value);
 }
 
