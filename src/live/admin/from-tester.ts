@@ -58,5 +58,6 @@ export async function planFromTester(
       `It was tested on ${exchangeOf(tested)} but will trade on ${account.exchange}, where prices, fees and pair rules differ`,
     );
   }
+  warnings.push(...(await parts.results.overfittingWarnings(tested, request.report_folder || undefined)));
   return { strategy: readStrategy({ ...moved, is_runing: request.start ?? false, origin }, "live"), warnings };
 }
