@@ -24,21 +24,25 @@ export interface PublicClient {
   markets: Markets;
 }
 
+type Parts = Pick<Platform, "clock" | "env" | "secrets" | "database">;
+
 const ADAPTERS: Record<TradedExchangeId, () => Promise<{ adapter: Adapter }>> = {
   bybit: () => import("./adapters/bybit/adapter.ts"),
   binance: () => import("./adapters/binance/adapter.ts"),
   okx: () => import("./adapters/okx/adapter.ts"),
+  bingx: () => import("./adapters/bingx/adapter.ts"),
+  bitget: () => import("./adapters/bitget/adapter.ts"),
 };
 
 /** Opens real exchanges. Nothing of them is loaded until one is asked for, and opening one needs no network. */
 export class Exchanges {
-  private readonly parts: Pick<Platform, "clock" | "env" | "secrets">;
+  private readonly parts: Parts;
   private readonly venues = new Map<string, Promise<Venue>>();
   private readonly feeds = new Map<string, Promise<RemoteFeed>>();
   private readonly publicClients = new Map<string, Promise<PublicClient>>();
   private readonly connections = new Set<Connection>();
 
-  constructor(parts: Pick<Platform, "clock" | "env" | "secrets">) {
+  constructor(parts: Parts) {
     this.parts = parts;
   }
 
@@ -59,7 +63,8 @@ export class Exchanges {
     const venue = await this.venue(site);
     const rest = await venue.client("read", keys);
     const { RemoteAccount } = await import("./remote/account.ts");
-    const account = new RemoteAccount(venue, adapter.account({ rest, site, keys, now: () => venue.time.now() }));
+    const context = { rest, site, keys, database: this.parts.database, now: () => venue.time.now() };
+    const account = new RemoteAccount(venue, adapter.account(context));
     const connection: Connection = {
       prices: await this.prices(options),
       account,

@@ -15,7 +15,7 @@ export const EXCHANGE_NAMES = {
 
 export type ExchangeId = keyof typeof EXCHANGE_NAMES;
 
-export const TRADED_EXCHANGES = ["bybit", "binance", "okx"] as const satisfies ExchangeId[];
+export const TRADED_EXCHANGES = ["bybit", "binance", "okx", "bingx", "bitget"] as const satisfies ExchangeId[];
 
 export type TradedExchangeId = (typeof TRADED_EXCHANGES)[number];
 

@@ -123,8 +123,8 @@ export interface OrderRequest {
   hints?: PaperHints;
 }
 
-/** Names an order. The type matters because exchanges keep stops apart. */
-export type OrderRef = Pick<OrderRequest, "clientId" | "symbol" | "type" | "urgent">;
+/** Names an order. The type matters because exchanges keep stops apart. `id` stands in for an empty client id. */
+export type OrderRef = Pick<OrderRequest, "clientId" | "symbol" | "type" | "urgent"> & { id?: string };
 
 /** The order as it should now be, under its old client id. `quantity` includes what has already filled. */
 export type Amendment = OrderRequest & { price: number };

@@ -54,7 +54,8 @@ const signOf = (order: { side: string }) => (order.side === "buy" ? 1 : -1);
 /**
  * One account on an exchange whose prices the test moves. The book is a tick either side of the last price. Where real
  * exchanges differ it takes the harsher rule: a client id is only taken while its order is open, and a stop outlives
- * its position. An action answers the order, or the reason why it was refused.
+ * its position. An action answers the order, or the reason why it was refused. An order's name is its client id or
+ * its id.
  */
 export class MatchingEngine {
   readonly clock: { now(): number };
@@ -65,9 +66,11 @@ export class MatchingEngine {
   readonly cashFlows: CashFlow[] = [];
   wallet: number;
   hedgeMode = false;
+  keyCanWithdraw = false;
   private readonly makerFee: number;
   private readonly takerFee: number;
-  private readonly byClientId = new Map<string, BookOrder>();
+  /** By id and by client id. */
+  private readonly byName = new Map<string, BookOrder>();
   private readonly listeners = new Set<(event: EngineEvent) => void>();
   private serial = 0;
 
@@ -139,7 +142,7 @@ export class MatchingEngine {
   }
 
   place(request: OrderRequest): BookOrder | Reason {
-    const refusal = this.byClientId.get(request.clientId)?.status === "open" ? "duplicate" : this.check(request);
+    const refusal = this.byName.get(request.clientId)?.status === "open" ? "duplicate" : this.check(request);
     if (refusal) return refusal;
     const order = this.record(request, "trade");
     this.emit({ type: "order", order: { ...order } });
@@ -154,8 +157,8 @@ export class MatchingEngine {
     return order;
   }
 
-  amend(clientId: string, change: { price: number; quantity: number }): BookOrder | Reason {
-    const order = this.byClientId.get(clientId);
+  amend(name: string, change: { price: number; quantity: number }): BookOrder | Reason {
+    const order = this.byName.get(name);
     if (order?.status !== "open") return "not-found";
     const refusal = this.check({ ...order, price: change.price, quantity: change.quantity }, order);
     if (refusal) return refusal;
@@ -170,8 +173,8 @@ export class MatchingEngine {
     return order;
   }
 
-  cancel(clientId: string, reason?: Reason): BookOrder | Reason {
-    const order = this.byClientId.get(clientId);
+  cancel(name: string, reason?: Reason): BookOrder | Reason {
+    const order = this.byName.get(name);
     if (order?.status !== "open") return "not-found";
     this.finish(order, "cancelled", reason);
     return order;
@@ -196,8 +199,8 @@ export class MatchingEngine {
     this.credit({ kind: "transfer", amount });
   }
 
-  find(clientId: string): BookOrder | undefined {
-    return this.byClientId.get(clientId);
+  find(name: string): BookOrder | undefined {
+    return this.byName.get(name);
   }
 
   openOrders(symbol?: string): BookOrder[] {
@@ -280,7 +283,8 @@ export class MatchingEngine {
     };
     this.orders.push(order);
     this.pair(symbol).open.push(order);
-    if (clientId) this.byClientId.set(clientId, order);
+    this.byName.set(order.id, order);
+    if (clientId) this.byName.set(clientId, order);
     return order;
   }
 

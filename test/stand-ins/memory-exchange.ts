@@ -63,18 +63,23 @@ export function memoryExchange(engine: MatchingEngine): Connection {
     fills: async (sinceMs, symbols) =>
       engine.fills.filter((fill) => fill.timeMs >= sinceMs && symbols.includes(fill.symbol)),
     cashFlows: async (sinceMs) => engine.cashFlows.filter((flow) => flow.timeMs >= sinceMs),
-    async findOrder({ clientId }) {
-      const order = engine.find(clientId);
+    async findOrder({ clientId, id = "" }) {
+      const order = engine.find(clientId || id);
       return order && toOrder(order);
     },
     place: async (orders) => orders.map((order) => toOutcome(engine.place(order))),
     amend: async (orders) => orders.map((order) => toOutcome(engine.amend(order.clientId, order))),
-    cancel: async (orders) => orders.map((order) => toOutcome(engine.cancel(order.clientId))),
+    cancel: async (orders) => orders.map((order) => toOutcome(engine.cancel(order.clientId || (order.id ?? "")))),
     canAmend: (type) => type !== "market",
     async setLeverage(symbol, leverage) {
       listed(symbol).leverage = leverage;
     },
-    info: async () => ({ accountType: "memory", hedgeMode: engine.hedgeMode, canTrade: true, canWithdraw: false }),
+    info: async () => ({
+      accountType: "memory",
+      hedgeMode: engine.hedgeMode,
+      canTrade: true,
+      canWithdraw: engine.keyCanWithdraw,
+    }),
     watch(listener) {
       queueMicrotask(() => listener({ type: "connected" }));
       return subscribe((event) => {

@@ -1,3 +1,4 @@
+import type { Database } from "../../platform/database.ts";
 import type {
   AccountEvent,
   AccountInfo,
@@ -22,6 +23,8 @@ import type { StreamProtocol } from "../wire/stream.ts";
 
 export interface WireRef {
   clientId: string;
+  /** Used when there is no client id. */
+  id?: string;
   symbol: string;
   type: OrderType;
 }
@@ -81,6 +84,7 @@ export interface AccountContext {
   rest: Rest;
   site: Site;
   keys: Keys;
+  database: Database;
   /** The exchange's time. */
   now(): number;
 }

@@ -3,8 +3,9 @@ import { z } from "zod";
 import { DAY_MS } from "../../core/time.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { ExchangeError, type Outcome } from "../port.ts";
-import { field } from "../wire/dialect.ts";
+import { field, type Params } from "../wire/dialect.ts";
 import { ReplyError } from "../wire/rest.ts";
+import type { WireOrder, WireRef } from "./adapter.ts";
 
 const scalar = z.union([z.string(), z.number()]);
 /** Exchanges send most numbers as text, and an empty text for none. */
@@ -21,6 +22,11 @@ export const side = z
   .toLowerCase()
   .pipe(z.enum(["buy", "sell"]));
 export const anything = z.unknown();
+
+/** Unwraps the common envelope. */
+export function data<Value>(value: z.ZodType<Value>): z.ZodType<Value> {
+  return z.preprocess((reply) => field(reply, "data"), value);
+}
 
 /** For an endpoint that answers one row when given a pair, and a list otherwise. */
 export function oneOrMany<Row>(row: z.ZodType<Row>): z.ZodType<Row[]> {
@@ -65,6 +71,21 @@ export async function byWeek<Row>(
   let startMs = sinceMs;
   for (; startMs + spanMs < nowMs; startMs += spanMs) rows.push(...(await read(startMs, startMs + spanMs - 1)));
   return [...rows, ...(await read(startMs, undefined))];
+}
+
+/** The parameter that names an order: its client id, or the exchange's own for one that has none. */
+export function named(order: WireRef, clientIdKey: string, idKey: string): Params {
+  return order.clientId ? { [clientIdKey]: order.clientId } : { [idKey]: order.id ?? "" };
+}
+
+/** For exchanges that would take a stop beyond the price, and then wait for a move the other way. */
+export async function refuseIfPassed(stop: WireOrder, readLastPrice: () => Promise<number>): Promise<void> {
+  const last = await readLastPrice().catch((error) => {
+    throw new ExchangeError(error instanceof ExchangeError ? error.reason : "unavailable", messageOf(error));
+  });
+  const trigger = Number(stop.price);
+  if (stop.side === "buy" ? trigger > last : trigger < last) return;
+  throw new ExchangeError("trigger-passed", `The price, ${last}, has already passed the trigger ${stop.price}`);
 }
 
 export function accepted(orderId: string): Outcome {

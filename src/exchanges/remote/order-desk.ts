@@ -13,8 +13,8 @@ interface Ticket<Item> {
 
 type Sendable = OrderRef & { reduceOnly?: boolean };
 
-export function toWireRef({ clientId, type }: OrderRef, market: Market): WireRef {
-  return { clientId, type, symbol: market.id };
+export function toWireRef({ clientId, id, type }: OrderRef, market: Market): WireRef {
+  return { clientId, id, type, symbol: market.id };
 }
 
 export function toWireOrder(order: OrderRequest, market: Market): WireOrder {

@@ -29,6 +29,14 @@ export interface RestParts {
   priority: Priority;
 }
 
+interface HttpReply {
+  status: number;
+  retryAfter?: string;
+  text: string;
+  /** Undefined when the text is not JSON. */
+  body: unknown;
+}
+
 const MAX_ATTEMPTS = 3;
 const DEFAULT_PAUSE_MS = 2000;
 const BAN_PAUSE_MS = 2 * 60_000;
@@ -69,8 +77,8 @@ export class Rest {
 
     const handleErrors = exchange.handleErrors.bind(exchange);
     exchange.handleErrors = (...reply) => {
-      const [status, , , , headers, , body] = reply;
-      this.checkReply(status ?? 0, headers["Retry-After"], body, () => handleErrors(...reply));
+      const [status = 0, , , , headers, text, body] = reply;
+      this.checkReply({ status, retryAfter: headers["Retry-After"], text, body }, () => handleErrors(...reply));
       return undefined;
     };
   }
@@ -134,7 +142,7 @@ export class Rest {
     return NEVER_SENT.test(text) ? new ExchangeError("unavailable", message) : new ReplyError("unavailable", message);
   }
 
-  private checkReply(status: number, retryAfter: string | undefined, body: unknown, ccxtCheck: () => void): void {
+  private checkReply({ status, retryAfter, text, body }: HttpReply, ccxtCheck: () => void): void {
     const { dialect, budget, time } = this.parts;
     const fault = dialect?.faultIn(body);
     const error = fault ? this.errorFor(fault) : dialect || status >= 500 ? undefined : this.ccxtError(ccxtCheck);
@@ -148,7 +156,7 @@ export class Rest {
     if (status >= 500 || status === 408) throw new ReplyError("unavailable", message, error?.code);
     if (error) throw error;
     if (status >= 400) throw new ReplyError(status === 401 ? "auth" : "other", message);
-    if (body === undefined) throw new ReplyError("unavailable", this.describe("the reply is not JSON"));
+    if (body === undefined && text !== "") throw new ReplyError("unavailable", this.describe("the reply is not JSON"));
   }
 
   private ccxtError(check: () => void): ReplyError | undefined {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { CashFlow, Fill } from "../../port.ts";
 import { field, type Params } from "../../wire/dialect.ts";
 import type { AccountAdapter, AccountContext } from "../adapter.ts";
-import { allPages, anything, byWeek, ClientIds, flag, noneIfUnlisted, unlessMissing } from "../shared.ts";
+import { allPages, anything, byWeek, ClientIds, flag, named, noneIfUnlisted, unlessMissing } from "../shared.ts";
 import { binanceOrders } from "./orders.ts";
 import { accountReply, algoRow, incomeRow, keyInfo, orderRow, positionRow, toFill, tradeRow } from "./rows.ts";
 import { accountStream } from "./stream.ts";
@@ -82,11 +82,21 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
         return [{ id: flowId, kind, amount: row.income, symbol: row.symbol, timeMs: row.time }];
       });
     },
-    async findOrder({ symbol, clientId, type }) {
-      if (type !== "stop") return rest.call("fapiPrivate GET order", { symbol, origClientOrderId: clientId }, orderRow);
-      const { stop, firedId } = await rest.call("fapiPrivate GET algoOrder", { clientAlgoId: clientId }, algoRow);
+    async findOrder(order) {
+      const { symbol, type } = order;
+      if (type !== "stop")
+        return rest.call(
+          "fapiPrivate GET order",
+          { symbol, ...named(order, "origClientOrderId", "orderId") },
+          orderRow,
+        );
+      const { stop, firedId } = await rest.call(
+        "fapiPrivate GET algoOrder",
+        named(order, "clientAlgoId", "algoId"),
+        algoRow,
+      );
       if (!firedId) return stop;
-      clientIds.remember(`${symbol} ${firedId}`, clientId);
+      clientIds.remember(`${symbol} ${firedId}`, stop.clientId);
       const { status, filled } = await rest.call("fapiPrivate GET order", { symbol, orderId: firedId }, orderRow);
       return { ...stop, status, filled };
     },

@@ -4,7 +4,7 @@ import type { Params } from "../../wire/dialect.ts";
 import type { Priority } from "../../wire/rate-budget.ts";
 import type { Rest } from "../../wire/rest.ts";
 import type { AccountAdapter, WireOrder } from "../adapter.ts";
-import { accepted, failed, id, textOrEmpty } from "../shared.ts";
+import { accepted, failed, id, named, textOrEmpty } from "../shared.ts";
 
 /** A batch costs as much as this many orders however few it holds, so only full ones are sent. */
 const BATCH = 5;
@@ -40,17 +40,17 @@ export function binanceOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend
     },
     cancel: {
       batchSize: () => 1,
-      async send([{ symbol, clientId, type }], priority) {
-        if (type === "stop") {
+      async send([order], priority) {
+        if (order.type === "stop") {
           const reply = await rest.call(
             "fapiPrivate DELETE algoOrder",
-            { clientAlgoId: clientId },
+            named(order, "clientAlgoId", "algoId"),
             algoReply,
             priority,
           );
           return [accepted(reply.algoId)];
         }
-        const params = { symbol, origClientOrderId: clientId };
+        const params = { symbol: order.symbol, ...named(order, "origClientOrderId", "orderId") };
         return [accepted((await rest.call("fapiPrivate DELETE order", params, orderReply, priority)).orderId)];
       },
     },

@@ -6,7 +6,7 @@ import type { Priority } from "../../wire/rate-budget.ts";
 import { ReplyError } from "../../wire/rest.ts";
 import type { StreamProtocol } from "../../wire/stream.ts";
 import type { AccountAdapter, AccountContext, Action, WireOrder, WireRef } from "../adapter.ts";
-import { accepted, allPages, anything, byWeek, failed, hmac, id } from "../shared.ts";
+import { accepted, allPages, anything, byWeek, failed, hmac, id, named } from "../shared.ts";
 import { batchReply, executionRow, keyInfo, list, logRow, orderRow, positionRow, result, walletRow } from "./rows.ts";
 
 const category = "linear";
@@ -90,14 +90,14 @@ export function bybitAccount(context: AccountContext): AccountAdapter {
       });
       return (await Promise.all(flows)).flat();
     },
-    async findOrder({ symbol, clientId }) {
-      const params = { category, symbol, orderLinkId: clientId, limit: 50 };
+    async findOrder(order) {
+      const params = { category, ...refParams(order), limit: 50 };
       const [recent] = await pages("order/realtime", params, orderRow);
       return recent ?? (await pages("order/history", params, orderRow))[0];
     },
     place: action("create", createParams),
     amend: { ...action("amend", amendParams), types: ["limit", "stop"] },
-    cancel: action("cancel", ({ symbol, clientId }) => ({ symbol, orderLinkId: clientId })),
+    cancel: action("cancel", refParams),
     async setLeverage(symbol, leverage) {
       const params = { category, symbol, buyLeverage: String(leverage), sellLeverage: String(leverage) };
       await rest.call("private POST v5/position/set-leverage", params, anything).catch((error) => {
@@ -121,6 +121,10 @@ export function bybitAccount(context: AccountContext): AccountAdapter {
     },
     stream: (emit) => accountStream(context, emit),
   };
+}
+
+function refParams(order: WireRef): Params {
+  return { symbol: order.symbol, ...named(order, "orderLinkId", "orderId") };
 }
 
 function createParams({ clientId, symbol, side, type, quantity, price, reduceOnly, postOnly }: WireOrder): Params {

@@ -3,7 +3,7 @@ import { DAY_MS } from "../../../core/time.ts";
 import type { CashFlow, Fill, Order } from "../../port.ts";
 import type { Params } from "../../wire/dialect.ts";
 import type { AccountAdapter, AccountContext } from "../adapter.ts";
-import { allPages, anything, ClientIds, unlessMissing } from "../shared.ts";
+import { allPages, anything, ClientIds, named, unlessMissing } from "../shared.ts";
 import { okxOrders } from "./orders.ts";
 import * as rows from "./rows.ts";
 import { accountStream } from "./stream.ts";
@@ -23,7 +23,7 @@ export function okxAccount(context: AccountContext): AccountAdapter {
   const clientIds = new ClientIds();
 
   function get<Row>(path: string, params: Params, row: z.ZodType<Row>): Promise<Row[]> {
-    return rest.call(`private GET ${path}`, params, rows.data(row));
+    return rest.call(`private GET ${path}`, params, rows.list(row));
   }
 
   /** Lists come newest first, and each page follows on from the last id of the one before. */
@@ -93,9 +93,10 @@ export function okxAccount(context: AccountContext): AccountAdapter {
     async cashFlows(sinceMs) {
       return (await Promise.all([cashFlows("funding", sinceMs - 1), cashFlows("transfer", sinceMs - 1)])).flat();
     },
-    async findOrder({ symbol: instId, clientId, type }) {
-      if (type !== "stop") return orderBy({ instId, clOrdId: clientId });
-      const [algo] = await get("trade/order-algo", { algoClOrdId: clientId }, rows.algoRow);
+    async findOrder(order) {
+      const { symbol: instId, type } = order;
+      if (type !== "stop") return orderBy({ instId, ...named(order, "clOrdId", "ordId") });
+      const [algo] = await get("trade/order-algo", named(order, "algoClOrdId", "algoId"), rows.algoRow);
       const fired = algo?.firedId ? await orderBy({ instId, ordId: algo.firedId }) : undefined;
       return algo && (fired ? { ...algo.stop, status: fired.status, filled: fired.filled } : algo.stop);
     },

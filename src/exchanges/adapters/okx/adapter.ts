@@ -3,14 +3,14 @@ import { field } from "../../wire/dialect.ts";
 import type { Adapter } from "../adapter.ts";
 import { id, number, numberOrZero } from "../shared.ts";
 import { okxAccount } from "./account.ts";
-import { data } from "./rows.ts";
+import { list } from "./rows.ts";
 
-const tickers = data(
+const tickers = list(
   z
     .object({ instId: id, last: numberOrZero, bidPx: numberOrZero, askPx: numberOrZero })
     .transform((row) => ({ symbol: row.instId, last: row.last, bid: row.bidPx, ask: row.askPx })),
 );
-const candles = data(z.tuple([number, number, number, number, number, number, number, number, id]));
+const candles = list(z.tuple([number, number, number, number, number, number, number, number, id]));
 
 export const adapter: Adapter = {
   needsPassphrase: true,

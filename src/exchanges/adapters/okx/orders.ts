@@ -2,11 +2,11 @@ import type { OrderType, Outcome } from "../../port.ts";
 import type { Params } from "../../wire/dialect.ts";
 import type { Priority } from "../../wire/rate-budget.ts";
 import type { Rest } from "../../wire/rest.ts";
-import type { AccountAdapter, WireOrder } from "../adapter.ts";
-import { accepted, failed } from "../shared.ts";
-import { data, outcomeRow } from "./rows.ts";
+import type { AccountAdapter, WireOrder, WireRef } from "../adapter.ts";
+import { accepted, failed, named } from "../shared.ts";
+import { list, outcomeRow } from "./rows.ts";
 
-const outcomeRows = data(outcomeRow);
+const outcomeRows = list(outcomeRow);
 const batchSize = (type: OrderType): number => (type === "stop" ? 1 : 20);
 
 export function okxOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend" | "cancel"> {
@@ -37,15 +37,8 @@ export function okxOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend" | 
     },
     cancel: {
       batchSize: () => 10,
-      send(orders, priority) {
-        const [path, key] =
-          orders[0].type === "stop" ? ["cancel-algos", "algoClOrdId"] : ["cancel-batch-orders", "clOrdId"];
-        return post(
-          path,
-          orders.map(({ symbol, clientId }) => ({ instId: symbol, [key]: clientId })),
-          priority,
-        );
-      },
+      send: (orders, priority) =>
+        post(orders[0].type === "stop" ? "cancel-algos" : "cancel-batch-orders", orders.map(cancelParams), priority),
     },
   };
 }
@@ -67,4 +60,9 @@ function stopParams(order: WireOrder): Params {
 
 function amendParams({ symbol, clientId, quantity, price }: WireOrder): Params {
   return { instId: symbol, clOrdId: clientId, newSz: quantity, newPx: price };
+}
+
+function cancelParams(order: WireRef): Params {
+  const name = order.type === "stop" ? named(order, "algoClOrdId", "algoId") : named(order, "clOrdId", "ordId");
+  return { instId: order.symbol, ...name };
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Fill, Order, Position, Reason } from "../../port.ts";
-import { flag, id, number, numberOrZero, side, textOrEmpty } from "../shared.ts";
+import { data, flag, id, number, numberOrZero, side, textOrEmpty } from "../shared.ts";
 
-export const data = <Row>(row: z.ZodType<Row>) => z.object({ data: z.array(row) }).transform((reply) => reply.data);
+export const list = <Row>(row: z.ZodType<Row>): z.ZodType<Row[]> => data(z.array(row));
 
 const CANCEL_REASONS: Record<string, Reason> = { 31: "would-cross", 22: "reduce-only", 23: "reduce-only" };
 

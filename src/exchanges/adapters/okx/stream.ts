@@ -5,10 +5,10 @@ import { field } from "../../wire/dialect.ts";
 import type { StreamProtocol } from "../../wire/stream.ts";
 import type { AccountContext } from "../adapter.ts";
 import { hmac } from "../shared.ts";
-import { data, fillEvent, orderRow, toFill } from "./rows.ts";
+import { fillEvent, list, orderRow, toFill } from "./rows.ts";
 
 const URLS = { live: "wss://ws.okx.com/ws/v5/private", testnet: "wss://wspap.okx.com/ws/v5/private" };
-const updates = data(z.looseObject({}));
+const updates = list(z.looseObject({}));
 
 /** Stops have a channel on another socket, which is not needed: one that fires shows here as an order. */
 export function accountStream(

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { type CashFlow, ExchangeError, type Fill } from "../../port.ts";
+import type { AccountAdapter, AccountContext } from "../adapter.ts";
+import { allPages, anything, byWeek, ClientIds, data, flag, noneIfUnlisted, unlessMissing } from "../shared.ts";
+import { bingxOrders } from "./orders.ts";
+import { balanceRow, fillList, incomeRow, orderList, positionRow } from "./rows.ts";
+import { StopNames } from "./stop-names.ts";
+import { accountStream } from "./stream.ts";
+
+type Income = z.output<typeof incomeRow>;
+
+const PAGE = 1000;
+/** Fills are listed per pair. Past this many pairs it is cheaper to ask first which of them traded. */
+const FEW_PAIRS = 4;
+const FORCED = { LIQUIDATION: "liquidation", ADL: "adl" } as const;
+const incomeRows = data(z.array(incomeRow).nullable());
+
+export function bingxAccount(context: AccountContext): AccountAdapter {
+  const { rest, site, now, database, keys } = context;
+  const { clientIdOf, ...orders } = bingxOrders(context, new StopNames(database, keys.apiKey, now));
+  const clientIds = new ClientIds();
+  /** The demo trades a coin of its own. */
+  const asset = site.testnet ? "VST" : "USDT";
+  const openEnd = (): number => now() + 60_000;
+
+  /** The list has no cursor and no stated order, so a full page is asked for again in halves. */
+  async function incomeBetween(startTime: number, endTime: number): Promise<Income[]> {
+    const params = { startTime, endTime, limit: PAGE };
+    const rows = (await rest.call("swap.v2.private GET user/income", params, incomeRows)) ?? [];
+    if (rows.length < PAGE) return rows;
+    if (startTime === endTime) throw new ExchangeError("unavailable", "BingX's list of income did not come to an end");
+    const middle = Math.floor((startTime + endTime) / 2);
+    return [...(await incomeBetween(startTime, middle)), ...(await incomeBetween(middle + 1, endTime))];
+  }
+
+  function income(sinceMs: number): Promise<Income[]> {
+    return byWeek(sinceMs - 1000, now(), (startMs, endMs = openEnd()) => incomeBetween(startMs, endMs));
+  }
+
+  async function fillsBetween(symbol: string, startTs: number, endTs = openEnd()): Promise<Fill[]> {
+    const fills = await allPages<Fill, number>(async (pageIndex = 1) => {
+      const params = { symbol, startTs, endTs, pageIndex, pageSize: PAGE };
+      const rows = await rest.call("swap.v2.private GET trade/fillHistory", params, data(fillList));
+      return { rows, next: rows.length === PAGE ? pageIndex + 1 : undefined };
+    });
+    for (const fill of fills) {
+      fill.clientId = await clientIds.of(fill.orderId, () => clientIdOf(symbol, fill.orderId).catch(unlessMissing));
+    }
+    if (fills.some((fill) => !fill.clientId)) {
+      for (const [autoCloseType, kind] of Object.entries(FORCED)) {
+        const params = { symbol, autoCloseType, startTime: startTs - 1000, endTime: endTs, limit: 100 };
+        const forced = await rest.call("swap.v2.private GET trade/forceOrders", params, data(orderList));
+        for (const fill of fills) if (forced.some(({ order }) => order.id === fill.orderId)) fill.kind = kind;
+      }
+    }
+    const tradeNumber = (fill: Fill): string => fill.id.slice(fill.orderId.length + 1);
+    return fills.sort((a, b) => tradeNumber(a).localeCompare(tradeNumber(b), "en", { numeric: true }));
+  }
+
+  return {
+    ...orders,
+    async balance() {
+      const rows = await rest.call("swap.v3.private GET user/balance", {}, data(z.array(balanceRow)));
+      const { balance = 0, equity = 0, availableMargin = 0 } = rows.find((row) => row.asset === asset) ?? {};
+      return { wallet: balance, margin: equity, available: availableMargin };
+    },
+    positions: () => rest.call("swap.v2.private GET user/positions", {}, data(z.array(positionRow))),
+    async fills(sinceMs, symbols) {
+      const rows = symbols.length > FEW_PAIRS ? await income(sinceMs) : undefined;
+      const traded = rows && new Set(rows.filter((row) => row.incomeType !== "FUNDING_FEE").map((row) => row.symbol));
+      const lists = symbols
+        .filter((symbol) => traded?.has(symbol) ?? true)
+        .map((symbol) =>
+          byWeek(sinceMs, now(), (start, end) => fillsBetween(symbol, start, end)).catch(noneIfUnlisted),
+        );
+      return (await Promise.all(lists)).flat();
+    },
+    async cashFlows(sinceMs) {
+      return (await income(sinceMs)).flatMap((row): CashFlow[] => {
+        const kind = row.incomeType === "FUNDING_FEE" ? "funding" : row.incomeType === "TRANSFER" && "transfer";
+        if (!kind || row.asset !== asset) return [];
+        return [{ id: row.tranId, kind, amount: row.income, symbol: row.symbol, timeMs: row.time }];
+      });
+    },
+    setLeverage(symbol, leverage) {
+      const params = { symbol, side: "BOTH", leverage: Math.ceil(leverage) };
+      return rest.call("swap.v2.private POST trade/leverage", params, anything);
+    },
+    async info() {
+      const mode = await rest.call(
+        "swap.v1.private GET positionSide/dual",
+        {},
+        data(z.object({ dualSidePosition: flag })),
+      );
+      return { accountType: "Perpetual futures", hedgeMode: mode.dualSidePosition };
+    },
+    stream: (emit) => accountStream(context, emit),
+  };
+}

@@ -1,0 +1,142 @@
+import { z } from "zod";
+import type { AccountEvent, CashFlow, Order } from "../../port.ts";
+import { streamUrl } from "../../wire/ccxt.ts";
+import { field, type Params } from "../../wire/dialect.ts";
+import type { StreamProtocol } from "../../wire/stream.ts";
+import type { AccountAdapter, AccountContext } from "../adapter.ts";
+import { allPages, anything, byWeek, ClientIds, data, hmac, id, named, textOrEmpty, unlessMissing } from "../shared.ts";
+import { bitgetOrders } from "./orders.ts";
+import { accountRow, billRow, fillRow, orderRow, PRODUCT, planRow, positionRow, USDT_PRODUCT } from "./rows.ts";
+
+const PAGE = 100;
+const BILL_KINDS: Record<string, CashFlow["kind"]> = {
+  contract_settle_fee: "funding",
+  trans_from_exchange: "transfer",
+  trans_to_exchange: "transfer",
+};
+const NORMAL_PLAN = { planType: "normal_plan" };
+
+export function bitgetAccount(context: AccountContext): AccountAdapter {
+  const { rest, now } = context;
+  const clientIds = new ClientIds();
+
+  function get<Reply>(path: string, params: Params, schema: z.ZodType<Reply>): Promise<Reply> {
+    return rest.call(`private.mix GET v2/mix/${path}`, { ...PRODUCT, ...params }, data(schema));
+  }
+
+  /** Lists come newest first under a key of their own, and are null when empty. */
+  async function pages<Row>(path: string, params: Params, key: string, row: z.ZodType<Row>): Promise<Row[]> {
+    const schema = z.preprocess(
+      (page) => ({ rows: field(page, key) ?? [], endId: field(page, "endId") }),
+      z.object({ rows: z.array(row), endId: textOrEmpty }),
+    );
+    const all = await allPages<Row, string>(async (idLessThan) => {
+      const { rows, endId } = await get(path, { ...params, limit: PAGE, idLessThan }, schema);
+      return { rows, next: rows.length === PAGE ? endId : undefined };
+    });
+    return all.reverse();
+  }
+
+  const plans = (list: "pending" | "history", params: Params): Promise<z.output<typeof planRow>[]> =>
+    pages(`order/orders-plan-${list}`, { ...NORMAL_PLAN, ...params }, "entrustedList", planRow);
+
+  /** The order that a stop becomes has a number for a client id, and only the stop's history links the two. */
+  async function clientIdOf(symbol: string, orderId: string): Promise<string | undefined> {
+    const order = await get("order/detail", { symbol, orderId }, orderRow).catch(unlessMissing);
+    if (order?.type !== "market" || !/^\d*$/.test(order.clientId)) return order?.clientId;
+    const fired = await plans("history", { symbol, planStatus: "executed" });
+    return fired.find((plan) => plan.firedId === orderId)?.stop.clientId;
+  }
+
+  return {
+    ...bitgetOrders(rest),
+    async balance() {
+      const usdt = (await get("account/accounts", {}, z.array(accountRow))).find((row) => row.marginCoin === "USDT");
+      const { accountEquity = 0, unrealizedPL = 0, crossedMaxAvailable = 0 } = usdt ?? {};
+      return { wallet: accountEquity - unrealizedPL, margin: accountEquity, available: crossedMaxAvailable };
+    },
+    positions: () => get("position/all-position", USDT_PRODUCT, z.array(positionRow)),
+    async openOrders(symbol) {
+      const [orders, stops] = await Promise.all([
+        pages("order/orders-pending", { symbol }, "entrustedList", orderRow),
+        plans("pending", { symbol }),
+      ]);
+      return [...orders, ...stops.map(({ stop }) => stop)];
+    },
+    async fills(sinceMs, symbols) {
+      const all = await pages("order/fills", { startTime: sinceMs - 1 }, "fillList", fillRow);
+      const fills = all.filter((fill) => symbols.includes(fill.symbol));
+      for (const fill of fills) {
+        if (fill.kind !== "trade") continue;
+        fill.clientId = await clientIds.of(fill.orderId, () => clientIdOf(fill.symbol, fill.orderId));
+      }
+      return fills;
+    },
+    async cashFlows(sinceMs) {
+      const lists = Object.entries(BILL_KINDS).map(async ([businessType, kind]) => {
+        const bills = await byWeek(sinceMs - 1, now(), (startTime, endTime = now() + 60_000) =>
+          pages("account/bill", { coin: "USDT", businessType, startTime, endTime }, "bills", billRow),
+        );
+        return bills.map(({ billId, amount, symbol, cTime }) => ({ id: billId, kind, amount, symbol, timeMs: cTime }));
+      });
+      return (await Promise.all(lists)).flat();
+    },
+    async findOrder(order): Promise<Order | undefined> {
+      const { symbol } = order;
+      const params = { symbol, ...named(order, "clientOid", "orderId") };
+      if (order.type !== "stop") return get("order/detail", params, orderRow);
+      const plan = (await plans("pending", params))[0] ?? (await plans("history", params))[0];
+      if (!plan?.firedId) return plan?.stop;
+      const { status, filled } = await get("order/detail", { symbol, orderId: plan.firedId }, orderRow);
+      return { ...plan.stop, status, filled };
+    },
+    setLeverage(symbol, leverage) {
+      const params = { ...USDT_PRODUCT, symbol, leverage: String(Math.ceil(leverage)) };
+      return rest.call("private.mix POST v2/mix/account/set-leverage", params, anything);
+    },
+    async info() {
+      const { posMode } = await get(
+        "account/account",
+        { ...USDT_PRODUCT, symbol: "BTCUSDT" },
+        z.object({ posMode: id }),
+      );
+      const keyInfo = data(z.object({ ips: textOrEmpty, authorities: z.array(id) }));
+      const key = await rest.call("private.spot GET v2/spot/account/info", {}, keyInfo).catch(() => undefined);
+      return {
+        accountType: "Classic",
+        hedgeMode: posMode === "hedge_mode",
+        canTrade: key?.authorities.includes("coow"),
+        canWithdraw: key?.authorities.includes("wwow"),
+        ipRestricted: key && key.ips !== "",
+      };
+    },
+    stream: (emit) => accountStream(context, emit),
+  };
+}
+
+const orderUpdates = data(z.array(orderRow));
+
+function accountStream({ site, keys, now }: AccountContext, emit: (event: AccountEvent) => void): StreamProtocol {
+  const urls = { live: "wss://ws.bitget.com/v2/ws/private", testnet: "wss://wspap.bitget.com/v2/ws/private" };
+  const channel = { instType: PRODUCT.productType, channel: "orders", instId: "default" };
+  return {
+    url: () => streamUrl(site, urls),
+    ping: "ping",
+    opened(socket) {
+      const timestamp = String(Math.floor(now() / 1000));
+      const sign = hmac(keys.apiSecret, `${timestamp}GET/user/verify`, "base64");
+      socket.send({ op: "login", args: [{ apiKey: keys.apiKey, passphrase: keys.apiPassphrase, timestamp, sign }] });
+    },
+    received(message, socket) {
+      const event = field(message, "event");
+      if (event === "error") throw new Error(`${field(message, "msg")} (code ${field(message, "code")})`);
+      if (event === "login") socket.send({ op: "subscribe", args: [channel] });
+      if (event === "subscribe") socket.ready();
+      if (!field(message, "data")) return;
+      // A fill of a stop does not name the stop here, so fills are left to REST.
+      for (const order of orderUpdates.parse(message)) {
+        emit(order.filled > 0 ? { type: "changed", symbol: order.symbol } : { type: "order", order });
+      }
+    },
+  };
+}

@@ -1,0 +1,337 @@
+import type { Fill } from "../../../src/exchanges/port.ts";
+import type { BookOrder, MatchingEngine, Pair } from "../matching-engine.ts";
+import {
+  attempt,
+  bare,
+  barsOf,
+  baseOf,
+  type Call,
+  checkTime,
+  codeFor,
+  decimal,
+  type Fields,
+  KEYS,
+  type Limit,
+  listedPair,
+  listedPairs,
+  lookUp,
+  minutesOf,
+  openOrder,
+  orRefuse,
+  type Protocol,
+  pageSize,
+  refuseUnless,
+  sideOf,
+  sign,
+  text,
+  type Why,
+  within,
+} from "./protocol.ts";
+
+const LISTEN_KEY = "pqia91ma19a5s61cv6a81va65sdf19v8a65a1a5s61cv6a81va65sdf19v8a65a1";
+
+function errorOf(why: Why) {
+  const [code, msg] = codeFor(why, {
+    other: [-1100, "Illegal characters found in a parameter."],
+    unavailable: [-1007, "Timeout waiting for response from backend server. Send status unknown."],
+    clock: [-1021, "Timestamp for this request is outside of the recvWindow."],
+    auth: [-2015, "Invalid API-key, IP, or permissions for action."],
+    "rate-limit": [-1003, "Too many requests."],
+    "not-found": [-2013, "Order does not exist."],
+    margin: [-2019, "Margin is insufficient."],
+    "reduce-only": [-2022, "ReduceOnly Order is rejected."],
+    duplicate: [-4116, "ClientOrderId is duplicated."],
+    "would-cross": [-5022, "Due to the order could not be executed as maker, the Post Only order will be rejected."],
+    "trigger-passed": [-2021, "Order would immediately trigger."],
+    "too-small": [-4164, "Order's notional must be no smaller than the minimum (unless you choose reduce only)."],
+    precision: [-4014, "Price not increased by tick size."],
+    "hedge-mode": [-4061, "Order's position side does not match user's setting."],
+    "unknown-symbol": [-1121, "Invalid symbol."],
+  });
+  return { code, msg };
+}
+
+function orderRow(order: BookOrder) {
+  const forced = { trade: "web_0", liquidation: "autoclose-1", adl: "adl_autoclose" }[order.kind];
+  const open = order.filled > 0 ? "PARTIALLY_FILLED" : "NEW";
+  return {
+    orderId: bare(order.firedId ?? order.id),
+    clientOrderId: order.clientId || forced,
+    symbol: order.symbol,
+    side: order.side.toUpperCase(),
+    type: order.type === "limit" ? "LIMIT" : "MARKET",
+    status: { open, filled: "FILLED", cancelled: order.cancelReason === "reduce-only" ? "EXPIRED" : "CANCELED" }[
+      order.status
+    ],
+    origQty: text(order.quantity),
+    executedQty: text(order.filled),
+    price: order.type === "limit" ? text(order.price) : "0",
+    reduceOnly: order.reduceOnly,
+    timeInForce: order.postOnly ? "GTX" : "GTC",
+    time: order.createdMs,
+  };
+}
+
+function algoRow(order: BookOrder) {
+  return {
+    algoId: bare(order.id),
+    clientAlgoId: order.clientId,
+    algoType: "CONDITIONAL",
+    orderType: "STOP_MARKET",
+    symbol: order.symbol,
+    side: order.side.toUpperCase(),
+    algoStatus: order.firedId ? "FINISHED" : order.status === "open" ? "NEW" : "CANCELED",
+    quantity: text(order.quantity),
+    triggerPrice: text(order.price),
+    reduceOnly: order.reduceOnly,
+    closePosition: false,
+    actualOrderId: order.firedId ?? "",
+    createTime: order.createdMs,
+  };
+}
+
+function symbolRow({ symbol, instrument }: Pair) {
+  return {
+    ...{ symbol, contractType: "PERPETUAL", status: "TRADING", orderTypes: ["LIMIT", "MARKET", "STOP_MARKET"] },
+    ...{ baseAsset: baseOf(symbol), quoteAsset: "USDT", marginAsset: "USDT" },
+    filters: [
+      { filterType: "PRICE_FILTER", tickSize: text(instrument.tick_size) },
+      { filterType: "LOT_SIZE", stepSize: text(instrument.qty_step), minQty: text(instrument.min_qty) },
+      { filterType: "MIN_NOTIONAL", notional: text(instrument.min_notional) },
+    ],
+  };
+}
+
+function orderEvent(order: BookOrder, fill?: Fill) {
+  const row = orderRow(order);
+  const trade = fill && { n: text(fill.fee), N: "USDT", m: fill.maker };
+  return {
+    e: "ORDER_TRADE_UPDATE",
+    o: {
+      ...{
+        s: row.symbol,
+        c: row.clientOrderId,
+        S: row.side,
+        o: row.type,
+        f: row.timeInForce,
+        q: row.origQty,
+        p: row.price,
+      },
+      ...{ x: fill ? "TRADE" : row.status, X: row.status, i: row.orderId, z: row.executedQty, R: row.reduceOnly },
+      ...{
+        l: text(fill?.quantity),
+        L: text(fill?.price),
+        T: fill?.timeMs ?? row.time,
+        ...trade,
+        t: bare(fill?.id ?? "0"),
+      },
+    },
+  };
+}
+
+function algoEvent(order: BookOrder) {
+  const row = algoRow(order);
+  const ids = { aid: row.algoId, caid: row.clientAlgoId, ai: row.actualOrderId };
+  const terms = { s: row.symbol, S: row.side, q: row.quantity, tp: row.triggerPrice, R: row.reduceOnly, cp: false };
+  return { e: "ALGO_UPDATE", o: { ...ids, ...terms, at: "CONDITIONAL", o: "STOP_MARKET", X: row.algoStatus } };
+}
+
+export function binance(engine: MatchingEngine): Protocol {
+  function place(item: Fields, type: "limit" | "market" | "stop"): BookOrder {
+    const clientId = item.newClientOrderId ?? item.clientAlgoId ?? "";
+    refuseUnless(/^[\w.:/-]{0,36}$/.test(clientId), "other");
+    const price = type === "market" ? undefined : decimal(type === "stop" ? item.triggerPrice : item.price);
+    const flags = { reduceOnly: String(item.reduceOnly) === "true", postOnly: item.timeInForce === "GTX" };
+    const terms = { symbol: item.symbol!, side: sideOf(item.side), quantity: decimal(item.quantity) };
+    return orRefuse(engine.place({ clientId, type, price, ...terms, ...flags }));
+  }
+
+  function create(item: Fields) {
+    refuseUnless(/^(LIMIT|MARKET)$/.test(item.type!), [-4120, "Order type not supported for this endpoint."]);
+    return orderRow(place(item, item.type === "LIMIT" ? "limit" : "market"));
+  }
+
+  function amend(item: Fields) {
+    const order = openOrder(engine, false, item.origClientOrderId, item.orderId);
+    refuseUnless(sideOf(item.side) === order.side, "other");
+    const result = engine.amend(order.id, { price: decimal(item.price), quantity: decimal(item.quantity) });
+    return orderRow(orRefuse(result === "would-cross" ? engine.cancel(order.id, result) : result));
+  }
+
+  const batch = (act: (item: Fields) => unknown) => (call: Call) => {
+    refuseUnless(call.items.length <= 5, "other");
+    return call.items.map((item) => attempt(() => act(item), errorOf));
+  };
+
+  const perPair = (row: (symbol: string) => unknown) => (call: Call) =>
+    call.params.symbol
+      ? row(listedPair(engine, call.params.symbol).symbol)
+      : listedPairs(engine).map((pair) => row(pair.symbol));
+
+  function weightOf({ method, path, params }: Call): number {
+    if (path.endsWith("/klines"))
+      return Number(params.limit ?? 500) < 100 ? 1 : Number(params.limit ?? 500) < 500 ? 2 : 5;
+    if (method === "GET" && /open(Algo)?Orders$/.test(path)) return params.symbol ? 1 : 40;
+    if (path.endsWith("/income")) return 30;
+    return /(userTrades|batchOrders|account|accountConfig|positionRisk)$/.test(path) ? 5 : 1;
+  }
+
+  return {
+    public: {
+      "GET /fapi/v1/time": () => ({ serverTime: engine.clock.now() }),
+      "GET /fapi/v1/exchangeInfo": () => ({ symbols: listedPairs(engine).map(symbolRow) }),
+      "GET /fapi/v1/ticker/bookTicker": perPair((symbol) => {
+        const { bid, ask } = engine.quote(symbol);
+        return { symbol, bidPrice: text(bid), askPrice: text(ask) };
+      }),
+      "GET /fapi/v2/ticker/price": perPair((symbol) => ({ symbol, price: text(engine.quote(symbol).last) })),
+      "GET /fapi/v1/klines": ({ params }) =>
+        barsOf(engine, params.symbol!, minutesOf(params.interval), params.startTime, params.endTime)
+          .slice(0, pageSize(params.limit, 500, 1000))
+          .map((bar) => [bar.openMs, ...[bar.open, bar.high, bar.low, bar.close, bar.volume].map(text)]),
+    },
+    signed: {
+      "POST /fapi/v1/listenKey": () => ({ listenKey: LISTEN_KEY }),
+      "PUT /fapi/v1/listenKey": () => ({}),
+      "POST /fapi/v1/order": ({ params }) => create(params),
+      "PUT /fapi/v1/order": ({ params }) => amend(params),
+      "POST /fapi/v1/batchOrders": batch(create),
+      "PUT /fapi/v1/batchOrders": batch(amend),
+      "DELETE /fapi/v1/order": ({ params }) =>
+        orderRow(orRefuse(engine.cancel(openOrder(engine, false, params.origClientOrderId, params.orderId).id))),
+      "GET /fapi/v1/order": ({ params }) => {
+        const order = lookUp(engine, params.origClientOrderId, params.orderId);
+        refuseUnless(order && (order.type !== "stop" || order.firedId), "not-found");
+        return orderRow(order);
+      },
+      "GET /fapi/v1/openOrders": ({ params }) =>
+        engine
+          .openOrders(params.symbol)
+          .filter((order) => order.type !== "stop")
+          .map(orderRow),
+      "POST /fapi/v1/algoOrder": ({ params }) => {
+        refuseUnless(params.algoType === "CONDITIONAL" && params.type === "STOP_MARKET", "other");
+        return algoRow(place(params, "stop"));
+      },
+      "DELETE /fapi/v1/algoOrder": ({ params }) => {
+        const order = orRefuse(engine.cancel(openOrder(engine, true, params.clientAlgoId, params.algoId).id));
+        return { algoId: bare(order.id), clientAlgoId: order.clientId, code: "200", msg: "success" };
+      },
+      "GET /fapi/v1/algoOrder": ({ params }) => {
+        const order = lookUp(engine, params.clientAlgoId, params.algoId);
+        refuseUnless(order?.type === "stop", "not-found");
+        return algoRow(order);
+      },
+      "GET /fapi/v1/openAlgoOrders": ({ params }) =>
+        engine
+          .openOrders(params.symbol)
+          .filter((order) => order.type === "stop")
+          .map(algoRow),
+      "GET /fapi/v1/userTrades": ({ params }) => {
+        refuseUnless(engine.pairs.has(params.symbol!), "unknown-symbol");
+        return within(engine.fills, params.startTime, params.endTime, 7)
+          .filter((fill) => fill.symbol === params.symbol)
+          .slice(0, pageSize(params.limit, 500, 1000))
+          .map((fill) => ({
+            ...{ id: bare(fill.id), orderId: bare(fill.orderId), symbol: fill.symbol, side: fill.side.toUpperCase() },
+            ...{ qty: text(fill.quantity), price: text(fill.price), maker: fill.maker, time: fill.timeMs },
+            ...{ commission: text(fill.fee), commissionAsset: "USDT" },
+          }));
+      },
+      "GET /fapi/v1/income": ({ params }) => {
+        const fees = engine.fills.map((fill) => ({ ...fill, kind: "fee" as const, amount: -fill.fee }));
+        return within([...engine.cashFlows, ...fees], params.startTime, params.endTime)
+          .sort((a, b) => a.timeMs - b.timeMs)
+          .slice(0, pageSize(params.limit, 100, 1000))
+          .map(({ id, kind, symbol = "", amount, timeMs }) => {
+            const incomeType = { fee: "COMMISSION", funding: "FUNDING_FEE", transfer: "TRANSFER" }[kind];
+            return { tranId: bare(id), incomeType, symbol, asset: "USDT", income: text(amount), time: timeMs };
+          });
+      },
+      "GET /fapi/v3/account": () => {
+        const { wallet, margin, available } = engine.balance();
+        const usdt = { walletBalance: text(wallet), marginBalance: text(margin), availableBalance: text(available) };
+        return { assets: [{ asset: "USDT", ...usdt }], positions: [] };
+      },
+      "GET /fapi/v3/positionRisk": () =>
+        engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage = 1 }) => {
+          const notional = size * engine.pair(symbol).price;
+          return {
+            ...{
+              symbol,
+              positionSide: "BOTH",
+              positionAmt: text(size),
+              entryPrice: text(entryPrice),
+              isolatedWallet: "0",
+            },
+            ...{ unRealizedProfit: text(unrealizedPnl), notional: text(notional), isolatedMargin: "0" },
+            positionInitialMargin: text(Math.abs(notional) / leverage),
+          };
+        }),
+      "GET /fapi/v1/leverageBracket": () => [],
+      "POST /fapi/v1/leverage": ({ params }) => {
+        listedPair(engine, params.symbol).leverage = decimal(params.leverage);
+        return { symbol: params.symbol, leverage: Number(params.leverage) };
+      },
+      "GET /fapi/v1/accountConfig": () => ({
+        canTrade: true,
+        dualSidePosition: engine.hedgeMode,
+        multiAssetsMargin: false,
+      }),
+      "GET /sapi/v1/account/apiRestrictions": () => ({
+        ipRestrict: false,
+        enableFutures: true,
+        enableWithdrawals: engine.keyCanWithdraw,
+      }),
+    },
+    authenticate({ path, headers, query, body, params }) {
+      refuseUnless(headers["x-mbx-apikey"] === KEYS.apiKey, "auth");
+      if (path.endsWith("/listenKey")) return;
+      checkTime(engine, Number(params.timestamp), Number(params.recvWindow ?? 5000), 1000);
+      const payload = `${query}${body}`.replace(/&signature=\w+$/, "");
+      refuseUnless(params.signature === sign(payload, "hex"), [-1022, "Signature for this request is not valid."]);
+    },
+    limits(call): Limit[] {
+      const weight = { key: "weight", amount: weightOf(call), capacity: 2400, windowMs: 60_000 };
+      if (!/^(POST|PUT)$/.test(call.method) || !/(order|algoOrder|batchOrders)$/.test(call.path)) return [weight];
+      const amount = call.path.endsWith("batchOrders") ? 5 : 1;
+      return [
+        weight,
+        { key: "10 s", amount, capacity: 300, windowMs: 10_000 },
+        { key: "minute", amount: call.items.length, capacity: 1200, windowMs: 60_000 },
+      ];
+    },
+    success: (result) => result,
+    failure: (why) => ({ status: why === "rate-limit" ? 429 : why === "auth" ? 401 : 400, body: errorOf(why) }),
+    banned: (untilMs) => ({
+      status: 418,
+      body: { code: -1003, msg: `Way too many requests; IP banned until ${untilMs}.` },
+    }),
+    socketPaths: ["/market/ws", "/private/ws"],
+    opened(peer) {
+      peer.loggedIn = peer.url.searchParams.get("listenKey") === LISTEN_KEY;
+    },
+    received(peer, message) {
+      const { id, method, params } = JSON.parse(message);
+      for (const topic of params) peer.topics[method === "SUBSCRIBE" ? "add" : "delete"](topic);
+      peer.send({ result: null, id });
+    },
+    publish(peer, event) {
+      if (event.type === "candle") {
+        if (!peer.topics.has(`${event.symbol.toLowerCase()}@kline_1m`)) return;
+        const { openMs, open, high, low, close, volume } = event.candle;
+        const [o, h, l, c, v] = [open, high, low, close, volume].map(text);
+        peer.send({
+          e: "kline",
+          s: event.symbol,
+          k: { t: openMs, s: event.symbol, i: "1m", o, h, l, c, v, x: event.closed },
+        });
+      } else if (peer.loggedIn) {
+        const isAlgo = event.type === "order" && event.order.type === "stop";
+        peer.send(
+          isAlgo ? algoEvent(event.order) : orderEvent(event.order, event.type === "fill" ? event.fill : undefined),
+        );
+      }
+    },
+  };
+}

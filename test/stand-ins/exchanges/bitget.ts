@@ -1,0 +1,316 @@
+import type { Candle, Fill } from "../../../src/exchanges/port.ts";
+import type { BookOrder, MatchingEngine, Pair } from "../matching-engine.ts";
+import {
+  attempt,
+  barsOf,
+  baseOf,
+  type Call,
+  checkTime,
+  codeFor,
+  decimal,
+  decimalsOf,
+  type Fields,
+  KEYS,
+  listedPair,
+  listedPairs,
+  lookUp,
+  minutesOf,
+  olderThan,
+  openOrder,
+  orRefuse,
+  type Protocol,
+  pageSize,
+  placeOrCancel,
+  refuseUnless,
+  sideOf,
+  sign,
+  text,
+  type Why,
+  within,
+} from "./protocol.ts";
+
+const errorOf = (why: Why) =>
+  codeFor(why, {
+    other: [40017, "Parameter verification failed"],
+    unavailable: [40725, "service return an error"],
+    clock: [40008, "Request timestamp expired"],
+    auth: [40037, "Apikey does not exist"],
+    "rate-limit": [429, "Too Many Requests"],
+    "not-found": [40768, "Order does not exist"],
+    margin: [40762, "The order amount exceeds the balance"],
+    "reduce-only": [22002, "No position to close"],
+    duplicate: [40786, "Duplicate clientOid"],
+    "too-small": [45110, "less than the minimum amount 5 USDT"],
+    precision: [45115, "The price you enter should be a multiple of the tick"],
+    "hedge-mode": [40774, "The order type for unilateral position must also be the unilateral position type."],
+    "unknown-symbol": [40309, "The symbol has been removed"],
+  });
+
+function orderRow(order: BookOrder, statusKey = "status") {
+  const open = order.filled > 0 ? "partially_filled" : "live";
+  return {
+    orderId: order.firedId ?? order.id,
+    clientOid: order.firedId ? order.id : order.clientId,
+    symbol: order.symbol,
+    side: order.side,
+    orderType: order.type === "limit" ? "limit" : "market",
+    [statusKey]: { open, filled: "filled", cancelled: "canceled" }[order.status],
+    size: text(order.quantity),
+    baseVolume: text(order.filled),
+    price: order.type === "limit" ? text(order.price) : "",
+    force: order.postOnly ? "post_only" : "gtc",
+    reduceOnly: order.reduceOnly ? "YES" : "NO",
+    posMode: "one_way_mode",
+    marginCoin: "USDT",
+    cTime: String(order.createdMs),
+  };
+}
+
+function planRow(order: BookOrder) {
+  return {
+    ...{ orderId: order.id, clientOid: order.clientId, executeOrderId: order.firedId ?? "", planType: "normal_plan" },
+    ...{ symbol: order.symbol, side: order.side, size: text(order.quantity), triggerPrice: text(order.price) },
+    planStatus: order.firedId ? "executed" : order.status === "open" ? "live" : "cancelled",
+    reduceOnly: order.reduceOnly ? "yes" : "no",
+  };
+}
+
+function fillRow(fill: Fill) {
+  const forms = { trade: "%_single", liquidation: "burst_%_single", adl: "dte_sys_adl_%_in_single_side_mode" };
+  return {
+    ...{ tradeId: fill.id, orderId: fill.orderId, symbol: fill.symbol, side: fill.side, cTime: String(fill.timeMs) },
+    ...{ baseVolume: text(fill.quantity), price: text(fill.price), tradeScope: fill.maker ? "maker" : "taker" },
+    feeDetail: [{ feeCoin: "USDT", totalFee: text(-fill.fee), deduction: "no" }],
+    tradeSide: forms[fill.kind].replace("%", fill.side),
+    posMode: "one_way_mode",
+  };
+}
+
+function contractRow({ symbol, instrument }: Pair) {
+  const pricePlace = decimalsOf(instrument.tick_size);
+  return {
+    ...{ symbol, baseCoin: baseOf(symbol), quoteCoin: "USDT", supportMarginCoins: ["USDT"] },
+    ...{ symbolType: "perpetual", symbolStatus: "normal", pricePlace: String(pricePlace) },
+    priceEndStep: text(instrument.tick_size * 10 ** pricePlace),
+    volumePlace: String(decimalsOf(instrument.qty_step)),
+    sizeMultiplier: text(instrument.qty_step),
+    minTradeNum: text(instrument.min_qty),
+    minTradeUSDT: text(instrument.min_notional),
+  };
+}
+
+function candleRow({ openMs, open, high, low, close, volume }: Candle) {
+  return [openMs, open, high, low, close, volume, volume * close].map(text);
+}
+
+function page<Row extends { id: string }>(key: string, rows: Row[], params: Fields, toRow: (row: Row) => unknown) {
+  const some = olderThan(rows, params.idLessThan, pageSize(params.limit, key === "bills" ? 20 : 100, 100));
+  return { [key]: some.length > 0 ? some.map((row) => toRow(row)) : null, endId: some.at(-1)?.id ?? null };
+}
+
+export function bitget(engine: MatchingEngine): Protocol {
+  const ids = (order: BookOrder) => ({ orderId: order.id, clientOid: order.clientId });
+
+  function terms(item: Fields) {
+    refuseUnless(item.marginMode === "crossed" && item.marginCoin === "USDT", "other");
+    const reduceOnly = item.reduceOnly?.toUpperCase() === "YES";
+    return {
+      clientId: item.clientOid ?? "",
+      symbol: item.symbol!,
+      side: sideOf(item.side),
+      quantity: decimal(item.size),
+      reduceOnly,
+    };
+  }
+
+  function place(item: Fields) {
+    const kind =
+      item.orderType === "market"
+        ? { type: "market" as const }
+        : { type: "limit" as const, price: decimal(item.price) };
+    return ids(placeOrCancel(engine, { ...terms(item), ...kind, postOnly: item.force === "post_only" }));
+  }
+
+  /** The real one would take a passed trigger, and wait for a move the other way. */
+  function unlessPassed(result: ReturnType<MatchingEngine["place"]>) {
+    if (result === "trigger-passed") throw new Error("A stop was sent that would wait for the wrong move");
+    return ids(orRefuse(result));
+  }
+
+  function batch({ params, items }: Call, act: (item: Fields) => unknown) {
+    const [successList, failureList]: [unknown[], unknown[]] = [[], []];
+    for (const item of items) {
+      attempt(
+        () => successList.push(act({ ...params, ...item })),
+        (why) => failureList.push({ ...item, errorCode: String(errorOf(why)[0]), errorMsg: errorOf(why)[1] }),
+      );
+    }
+    return { successList, failureList };
+  }
+
+  function plans({ params }: Call, open: boolean) {
+    const { planType, symbol, clientOid, orderId } = params;
+    const rows = engine.orders.filter((order) => {
+      const named =
+        order.symbol === (symbol ?? order.symbol) &&
+        order.clientId === (clientOid ?? order.clientId) &&
+        order.id === (orderId ?? order.id);
+      const inList = (order.status === "open") === open && (params.planStatus !== "executed" || order.firedId);
+      return planType === "normal_plan" && order.type === "stop" && named && inList;
+    });
+    return page("entrustedList", rows, params, planRow);
+  }
+
+  const candles = (most: number) => (call: Call) => {
+    const { symbol = "", granularity, startTime, endTime, limit } = call.params;
+    return barsOf(engine, symbol, minutesOf(granularity), startTime, endTime)
+      .slice(-pageSize(limit, 100, most))
+      .map(candleRow);
+  };
+
+  function ticker({ symbol }: Pair) {
+    const { last, bid, ask } = engine.quote(symbol);
+    return { symbol, lastPr: text(last), bidPr: text(bid), askPr: text(ask) };
+  }
+
+  return {
+    public: {
+      "GET /api/v2/public/time": () => ({ serverTime: String(engine.clock.now()) }),
+      "GET /api/v2/mix/market/contracts": ({ params }) =>
+        params.productType === "USDT-FUTURES" ? listedPairs(engine).map(contractRow) : [],
+      "GET /api/v2/mix/market/ticker": ({ params }) => [ticker(listedPair(engine, params.symbol))],
+      "GET /api/v2/mix/market/tickers": () => listedPairs(engine).map(ticker),
+      "GET /api/v2/mix/market/candles": candles(1000),
+      "GET /api/v2/mix/market/history-candles": candles(200),
+    },
+    signed: {
+      "POST /api/v2/mix/order/place-order": ({ params }) => place(params),
+      "POST /api/v2/mix/order/batch-place-order": (call) => batch(call, place),
+      "POST /api/v2/mix/order/place-plan-order": ({ params }) =>
+        unlessPassed(engine.place({ ...terms(params), type: "stop", price: decimal(params.triggerPrice) })),
+      "POST /api/v2/mix/order/modify-plan-order": ({ params }) => {
+        const { id } = openOrder(engine, true, params.clientOid, params.orderId);
+        return unlessPassed(
+          engine.amend(id, { price: decimal(params.newTriggerPrice), quantity: decimal(params.newSize) }),
+        );
+      },
+      "POST /api/v2/mix/order/cancel-order": ({ params }) =>
+        ids(orRefuse(engine.cancel(openOrder(engine, false, params.clientOid, params.orderId).id))),
+      "POST /api/v2/mix/order/cancel-plan-order": (call) =>
+        batch(call, (item) => ids(orRefuse(engine.cancel(openOrder(engine, true, item.clientOid, item.orderId).id)))),
+      "GET /api/v2/mix/order/detail": ({ params }) => {
+        const order = lookUp(engine, params.clientOid, params.orderId);
+        refuseUnless(order && (order.type !== "stop" || order.firedId === params.orderId), "not-found");
+        return orderRow(order, "state");
+      },
+      "GET /api/v2/mix/order/orders-pending": ({ params }) =>
+        page(
+          "entrustedList",
+          engine.openOrders(params.symbol).filter((order) => order.type !== "stop"),
+          params,
+          orderRow,
+        ),
+      "GET /api/v2/mix/order/orders-plan-pending": (call) => plans(call, true),
+      "GET /api/v2/mix/order/orders-plan-history": (call) => plans(call, false),
+      "GET /api/v2/mix/order/fills": ({ params }) =>
+        page("fillList", within(engine.fills, params.startTime, params.endTime), params, fillRow),
+      "GET /api/v2/mix/account/bill": ({ params }) => {
+        const flows = within(engine.cashFlows, params.startTime, params.endTime, 30).filter(({ kind, amount }) => {
+          const type =
+            kind === "funding" ? "contract_settle_fee" : amount > 0 ? "trans_from_exchange" : "trans_to_exchange";
+          return type === params.businessType;
+        });
+        return page("bills", flows, params, ({ id, symbol = "", amount, timeMs }) => {
+          return { billId: id, symbol, amount: text(amount), coin: "USDT", cTime: String(timeMs) };
+        });
+      },
+      "GET /api/v2/mix/account/accounts": () => {
+        const { wallet, margin, available } = engine.balance();
+        const free = {
+          available: text(available),
+          crossedMaxAvailable: text(available),
+          maxTransferOut: text(available),
+        };
+        return [{ marginCoin: "USDT", accountEquity: text(margin), unrealizedPL: text(margin - wallet), ...free }];
+      },
+      "GET /api/v2/mix/account/account": () => ({ posMode: engine.hedgeMode ? "hedge_mode" : "one_way_mode" }),
+      "GET /api/v2/mix/position/all-position": () =>
+        engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage }) => ({
+          ...{
+            symbol,
+            marginCoin: "USDT",
+            marginMode: "crossed",
+            holdSide: size > 0 ? "long" : "short",
+            total: text(Math.abs(size)),
+          },
+          ...{ openPriceAvg: text(entryPrice), unrealizedPL: text(unrealizedPnl), leverage: text(leverage) },
+        })),
+      "POST /api/v2/mix/account/set-leverage": ({ params }) => {
+        listedPair(engine, params.symbol).leverage = decimal(params.leverage);
+        return params;
+      },
+      "GET /api/v2/spot/account/info": () => ({
+        ips: "",
+        authorities: ["coow", "cpow", ...(engine.keyCanWithdraw ? ["wwow"] : [])],
+      }),
+    },
+    authenticate({ method, path, query, body, headers, params }) {
+      const [key, passphrase, time] = ["key", "passphrase", "timestamp"].map((name) => headers[`access-${name}`]);
+      refuseUnless(key === KEYS.apiKey, "auth");
+      refuseUnless(passphrase === KEYS.apiPassphrase, [40012, "apikey/password is incorrect"]);
+      checkTime(engine, Number(time), 30_000, 30_000);
+      const payload = `${time}${method}${path}${query && `?${decodeURIComponent(query)}`}${body}`;
+      refuseUnless(headers["access-sign"] === sign(payload, "base64"), [40009, "sign signature error"]);
+      refuseUnless(!path.includes("/mix/") || params.productType === "USDT-FUTURES", "other");
+    },
+    limits({ path }) {
+      const capacity = /\/(market|public)\//.test(path)
+        ? 20
+        : /batch-place|all-position|set-leverage/.test(path)
+          ? 5
+          : 10;
+      return [{ key: path, capacity, windowMs: 1000 }];
+    },
+    success: (data) => ({ code: "00000", msg: "success", requestTime: engine.clock.now(), data }),
+    failure(why) {
+      const [code, msg] = errorOf(why);
+      return { status: code === 429 ? 429 : 400, body: { code: String(code), msg, data: null } };
+    },
+    socketPaths: ["/v2/ws/public", "/v2/ws/private"],
+    received(peer, message) {
+      if (message === "ping") return peer.send("pong");
+      if (message.length > 4096) return peer.send({ event: "error", code: 30016, msg: "Param error" });
+      const { op, args } = JSON.parse(message);
+      if (op === "login") {
+        const [{ apiKey, passphrase, timestamp, sign: signature }] = args;
+        const fresh = Math.abs(engine.clock.now() - timestamp * 1000) < 30_000;
+        const signed = signature === sign(`${timestamp}GET/user/verify`, "base64");
+        peer.loggedIn = apiKey === KEYS.apiKey && passphrase === KEYS.apiPassphrase && fresh && signed;
+        return peer.send(
+          peer.loggedIn ? { event: "login", code: 0 } : { event: "error", code: 30005, msg: "Login failed" },
+        );
+      }
+      for (const arg of args) {
+        if (arg.channel === "orders" && !peer.loggedIn)
+          return peer.send({ event: "error", code: 30004, msg: "Log in" });
+        peer.topics[op === "subscribe" ? "add" : "delete"](`${arg.channel} ${arg.instId}`);
+        peer.send({ event: op, arg });
+      }
+    },
+    publish(peer, event) {
+      const push = (channel: string, instId: string, row: unknown) => {
+        const arg = { instType: "USDT-FUTURES", channel, instId };
+        if (peer.topics.has(`${channel} ${instId}`)) peer.send({ action: "update", arg, data: [row] });
+      };
+      if (event.type === "candle") push("candle1m", event.symbol, candleRow(event.candle));
+      if (event.type !== "order" || (event.order.type === "stop" && !event.order.firedId)) return;
+      const { symbol, baseVolume, ...row } = orderRow(event.order);
+      push("orders", "default", {
+        ...row,
+        instId: symbol,
+        accBaseVolume: baseVolume,
+        reduceOnly: row.reduceOnly.toLowerCase(),
+      });
+    },
+  };
+}

@@ -1,0 +1,335 @@
+import type { Candle, Fill } from "../../../src/exchanges/port.ts";
+import type { BookOrder, MatchingEngine, Pair } from "../matching-engine.ts";
+import {
+  attempt,
+  barsOf,
+  baseOf,
+  type Call,
+  checkTime,
+  codeFor,
+  decimal,
+  type Fields,
+  KEYS,
+  listedPair,
+  listedPairs,
+  lookUp,
+  minutesOf,
+  olderThan,
+  openOrder,
+  orRefuse,
+  type Protocol,
+  pageSize,
+  placeOrCancel,
+  refuseUnless,
+  sideOf,
+  sign,
+  text,
+  type Why,
+  within,
+} from "./protocol.ts";
+
+/** Every pair's contract is this many coins. */
+const CONTRACT = 10;
+const RATES: Fields = { candles: "40", "history-candles": "20", config: "5", "bills-archive": "5" };
+
+const errorOf = (why: Why) =>
+  codeFor(why, {
+    other: [51000, "Parameter error"],
+    unavailable: [50004, "API endpoint request timeout (does not mean that the request was successful or failed)."],
+    clock: [50102, "Timestamp request expired."],
+    auth: [50111, "Invalid OK-ACCESS-KEY."],
+    "rate-limit": [50011, "Too Many Requests"],
+    "not-found": [51603, "Order does not exist."],
+    margin: [51008, "Order failed. Insufficient USDT margin in account."],
+    "reduce-only": [51169, "Order failed because you don't have any positions in this direction to reduce or close."],
+    duplicate: [51016, "Duplicated clOrdId."],
+    "would-cross": [51511, "Operation failed as the order price did not meet the requirement for Post Only."],
+    "trigger-passed": [51280, "SL trigger price must be less than the last price."],
+    "too-small": [51020, "Your order should meet or exceed the minimum order amount."],
+    precision: [51121, "Order quantity must be a multiple of the lot size."],
+    "hedge-mode": [51000, "Parameter posSide error"],
+    "unknown-symbol": [51001, "Instrument ID does not exist."],
+  });
+
+const instIdOf = (symbol: string) => `${baseOf(symbol)}-USDT-SWAP`;
+const symbolOf = (instId?: string) => instId?.replace(/^(.+)-USDT-SWAP$|.*/, "$1USDT");
+const contracts = (coins: number) => text(coins / CONTRACT);
+const coins = (size?: string) => Number((decimal(size) * CONTRACT).toPrecision(15));
+
+function orderRow(order: BookOrder) {
+  const open = order.filled > 0 ? "partially_filled" : "live";
+  return {
+    instType: "SWAP",
+    instId: instIdOf(order.symbol),
+    ordId: order.firedId ?? order.id,
+    clOrdId: order.firedId ? `O${order.firedId}` : order.clientId,
+    algoClOrdId: order.firedId ? order.clientId : "",
+    side: order.side,
+    ordType: order.type !== "limit" ? "market" : order.postOnly ? "post_only" : "limit",
+    state: { open, filled: "filled", cancelled: "canceled" }[order.status],
+    sz: contracts(order.quantity),
+    accFillSz: contracts(order.filled),
+    px: order.type === "limit" ? text(order.price) : "",
+    reduceOnly: String(order.reduceOnly),
+    cancelSource: order.cancelReason === "would-cross" ? "31" : order.cancelReason === "reduce-only" ? "22" : "",
+    category: { trade: "normal", liquidation: "full_liquidation", adl: "adl" }[order.kind],
+    cTime: String(order.createdMs),
+  };
+}
+
+function algoRow(order: BookOrder) {
+  return {
+    ...{ instType: "SWAP", instId: instIdOf(order.symbol), algoId: order.id, algoClOrdId: order.clientId },
+    ...{
+      ordType: "conditional",
+      side: order.side,
+      sz: contracts(order.quantity),
+      reduceOnly: String(order.reduceOnly),
+    },
+    ...{
+      slTriggerPx: text(order.price),
+      slOrdPx: "-1",
+      tpTriggerPx: "",
+      triggerPx: "",
+      cTime: String(order.createdMs),
+    },
+    state: order.firedId ? "effective" : order.status === "open" ? "live" : "canceled",
+    ordId: "",
+    ordIdList: order.firedId ? [order.firedId] : [],
+  };
+}
+
+function tradeFields(fill: Fill) {
+  const terms = { fillSz: contracts(fill.quantity), fillPx: text(fill.price), execType: fill.maker ? "M" : "T" };
+  return { tradeId: fill.kind === "trade" ? fill.id : "0", ...terms, fillTime: String(fill.timeMs) };
+}
+
+function candleRow({ openMs, open, high, low, close, volume }: Candle, closed: boolean) {
+  return [openMs, open, high, low, close, volume / CONTRACT, volume, volume * close, Number(closed)].map(text);
+}
+
+function instrumentRow({ symbol, instrument }: Pair) {
+  return {
+    ...{ instType: "SWAP", instId: instIdOf(symbol), uly: `${baseOf(symbol)}-USDT`, settleCcy: "USDT", state: "live" },
+    ...{ ctVal: text(CONTRACT), ctValCcy: baseOf(symbol), ctType: "linear", tickSz: text(instrument.tick_size) },
+    ...{ lotSz: contracts(instrument.qty_step), minSz: contracts(instrument.min_qty), lever: "50" },
+  };
+}
+
+export function okx(engine: MatchingEngine): Protocol {
+  function terms(item: Fields, clientId = "") {
+    refuseUnless(/^[a-zA-Z0-9]{0,32}$/.test(clientId) && item.tdMode === "cross", "other");
+    const reduceOnly = String(item.reduceOnly) === "true";
+    return { clientId, symbol: symbolOf(item.instId)!, side: sideOf(item.side), quantity: coins(item.sz), reduceOnly };
+  }
+
+  const each = (act: (item: Fields) => BookOrder) => (call: Call) => {
+    refuseUnless(call.items.length <= 20, "other");
+    return call.items.map((item) =>
+      attempt<Fields>(
+        () => {
+          const order = act(item);
+          return {
+            [order.type === "stop" ? "algoId" : "ordId"]: order.id,
+            clOrdId: order.clientId,
+            sCode: "0",
+            sMsg: "",
+          };
+        },
+        (why) => ({ ordId: "", sCode: String(errorOf(why)[0]), sMsg: errorOf(why)[1] }),
+      ),
+    );
+  };
+
+  const page = <Row extends { id: string }>(rows: Row[], { after, limit }: Fields) =>
+    olderThan(rows, after, pageSize(limit, 100, 100));
+
+  function candles({ params }: Call, recentOnly: boolean) {
+    const minutes = minutesOf(params.bar);
+    const nowMs = engine.clock.now();
+    const fromMs = Math.max(Number(params.before ?? 0) + 1, recentOnly ? nowMs - 1440 * minutes * 60_000 : 0);
+    return barsOf(engine, symbolOf(params.instId)!, minutes, String(fromMs), String(Number(params.after ?? nowMs) - 1))
+      .reverse()
+      .slice(0, pageSize(params.limit, 100, 300))
+      .map((bar) => candleRow(bar, bar.openMs + minutes * 60_000 <= nowMs));
+  }
+
+  function fills({ params }: Call) {
+    return page(within(engine.fills, params.begin, params.end), params).map((fill) => {
+      const order = orderRow(lookUp(engine, "", fill.orderId)!);
+      const subType = { trade: fill.side === "buy" ? "1" : "2", liquidation: "104", adl: "125" }[fill.kind];
+      const ids = { billId: fill.id, instId: order.instId, ordId: order.ordId, clOrdId: order.clOrdId };
+      return {
+        ...ids,
+        ...tradeFields(fill),
+        instType: "SWAP",
+        side: fill.side,
+        subType,
+        fee: text(-fill.fee),
+        feeCcy: "USDT",
+        ts: String(fill.timeMs),
+      };
+    });
+  }
+
+  function ticker({ symbol }: Pair) {
+    const { last, bid, ask } = engine.quote(symbol);
+    return { instType: "SWAP", instId: instIdOf(symbol), last: text(last), bidPx: text(bid), askPx: text(ask) };
+  }
+
+  return {
+    public: {
+      "GET /api/v5/public/time": () => [{ ts: String(engine.clock.now()) }],
+      "GET /api/v5/public/instruments": () => listedPairs(engine).map(instrumentRow),
+      "GET /api/v5/market/ticker": ({ params }) => [ticker(listedPair(engine, symbolOf(params.instId)))],
+      "GET /api/v5/market/tickers": () => listedPairs(engine).map(ticker),
+      "GET /api/v5/market/candles": (call) => candles(call, true),
+      "GET /api/v5/market/history-candles": (call) => candles(call, false),
+    },
+    signed: {
+      "POST /api/v5/trade/batch-orders": each((item) => {
+        const kind =
+          item.ordType === "market" ? { type: "market" as const } : { type: "limit" as const, price: decimal(item.px) };
+        return placeOrCancel(engine, { ...terms(item, item.clOrdId), ...kind, postOnly: item.ordType === "post_only" });
+      }),
+      "POST /api/v5/trade/order-algo": each((item) => {
+        refuseUnless(item.ordType === "conditional" && item.slOrdPx === "-1", "other");
+        return orRefuse(
+          engine.place({ ...terms(item, item.algoClOrdId), type: "stop", price: decimal(item.slTriggerPx) }),
+        );
+      }),
+      "POST /api/v5/trade/amend-batch-orders": each((item) => {
+        const { id } = openOrder(engine, false, item.clOrdId, item.ordId);
+        return orRefuse(engine.amend(id, { price: decimal(item.newPx), quantity: coins(item.newSz) }));
+      }),
+      "POST /api/v5/trade/amend-algos": each((item) => {
+        const { id } = openOrder(engine, true, item.algoClOrdId, item.algoId);
+        refuseUnless(item.newSlOrdPx, "other");
+        return orRefuse(engine.amend(id, { price: decimal(item.newSlTriggerPx), quantity: coins(item.newSz) }));
+      }),
+      "POST /api/v5/trade/cancel-batch-orders": each((item) =>
+        orRefuse(engine.cancel(openOrder(engine, false, item.clOrdId, item.ordId).id)),
+      ),
+      "POST /api/v5/trade/cancel-algos": each((item) =>
+        orRefuse(engine.cancel(openOrder(engine, true, item.algoClOrdId, item.algoId).id)),
+      ),
+      "GET /api/v5/trade/order": ({ params }) => {
+        const order = lookUp(engine, params.clOrdId, params.ordId);
+        refuseUnless(order && (order.type !== "stop" || order.firedId === params.ordId), "not-found");
+        return [orderRow(order)];
+      },
+      "GET /api/v5/trade/order-algo": ({ params }) => {
+        const order = lookUp(engine, params.algoClOrdId, params.algoId);
+        refuseUnless(order?.type === "stop", "not-found");
+        return [algoRow(order)];
+      },
+      "GET /api/v5/trade/orders-pending": ({ params }) =>
+        page(
+          engine.openOrders(symbolOf(params.instId)).filter((order) => order.type !== "stop"),
+          params,
+        ).map(orderRow),
+      "GET /api/v5/trade/orders-algo-pending": ({ params }) => {
+        const stops = engine.openOrders(symbolOf(params.instId)).filter((order) => order.type === "stop");
+        return page(params.ordType?.includes("conditional") ? stops : [], params).map(algoRow);
+      },
+      "GET /api/v5/trade/fills": fills,
+      "GET /api/v5/trade/fills-history": fills,
+      "GET /api/v5/account/bills-archive": ({ params }) => {
+        const flows = engine.cashFlows.filter((flow) => params.type === (flow.kind === "funding" ? "8" : "1"));
+        return page(within(flows, params.begin, params.end), params).map(({ id, symbol, amount, timeMs }) => {
+          return {
+            billId: id,
+            instId: symbol ? instIdOf(symbol) : "",
+            ccy: "USDT",
+            balChg: text(amount),
+            ts: String(timeMs),
+          };
+        });
+      },
+      "GET /api/v5/account/balance": () => {
+        const { wallet, margin, available } = engine.balance();
+        return [
+          {
+            details: [{ ccy: "USDT", cashBal: text(wallet), eq: text(margin), availEq: text(available), availBal: "" }],
+          },
+        ];
+      },
+      "GET /api/v5/account/positions": () =>
+        engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage }) => ({
+          ...{ instType: "SWAP", instId: instIdOf(symbol), posSide: "net", mgnMode: "cross", pos: contracts(size) },
+          ...{ avgPx: text(entryPrice), upl: text(unrealizedPnl), lever: text(leverage) },
+        })),
+      "POST /api/v5/account/set-leverage": ({ params }) => {
+        listedPair(engine, symbolOf(params.instId)).leverage = decimal(params.lever);
+        return [params];
+      },
+      "GET /api/v5/account/config": () => {
+        const perm = `read_only,trade${engine.keyCanWithdraw ? ",withdraw" : ""}`;
+        return [{ acctLv: "2", posMode: engine.hedgeMode ? "long_short_mode" : "net_mode", perm, ip: "" }];
+      },
+    },
+    authenticate({ method, path, query, body, headers }) {
+      const [key, passphrase, time] = ["key", "passphrase", "timestamp"].map((name) => headers[`ok-access-${name}`]);
+      refuseUnless(key === KEYS.apiKey, "auth");
+      refuseUnless(passphrase === KEYS.apiPassphrase, [50105, "Request header OK-ACCESS-PASSPHRASE incorrect."]);
+      checkTime(engine, Date.parse(String(time)), 30_000, 30_000);
+      const payload = `${time}${method}${path}${query && `?${query}`}${body}`;
+      refuseUnless(headers["ok-access-sign"] === sign(payload, "base64"), [50113, "Invalid Sign"]);
+    },
+    limits({ method, path, items }) {
+      const windowMs = 2000;
+      if (path.endsWith("batch-orders")) {
+        const perPair = items.map((item) => ({ key: `${path} ${item.instId}`, capacity: 60, windowMs }));
+        return path.includes("cancel")
+          ? perPair
+          : [...perPair, { key: "orders", amount: items.length, capacity: 1000, windowMs }];
+      }
+      const name = path.split("/").at(-1)!;
+      const capacity =
+        RATES[name] ?? (/algo|ticker|instruments|leverage/.test(name) ? 20 : /^(order|fills$)/.test(name) ? 60 : 10);
+      return [{ key: `${method} ${path}`, amount: items.length, capacity: Number(capacity), windowMs }];
+    },
+    success(result) {
+      const data = result as Fields[];
+      const failures = data.filter((row) => row.sCode && row.sCode !== "0").length;
+      return { code: failures === 0 ? "0" : failures === data.length ? "1" : "2", msg: "", data };
+    },
+    failure(why) {
+      const [code, msg] = errorOf(why);
+      const status = why === "rate-limit" ? 429 : code > 50100 && code < 50200 ? 401 : 200;
+      return { status, body: { code: String(code), msg, data: [] } };
+    },
+    socketPaths: ["/ws/v5/business", "/ws/v5/private"],
+    received(peer, message) {
+      if (message === "ping") return peer.send("pong");
+      const { op, args } = JSON.parse(message);
+      if (op === "login") {
+        const [{ apiKey, passphrase, timestamp, sign: signature }] = args;
+        const fresh = Math.abs(engine.clock.now() - timestamp * 1000) < 30_000;
+        const signed = signature === sign(`${timestamp}GET/users/self/verify`, "base64");
+        peer.loggedIn = apiKey === KEYS.apiKey && passphrase === KEYS.apiPassphrase && fresh && signed;
+        return peer.send(
+          peer.loggedIn ? { event: "login", code: "0" } : { event: "error", code: "60009", msg: "Login failed." },
+        );
+      }
+      for (const arg of args) {
+        const allowed = arg.channel === "orders" ? peer.loggedIn : peer.url.pathname.endsWith("/business");
+        if (allowed) peer.topics[op === "subscribe" ? "add" : "delete"](`${arg.channel} ${arg.instId ?? ""}`);
+        peer.send(allowed ? { event: op, arg } : { event: "error", code: "60018", msg: "Wrong URL or channel." });
+      }
+    },
+    publish(peer, event) {
+      if (event.type === "candle") {
+        const arg = { channel: "candle1m", instId: instIdOf(event.symbol) };
+        if (peer.topics.has(`candle1m ${arg.instId}`))
+          peer.send({ arg, data: [candleRow(event.candle, event.closed)] });
+      } else if (peer.topics.has("orders ") && (event.order.type !== "stop" || event.order.firedId)) {
+        const trade =
+          event.type === "fill"
+            ? { ...tradeFields(event.fill), fillFee: text(-event.fill.fee) }
+            : { tradeId: "", fillSz: "0" };
+        peer.send({ arg: { channel: "orders", instType: "SWAP" }, data: [{ ...orderRow(event.order), ...trade }] });
+      }
+    },
+  };
+}

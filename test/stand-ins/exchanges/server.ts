@@ -1,0 +1,216 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text as readText } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
+import { type WebSocket, WebSocketServer } from "ws";
+import { MINUTE_MS } from "../../../src/core/time.ts";
+import type { TradedExchangeId } from "../../../src/exchanges/names.ts";
+import type { Candle } from "../../../src/exchanges/port.ts";
+import { type EngineEvent, MatchingEngine } from "../matching-engine.ts";
+import { binance } from "./binance.ts";
+import { bingx } from "./bingx.ts";
+import { bitget } from "./bitget.ts";
+import { bybit } from "./bybit.ts";
+import { okx } from "./okx.ts";
+import {
+  attempt,
+  type Call,
+  KEYS,
+  type MarketEvent,
+  type Peer,
+  type Protocol,
+  type Reply,
+  serialise,
+} from "./protocol.ts";
+
+const PROTOCOLS: Record<TradedExchangeId, (engine: MatchingEngine) => Protocol> = {
+  bybit,
+  binance,
+  okx,
+  bingx,
+  bitget,
+};
+
+/**
+ * - `lose-reply`, `gateway-error`, `unclear-error`: the request takes effect, then the connection drops, or the answer
+ *   is HTTP 502, or the exchange's own code for an unknown outcome.
+ * - `lose-request`, `rate-limit`, `not-found`: it has no effect.
+ * - `echo`: an error that quotes the whole request, headers included.
+ */
+export type Fault =
+  "lose-reply" | "gateway-error" | "unclear-error" | "lose-request" | "rate-limit" | "not-found" | "echo";
+
+export interface StandInOptions {
+  engine?: MatchingEngine;
+  /** On unless false. */
+  rateLimits?: boolean;
+}
+
+export type StandIn = Awaited<ReturnType<typeof startStandIn>>;
+
+/** An exchange on a loopback port, with one account whose keys are `keys`. */
+export async function startStandIn(exchange: TradedExchangeId, options: StandInOptions = {}) {
+  const { engine = new MatchingEngine({ clock: { now: () => Date.now() } }), rateLimits = true } = options;
+  const protocol = PROTOCOLS[exchange](engine);
+  const calls: (Call & { status: number })[] = [];
+  const counts = { overLimit: 0, whileBanned: 0, sockets: 0 };
+  const faults: { fault: Fault; applies(call: Call): boolean }[] = [];
+  const spent = new Map<string, number[]>();
+  const peers = new Map<WebSocket, Peer>();
+  const silenced = new WeakSet<WebSocket>();
+  const forming = new Map<string, Candle>();
+  let bannedUntilMs = 0;
+
+  function withinLimits(call: Call): boolean {
+    const nowMs = performance.now();
+    return protocol.limits(call).every(({ key, amount = 1, capacity, windowMs }) => {
+      const times = (spent.get(key) ?? []).filter((timeMs) => timeMs > nowMs - windowMs);
+      spent.set(key, times);
+      return times.length + amount <= capacity && times.push(...new Array(amount).fill(nowMs)) >= 0;
+    });
+  }
+
+  function execute(call: Call): Reply {
+    const route = `${call.method} ${call.path}`;
+    const handler = protocol.public[route] ?? protocol.signed[route];
+    if (!handler) return { status: 404, body: "Not Found" };
+    return attempt<Reply>(() => {
+      if (route in protocol.signed) protocol.authenticate(call);
+      return { status: 200, body: protocol.success(handler(call)) };
+    }, protocol.failure);
+  }
+
+  function answer(call: Call): Reply | undefined {
+    const bannedMs = bannedUntilMs - engine.clock.now();
+    if (bannedMs > 0) {
+      counts.whileBanned++;
+      const headers = { "Retry-After": String(Math.ceil(bannedMs / 1000)) };
+      return protocol.banned?.(bannedUntilMs) ?? { ...protocol.failure("rate-limit"), status: 418, headers };
+    }
+    if (rateLimits && !withinLimits(call)) {
+      counts.overLimit++;
+      return protocol.failure("rate-limit");
+    }
+    const index = faults.findIndex(({ applies }) => applies(call));
+    const fault = index < 0 ? undefined : faults.splice(index, 1)[0]!.fault;
+    if (fault === "lose-request") return undefined;
+    if (fault === "rate-limit" || fault === "not-found") return protocol.failure(fault);
+    if (fault === "echo") {
+      const headers = Object.entries(call.headers).filter(([name]) => /sign|key|pass/.test(name));
+      return protocol.failure([
+        99999,
+        `Bad request ${headers.join(" ")} ${call.query.slice(-90)} ${call.body.slice(-90)}`,
+      ]);
+    }
+    const reply = execute(call);
+    if (fault === "gateway-error") return { status: 502, body: "<html>Bad Gateway</html>" };
+    if (fault === "unclear-error") return protocol.failure("unavailable");
+    return fault === "lose-reply" ? undefined : reply;
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const call = toCall(request, await readText(request));
+    const reply = answer(call);
+    calls.push({ ...call, status: reply?.status ?? 0 });
+    if (!reply) return void request.socket.destroy();
+    response
+      .writeHead(reply.status, { "Content-Type": "application/json", ...reply.headers })
+      .end(serialise(reply.body));
+  }
+
+  function toMarketEvent(event: EngineEvent): MarketEvent {
+    if (event.type === "minute") return { ...event, type: "candle", closed: true };
+    if (event.type !== "price") return event;
+    const { symbol, price } = event;
+    const openMs =
+      (engine.pair(symbol).minutes.at(-1)?.openMs ?? Number.NaN) + MINUTE_MS || minuteOf(engine.clock.now());
+    const {
+      open = price,
+      high = price,
+      low = price,
+    } = forming.get(symbol)?.openMs === openMs ? forming.get(symbol)! : {};
+    const candle = { openMs, open, high: Math.max(high, price), low: Math.min(low, price), close: price, volume: 1 };
+    forming.set(symbol, candle);
+    return { type: "candle", symbol, candle, closed: false };
+  }
+
+  const unsubscribe = engine.subscribe((engineEvent) => {
+    const event = toMarketEvent(engineEvent);
+    for (const peer of peers.values()) protocol.publish(peer, event);
+  });
+
+  const server = createServer((request, response) => {
+    serve(request, response).catch((error) => response.writeHead(400).end(String(error)));
+  });
+  // A connection that the server closes for idleness, just as it is reused, would be a fault that no test asked for.
+  server.keepAliveTimeout = 0;
+  const sockets = new WebSocketServer({ server, autoPong: false }).on("connection", (socket, request) => {
+    const url = new URL(request.url!, "http://stand-in");
+    if (!protocol.socketPaths.some((path) => url.pathname.startsWith(path))) return socket.terminate();
+    const send = (message: unknown) => {
+      if (!silenced.has(socket)) socket.send(protocol.gzip ? gzipSync(serialise(message)) : serialise(message));
+    };
+    const peer = { url, topics: new Set<string>(), loggedIn: false, send };
+    counts.sockets++;
+    peers.set(socket, peer);
+    socket
+      .on("message", (data) => protocol.received(peer, String(data)))
+      .on("ping", () => silenced.has(socket) || socket.pong())
+      .on("error", () => {})
+      .on("close", () => peers.delete(socket));
+    protocol.opened?.(peer);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  const dropStreams = () => {
+    for (const socket of peers.keys()) socket.terminate();
+  };
+  return {
+    exchange,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    keys: KEYS,
+    engine,
+    calls,
+    counts,
+    dropStreams,
+    /** Whether a stream is subscribed to the pair's candles. */
+    streams: (symbol: string) =>
+      [...peers.values()].some((peer) =>
+        [...peer.topics].some((topic) => topic.replaceAll("-", "").toUpperCase().includes(symbol)),
+      ),
+    /** By default it strikes the next request that is not a read. */
+    failNext(fault: Fault, applies = (call: Call) => call.method !== "GET") {
+      faults.push({ fault, applies });
+    },
+    ban(durationMs: number) {
+      bannedUntilMs = engine.clock.now() + durationMs;
+    },
+    /** The open sockets stay open but send nothing more. New ones work. */
+    silenceStreams() {
+      for (const socket of peers.keys()) silenced.add(socket);
+    },
+    async stop() {
+      unsubscribe();
+      dropStreams();
+      sockets.close();
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
+
+function minuteOf(timeMs: number): number {
+  return Math.floor(timeMs / MINUTE_MS) * MINUTE_MS;
+}
+
+function toCall(request: IncomingMessage, body: string): Call {
+  const [path = "", query = ""] = request.url!.split("?");
+  const json = /^[[{]/.test(body) ? JSON.parse(body) : undefined;
+  const params = { ...Object.fromEntries(new URLSearchParams(`${query}&${json ? "" : body}`)), ...json };
+  const batch = Array.isArray(json)
+    ? json
+    : (params.request ?? params.orderList ?? params.orderIdList ?? params.batchOrders);
+  const items = typeof batch === "string" ? JSON.parse(batch) : (batch ?? [params]);
+  return { method: request.method!, path, query, body, headers: request.headers, params, items };
+}
