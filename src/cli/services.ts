@@ -48,7 +48,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const marketData = new MarketData({ ...common, candles, exchanges });
   const tester = new Tester({ ...common, marketData });
   const results = new Results({ ...common, candles, marketData, tester });
-  const fleet = new Fleet({ ...common, exchanges, marketData, tester });
+  const fleet = new Fleet({ ...common, exchanges, marketData });
   const balanceHistory = new BalanceHistory({ ...common, fleet });
   const access = new Access(common);
 

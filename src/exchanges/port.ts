@@ -102,9 +102,9 @@ export type OrderType = "limit" | "market" | "stop";
 /** Only the paper exchange reads these, to fill a minute as the tester does. */
 export interface PaperHints {
   /** Orders at one price fill in ascending rank. */
-  rank?: number;
-  /** The stop loss that a fill of this entry sets at once. */
-  stopLossPct?: number;
+  rank: number;
+  /** The stop loss that a fill of this entry sets at once, and the client id that its fill then carries. */
+  stopLoss?: { percent: number; clientId: string };
 }
 
 export interface OrderRequest {

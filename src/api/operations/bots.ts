@@ -1,1 +1,209 @@
-export const botsOperations = [] as const;
+import { z } from "zod";
+import { runAll } from "../../live/manual/bulk.ts";
+import { previewPlay } from "../../live/previews.ts";
+import { type BotView, balanceView, barView, botStateView, botView, fillView } from "../../live/views.ts";
+import { parseUtcTime } from "../../platform/utc-time.ts";
+import { warningsOrNull } from "../../settings/index.ts";
+import { type Context, operation } from "../operation.ts";
+import { account, strategiesAmong, strategy, success, symbol, visible, warnings } from "./live-arguments.ts";
+
+const cancel_entries = z.boolean().optional().describe("Also withdraw whatever could add risk; exits and stops stay");
+const UNMANAGED =
+  "A paused bot does not manage its position or orders: they stay on the exchange, and `warnings` names them. " +
+  "To switch a strategy off for good, use delete_strategy with full.";
+
+/** A token that needs approval may pause without it, so its pause must never leave entries unmanaged. */
+function pauseOptions({ caller }: Context, cancelEntries = false): { by: string; cancelEntries: boolean } {
+  return { by: caller.name, cancelEntries: cancelEntries || caller.needsApproval };
+}
+
+/** The bots that playing would start. One whose pair is taken has no bot to start. */
+function waitingBots(context: Context): BotView[] {
+  const isSeated = (bot: BotView): boolean => context.fleet.holderOf(bot.account, bot.symbol) === bot.strategy;
+  return visible(context.fleet.bots(), context).filter((bot) => !bot.is_runing && isSeated(bot));
+}
+
+const listBots = operation({
+  name: "list_bots",
+  description:
+    "Every bot (one strategy on one pair) with its state, price, position and number of orders. " +
+    "Act on any that is `unmanaged` or `out_of_sync`; `status_text` says why.",
+  route: "GET /api/current/bots",
+  effect: "read",
+  scope: "read",
+  input: z.object({}),
+  output: z.array(botView),
+  handler: (_input, context) => visible(context.fleet.bots(), context),
+});
+
+const getBalances = operation({
+  name: "get_balances",
+  description: "Each account's wallet and margin balance (the wallet plus unrealised PnL), in USDT.",
+  route: "GET /api/current/balances",
+  effect: "read",
+  scope: "read",
+  input: z.object({ account: account.optional() }),
+  output: z.array(balanceView),
+  handler(input, context) {
+    const name = input.account === undefined ? undefined : context.fleet.limits(input.account).account;
+    return visible(context.fleet.balances(), context).filter((row) => name === undefined || row.account === name);
+  },
+});
+
+const getBotBars = operation({
+  name: "get_bot_bars",
+  description: "The closed bars that a bot decides by, oldest first.",
+  route: "GET /api/current/bots/{account}/{strategy}/bars",
+  effect: "read",
+  scope: "read",
+  input: z.object({
+    account,
+    strategy,
+    symbol,
+    limit: z.int().min(1).max(10_000).default(500).describe("How many of the newest"),
+  }),
+  output: z.array(barView),
+  handler: (input, { fleet }) => fleet.bars(input, input.limit),
+});
+
+const getBotState = operation({
+  name: "get_bot_state",
+  description:
+    "Why a bot does or does not trade: its levels, and for each order slot what is wanted, held and resting, and why.",
+  route: "GET /api/current/ubots/{account}/{strategy}",
+  effect: "read",
+  scope: "read",
+  input: z.object({ account, strategy, symbol }),
+  output: botStateView,
+  handler: (input, { fleet }) => fleet.botState(input),
+});
+
+const listBotStates = operation({
+  name: "list_bot_states",
+  description: "Every bot's state, as get_bot_state gives it.",
+  route: "GET /api/current/ubots",
+  effect: "read",
+  scope: "read",
+  restOnly: true,
+  input: z.object({}),
+  output: z.array(botStateView),
+  handler: (_input, context) => visible(context.fleet.bots(), context).map((bot) => context.fleet.botState(bot)),
+});
+
+const listFills = operation({
+  name: "list_fills",
+  description: "Real fills, newest first, with fees, realised PnL and their cause. When `has_more`, raise `offset`.",
+  route: "GET /api/current/fills",
+  effect: "read",
+  scope: "read",
+  input: z.object({
+    account: account.optional(),
+    strategy: strategy.optional(),
+    since: z.string().optional().describe("A UTC date or time"),
+    offset: z.int().min(0).default(0).describe("Fills to skip"),
+    limit: z.int().min(1).max(5_000).default(100).describe("Fills to give"),
+  }),
+  output: z.object({ total: z.number(), offset: z.number(), has_more: z.boolean(), fills: z.array(fillView) }),
+  handler({ account, strategy, since, offset, limit }, context) {
+    const accounts =
+      account === undefined ? visible(context.fleet.balances(), context).map((row) => row.account) : [account];
+    const sinceMs = since === undefined ? undefined : parseUtcTime(since, "since");
+    const { total, fills } = context.fleet.fills(accounts, { strategy, sinceMs, offset, limit });
+    return { total, offset, has_more: offset + fills.length < total, fills };
+  },
+});
+
+const pauseAllBots = operation({
+  name: "pause_all_bots",
+  description: `Pause every bot. ${UNMANAGED}`,
+  route: "POST /api/bots/pause-all",
+  effect: "write",
+  scope: "trade",
+  input: z.object({ cancel_entries }),
+  output: z.object({ success, count: z.number().describe("Strategies that were playing"), warnings }),
+  async handler(input, context) {
+    const { fleet } = context;
+    const options = pauseOptions(context, input.cancel_entries);
+    const bots = visible(fleet.bots(), context);
+    const found: string[] = [];
+    const count = await runAll(
+      strategiesAmong(bots).map(({ account, strategy }) => ({
+        account,
+        strategy,
+        async run(): Promise<boolean> {
+          const wasPlaying = fleet.bots({ account, strategy }).some((bot) => bot.is_runing);
+          found.push(...(await fleet.pause({ account, strategy }, options)));
+          return wasPlaying;
+        },
+      })),
+    );
+    return { success: true as const, count, warnings: warningsOrNull(found) };
+  },
+});
+
+const playAllBots = operation({
+  name: "play_all_bots",
+  description: "Play every paused bot. They place real orders at once.",
+  route: "POST /api/bots/play-all",
+  effect: "destructive",
+  scope: "trade",
+  input: z.object({}),
+  output: z.object({ success, count: z.number().describe("Strategies that were paused") }),
+  preview: (_input, context) => previewPlay(context, waitingBots(context)),
+  async handler(_input, context) {
+    const tasks = strategiesAmong(waitingBots(context)).map(({ account, strategy }) => {
+      const run = (): Promise<boolean> =>
+        context.fleet.play({ account, strategy }, { by: context.caller.name }).then(() => true);
+      return { account, strategy, run };
+    });
+    return { success: true as const, count: await runAll(tasks) };
+  },
+});
+
+const pauseBot = operation({
+  name: "pause_bot",
+  description: `Pause a strategy on all its pairs; this survives a restart. ${UNMANAGED}`,
+  route: "POST /api/bots/{account}/{strategy}/pause",
+  effect: "write",
+  scope: "trade",
+  input: z.object({ account, strategy, cancel_entries }),
+  output: z.object({ success, name: z.string(), is_runing: z.boolean(), warnings }),
+  async handler(input, context) {
+    const name = context.fleet.botState(input).strategy;
+    const found = await context.fleet.pause(input, pauseOptions(context, input.cancel_entries));
+    return { success: true as const, name, is_runing: false, warnings: warningsOrNull(found) };
+  },
+});
+
+const playBot = operation({
+  name: "play_bot",
+  description:
+    "Play a strategy on all its pairs: it decides and places real orders at once. get_bot_state shows the result.",
+  route: "POST /api/bots/{account}/{strategy}/play",
+  effect: "destructive",
+  scope: "trade",
+  input: z.object({ account, strategy }),
+  output: z.object({ success, name: z.string(), is_runing: z.boolean() }),
+  preview(input, context) {
+    const { account, strategy } = context.fleet.botState(input);
+    return previewPlay(context, context.fleet.bots({ account, strategy }));
+  },
+  async handler(input, { fleet, caller }) {
+    const name = fleet.botState(input).strategy;
+    await fleet.play(input, { by: caller.name });
+    return { success: true as const, name, is_runing: true };
+  },
+});
+
+export const botsOperations = [
+  listBots,
+  getBalances,
+  getBotBars,
+  getBotState,
+  listBotStates,
+  listFills,
+  pauseAllBots,
+  playAllBots,
+  pauseBot,
+  playBot,
+] as const;

@@ -1,0 +1,154 @@
+import { toPrice, toQuantity, toSteps } from "../../core/instrument.ts";
+import { MINUTE_MS } from "../../core/time.ts";
+import type { Cancel } from "../../platform/clock.ts";
+import type { FillRules } from "../../sim/run.ts";
+import type { Follower, MinuteTape } from "../minute-tape.ts";
+import type { AccountEvent, Candle, Fill, Order, Reason } from "../port.ts";
+import { bookOf, type Execution, playMinute } from "./play-minute.ts";
+import type { PairPast, PairState, PaperOrder } from "./state.ts";
+
+const KEPT_ORDERS = 20;
+const KEPT_FILLS = 40;
+const KEPT_PAYMENTS = 40;
+
+export interface PaperRules extends FillRules {
+  FundingRate: number;
+  FundingIntervalHours: number;
+}
+
+/** What a pair needs of its account. */
+export interface PaperHost {
+  readonly tape: MinuteTape;
+  rules(): PaperRules;
+  now(): number;
+  nextId(): string;
+  credit(amount: number): void;
+  emit(event: AccountEvent): void;
+  save(pair: PaperPair, withPast: boolean): void;
+  /** The pair's position or price has moved. `worstPrice` is the minute's extreme against the position. */
+  marked(pair: PaperPair, worstPrice?: number): void;
+}
+
+export function publicOrder(order: PaperOrder | Order): Order {
+  const { id, clientId, symbol, side, type, status, quantity, filled, price, reduceOnly, cancelReason } = order;
+  return { id, clientId, symbol, side, type, status, quantity, filled, price, reduceOnly, cancelReason };
+}
+
+function keep<Item>(list: Item[], item: Item, most: number): void {
+  if (list.push(item) > most) list.shift();
+}
+
+/** One pair of a paper account: its position and orders, played minute by minute. */
+export class PaperPair implements Follower {
+  readonly state: PairState;
+  readonly past: PairPast;
+  nextMinute: number;
+  /** What the account's running totals hold of this pair. */
+  readonly mark = { unrealized: 0, notional: 0 };
+  private readonly host: PaperHost;
+  private unfollow: Cancel | undefined;
+
+  constructor(host: PaperHost, state: PairState, past: PairPast = { orders: [], fills: [], funding: [] }) {
+    this.host = host;
+    this.state = state;
+    this.past = past;
+    this.nextMinute = state.nextMinute;
+  }
+
+  get isEmpty(): boolean {
+    return this.state.size === 0 && this.state.orders.length === 0;
+  }
+
+  get isFollowing(): boolean {
+    return this.unfollow !== undefined;
+  }
+
+  unrealizedAt(price: number): number {
+    return this.state.size * (price - this.state.entryPrice);
+  }
+
+  follow(fromMinute: number): void {
+    if (this.unfollow) return;
+    this.nextMinute = this.state.nextMinute = fromMinute;
+    this.unfollow = this.host.tape.follow(this.state.symbol, this);
+  }
+
+  stopFollowing(): void {
+    this.unfollow?.();
+    this.unfollow = undefined;
+  }
+
+  onMinute(minute: number, candle: Candle | undefined): void {
+    const { state, host } = this;
+    const rules = host.rules();
+    // A minute that changes nothing is not saved: replaying it after a restart changes nothing again.
+    state.nextMinute = minute + 1;
+    const endMs = state.nextMinute * MINUTE_MS;
+    if (candle) {
+      const executions = playMinute(state, candle, rules);
+      for (const execution of executions) this.execute(execution, endMs - 1);
+      if (executions.length > 0) this.dropUselessOrders();
+      state.lastPrice = candle.close;
+      if (state.size !== 0) host.marked(this, state.size > 0 ? candle.low : candle.high);
+    }
+    if (state.size !== 0 && state.nextMinute % (rules.FundingIntervalHours * 60) === 0) {
+      this.payFunding(rules.FundingRate, endMs);
+    }
+  }
+
+  execute(execution: Execution, timeMs: number, kind: Fill["kind"] = "trade"): void {
+    const { state, host } = this;
+    const { instrument, symbol } = state;
+    const { order, side, quantity, price, maker } = execution;
+    const book = bookOf(state);
+    const sign = side === "buy" ? 1 : -1;
+    const steps = toSteps(quantity, instrument);
+    const ticks = price / instrument.tick_size;
+    const fee = quantity * price * (maker ? host.rules().MakerFee : host.rules().TakerFee);
+    host.credit(book.gainAt(ticks, book.closedBy(sign, steps)) * instrument.tick_size * instrument.qty_step - fee);
+    book.fill(undefined, sign, steps, ticks, 0);
+    state.size = toQuantity(book.side * book.steps, instrument);
+    state.entryPrice = toPrice(book.entryTicks, instrument);
+    host.marked(this);
+
+    const id = host.nextId();
+    const names =
+      typeof order === "string" ? { orderId: id, clientId: order } : { orderId: order.id, clientId: order.clientId };
+    const fill = { id, ...names, symbol, side, quantity, price, fee, maker, timeMs, kind };
+    keep(this.past.fills, { ...fill, bookedMs: host.now() }, KEPT_FILLS);
+    host.save(this, true);
+    host.emit({ type: "fill", fill });
+
+    if (typeof order !== "string") {
+      order.filled = toQuantity(toSteps(order.filled, instrument) + steps, instrument);
+      // A stop loss grows with an entry that fills in the same minute.
+      order.quantity = Math.max(order.quantity, order.filled);
+      if (order.filled === order.quantity || order.type !== "limit") this.finish(order, "filled");
+    }
+  }
+
+  /** Cancels the reduce-only orders that have nothing left to reduce. */
+  dropUselessOrders(): void {
+    const { orders, size } = this.state;
+    const useless = orders.filter((order) => order.reduceOnly && size * (order.side === "buy" ? 1 : -1) >= 0);
+    for (const order of useless) this.finish(order, "cancelled", "reduce-only");
+  }
+
+  finish(order: PaperOrder, status: "filled" | "cancelled", cancelReason?: Reason): void {
+    this.state.orders = this.state.orders.filter((other) => other !== order);
+    const ended = { ...publicOrder(order), status, cancelReason };
+    keep(this.past.orders, ended, KEPT_ORDERS);
+    this.host.save(this, true);
+    this.host.emit({ type: "order", order: ended });
+  }
+
+  private payFunding(rate: number, timeMs: number): void {
+    const { state, host } = this;
+    const amount = -state.size * state.lastPrice * rate;
+    if (amount === 0) return;
+    host.credit(amount);
+    const payment = { id: host.nextId(), kind: "funding", amount, symbol: state.symbol, timeMs } as const;
+    keep(this.past.funding, { ...payment, bookedMs: host.now() }, KEPT_PAYMENTS);
+    host.save(this, true);
+  }
+}

@@ -1,0 +1,91 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { buildBars } from "../../core/bars.ts";
+import { type Instrument, toPrice, toQuantity } from "../../core/instrument.ts";
+import { barOpenAtOrAfter, barOpenAtOrBefore, DAY_MINUTES, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
+import { SYNTHETIC_SEED, syntheticInstrument, syntheticMinutes } from "../../data/synthetic.ts";
+import type { Cancel, Clock } from "../../platform/clock.ts";
+import { ONE_MINUTE } from "../minute-tape.ts";
+import type { Candle, PriceEvent, PriceFeed, Quote } from "../port.ts";
+
+function generate(symbol: string, frame: TimeFrame, from: number, to: number): Candle[] {
+  if (to <= from) return [];
+  const instrument = syntheticInstrument(symbol);
+  const minutes = syntheticMinutes(SYNTHETIC_SEED, symbol, from, to);
+  const bars = buildBars(minutes, frame, from);
+  return Array.from(bars.close, (close, bar) => {
+    const volumes = minutes.volume.subarray(bar * frame.minutes, (bar + 1) * frame.minutes);
+    let steps = 0;
+    for (const volume of volumes) steps += volume;
+    return {
+      openMs: (from + bar * frame.minutes) * MINUTE_MS,
+      open: toPrice(bars.open[bar] ?? close, instrument),
+      high: toPrice(bars.high[bar] ?? close, instrument),
+      low: toPrice(bars.low[bar] ?? close, instrument),
+      close: toPrice(close, instrument),
+      volume: toQuantity(steps, instrument),
+    };
+  });
+}
+
+/** Generated prices as a live feed. They move once a minute, and agree with the tester's `synthetic` candles. */
+export class SyntheticFeed implements PriceFeed {
+  private readonly clock: Clock;
+  private readonly watchers = new Set<{ symbol: string; listener: (event: PriceEvent) => void }>();
+  private cancelTimer: Cancel | undefined;
+
+  constructor(clock: Clock) {
+    this.clock = clock;
+  }
+
+  now(): number {
+    return this.clock.now();
+  }
+
+  async instrument(symbol: string): Promise<Instrument> {
+    return syntheticInstrument(symbol);
+  }
+
+  async candles(symbol: string, frame: TimeFrame, fromMs: number, toMs: number): Promise<Candle[]> {
+    const from = barOpenAtOrAfter(Math.ceil(fromMs / MINUTE_MS), frame);
+    const closedUntil = barOpenAtOrBefore(this.currentMinute(), frame);
+    const to = Math.min(barOpenAtOrAfter(Math.ceil(toMs / MINUTE_MS), frame), closedUntil);
+    // Many bots warming up together would otherwise keep the server from answering.
+    if (to - from > DAY_MINUTES) await nextTurn();
+    return generate(symbol, frame, from, to);
+  }
+
+  async quote(symbol: string): Promise<Quote> {
+    const last = this.lastMinute(symbol).close;
+    return { last, bid: last, ask: last };
+  }
+
+  watch(symbol: string, listener: (event: PriceEvent) => void): Cancel {
+    const watcher = { symbol, listener };
+    this.watchers.add(watcher);
+    if (!this.cancelTimer) this.schedule();
+    return () => {
+      this.watchers.delete(watcher);
+      if (this.watchers.size > 0) return;
+      this.cancelTimer?.();
+      this.cancelTimer = undefined;
+    };
+  }
+
+  private currentMinute(): number {
+    return Math.floor(this.now() / MINUTE_MS);
+  }
+
+  private lastMinute(symbol: string): Candle {
+    const minute = this.currentMinute();
+    return generate(symbol, ONE_MINUTE, minute - 1, minute)[0] as Candle;
+  }
+
+  private schedule(): void {
+    this.cancelTimer = this.clock.after(MINUTE_MS - (this.now() % MINUTE_MS), () => {
+      this.schedule();
+      for (const { symbol, listener } of this.watchers) {
+        listener({ type: "minute", symbol, candle: this.lastMinute(symbol) });
+      }
+    });
+  }
+}

@@ -1,0 +1,67 @@
+import { messageOf } from "../../platform/errors.ts";
+import { counted, describePosition } from "../wording.ts";
+import { isSteady } from "./own-order.ts";
+import type { Pair } from "./pair.ts";
+
+/** A lost reply is settled well within this, so trouble that lasts longer is worth the owner's attention. */
+const PATIENCE_MS = 60_000;
+
+/** Notices when a pair is unmanaged or out of sync, and says so once. */
+export class Watch {
+  private readonly pair: Pair;
+  private doubtSinceMs: number | undefined;
+  private bareSinceMs: number | undefined;
+  private toldUnmanaged = false;
+  private toldOutOfSync = false;
+
+  constructor(pair: Pair) {
+    this.pair = pair;
+  }
+
+  get isOutOfSync(): boolean {
+    return this.pair.account.isOutOfSync || this.lasts(this.doubtSinceMs);
+  }
+
+  /** Why nothing is looking after what the pair holds; undefined when something is, or it holds nothing. */
+  unmanaged(): string | undefined {
+    const { bot, ledger, position } = this.pair;
+    if (!this.pair.holdsAnything) return undefined;
+    const orders = counted(ledger.orders.length, "order");
+    const held =
+      position.size === 0 ? orders : `${describePosition(position.size, position.entryPrice)} with ${orders}`;
+    if (!bot) return `${held} has no bot`;
+    const { state, why } = bot.status();
+    if (state === "paused" || state === "stopped")
+      return `${held} is unmanaged, since the bot is ${state}${why && `: ${why}`}`;
+    return this.lasts(this.bareSinceMs) ? `${held} has no exit resting; the bot's log says why` : undefined;
+  }
+
+  noteFailedCheck(error: unknown): void {
+    if (!this.pair.account.isOutOfSync) this.pair.log.warn(`Could not read ${this.pair.symbol}: ${messageOf(error)}`);
+  }
+
+  review(): void {
+    const { pair } = this;
+    const { ledger, bot } = pair;
+    const hasExit = ledger.orders.some((order) => isSteady(order) && ledger.closesThisTrade(order));
+    const isBare = ledger.size !== 0 && !hasExit && bot?.wantsNoExit !== true;
+    this.bareSinceMs = isBare ? (this.bareSinceMs ?? pair.now()) : undefined;
+    this.doubtSinceMs = pair.isInDoubt() ? (this.doubtSinceMs ?? pair.now()) : undefined;
+    bot?.noteStatus();
+
+    const unmanaged = bot && pair.position.size !== 0 ? this.unmanaged() : undefined;
+    if (unmanaged && !this.toldUnmanaged && !pair.account.isStopping) pair.alert(`The position ${unmanaged}`);
+    this.toldUnmanaged = unmanaged !== undefined;
+
+    // When the whole account is out of sync, it says so once for all its pairs.
+    const isOutOfSync = this.lasts(this.doubtSinceMs);
+    if (isOutOfSync && !this.toldOutOfSync && !pair.account.isOutOfSync) {
+      pair.alert("Out of sync: its orders or position cannot be confirmed on the exchange. No risk is added meanwhile");
+    }
+    this.toldOutOfSync = isOutOfSync;
+  }
+
+  private lasts(sinceMs: number | undefined): boolean {
+    return sinceMs !== undefined && this.pair.now() - sinceMs >= PATIENCE_MS;
+  }
+}

@@ -1,0 +1,165 @@
+import type { CashFlow } from "../../exchanges/port.ts";
+import { type Database, migrate } from "../../platform/database.ts";
+import { WriteBatch } from "../../platform/write-batch.ts";
+import { nameKey } from "../../settings/index.ts";
+import type { AccountState } from "../account/account.ts";
+import type { BotRecord } from "../bot/bot.ts";
+import type { LedgerState } from "../pair/ledger.ts";
+import type { BotEvent, FillRecord } from "./records.ts";
+
+const STEPS = [
+  `CREATE TABLE live_accounts (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE live_pairs (
+    account INTEGER NOT NULL, symbol TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (account, symbol)
+  ) WITHOUT ROWID;
+  CREATE TABLE live_bots (
+    account INTEGER NOT NULL, symbol TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (account, symbol)
+  );
+  CREATE TABLE live_known_strategies (name TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE live_fills (
+    account INTEGER NOT NULL, symbol TEXT NOT NULL, id TEXT NOT NULL, strategy TEXT, strategy_key TEXT,
+    time_ms INTEGER NOT NULL, json TEXT NOT NULL, UNIQUE (account, symbol, id)
+  );
+  CREATE INDEX live_fills_by_time ON live_fills (account, time_ms);
+  CREATE TABLE live_cash_flows (
+    account INTEGER NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL, symbol TEXT, amount REAL NOT NULL,
+    time_ms INTEGER NOT NULL, UNIQUE (account, kind, id)
+  );
+  CREATE TABLE live_events (
+    account INTEGER NOT NULL, symbol TEXT NOT NULL, strategy_key TEXT, time_ms INTEGER NOT NULL, json TEXT NOT NULL
+  );
+  CREATE INDEX live_events_by_pair ON live_events (account, symbol, time_ms)`,
+];
+const ACCOUNT_TABLES = ["live_pairs", "live_bots", "live_fills", "live_cash_flows", "live_events"];
+
+type Statement = ReturnType<Database["prepare"]>;
+
+/**
+ * What live trading must not forget. A write never throws: it joins the next commit, and `failure` says when commits
+ * fail. A pair's orders, position and fills are always committed together.
+ */
+export class Journal {
+  readonly batch: WriteBatch;
+  private readonly database: Database;
+  private readonly statements = new Map<string, Statement>();
+  /** Fills whose rows may not have been committed. */
+  private readonly freshFills = new Set<string>();
+
+  constructor(database: Database) {
+    migrate(database, "live", STEPS);
+    this.database = database;
+    this.batch = new WriteBatch(database);
+  }
+
+  accounts(): { id: number; state: AccountState }[] {
+    const rows = this.sql("SELECT id, json FROM live_accounts ORDER BY id").all();
+    return rows.map((row) => ({ id: Number(row.id), state: JSON.parse(String(row.json)) }));
+  }
+
+  saveAccount(id: number, state: () => AccountState): void {
+    this.batch.put(`account ${id}`, () => {
+      this.sql("INSERT OR REPLACE INTO live_accounts VALUES (?, ?)").run(id, JSON.stringify(state()));
+    });
+  }
+
+  forgetAccount(id: number): void {
+    this.batch.put(`forget ${id}`, () => {
+      this.sql("DELETE FROM live_accounts WHERE id = ?").run(id);
+      for (const table of ACCOUNT_TABLES) this.sql(`DELETE FROM ${table} WHERE account = ?`).run(id);
+    });
+  }
+
+  pairs(account: number): Map<string, LedgerState> {
+    return this.bySymbol("live_pairs", account);
+  }
+
+  /** `state` is read at the commit; undefined removes the row. */
+  savePair(account: number, symbol: string, state: () => LedgerState | undefined): void {
+    this.saveBySymbol("live_pairs", account, symbol, state);
+  }
+
+  bots(account: number): Map<string, BotRecord> {
+    return this.bySymbol("live_bots", account);
+  }
+
+  saveBot(account: number, symbol: string, record: () => BotRecord | undefined): void {
+    this.saveBySymbol("live_bots", account, symbol, record);
+  }
+
+  /** The strategies that burrow wrote, or has met on a live account. */
+  knownStrategies(): Set<string> {
+    const rows = this.sql("SELECT name FROM live_known_strategies").all();
+    return new Set(rows.map((row) => String(row.name)));
+  }
+
+  setKnown(key: string, known: boolean): void {
+    const text = known
+      ? "INSERT OR IGNORE INTO live_known_strategies VALUES (?)"
+      : "DELETE FROM live_known_strategies WHERE name = ?";
+    this.batch.put(`known ${key}`, () => this.sql(text).run(key));
+  }
+
+  renameStrategy(oldName: string, name: string): void {
+    this.batch.append(() => {
+      const keys = [nameKey(name), nameKey(oldName)];
+      this.sql("UPDATE live_fills SET strategy = ?, strategy_key = ? WHERE strategy_key = ?").run(name, ...keys);
+      this.sql("UPDATE live_events SET strategy_key = ? WHERE strategy_key = ?").run(...keys);
+    });
+  }
+
+  hasFill(account: number, symbol: string, id: string): boolean {
+    if (this.freshFills.has(`${account} ${symbol} ${id}`)) return true;
+    const query = this.sql("SELECT 1 FROM live_fills WHERE account = ? AND symbol = ? AND id = ?");
+    return query.get(account, symbol, id) !== undefined;
+  }
+
+  addFill(account: number, { strategy, ...fill }: FillRecord): void {
+    const { symbol, id, timeMs } = fill;
+    if (this.batch.isEmpty) this.freshFills.clear();
+    this.freshFills.add(`${account} ${symbol} ${id}`);
+    this.batch.append(() => {
+      const insert = this.sql("INSERT OR IGNORE INTO live_fills VALUES (?, ?, ?, ?, ?, ?, ?)");
+      insert.run(account, symbol, id, strategy, strategy && nameKey(strategy), timeMs, JSON.stringify(fill));
+    });
+  }
+
+  addCashFlow(account: number, { id, kind, symbol, amount, timeMs }: CashFlow): void {
+    this.batch.append(() => {
+      const insert = this.sql("INSERT OR IGNORE INTO live_cash_flows VALUES (?, ?, ?, ?, ?, ?)");
+      insert.run(account, id, kind, symbol ?? null, amount, timeMs);
+    });
+  }
+
+  addEvent(account: number, symbol: string, strategy: string | undefined, event: BotEvent): void {
+    this.batch.append(() => {
+      const key = strategy === undefined ? null : nameKey(strategy);
+      this.sql("INSERT INTO live_events VALUES (?, ?, ?, ?, ?)").run(
+        account,
+        symbol,
+        key,
+        event.timeMs,
+        JSON.stringify(event),
+      );
+    });
+  }
+
+  private sql(text: string): Statement {
+    const statement = this.statements.get(text) ?? this.database.prepare(text);
+    this.statements.set(text, statement);
+    return statement;
+  }
+
+  private bySymbol<Value>(table: string, account: number): Map<string, Value> {
+    const rows = this.sql(`SELECT symbol, json FROM ${table} WHERE account = ?`).all(account);
+    return new Map(rows.map((row) => [String(row.symbol), JSON.parse(String(row.json))]));
+  }
+
+  private saveBySymbol(table: string, account: number, symbol: string, read: () => unknown): void {
+    this.batch.put(`${table} ${account} ${symbol}`, () => {
+      const value = read();
+      if (value)
+        this.sql(`INSERT OR REPLACE INTO ${table} VALUES (?, ?, ?)`).run(account, symbol, JSON.stringify(value));
+      else this.sql(`DELETE FROM ${table} WHERE account = ? AND symbol = ?`).run(account, symbol);
+    });
+  }
+}

@@ -1,0 +1,106 @@
+import type { BookMemory } from "../../core/book.ts";
+import type { CashFlow, Fill } from "../../exchanges/port.ts";
+import type { Database } from "../../platform/database.ts";
+import { nameKey, type StrategySettings } from "../../settings/index.ts";
+import type { BotView, FillView } from "../views.ts";
+
+export interface FillRecord extends Omit<Fill, "kind"> {
+  /** The strategy that held the pair. */
+  strategy: string | null;
+  cause: FillView["cause"];
+  slot: string | null;
+  /** Before the fee. */
+  realizedPnl: number;
+  /** Negative when short. */
+  sizeAfter: number;
+  entryPriceAfter: number;
+}
+
+export type Happening =
+  /** The settings that the bot trades by from now on. */
+  | { kind: "settings"; settings: StrategySettings }
+  | { kind: "state"; state: BotView["state"]; why: string; historyStart: number | undefined }
+  | { kind: "play" | "pause"; by: string }
+  | { kind: "manual"; by: string; action: string }
+  /** burrow was not running from `fromMs` until this event, which carries the position that it had left. */
+  | { kind: "downtime"; fromMs: number }
+  /** The position was taken from the exchange, since no fill explained it. */
+  | { kind: "adopted" };
+
+/** Something that later explains a bot's result, with how things stood. */
+export type BotEvent = Happening & {
+  timeMs: number;
+  size: number;
+  entryPrice: number;
+  memory: BookMemory;
+  wallet: number | undefined;
+};
+
+export interface FillQuery {
+  accounts: readonly number[];
+  strategy?: string | undefined;
+  symbol?: string | undefined;
+  sinceMs?: number | undefined;
+  untilMs?: number | undefined;
+  offset?: number | undefined;
+  limit?: number | undefined;
+}
+
+/** Reads what the journal has recorded. */
+export class Records {
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  /** Newest first. */
+  fills(query: FillQuery): { total: number; fills: (FillRecord & { account: number })[] } {
+    const {
+      accounts,
+      strategy,
+      symbol,
+      sinceMs = 0,
+      untilMs = Number.MAX_SAFE_INTEGER,
+      offset = 0,
+      limit = -1,
+    } = query;
+    const matching = `FROM live_fills WHERE account IN (SELECT value FROM json_each(?1)) AND time_ms >= ?2 AND time_ms < ?3
+      AND (?4 IS NULL OR strategy_key = ?4) AND (?5 IS NULL OR symbol = ?5)`;
+    const values = [
+      JSON.stringify(accounts),
+      sinceMs,
+      untilMs,
+      strategy === undefined ? null : nameKey(strategy),
+      symbol ?? null,
+    ];
+    const total = Number(this.database.prepare(`SELECT count(*) AS total ${matching}`).get(...values)?.total);
+    const rows = this.database
+      .prepare(`SELECT account, strategy, json ${matching} ORDER BY time_ms DESC, rowid DESC LIMIT ?6 OFFSET ?7`)
+      .all(...values, limit, offset);
+    return {
+      total,
+      fills: rows.map((row) => ({ ...JSON.parse(String(row.json)), account: row.account, strategy: row.strategy })),
+    };
+  }
+
+  /** Oldest first, from the bot's first moment. */
+  events(account: number, symbol: string, strategy: string): BotEvent[] {
+    const rows = this.database
+      .prepare(
+        "SELECT json FROM live_events WHERE account = ? AND symbol = ? AND strategy_key = ? ORDER BY time_ms, rowid",
+      )
+      .all(account, symbol, nameKey(strategy));
+    return rows.map((row) => JSON.parse(String(row.json)));
+  }
+
+  /** Oldest first. */
+  funding(account: number, symbol: string): Pick<CashFlow, "amount" | "timeMs">[] {
+    const rows = this.database
+      .prepare(
+        "SELECT amount, time_ms FROM live_cash_flows WHERE account = ? AND kind = 'funding' AND symbol = ? ORDER BY time_ms",
+      )
+      .all(account, symbol);
+    return rows.map((row) => ({ amount: Number(row.amount), timeMs: Number(row.time_ms) }));
+  }
+}

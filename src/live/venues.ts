@@ -1,0 +1,88 @@
+import { SYNTHETIC } from "../data/synthetic.ts";
+import type { Exchanges } from "../exchanges/exchanges.ts";
+import { MinuteTape } from "../exchanges/minute-tape.ts";
+import { PaperAccount } from "../exchanges/paper/paper-account.ts";
+import type { PaperStore } from "../exchanges/paper/state.ts";
+import { SyntheticFeed } from "../exchanges/paper/synthetic-feed.ts";
+import type { Connection, PriceFeed } from "../exchanges/port.ts";
+import type { Clock } from "../platform/clock.ts";
+import type { AccountSettings } from "../settings/index.ts";
+import type { FillRules } from "../sim/run.ts";
+
+/** Where an account trades. */
+export interface Venue extends Connection {
+  tape: MinuteTape;
+  /** Its orders fill on closed minutes, so those are the only prices that a decision may use. */
+  isPaper: boolean;
+}
+
+export interface VenueParts {
+  clock: Clock;
+  exchanges: Pick<Exchanges, "connect" | "prices">;
+  paperStore: PaperStore;
+  /** Harsher fills than a paper account's own settings can ask for. */
+  paperFills?: Partial<FillRules> | undefined;
+}
+
+const PLAIN_FILLS = {
+  LimitOrderVolumeCheck: false,
+  order_limit_fill_plus_tick: false,
+  order_trigger_fill_worst: false,
+  order_market_delay: false,
+};
+
+export function tradesOnPaper(account: AccountSettings): boolean {
+  return account.mode === "paper" || account.exchange === SYNTHETIC;
+}
+
+/** Opens venues. Accounts on one feed share its tape. */
+export class Venues {
+  private readonly parts: VenueParts;
+  private readonly synthetic: SyntheticFeed;
+  private readonly tapes = new WeakMap<PriceFeed, MinuteTape>();
+
+  constructor(parts: VenueParts) {
+    this.parts = parts;
+    this.synthetic = new SyntheticFeed(parts.clock);
+  }
+
+  /** `account.settings` is read again for each fill, so new paper costs apply at once. */
+  async open(account: { id: number; settings: AccountSettings }): Promise<Venue> {
+    const { exchanges, paperStore, paperFills } = this.parts;
+    const { exchange, mode, api_key, api_secret, api_passphrase, url_settings, paper_balance } = account.settings;
+    const urls = { rest: url_settings.rest || undefined, ws: url_settings.ws || undefined };
+    if (mode !== "paper" && exchange !== SYNTHETIC) {
+      const keys = { apiKey: api_key, apiSecret: api_secret, apiPassphrase: api_passphrase };
+      const connection = await exchanges.connect({ exchange, mode, ...keys, urls });
+      const { prices } = connection;
+      const close = (): Promise<void> => connection.close();
+      return { prices, account: connection.account, close, tape: this.tapeOf(prices), isPaper: false };
+    }
+
+    const prices = exchange === SYNTHETIC ? this.synthetic : await exchanges.prices({ exchange, urls });
+    const tape = this.tapeOf(prices);
+    let costs = account.settings.paper_costs;
+    let rules = { ...PLAIN_FILLS, ...costs, ...paperFills };
+    const paper = new PaperAccount({
+      ...{ id: account.id, store: paperStore, prices, tape, startBalance: paper_balance },
+      rules() {
+        if (costs !== account.settings.paper_costs) {
+          costs = account.settings.paper_costs;
+          rules = { ...rules, ...costs, ...paperFills };
+        }
+        return rules;
+      },
+    });
+    await paper.open().catch((error: unknown) => {
+      paper.close();
+      throw error;
+    });
+    return { prices, account: paper, tape, isPaper: true, close: async () => paper.close() };
+  }
+
+  private tapeOf(prices: PriceFeed): MinuteTape {
+    const tape = this.tapes.get(prices) ?? new MinuteTape(prices, this.parts.clock);
+    this.tapes.set(prices, tape);
+    return tape;
+  }
+}
