@@ -87,6 +87,6 @@ test("previews tell the change and hold no key", async () => {
   const change = await previewOf("save_account", { settings: paper("info", { api_key: "fresh-0123456789abcdef" }) });
   expect(change).toMatch(/paper_balance: 2500 → 10000.*new exchange keys/s);
   expect(change).not.toContain("0123456789");
-  expect(await previewOf("delete_account", { account: "info" })).toContain("2,500 USDT");
+  expect(await previewOf("delete_account", { account: "info" })).toContain("2500.00 USDT");
   expect(await previewOf("compact_balance_history", { account: "info" })).toContain("No money moves");
 });

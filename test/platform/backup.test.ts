@@ -41,7 +41,7 @@ test("a backup taken during writes restores positions, keys and tokens on anothe
   expect(existsSync(join(dir, "tester/report/study"))).toBe(false);
   const restored = await startServer({ dir });
   await until(async () => (await botOf(restored, LONG_NAME)).is_live);
-  expect(await botOf(restored.as(agent.token), LONG_NAME)).toMatchObject({ position: { size }, orders: 1 });
+  expect(await botOf(restored.as(agent.token), LONG_NAME)).toMatchObject({ position: { size }, orders: 2 });
   expect(restored.services.settings.accounts.get("main")).toMatchObject(keys);
   expect(restored.token).toBe(server.token);
   await restored.stop();

@@ -47,7 +47,7 @@ test("the position message has balance, position, PnL and orders", async () => {
   const { text } = await telegram.waitForMessage("Balance:");
   expect(text).toContain(`wallet ${wallet.toFixed(2)}`);
   expect(text).toMatch(new RegExp(`long ${size} at ${position.entry_price} .* PnL [+-]\\d`));
-  expect(text).toContain(`Orders:\nSell limit ${size} at`);
+  expect(text).toContain(`\nSell limit ${size} at`);
   await expect(server.tool("send_position_to_telegram", { ...bot, strategy: "x" })).rejects.toThrow(/HTTP 404/);
 });
 

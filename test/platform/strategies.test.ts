@@ -56,14 +56,14 @@ describe("saving", () => {
     expect(await botOf(server, "a twin")).toMatchObject({ is_live: false, position: null });
     expect((await server.tool("get_log")).join()).toContain("DUBLICATE SUMBOL ON API");
     await server.tool("delete_strategy", { strategy: "a twin", full: true });
-    expect(await botOf(server, "holder")).toMatchObject({ is_runing: true, position: { side: "Buy" }, orders: 1 });
+    expect(await botOf(server, "holder")).toMatchObject({ is_runing: true, position: { side: "Buy" }, orders: 2 });
   });
 
   test("a position blocks a new pair or account, follows a rename, and is named when a save pauses", async () => {
     const settings = restingStrategy("open", "main", "LINKUSDT");
     await addBot(server, settings);
     const size = await buy(server, "open");
-    const [exit] = await ordersOn(server, "main", "LINKUSDT");
+    const orders = await ordersOn(server, "main", "LINKUSDT");
     await expect(save(restingStrategy("open", "main", "UNIUSDT"))).rejects.toThrow(/HTTP 409.*LINKUSDT/);
     await expect(save(restingStrategy("open", "other", "LINKUSDT"))).rejects.toThrow(/HTTP 409.*close_position/);
     await expect(save({ ...settings, name: "holder" }, { old_name: "open" })).rejects.toThrow(/HTTP 409/);
@@ -72,7 +72,7 @@ describe("saving", () => {
     expect(existsSync(join(folder, "open.json"))).toBe(false);
     await until(async () => (await botOf(server, "renamed")).is_live);
     expect(await botOf(server, "renamed")).toMatchObject({ position: { size } });
-    expect(await ordersOn(server, "main", "LINKUSDT")).toMatchObject([{ Side: exit.Side, Size: size }]);
+    expect(await ordersOn(server, "main", "LINKUSDT")).toEqual(orders);
     const { warnings } = await save({ ...settings, name: "renamed", ...paused });
     expect(warnings.join()).toMatch(/nothing manages.*LINKUSDT/);
   });
@@ -117,7 +117,7 @@ describe("deleting", () => {
       /unmanaged.*ATOMUSDT/,
     );
     expect(await positionOn(server, "main", "ATOMUSDT")).toMatchObject({ Size: size });
-    expect(await ordersOn(server, "main", "ATOMUSDT")).toHaveLength(1);
+    expect(await ordersOn(server, "main", "ATOMUSDT")).toHaveLength(2);
   });
 });
 
@@ -213,7 +213,7 @@ describe("a token", () => {
     const basic = { strategy: "mrs3", symbol: "BTCUSDT", use_short: false, balance_percentage_long: 20 };
     const ladder = { basic, mrs2: null, mrs3: { ma_long: [{ lot_x: 1 }, { lot_x: 2 }] } };
     expect(await previewOf("save_strategy", { settings: restingStrategy("big", "fresh", "", ladder) })).toMatch(
-      /Create the strategy "big".*paper.*trades at once.*long about 6,000 USDT with no stop loss/s,
+      /Create the strategy "big".*paper.*trades at once.*long about 6000\.00 USDT with no stop loss/s,
     );
     const changed = restingStrategy("holder", "main", "ETHUSDT", { options: { stop_loss_long: 5 } });
     expect(await previewOf("save_strategy", { settings: changed })).toContain(

@@ -38,12 +38,13 @@ export async function addBot(client: TestClient, settings) {
   await until(async () => (await botOf(client, settings.name)).orders > 0);
 }
 
-/** Buys about 200 USDT at market, and waits for the bot's exit. Returns the size. */
+/** Buys about 200 USDT at market, and waits for the bot's exit, which joins its long entry. Returns the size. */
 export async function buy(client: TestClient, strategy: string): Promise<number> {
   const { account, symbol, last_price } = await botOf(client, strategy);
   const size = Number((200 / last_price).toPrecision(1));
   await client.tool("market_order", { account, symbol, side: "Buy", size });
   await until(async () => (await ordersOn(client, account, symbol)).some((order) => order.ReduceOnly));
+  await until(async () => (await ordersOn(client, account, symbol)).length === 2);
   return size;
 }
 

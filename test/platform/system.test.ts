@@ -58,7 +58,7 @@ test("a shutdown needs a credential, says what stays, answers and then stops", a
   await buy(server, "open");
   expect((await server.as(undefined).tryTool("shutdown_program")).status).toBe(409);
   const agent = await server.withToken({ scope: "owner", approval: true });
-  expect((await agent.rest("shutdown_program")).body.preview).toMatch(/1 open positions?, about \d+ USDT/);
+  expect((await agent.rest("shutdown_program")).body.preview).toMatch(/1 open position, about \d+\.\d\d USDT/);
   expect(await server.tool("shutdown_program")).toMatchObject({ success: true });
   await server.stopped;
   await expect(server.get("/healthz")).rejects.toThrow("fetch failed");

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Caller, maySee } from "../../access/caller.ts";
 import { heldNow } from "../../live/admin/holdings.ts";
+import { counted, money } from "../../live/wording.ts";
 import { AppError } from "../../platform/errors.ts";
 import { VERSION } from "../../platform/package.ts";
 import { machineStatus, readMachineStatus } from "../../platform/system.ts";
@@ -12,10 +13,10 @@ const stopping = z.object({ success: z.literal(true), message: z.string() });
 function describeStop(context: Context): string {
   const playing = context.fleet.bots().filter((bot) => bot.is_runing).length;
   const positions = heldNow(context, {}).flatMap(({ position }) => position ?? []);
-  const notional = Math.round(positions.reduce((sum, position) => sum + Math.abs(position.Cost), 0));
+  const notional = positions.reduce((sum, position) => sum + position.Cost, 0);
   return (
-    `${playing} playing bots stop and their entries are withdrawn. ${positions.length} open positions, about ` +
-    `${notional} USDT, keep their exits and stops on the exchange, but nothing moves those until burrow runs again.`
+    `The entries of ${counted(playing, "playing bot")} are withdrawn. Exits and stops stay on the exchange for ` +
+    `${counted(positions.length, "open position")}, about ${money(notional)}, but nothing moves them until burrow runs again.`
   );
 }
 

@@ -8,7 +8,8 @@ import {
   type StrategySettings,
   sameName,
 } from "../../settings/index.ts";
-import { describeHoldings, heldNow, lookAtExchange } from "./holdings.ts";
+import { describeHoldings, listed } from "../wording.ts";
+import { heldNow, lookAtExchange } from "./holdings.ts";
 import type { AdminParts } from "./parts.ts";
 
 export interface AccountOptions {
@@ -90,7 +91,7 @@ export async function saveAccount(
   const misfits = strategiesOf(parts, next.name).filter((strategy) => exchangeOf(strategy) !== next.exchange);
   if (misfits.length > 0) {
     warnings.push(
-      `These strategies name another exchange than ${next.exchange}: ${misfits.map(({ name }) => name).join(", ")}`,
+      `These strategies name another exchange than ${next.exchange}: ${listed(misfits.map(({ name }) => name))}`,
     );
   }
   const held = heldNow(parts, { account: next.name });
@@ -128,9 +129,7 @@ export async function deleteAccount(parts: AdminParts, name: string, isScoped: b
   balanceHistory.forget(name);
   if (unowned.length > 0) warnings.push(`No bot owned this, and it was not touched: ${describeHoldings(unowned)}`);
   if (dependants.length > 0) {
-    warnings.push(
-      `These strategies stay, paused and without an account: ${dependants.map((one) => one.name).join(", ")}`,
-    );
+    warnings.push(`These strategies stay, paused and without an account: ${listed(dependants.map((one) => one.name))}`);
   }
   return warnings;
 }

@@ -1,7 +1,8 @@
 import { AppError } from "../../platform/errors.ts";
 import type { Telegram } from "../../platform/telegram.ts";
 import type { BotName, BotStateView } from "../views.ts";
-import { chartSvg, decimal, renderPng } from "./chart.ts";
+import { decimal, money, signedMoney } from "../wording.ts";
+import { chartSvg, renderPng } from "./chart.ts";
 import type { AdminParts } from "./parts.ts";
 
 type Parts = AdminParts & { telegram: Telegram };
@@ -20,8 +21,8 @@ function headline(bot: BotStateView): string {
 function positionLine({ position }: BotStateView): string {
   if (!position) return "Position: none";
   const { side, size, entry_price, cost, unrealized_pnl: pnl } = position;
-  const held = `${side === "Buy" ? "long" : "short"} ${decimal.format(size)} at ${decimal.format(entry_price)}`;
-  return `Position: ${held} (${cost.toFixed(2)} USDT), PnL ${pnl < 0 ? "" : "+"}${pnl.toFixed(2)} USDT`;
+  const held = `${side === "Buy" ? "long" : "short"} ${decimal(size)} at ${decimal(entry_price)}`;
+  return `Position: ${held} (${money(cost)}), PnL ${signedMoney(pnl)}`;
 }
 
 export async function sendChart(parts: Parts, name: BotName): Promise<void> {
@@ -40,16 +41,16 @@ export async function sendChart(parts: Parts, name: BotName): Promise<void> {
 export async function sendPosition(parts: Parts, name: BotName): Promise<void> {
   const bot = parts.fleet.botState(name);
   const balance = parts.fleet.balances().find((row) => row.account === bot.account);
-  const money = (amount: number | null | undefined): string => amount?.toFixed(2) ?? "unknown";
+  const known = (amount: number | null | undefined): string => (typeof amount === "number" ? money(amount) : "unknown");
   const orders = bot.open_orders.map((order) => {
     const price = order.TriggerPrice ?? order.Price;
-    const at = price === null ? "" : ` at ${decimal.format(price)}`;
-    return `${order.Side} ${order.Type.toLowerCase()} ${decimal.format(order.remainingSize)}${at} (${order.slot ?? "not the bot's"})`;
+    const at = price === null ? "" : ` at ${decimal(price)}`;
+    return `${order.Side} ${order.Type.toLowerCase()} ${decimal(order.remainingSize)}${at} (${order.slot ?? "not the bot's"})`;
   });
   const lines = [
     headline(bot),
     `Status: ${bot.status_text}`,
-    `Balance: wallet ${money(balance?.wallet)}, margin ${money(balance?.margin)} USDT`,
+    `Balance: wallet ${known(balance?.wallet)}, margin ${known(balance?.margin)}`,
     positionLine(bot),
     orders.length > 0 ? "Orders:" : "Orders: none",
     ...orders,

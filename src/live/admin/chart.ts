@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { BarView, BotStateView } from "../views.ts";
+import { decimal, signedMoney } from "../wording.ts";
 
 export interface ChartStyle {
   width: number;
@@ -46,8 +47,6 @@ const MAX_SIDE_PIXELS = 4000;
 
 const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
 
-export const decimal = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 9, useGrouping: false });
-
 function text(x: number, y: number, content: string, fill: string, size = 15, anchor = "start"): string {
   const safe = content.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ").replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   return `<text x="${x}" y="${y}" fill="${fill}" font-size="${size}" text-anchor="${anchor}">${safe}</text>`;
@@ -61,7 +60,7 @@ function line(x1: number, y1: number, x2: number, y2: number, color: string, das
 function marksOf(bot: BotStateView, colors: Palette): Mark[] {
   const marks: Mark[] = bot.open_orders.flatMap((order) => {
     const price = order.TriggerPrice ?? order.Price;
-    const label = `${order.Side} ${decimal.format(order.remainingSize)} ${order.slot ?? order.Type.toLowerCase()}`;
+    const label = `${order.Side} ${decimal(order.remainingSize)} ${order.slot ?? order.Type.toLowerCase()}`;
     const color = order.Side === "Buy" ? colors.up : colors.down;
     return price === null ? [] : [{ label, price, color, dashes: "9 5" }];
   });
@@ -70,7 +69,7 @@ function marksOf(bot: BotStateView, colors: Palette): Mark[] {
       marks.push({ label: name, price, color: colors.level, dashes: "2 5" });
   }
   if (bot.position) {
-    const label = `${bot.position.side === "Buy" ? "Long" : "Short"} ${decimal.format(bot.position.size)} entry`;
+    const label = `${bot.position.side === "Buy" ? "Long" : "Short"} ${decimal(bot.position.size)} entry`;
     marks.push({ label, price: bot.position.entry_price, color: colors.entry, dashes: "none" });
   }
   if (bot.last_price) marks.push({ label: "Last price", price: bot.last_price, color: colors.faint, dashes: "1 3" });
@@ -98,7 +97,7 @@ function spread(wantedYs: number[], bottom: number): number[] {
 function heading(bot: BotStateView, colors: Palette): string[] {
   const pnl = bot.position?.unrealized_pnl;
   const facts = [bot.account, bot.exchange, bot.mode, ...(bot.generated_prices ? ["generated prices"] : []), "UTC"];
-  const result = pnl === undefined ? "No position" : `PnL ${pnl < 0 ? "" : "+"}${pnl.toFixed(2)} USDT`;
+  const result = pnl === undefined ? "No position" : `PnL ${signedMoney(pnl)}`;
   const resultColor = pnl === undefined ? colors.faint : pnl < 0 ? colors.down : colors.up;
   return [
     text(PLOT.left, 42, `${bot.symbol} ${bot.time_frame} · ${bot.strategy}`.slice(0, 46), colors.ink, 24),
@@ -125,7 +124,7 @@ export function chartSvg(bot: BotStateView, bars: readonly BarView[], style: Cha
 
   const grid = gridPrices(low, high).flatMap((price) => [
     line(PLOT.left, yOf(price), PLOT.right, yOf(price), colors.grid),
-    text(PLOT.right + 8, yOf(price) + 5, decimal.format(price), colors.faint, 13),
+    text(PLOT.right + 8, yOf(price) + 5, decimal(price), colors.faint, 13),
   ]);
   const candles = bars.flatMap((bar, index) => {
     const x = PLOT.left + (index + 0.5) * barWidth;
@@ -150,7 +149,7 @@ export function chartSvg(bot: BotStateView, bars: readonly BarView[], style: Cha
     return [
       line(PLOT.left, yOf(price), PLOT.right, yOf(price), color, dashes),
       line(tagLeft - 22, yOf(price), tagLeft - 6, y, color),
-      text(tagLeft, y - 3, decimal.format(price), color, 15),
+      text(tagLeft, y - 3, decimal(price), color, 15),
       text(tagLeft, y + 13, label, color, 12),
     ];
   });

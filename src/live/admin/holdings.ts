@@ -7,18 +7,6 @@ export function heldNow({ fleet }: AdminParts, selection: Selection): Holding[] 
   return fleet.holdings(selection).filter((holding) => holding.position !== null || holding.orders.length > 0);
 }
 
-function describeHolding({ symbol, position, orders }: Holding): string {
-  const held = position && `${position.Size} ${symbol} ${position.Side === "Buy" ? "long" : "short"}`;
-  const worth = position && `about ${Math.round(position.Cost)} USDT, PnL ${position.UnrealizedPnl.toFixed(2)}`;
-  return `${held ? `${held}, ${worth}` : symbol}, ${orders.length} orders`;
-}
-
-export function describeHoldings(holdings: readonly Holding[]): string {
-  const shown = holdings.slice(0, 10).map(describeHolding);
-  const more = holdings.length - shown.length;
-  return [...shown, ...(more > 0 ? [`and ${more} more pairs`] : [])].join("; ");
-}
-
 /**
  * Reads an account from its exchange before a decision that rests on what it holds. When that fails, the decision
  * rests on what was last known, with a warning: otherwise an account with wrong keys could never be mended or deleted.

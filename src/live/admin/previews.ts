@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type AccountSettings, maskAccount, type StrategySettings, sameName, symbolsOf } from "../../settings/index.ts";
+import { counted, describeHoldings, listed, money } from "../wording.ts";
 import { type AccountChange, keysDiffer, strategiesOf } from "./accounts.ts";
-import { describeHoldings, heldNow } from "./holdings.ts";
+import { heldNow } from "./holdings.ts";
 import type { AdminParts } from "./parts.ts";
 import { accountsOfStrategy, refuseStranding } from "./strategies.ts";
 
@@ -13,7 +14,6 @@ interface Preview {
 
 const isBranch = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 const show = (value: unknown): string => (JSON.stringify(value) ?? "none").slice(0, 80);
-const usdt = (amount: number): string => `${Math.round(amount).toLocaleString("en-US")} USDT`;
 
 /** Every changed value, also inside lists and new sections, so that none is shortened out of an approver's sight. */
 function changedLeaves(before: unknown, after: unknown, path = ""): string[] {
@@ -53,7 +53,7 @@ function describeSize({ fleet }: AdminParts, strategy: StrategySettings): string
     .map((side) => {
       const weight = ladderWeight(strategy, side);
       const percent = basic[`balance_percentage_${side}`] * basic[`risk_${side}`] * weight;
-      const byBalance = base === undefined ? `${percent}% of the balance` : `about ${usdt((base * percent) / 100)}`;
+      const byBalance = base === undefined ? `${percent}% of the balance` : `about ${money((base * percent) / 100)}`;
       const size = basic[`lot_${side}`] > 0 ? `${basic[`lot_${side}`] * weight} coins` : byBalance;
       const stopLoss = options[`stop_loss_${side}`];
       return `${side} ${size} with ${stopLoss > 0 ? `a ${stopLoss}% stop loss` : "no stop loss"}`;
@@ -105,7 +105,7 @@ export function previewAccountSave(parts: AdminParts, change: AccountChange): Pr
     previous ? `Change the account ${describeAccount(previous)}.` : `Create the account ${describeAccount(next)}.`,
     ...(previous ? [describeChanges(before, after)] : []),
     ...(keysDiffer(change) ? ["It gets new exchange keys."] : []),
-    `${strategiesOf(parts, previous?.name ?? next.name).length} strategies use it; it holds ${held || "nothing"}.`,
+    `It has ${counted(parts.fleet.bots({ account: previous?.name ?? next.name }).length, "bot")}, and holds ${held || "nothing"}.`,
   ];
   return { text: lines.join("\n"), basis: [before, after] };
 }
@@ -114,11 +114,11 @@ export function previewAccountDelete(parts: AdminParts, name: string): Preview {
   const account = parts.settings.accounts.get(name);
   const margin = parts.fleet.balances().find((row) => row.account === account.name)?.margin ?? undefined;
   const names = strategiesOf(parts, name).map((strategy) => strategy.name);
-  const funds = margin === undefined ? "Its balance is unknown" : `Its margin balance is ${usdt(margin)}`;
+  const funds = margin === undefined ? "Its balance is unknown" : `Its margin balance is ${money(margin)}`;
   return {
     text:
       `Delete the account ${describeAccount(account)}, with its keys and balance history.\n` +
-      `${funds}. ${names.length} strategies will be paused and left without an account.`,
+      `${funds}. Paused and left without an account: ${listed(names) || "no strategy"}.`,
     basis: [maskAccount(account), names],
   };
 }

@@ -8,7 +8,8 @@ import {
   symbolsOf,
 } from "../../settings/index.ts";
 import type { Holding } from "../views.ts";
-import { describeHoldings, heldNow, lookAtExchange } from "./holdings.ts";
+import { describeHoldings } from "../wording.ts";
+import { heldNow, lookAtExchange } from "./holdings.ts";
 import type { AdminParts } from "./parts.ts";
 
 export interface SaveOptions {
