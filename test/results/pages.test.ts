@@ -106,8 +106,8 @@ describeInBrowser("in a browser", () => {
       trades_limit: 5000,
     });
     const { page, faults } = await open(run.report_path);
-    const valueOf = (label) => page.getByRole("row", { name: label }).first().locator(".number").textContent();
-    expect([await page.locator("h1").textContent(), await valueOf("Final balance")]).toEqual([
+    const metric = (label) => page.getByRole("row", { name: label }).first().locator(".number").textContent();
+    expect([await page.locator("h1").textContent(), await metric("Final balance")]).toEqual([
       MARKUP,
       run.stats.FinalBalance.toFixed(2),
     ]);

@@ -74,9 +74,9 @@ const readRobustness = operation({
 const readOverfitting = operation({
   name: "tester_overfitting",
   description:
-    "Says whether a mining's best row is more than luck, given how many were tried. deflated_sharpe should be 0.95 or " +
-    "more, and pbo (the probability of backtest overfitting) 0.5 or less. Call it before trading any mined setting, " +
-    "and tell the owner the verdict.",
+    "Says whether a mining's best row is more than luck, given how many were tried, from the deflated Sharpe ratio and " +
+    "the probability of backtest overfitting (pbo). Go by passed and verdict, which weigh both. Call it before trading " +
+    "any mined setting, and tell the owner the verdict.",
   route: "GET /api/tester/overfitting",
   effect: "read",
   scope: "read",

@@ -29,7 +29,7 @@ export function judge(evidence: Evidence): { passed: boolean; verdict: string } 
   if (deflatedSharpe < CONFIDENCE) {
     return failed(
       `${best} cannot be told from luck. ${luck}, and ${percent(CONFIDENCE)} is needed. ${ranking}. ` +
-        "Test on a longer period, or try fewer combinations, before you trade it.",
+        "Test on a longer or a later period before you trade it. Narrowing the grid around the winner proves nothing.",
     );
   }
   if (pbo <= COIN_TOSS) {

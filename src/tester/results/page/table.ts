@@ -103,7 +103,7 @@ export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]
   const firstValues = firstPage.columns.map((column) => unpack(column.values));
   const heads = packed.map(({ label, kind }) => {
     const align = kind === "number" || kind === "toned" ? "number" : "";
-    return html`<th scope="col" class="${align}"><button>${label}</button></th>`;
+    return html`<th scope="col" class="${align}"><button>${label.replace(" %", "\u00a0%")}</button></th>`;
   });
   const pager = html`<div class="pager scripted">
     <input type="search" placeholder="Filter" aria-label="Filter ${options.label}">

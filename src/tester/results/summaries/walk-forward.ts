@@ -48,7 +48,7 @@ function overview(windows: readonly WalkForwardWindow[]): Html {
     {
       label: "Efficiency",
       value: trainDaily > 0 ? `${fixed((testDaily / trainDaily) * 100, 0)}%` : "n/a",
-      detail: `${signed(testDaily)}% a day in tests, ${signed(trainDaily)}% in training`,
+      detail: `${signed(testDaily)}% a day; training ${signed(trainDaily)}%`,
     },
     {
       label: "Worst window",
