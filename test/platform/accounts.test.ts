@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
+import { pastMinutes, RULES } from "../exchanges/support.ts";
+import { startStandIn } from "../stand-ins/exchanges/server.ts";
 import { startServer } from "../support/server.ts";
 import { addBot, addPaperAccount, botOf, buy, restingStrategy, until } from "./support.ts";
 
@@ -89,4 +91,59 @@ test("previews tell the change and hold no key", async () => {
   expect(change).not.toContain("0123456789");
   expect(await previewOf("delete_account", { account: "info" })).toContain("2500.00 USDT");
   expect(await previewOf("compact_balance_history", { account: "info" })).toContain("No money moves");
+});
+
+describe("on an exchange", async () => {
+  const bybit = await startStandIn("bybit", { rateLimits: false });
+  const { engine } = bybit;
+  for (const symbol of ["BTCUSDT", "SUIUSDT"]) engine.list(symbol, RULES, 100, pastMinutes(600, Date.now()));
+  const url_settings = { rest: bybit.url, ws: bybit.url.replace("http", "ws") };
+  const real = (name: string, api_secret: string) =>
+    save({ name, exchange: "bybit", api_key: bybit.keys.apiKey, api_secret, url_settings });
+  afterAll(async () => {
+    await server.stop();
+    await bybit.stop();
+  });
+
+  test("wrong keys show in the account's info, and do not keep it from being deleted", async () => {
+    await real("mistyped", "not-the-right-secret");
+    const info = await server.tool("get_account_info", { account: "mistyped" });
+    expect(info).toMatchObject({ ok: false, account_type: null, status: expect.stringMatching(/key|sign/i) });
+    expect((await server.tool("delete_account", { account: "mistyped" })).warnings.join()).toContain(
+      "could not be read",
+    );
+  });
+
+  test("the info warns of withdrawal rights, hedge mode and a key near expiry", async () => {
+    await real("real", bybit.keys.apiSecret);
+    const read = () => server.tool("get_account_info", { account: "real" });
+    expect(await read()).toMatchObject({ ok: true, warnings: null, api_key: `${bybit.keys.apiKey.slice(0, 4)}****` });
+    Object.assign(engine, { keyCanWithdraw: true, hedgeMode: true });
+    const risky = await read();
+    Object.assign(engine, { keyCanWithdraw: false, hedgeMode: false });
+    expect(risky).toMatchObject({
+      ok: false,
+      warnings: [expect.stringContaining("hedge"), expect.stringContaining("withdrawal")],
+    });
+
+    const expiring = { accountType: "UNIFIED", hedgeMode: false, keyExpiresMs: Date.now() + 3 * 86_400_000 };
+    vi.spyOn(server.services.fleet, "accountInfo").mockResolvedValueOnce(expiring);
+    expect(await read()).toMatchObject({ ok: true, warnings: [expect.stringContaining("The key expires on")] });
+  });
+
+  test("a full delete that cannot close stays paused with its exit, and leaves a foreign order when it can", async () => {
+    await addBot(server, restingStrategy("stuck", "real", "SUIUSDT", { exchange: { name: "Bybit", account: "real" } }));
+    await buy(server, "stuck");
+    let refusing = true;
+    for (let count = 0; count < 50; count++) bybit.failNext("echo", ({ path }) => refusing && path.includes("create"));
+    const remove = () => server.tool("delete_strategy", { strategy: "stuck", full: true });
+    await expect(remove()).rejects.toThrow(/HTTP 500.*Could not close its position.*stays, paused/);
+    expect(await botOf(server, "stuck")).toMatchObject({ is_runing: false, position: { size: 2 } });
+    expect(engine.openOrders()).toMatchObject([{ reduceOnly: true, quantity: 2 }]);
+
+    refusing = false;
+    engine.place({ clientId: "byhand", symbol: "SUIUSDT", side: "buy", type: "limit", quantity: 1, price: 10 });
+    expect((await remove()).warnings.join()).toContain("left alone");
+    expect([engine.positions(), engine.openOrders()]).toMatchObject([[], [{ clientId: "byhand" }]]);
+  });
 });

@@ -4,7 +4,6 @@ import { expect, onTestFinished, test } from "vitest";
 import { BUILT_BURROW, startBurrow } from "../../scripts/support/burrow-process.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
 import { tempFolder } from "../support/temp.ts";
-import { until } from "./support.ts";
 
 const sample = (name: string) => JSON.parse(readFileSync(sharedPath("samples", name), "utf8").replace(/^\uFEFF/, ""));
 
@@ -40,7 +39,7 @@ test.skipIf(lacksShared("samples"))(
     expect(await burrow.tool("list_accounts")).toMatchObject([
       { exchange: "bybit", mode: "live", api_key: "made****" },
     ]);
-    await until(async () => (await burrow.tool("list_bots")).length > 0);
+
     expect(await burrow.tool("list_bots")).toMatchObject([{ symbol: "ONUSDT", is_runing: false, is_live: false }]);
     expect(await burrow.tool("get_strategy", { strategy: ladder.name })).toMatchObject({
       basic: ladder.basic,

@@ -118,6 +118,13 @@ describe("deleting", () => {
     );
     expect(await positionOn(server, "main", "ATOMUSDT")).toMatchObject({ Size: size });
     expect(await ordersOn(server, "main", "ATOMUSDT")).toHaveLength(2);
+
+    await save(restingStrategy("plain", "main", "ATOMUSDT", paused));
+    await server.tool("delete_strategy", { strategy: "plain", full: true });
+    expect([await positionOn(server, "main", "ATOMUSDT"), await ordersOn(server, "main", "ATOMUSDT")]).toEqual([
+      undefined,
+      [],
+    ]);
   });
 });
 

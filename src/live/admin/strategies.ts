@@ -138,7 +138,7 @@ export async function deleteStrategy(parts: AdminParts, name: string): Promise<s
   const held = heldNow(parts, { account, strategy: name });
   parts.settings.strategies.delete(name);
   if (held.length === 0) return unread;
-  const advice = "Clear it with cancel_account_orders and a reduce_only market_order, or save the strategy again";
+  const advice = "To clear it, save the strategy again, paused, then use delete_strategy with full";
   return [`Left on the exchange, and now unmanaged: ${describeHoldings(held)}. ${advice}`, ...unread];
 }
 
