@@ -3,7 +3,7 @@ export const INSTRUCTIONS = `burrow trades crypto futures with real money and ha
 
 Live: never leave a position or its orders unmanaged. A paused strategy does NOT manage them. So the only way to switch one off is pause, cancel orders, close the position, delete: delete_strategy with full=true does all four. One strategy per pair and account.
 
-Research order: get_field_hints and get_settings_schema; your own folder (create_tester_settings_folder; then always pass folder); draft_tester_settings, save_tester_settings; dates and parameter_mining in config; tester_data_coverage, tester_download_data; tester_run_single or tester_run_mining; read with read_tester_report or tester_mining_top; check with tester_mining_robustness and tester_overfitting; send_tester_report_to_telegram. Percent sizing reinvests profit: compare with basic.use_fix and my_fix_balance.
+Research order: get_field_hints and get_settings_schema; your own folder (create_tester_settings_folder; then always pass folder); draft_tester_settings, save_tester_settings; dates, name_comment and parameter_mining in the run's config; tester_data_coverage, tester_download_data; tester_run_single or tester_run_mining; read with read_tester_report or tester_mining_top; check with tester_mining_robustness and tester_overfitting; send_tester_report_to_telegram. Percent sizing reinvests profit: compare with basic.use_fix and my_fix_balance.
 
 To judge a live bot: compare_live_to_tester. By hand: import_tester_settings, run closed days from a time-frame boundary no earlier than the bot's start, and compare with get_balance_history; warm-up restores no position.
 

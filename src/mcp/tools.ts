@@ -6,6 +6,9 @@ import { alternativesOf, type JsonSchema, jsonSchemaOf, partOf } from "../api/js
 import type { Operation } from "../api/operation.ts";
 import { AppError } from "../platform/errors.ts";
 
+/** For editors and scripts. A tool accepts them, but listing them would only cost an agent context. */
+const UNLISTED_ARGUMENTS = ["expected_version", "owner_default"];
+
 const cache = new WeakMap<Operation, Tool>();
 
 /** The operations of the named toolsets (`bots,tester`), or of all, that have a tool. */
@@ -35,7 +38,7 @@ export function toolOf(operation: Operation): Tool {
       type: "object" as const,
       // The server's instructions explain these two once, which keeps the list small.
       properties: {
-        ...properties,
+        ...Object.fromEntries(Object.entries(properties).filter(([key]) => !UNLISTED_ARGUMENTS.includes(key))),
         ...(effect !== "read" && { idempotency_key: { type: "string" } }),
         ...(effect === "read" && mayBeLong(jsonSchemaOf(operation.output)) && { page: { type: "integer" } }),
       },

@@ -71,6 +71,17 @@ export class Dispatcher {
     }
   }
 
+  /** What a call would do, in an approver's words, after the same checks and without running it. Throws as it would. */
+  async preview({ operation, caller, via, signal, read }: Call): Promise<string | null> {
+    const refusal = refusalOf(operation, caller);
+    if (refusal) throw new AppError(403, refusal);
+    const context: Context = { ...this.services, caller, via, signal, port: this.port };
+    const input = validateArguments(operation, normalizeArguments(operation, (await read()).arguments));
+    checkAccounts(caller, accountsTouched(operation, input, context));
+    const preview = await operation.preview?.(input, context);
+    return preview ? this.services.secrets.scrub(preview.text) : null;
+  }
+
   /** Ends every wait, and resolves once the calls under way have their replies. */
   async drain(): Promise<void> {
     this.stopping.abort();

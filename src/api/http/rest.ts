@@ -1,6 +1,6 @@
 import type { Hono } from "hono";
 import { AppError } from "../../platform/errors.ts";
-import type { Dispatcher } from "../calls/dispatcher.ts";
+import type { Dispatcher, Given } from "../calls/dispatcher.ts";
 import { type Arguments, argumentNamed } from "../calls/input.ts";
 import { parseJson } from "../calls/json.ts";
 import { allOperations } from "../catalog.ts";
@@ -9,7 +9,7 @@ import { LIMITS } from "../limits.ts";
 import { type Operation, routeOf } from "../operation.ts";
 import { type Exchange, type HttpEnv, readBody, respond } from "./request.ts";
 
-/** A route for each operation. */
+/** A route for each operation, and one that previews any of them. */
 export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void {
   // The first match answers, so a fixed segment must come before a name in the same place.
   const rank = (operation: Operation): string => routeOf(operation).path.replace(/\{\w+\}/g, "~");
@@ -29,6 +29,20 @@ export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void 
       return respond(reply);
     });
   }
+
+  app.post("/api/preview/:name", async (exchange) => {
+    const operation = allOperations.find(({ name }) => name === exchange.req.param("name"));
+    if (!operation) throw new AppError(404, "There is no such operation. See /api/routes");
+    const read = async (): Promise<Given> => ({ arguments: await bodyIn(exchange) });
+    const call = {
+      operation,
+      caller: exchange.var.caller,
+      via: "rest",
+      signal: exchange.req.raw.signal,
+      read,
+    } as const;
+    return exchange.json({ text: await dispatcher.preview(call) });
+  });
 }
 
 /** An argument may come in the query or the body. The path has the last word. */
@@ -43,11 +57,12 @@ async function argumentsIn(exchange: Exchange, operation: Operation): Promise<Ar
   return { ...Object.fromEntries(kept), ...inPath };
 }
 
-async function bodyIn(exchange: Exchange, operation: Operation): Promise<Arguments> {
+/** Without an operation that says otherwise, the body is an object of arguments. */
+async function bodyIn(exchange: Exchange, operation?: Operation): Promise<Arguments> {
   if (exchange.req.method !== "POST") return {};
   const text = await readBody(exchange.req.raw, LIMITS.bodyBytes);
   if (text.trim() === "") return {};
-  if (operation.body) {
+  if (operation?.body) {
     const takesText = argumentsOf(operation)[operation.body]?.type === "string";
     return { [operation.body]: takesText ? text : parseJson(text, "The body") };
   }
