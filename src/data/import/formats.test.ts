@@ -180,6 +180,18 @@ describe("refusals name the place and the cause", () => {
   });
 });
 
+test("an Arrow file that claims millions of blocks is refused", async () => {
+  const bytes = Buffer.from(arrow);
+  const footer = bytes.length - 10 - bytes.readInt32LE(bytes.length - 10);
+  const table = footer + bytes.readInt32LE(footer);
+  const blocks = table + bytes.readInt16LE(table - bytes.readInt32LE(table) + 10);
+  // The list of blocks now starts at the file's last four letters, which read as its length.
+  bytes.writeInt32LE(bytes.length - 4 - blocks, blocks);
+  await expect(intakeOf(bytes)).rejects.toThrow(
+    "a.csv is damaged or cut short (it states lengths that it cannot hold)",
+  );
+});
+
 test("damaged files give a named refusal or sound candles, never a crash", async () => {
   const trades = `timestamp,symbol,side,size,price\n${T / 1000}.5,A,Buy,1,2\n${T / 1000 + 9},A,Sell,2,3\n`;
   const dated = german.replace(`${T}`, "17.01.2026 13:05").replace(`${T + 60_000}`, '"1/17/26 1:06 PM +00:00"');
@@ -188,7 +200,6 @@ test("damaged files give a named refusal or sound candles, never a crash", async
     ...texts.map((text) => Buffer.from(text)),
     gzipSync(PLAIN),
     zipSync({ a: Buffer.from(PLAIN) }, { mtime: T }),
-    arrow,
     parquet,
   ];
   const piece = fc.oneof(

@@ -1,11 +1,15 @@
-import { AppError } from "../../platform/errors.ts";
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import { AppError, codeOf } from "../../platform/errors.ts";
+import { builtFile } from "../../platform/package.ts";
 import { parseJson } from "../../settings/reading/parse.ts";
 import { decodeParquet } from "../store/parquet.ts";
-import { loadZstd } from "../store/zstd.ts";
 import { locate } from "./errors.ts";
 import type { Intake } from "./intake.ts";
 import { type Layout, layoutOfHeader, layoutOfRow } from "./layout.ts";
 import { RowReader, type TableOptions } from "./rows.ts";
+
+const ARROW_BASE_HEAP_MB = 24;
 
 /** A file that is not text in rows, brought into that shape so that one reader checks every format. */
 export interface Records {
@@ -27,19 +31,24 @@ export async function parquetRecords(bytes: Uint8Array): Promise<Records> {
   return fromColumns(await decodeParquet(bytes));
 }
 
-/** Arrow's file format, which freqtrade calls feather. */
+/**
+ * Arrow's file format, which freqtrade calls feather. The decoder believes any length in a damaged file until memory
+ * runs out, so it runs on a thread whose heap is in proportion to the file.
+ */
 export async function arrowRecords(bytes: Uint8Array): Promise<Records> {
-  const [arrow, lz4, zstd] = await Promise.all([import("@uwdata/flechette"), import("lz4js"), loadZstd()]);
-  const encode = (): never => {
-    throw new Error("Arrow files are only read");
-  };
-  arrow.setCompressionCodec(arrow.CompressionType.LZ4_FRAME, { encode, decode: (input) => lz4.decompress(input) });
-  arrow.setCompressionCodec(arrow.CompressionType.ZSTD, {
-    encode,
-    decode: (input: Uint8Array, length?: number) => zstd.decompress(input, { defaultHeapSize: length }),
+  const worker = new Worker(builtFile("data/import/arrow-worker.js"), {
+    workerData: new Uint8Array(bytes),
+    execArgv: [],
+    resourceLimits: { maxOldGenerationSizeMb: ARROW_BASE_HEAP_MB + (10 * bytes.length) / 2 ** 20 },
   });
-  const table = arrow.tableFromIPC(new Uint8Array(bytes));
-  return fromColumns(new Map(Object.entries<ArrayLike<unknown>>(table.toColumns())));
+  try {
+    const [columns] = await once(worker, "message");
+    return fromColumns(columns);
+  } catch (error) {
+    throw codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY" ? new Error("it states lengths that it cannot hold") : error;
+  } finally {
+    await worker.terminate();
+  }
 }
 
 function readJson(bytes: Uint8Array, file: string): unknown {

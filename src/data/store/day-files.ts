@@ -7,6 +7,7 @@ import {
   CandleSet,
   type Candles,
   COLUMNS,
+  type Column,
   candleAt,
   candleFault,
   columnsOf,
@@ -93,10 +94,10 @@ export async function listDayFiles(folder: string, symbol: string, range?: DayRa
   return { files, cut: [...cut.values()] };
 }
 
-async function parquetDay(bytes: Uint8Array, day: Day): Promise<Candles> {
-  const columns = await decodeParquet(bytes);
+async function parquetDay(bytes: Uint8Array, day: Day, wanted: readonly Column[]): Promise<Candles> {
+  const columns = await decodeParquet(bytes, wanted);
   const lacking = PRICE_COLUMNS.filter((name) => !columns.has(name));
-  if (columns.size > 0 && lacking.length > 0) throw new Error(`it has no column ${lacking.join(", ")}`);
+  if (lacking.length > 0) throw new Error(`it has no column ${lacking.join(", ")}`);
   const rows = columns.get("timestamp")?.length ?? 0;
   const candles = columnsOf(COLUMNS, (name) => columns.get(name) ?? new Float64Array(rows));
 
@@ -136,10 +137,11 @@ function rowsOn(candles: CandleSet, day: Day): Candles {
   return candles.on(day);
 }
 
-export async function readDayFile(file: DayFile): Promise<Candles> {
+/** Columns that are not wanted may be left at 0. */
+export async function readDayFile(file: DayFile, wanted: readonly Column[] = COLUMNS): Promise<Candles> {
   const bytes = await readFile(file.path);
   try {
-    return await (isParquet(file.path) ? parquetDay(bytes, file.day) : csvDay(bytes, file));
+    return await (isParquet(file.path) ? parquetDay(bytes, file.day, wanted) : csvDay(bytes, file));
   } catch (error) {
     const cause = messageOf(error).replace(/\. .*|\.$/, "");
     throw new AppError(

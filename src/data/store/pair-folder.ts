@@ -3,7 +3,7 @@ import { open } from "node:fs/promises";
 import { join } from "node:path";
 import type { Instrument } from "../../core/instrument.ts";
 import { writeAtomically, writeJson } from "../../platform/files.ts";
-import type { Candles, Prices } from "../candles.ts";
+import { type Candles, PRICE_COLUMNS, type Prices } from "../candles.ts";
 import type { Day, DayRange } from "../days.ts";
 import { FUNDING_FILE, type FundingRates, formatFunding, parseFunding } from "../funding.ts";
 import { INSTRUMENT_FILE, parseInstrument } from "../instrument.ts";
@@ -56,7 +56,7 @@ export class PairFolder {
   }
 
   read(files: readonly DayFile[]): Promise<Prices[]> {
-    return readThroughCache(this.path, files, readDayFile);
+    return readThroughCache(this.path, files, (file) => readDayFile(file, PRICE_COLUMNS));
   }
 
   /** Replaces these days. All are written aside first, so a full disk changes nothing. */

@@ -30,22 +30,25 @@ function toNumber(value: unknown): number {
   return value === null || value === undefined ? Number.NaN : Number(value);
 }
 
-/** Every column by its name, as numbers: a time is in milliseconds, and an empty cell is NaN. */
-export async function decodeParquet(bytes: Uint8Array): Promise<Map<string, Float64Array>> {
-  const [{ parquetMetadata, parquetRead }, zstd] = await Promise.all([import("hyparquet"), loadZstd()]);
+/** The wanted columns that it has, or else all, by name and as numbers: a time is in milliseconds, and an empty cell is NaN. */
+export async function decodeParquet(bytes: Uint8Array, wanted?: readonly string[]): Promise<Map<string, Float64Array>> {
+  const [{ parquetMetadata, parquetRead, parquetSchema }, zstd] = await Promise.all([import("hyparquet"), loadZstd()]);
   const file = new Uint8Array(bytes).buffer;
   const metadata = parquetMetadata(file);
-  const columns = new Map<string, Float64Array>();
+  const names = parquetSchema(metadata)
+    .children.map((column) => column.element.name)
+    .filter((name) => wanted?.includes(name) ?? true);
+  const columns = new Map(names.map((name) => [name, new Float64Array(Number(metadata.num_rows))]));
   await parquetRead({
     file,
     metadata,
+    columns: names,
     compressors: {
       ZSTD: (input, length) => zstd.decompress(input, { defaultHeapSize: length }),
       GZIP: (input) => gunzipSync(input),
     },
     onChunk({ columnName, columnData, rowStart }) {
-      const column = columns.get(columnName) ?? new Float64Array(Number(metadata.num_rows));
-      columns.set(columnName, column);
+      const column = columns.get(columnName)!;
       if (columnData instanceof Float64Array || columnData instanceof Int32Array) column.set(columnData, rowStart);
       else for (let row = 0; row < columnData.length; row++) column[rowStart + row] = toNumber(columnData[row]);
     },
