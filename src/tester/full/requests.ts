@@ -78,7 +78,7 @@ async function changedCandles(plan: Plan, { extras }: Snapshot, workshop: Worksh
   const markets = new PlanMarkets(plan, workshop.marketData, { update: false });
   const warnings: string[] = [];
   for (const pair of minedPairs(plan.grid, plan.settings)) {
-    const key = marketKey(pair, plan.config, plan.config);
+    const key = marketKey(pair, plan.config.use_real_funding);
     if (key in extras.candles && (await markets.hashOf(pair)) !== extras.candles[key]) {
       warnings.push(`The candles of ${key} have changed since this snapshot, so the results may differ`);
     }

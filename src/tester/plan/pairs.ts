@@ -1,4 +1,4 @@
-import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
+import type { StrategySettings } from "../../settings/index.ts";
 import { exchangeOf, symbolsOf } from "../../settings/schema/strategy.ts";
 
 export interface Pair {
@@ -38,9 +38,7 @@ export function seatsOf(list: readonly StrategySettings[], warn: (warning: strin
   return seats;
 }
 
-/** Names the candles that a pair needs within one plan. Only a mined seed or funding switch lengthens it. */
-export function marketKey(pair: Pair, config: TesterConfig, planConfig: TesterConfig): string {
-  const key = `${pair.exchange}/${pair.symbol}`;
-  const isPlain = config.seed === planConfig.seed && config.use_real_funding === planConfig.use_real_funding;
-  return isPlain ? key : `${key} (seed ${config.seed}, ${config.use_real_funding ? "real" : "flat"} funding)`;
+/** Names the candles that a pair needs within one plan. */
+export function marketKey({ exchange, symbol }: Pair, realFunding: boolean): string {
+  return `${exchange}/${symbol}${realFunding ? " with funding" : ""}`;
 }

@@ -63,7 +63,7 @@ export class PlannedRuns {
     const bots: RunBot[] = [];
     let missing = "Its candles were not loaded";
     for (const seat of seatsOf(settings, (warning) => warnings.push(warning))) {
-      const market = markets.get(marketKey(seat, config, this.plan.config)) ?? missing;
+      const market = markets.get(marketKey(seat, config.use_real_funding)) ?? missing;
       if (typeof market === "string") {
         missing = market;
         warnings.push(`${seat.settings.name} is skipped on ${seat.symbol}: ${market}`);

@@ -4,7 +4,7 @@ import { groupOf, type Plan, runCount } from "./plan.ts";
 
 type Axis = Grid["axes"][number];
 
-const CANDLE_FIELDS = /^(basic\.symbols?|exchange\.name|seed|use_real_funding)(\.|$)/;
+const CANDLE_FIELDS = /^(basic\.symbols?|exchange\.name|use_real_funding)(\.|$)/;
 const BAR_FIELDS = /^(basic\.time_frame|StartDate|EndDate|WarmupDays)$/;
 
 export function changesCandles(axis: Axis): boolean {

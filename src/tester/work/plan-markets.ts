@@ -72,7 +72,7 @@ export class PlanMarkets {
     if (!needs) {
       const { settings, config } = this.runs.at(number);
       const seats = seatsOf(settings, () => {});
-      needs = new Map(seats.map((pair) => [marketKey(pair, config, plan.config), { pair, config }]));
+      needs = new Map(seats.map((pair) => [marketKey(pair, config.use_real_funding), { pair, config }]));
       if (this.needs.size >= MAX_REMEMBERED_NEEDS) this.needs.clear();
       this.needs.set(signature, needs);
     }
