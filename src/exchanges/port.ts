@@ -205,7 +205,7 @@ export interface TradingAccount {
   positions(): Promise<Position[]>;
   /** Stops and foreign orders included. One pair is much cheaper than all. */
   openOrders(symbol?: string): Promise<Order[]>;
-  /** The fills of these pairs at or after `sinceMs`, oldest first. */
+  /** The fills of these pairs booked at or after `sinceMs`, oldest first. Paper books a fill after its minute. */
   fills(sinceMs: number, symbols: readonly string[]): Promise<Fill[]>;
   /** Oldest first. */
   cashFlows(sinceMs: number): Promise<CashFlow[]>;

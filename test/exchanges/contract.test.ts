@@ -1,8 +1,14 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { MinuteTape } from "../../src/exchanges/minute-tape.ts";
 import { TRADED_EXCHANGES } from "../../src/exchanges/names.ts";
+import { PaperAccount } from "../../src/exchanges/paper/paper-account.ts";
+import { PaperStore } from "../../src/exchanges/paper/state.ts";
 import type { AccountEvent, PriceFeed, TradingAccount } from "../../src/exchanges/port.ts";
+import { openDatabase } from "../../src/platform/database.ts";
+import { WriteBatch } from "../../src/platform/write-batch.ts";
 import { MatchingEngine } from "../stand-ins/matching-engine.ts";
 import { memoryExchange } from "../stand-ins/memory-exchange.ts";
+import { ManualClock } from "../support/clock.ts";
 import { connectToStandIn, order, RULES, stop, until } from "./support.ts";
 
 interface Subject {
@@ -25,6 +31,28 @@ const subjects: Record<string, () => Promise<Subject>> = {
       },
     ]),
   ),
+  async paper() {
+    const clock = new ManualClock("2026-01-05T00:00:01Z");
+    const market = new MatchingEngine({ clock });
+    for (const symbol of SYMBOLS) market.list(symbol, RULES, 100);
+    const { prices } = memoryExchange(market);
+    const database = openDatabase(":memory:");
+    const costs = { MakerFee: 0.0002, TakerFee: 0.00055, SlippagePercent: 0, FundingRate: 0, FundingIntervalHours: 8 };
+    const store = new PaperStore(database, new WriteBatch(database));
+    const tape = new MinuteTape(prices, clock);
+    const account = new PaperAccount({ id: 1, store, prices, tape, startBalance: 1_000_000, rules: () => costs });
+    await account.open();
+    const move = async (moved: string, target: number) => {
+      const openMs = clock.now() - 1000;
+      clock.jump(60_000);
+      for (const { symbol, price: open } of market.pairs.values()) {
+        const close = symbol === moved ? target : open;
+        const [low, high] = [Math.min(open, close), Math.max(open, close)];
+        market.playMinute(symbol, { openMs, open, high, low, close, volume: 1e6 });
+      }
+    };
+    return { account, prices, move, close: async () => account.close() };
+  },
   async memory() {
     const engine = new MatchingEngine({ clock: Date, balance: 1_000_000 });
     for (const symbol of SYMBOLS) engine.list(symbol, RULES, 100);
@@ -119,7 +147,7 @@ describe.concurrent.each(Object.keys(subjects))("the exchange port on %s", (name
       { ...common, clientId: exit.clientId, side: "buy", price: 99, fee: expect.closeTo(2.376, 8) },
     ]);
     expect((await account.balance()).wallet).toBeCloseTo(before.wallet + 240 - 4.8, 6);
-    expect(await account.fills(fills[1].timeMs + 1, [symbol])).toEqual([]);
+    expect(await account.fills(subject.prices.now() + 10_000, [symbol])).toEqual([]);
     expect(await account.fills(fills[1].timeMs, [symbol])).toContainEqual(fills[1]);
   });
 

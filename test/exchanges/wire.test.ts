@@ -138,6 +138,9 @@ describe.concurrent.each(TRADED_EXCHANGES)("on the wire to %s", (exchange) => {
     expect(verdicts(await account.place([order(SUI, "buy", 10, 95)]))).toEqual(["unknown-symbol"]);
     expect(await prices.instrument(SUI)).toBeUndefined();
     expect(await account.positions()).toMatchObject([{ symbol: SUI, size: 10 }]);
+    expect(await account.openOrders(SUI)).toEqual([]);
+    expect(await account.fills(Date.now() - DAY_MS, [SUI, "LUNAUSDT"])).toHaveLength(1);
+    expect(await account.findOrder(order("LUNAUSDT", "buy", 10, 95))).toBeUndefined();
     engine.pair("BTCUSDT").price = 0;
     await expect(prices.quote("BTCUSDT")).rejects.toThrow(/no price for BTCUSDT/);
   });

@@ -1,3 +1,17 @@
 import type { Command } from "commander";
+import type { DoctorOptions } from "../doctor/doctor.ts";
 
-export function addDoctorCommand(_program: Command): void {}
+export function addDoctorCommand(program: Command): void {
+  program
+    .command("doctor")
+    .description("check a data folder (hamster-bot's too) and each account's keys, clock, mode and pairs")
+    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .option("--account <name>", "check this account only")
+    .option("--offline", "check the files only, and contact no exchange")
+    .option("--trade", "on a testnet account, also place, amend, fill and close the smallest order")
+    .option("--symbol <pair>", "the pair for --trade (default: a large one that no strategy uses)")
+    .action(async (options: DoctorOptions) => {
+      const { runDoctor } = await import("../doctor/doctor.ts");
+      if (!(await runDoctor(options, console.log))) process.exitCode = 1;
+    });
+}

@@ -99,9 +99,9 @@ export function failed(error: unknown): Outcome {
   return { status: "refused", reason: error.reason, message: error.message };
 }
 
-/** For `catch`: turns `not-found` into undefined. */
+/** For `catch`: an order that is not found, or whose pair is gone, is undefined. */
 export function unlessMissing(error: unknown): undefined {
-  if (error instanceof ExchangeError && error.reason === "not-found") return undefined;
+  if (error instanceof ExchangeError && ["not-found", "unknown-symbol"].includes(error.reason)) return undefined;
   throw error;
 }
 

@@ -1,7 +1,7 @@
 import { DAY_MS } from "../../core/time.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import type { AccountAdapter } from "../adapters/adapter.ts";
-import { unlessMissing } from "../adapters/shared.ts";
+import { noneIfUnlisted, unlessMissing } from "../adapters/shared.ts";
 import type {
   AccountEvent,
   AccountInfo,
@@ -61,14 +61,16 @@ export class RemoteAccount implements TradingAccount {
   });
 
   async openOrders(symbol?: string): Promise<Order[]> {
-    const id = symbol && (await this.idOf(symbol));
-    const orders = await this.convert(await this.readOrders(id), orderInCoins);
+    const market = symbol ? await this.venue.markets.find(symbol) : undefined;
+    // Exchanges refuse a question about a pair that they no longer list, so its orders are sought among all.
+    const orders = await this.convert(await this.readOrders(market?.active ? market.id : undefined), orderInCoins);
     return unique(orders).filter((order) => !symbol || order.symbol === symbol);
   }
 
   async fills(sinceMs: number, symbols: readonly string[]): Promise<Fill[]> {
-    if (symbols.length === 0) return [];
-    const ids = await Promise.all(symbols.map((symbol) => this.idOf(symbol)));
+    const markets = await Promise.all(symbols.map((symbol) => this.venue.markets.find(symbol)));
+    const ids = markets.flatMap((market) => market?.id ?? []);
+    if (ids.length === 0) return [];
     const fills = await this.convert(await this.readFills({ sinceMs, ids }), fillInCoins);
     const wanted = new Set(symbols);
     return since(sinceMs, fills).filter((fill) => wanted.has(fill.symbol));
@@ -81,7 +83,8 @@ export class RemoteAccount implements TradingAccount {
   }
 
   async findOrder(ref: OrderRef): Promise<Order | undefined> {
-    const market = await this.venue.markets.require(ref.symbol);
+    const market = await this.venue.markets.find(ref.symbol);
+    if (!market) return undefined;
     const order = await this.adapter.findOrder(toWireRef(ref, market)).catch(unlessMissing);
     return order && orderInCoins(order, market);
   }
@@ -125,7 +128,7 @@ export class RemoteAccount implements TradingAccount {
   private readonly readOrders = gather((ids: (string | undefined)[]) => {
     const distinct = [...new Set(ids)];
     const all = distinct.includes(undefined) || distinct.length >= MANY_PAIRS ? this.adapter.openOrders() : undefined;
-    const replies = new Map(distinct.map((id) => [id, all ?? this.adapter.openOrders(id)]));
+    const replies = new Map(distinct.map((id) => [id, all ?? this.adapter.openOrders(id).catch(noneIfUnlisted)]));
     return ids.flatMap((id) => replies.get(id) ?? []);
   });
 
@@ -141,11 +144,7 @@ export class RemoteAccount implements TradingAccount {
     return Math.floor(Math.min(Math.max(Math.min(...timesMs), nowMs - HISTORY_MS), nowMs));
   }
 
-  /** A pair that was delisted before this start is in no list, yet may still have a position and fills. */
-  private async idOf(symbol: string): Promise<string> {
-    return (await this.venue.markets.find(symbol))?.id ?? symbol;
-  }
-
+  /** A pair that was delisted before this start is in no list, yet may still have a position. */
   private unitOf(id: string): Unit | undefined {
     const unlisted = /^[^-_]+-?USDT$/.test(id) ? { symbol: id.replace("-", ""), contractSize: 1 } : undefined;
     return this.venue.markets.withId(id) ?? unlisted;

@@ -24,7 +24,7 @@ const dayOf = (timeMs: number): string => new Date(timeMs).toISOString().slice(0
 const yesOrNo = (fact: boolean | undefined): string | undefined => (fact === undefined ? fact : fact ? "yes" : "no");
 
 /** What keeps the account from trading. */
-function faultsOf(info: AccountInfo): string[] {
+export function faultsOf(info: AccountInfo): string[] {
   return [
     ...(info.hedgeMode
       ? ["The account is in hedge mode, and burrow needs one-way mode. Switch it on the exchange"]
@@ -33,7 +33,7 @@ function faultsOf(info: AccountInfo): string[] {
   ];
 }
 
-function risksOf(info: AccountInfo, now: number): string[] {
+export function risksOf(info: AccountInfo, now: number): string[] {
   const { canWithdraw, keyExpiresMs = Number.POSITIVE_INFINITY } = info;
   const expiresSoon = keyExpiresMs - now < EXPIRY_WARNING_DAYS * DAY_MS;
   return [

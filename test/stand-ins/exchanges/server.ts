@@ -166,9 +166,12 @@ export async function startStandIn(exchange: TradedExchangeId, options: StandInO
   const dropStreams = () => {
     for (const socket of peers.keys()) socket.terminate();
   };
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const keys = { api_key: KEYS.apiKey, api_secret: KEYS.apiSecret, api_passphrase: KEYS.apiPassphrase };
   return {
-    exchange,
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url,
+    /** The settings of a live account on it, named after the exchange. */
+    account: { name: exchange, exchange, mode: "live", ...keys, url_settings: { rest: url } },
     keys: KEYS,
     engine,
     calls,

@@ -1,0 +1,140 @@
+import { SYNTHETIC } from "../../data/synthetic.ts";
+import { type Connection, ExchangeError, type PriceFeed } from "../../exchanges/port.ts";
+import { plainDecimal } from "../../exchanges/wire/markets.ts";
+import { faultsOf, risksOf } from "../../live/admin/account-info.ts";
+import { slotOfClientId } from "../../live/pair/client-id.ts";
+import { messageOf } from "../../platform/errors.ts";
+import { type AccountSettings, accountWarnings, type StrategySettings, symbolsOf } from "../../settings/index.ts";
+import type { BuiltServices } from "../services.ts";
+import { count, type Report } from "./report.ts";
+import { runTradeCycle } from "./trade-cycle.ts";
+
+export interface AccountCheck {
+  account: AccountSettings;
+  strategies: StrategySettings[];
+  offline: boolean;
+  trade?: { symbol?: string };
+}
+
+const CLOCK_TOLERANCE_MS = 2000;
+
+export async function checkAccount(report: Report, services: BuiltServices, check: AccountCheck): Promise<void> {
+  const { exchanges, settings, clock } = services;
+  const { account, strategies } = check;
+  const { exchange, mode, url_settings: urls } = account;
+  report.section(`Account ${account.name} (${exchange}, ${mode})`);
+  for (const line of accountWarnings(account)) report.note(line);
+  if (exchange === SYNTHETIC) return report.ok("Its prices are generated, so there is no exchange to check");
+  if (urls.rest || urls.ws) report.note("url_settings replaces the exchange's address");
+  const keyFault = mode !== "paper" && settings.accounts.keyFault(account.name);
+  if (keyFault) return report.fail(keyFault);
+
+  try {
+    const keys = { apiKey: account.api_key, apiSecret: account.api_secret, apiPassphrase: account.api_passphrase };
+    const connection = mode === "paper" ? undefined : await exchanges.connect({ exchange, mode, urls, ...keys });
+    const prices = connection?.prices ?? (await exchanges.prices({ exchange, urls }));
+    if (check.offline) return report.note("The exchange was not contacted");
+
+    // Asking for any pair's rules measures the exchange's time.
+    await prices.instrument("BTCUSDT");
+    checkClock(report, clock.now() - prices.now());
+    const failuresBefore = report.failures;
+    const wallet = connection ? await checkKeys(report, connection, strategies) : account.paper_balance;
+    const mayTrade = report.failures === failuresBefore;
+    await checkPairs(report, prices, strategies, wallet);
+    if (connection && check.trade && mayTrade) {
+      await runTradeCycle(report, {
+        ...connection,
+        clock,
+        symbol: check.trade.symbol,
+        taken: strategies.flatMap(symbolsOf),
+      });
+    }
+  } catch (error) {
+    const hint = error instanceof ExchangeError && error.reason === "auth";
+    report.fail(`${messageOf(error)}${hint ? ". Check the keys, their IP list, and that they are for this mode" : ""}`);
+  }
+}
+
+function checkClock(report: Report, aheadMs: number): void {
+  if (Math.abs(aheadMs) <= CLOCK_TOLERANCE_MS) {
+    report.ok(`Clock: within ${Math.abs(aheadMs)} ms of the exchange's`);
+    return;
+  }
+  const gap = `${Math.round(Math.abs(aheadMs) / 1000)} s ${aheadMs > 0 ? "ahead of" : "behind"}`;
+  report.warn(`Clock: ${gap} the exchange's. burrow allows for that, but turn on time synchronisation (NTP)`);
+}
+
+/** Answers the wallet. */
+async function checkKeys(
+  report: Report,
+  { account, prices }: Connection,
+  strategies: StrategySettings[],
+): Promise<number> {
+  const { wallet } = await account.balance();
+  const info = await account.info();
+  report.ok(`Keys: accepted. ${info.accountType} account with ${wallet.toFixed(2)} USDT`);
+  if (wallet <= 0) report.warn("The futures wallet is empty. Transfer USDT to it");
+  for (const line of faultsOf(info)) report.fail(line);
+  for (const line of risksOf(info, prices.now())) report.warn(line);
+  if (!info.hedgeMode) report.ok("Position mode: one-way");
+  if (info.canWithdraw === undefined)
+    report.note("The exchange does not tell the key's rights. See that it cannot withdraw");
+  else if (info.canTrade && !info.canWithdraw) report.ok("Permissions: may trade, may not withdraw");
+  if (info.ipRestricted === false)
+    report.warn("The key works from any address. Bind it to this server's on the exchange");
+
+  const [positions, orders] = await Promise.all([account.positions(), account.openOrders()]);
+  report.ok(`Open now: ${count(positions.length, "position")}, ${count(orders.length, "order")}`);
+  const traded = new Set(strategies.flatMap(symbolsOf));
+  for (const { symbol, cross } of positions) {
+    if (!traded.has(symbol)) report.warn(`No strategy manages the position in ${symbol}`);
+    else if (!cross) report.warn(`The position in ${symbol} has isolated margin, and burrow expects cross margin`);
+  }
+  const foreign = orders.filter((order) => traded.has(order.symbol) && slotOfClientId(order.clientId) === undefined);
+  if (foreign.length > 0) {
+    const symbols = [...new Set(foreign.map((order) => order.symbol))].join(", ");
+    report.warn(
+      `${count(foreign.length, "order")} on ${symbols} came from elsewhere. Is another program still trading?`,
+    );
+  }
+  return wallet;
+}
+
+async function checkPairs(
+  report: Report,
+  prices: PriceFeed,
+  strategies: StrategySettings[],
+  wallet: number,
+): Promise<void> {
+  const pairs = strategies.flatMap((strategy) => symbolsOf(strategy).map((symbol) => ({ strategy, symbol })));
+  // Asked for together, the quotes cost one request.
+  const quotes = await Promise.allSettled(pairs.map(({ symbol }) => prices.quote(symbol)));
+  for (const [index, { strategy, symbol }] of pairs.entries()) {
+    const [rules, quote] = [await prices.instrument(symbol), quotes[index]];
+    if (!rules || quote?.status !== "fulfilled") {
+      const why = rules && quote?.status === "rejected" ? messageOf(quote.reason) : "the exchange does not trade it";
+      report.fail(`${symbol} (${strategy.name}): ${why}`);
+      continue;
+    }
+    const price = quote.value.last;
+    const least = Math.max(rules.min_qty * price, rules.min_notional);
+    const terms = `tick ${plainDecimal(rules.tick_size)}, step ${plainDecimal(rules.qty_step)}`;
+    report.ok(`${symbol}: ${terms}, smallest order about ${least.toFixed(2)} USDT`);
+    for (const side of ["long", "short"] as const) {
+      const value = entryValue(strategy, side, wallet, price);
+      if (strategy.basic[`use_${side}`] && value < least) {
+        report.warn(
+          `${strategy.name}: a ${side} entry of ${value.toFixed(2)} USDT is below that, and will not be placed`,
+        );
+      }
+    }
+  }
+}
+
+/** Before an entry's own `lot_x`. */
+function entryValue({ basic }: StrategySettings, side: "long" | "short", wallet: number, price: number): number {
+  if (basic[`lot_${side}`] > 0) return basic[`lot_${side}`] * price;
+  const base = basic.use_fix ? basic.my_fix_balance : Math.min(wallet, basic.max_balance || wallet);
+  return ((base * basic[`balance_percentage_${side}`]) / 100) * basic[`risk_${side}`];
+}

@@ -1,0 +1,69 @@
+import { beforeAll, expect, test } from "vitest";
+import { TRADED_EXCHANGES } from "../../src/exchanges/names.ts";
+import { quietMarket, wideStrategy } from "../stand-ins/exchanges/quiet-market.ts";
+import { startStandIn } from "../stand-ins/exchanges/server.ts";
+import { startServer, type TestServer } from "../support/server.ts";
+import { until } from "./support.ts";
+
+const SUI = "SUIUSDT";
+let server: TestServer;
+beforeAll(async () => {
+  server = await startServer();
+});
+
+test.concurrent.for(TRADED_EXCHANGES)("a bot on %s enters, is protected, and is closed", async (exchange, context) => {
+  const { engine, stop } = quietMarket(["BTCUSDT", SUI], 50 * 60_000);
+  const standIn = await startStandIn(exchange, { engine });
+  context.onTestFinished(async () => {
+    stop();
+    await standIn.stop();
+  });
+  const bot = { account: exchange, strategy: exchange };
+  const own = async (tool: string) => (await server.tool(tool)).filter((row) => row.account === exchange);
+  const resting = (...expected: string[]) =>
+    until(() => {
+      const orders = engine
+        .openOrders()
+        .map((o) => `${o.side} ${o.type} ${o.quantity} at ${o.price}${o.reduceOnly ? " reducing" : ""}`);
+      expect(orders.sort()).toEqual(expected);
+    });
+  const entries = ["buy limit 2 at 90", "sell limit 2 at 110"];
+  const exits = ["sell limit 2 at 100 reducing", "sell stop 2 at 85.5 reducing"];
+
+  await server.tool("save_account", { settings: standIn.account });
+  await server.tool("save_strategy", { settings: { ...wideStrategy(exchange, SUI), name: exchange } });
+  await resting(...entries);
+  expect(engine.pair(SUI).leverage).toBe(20);
+
+  // The reply to the stop loss is lost, and it must still be placed only once.
+  standIn.failNext("lose-reply", (call) => call.method === "POST" && `${call.query}${call.body}`.includes("85.5"));
+  engine.trade(SUI, 90);
+  engine.trade(SUI, 95);
+  await resting(...exits);
+  expect(await own("list_positions")).toMatchObject([{ position: { Side: "Buy", Size: 2, EntryPrice: 90 } }]);
+
+  await server.tool("close_position", bot);
+  expect(engine.positions()).toEqual([]);
+  await resting(...entries);
+  expect(engine.orders.filter((order) => order.type === "stop")).toHaveLength(1);
+
+  // This time the stream drops and the stop loss fires.
+  engine.trade(SUI, 90);
+  engine.trade(SUI, 95);
+  await resting(...exits);
+  await server.tool("pause_bot", bot);
+  standIn.dropStreams();
+  engine.trade(SUI, 85);
+  await until(async () => {
+    const { fills } = await server.tool("list_fills", { account: exchange });
+    expect(fills.map((fill) => `${fill.price} ${fill.cause}`).sort()).toEqual([
+      "85 bot",
+      "90 bot",
+      "90 bot",
+      "94.99 manual",
+    ]);
+  });
+  await resting();
+  await server.tool("delete_strategy", { strategy: exchange, full: true });
+  expect(standIn.counts.overLimit).toBe(0);
+});
