@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { readRowRecords } from "../../src/tester/history/row-index.ts";
-import { startServer } from "../support/server.ts";
+import { startServer, type TestServer } from "../support/server.ts";
 import {
   byNumber,
   CONFIG,
@@ -32,7 +32,7 @@ const WIDE_GRID = [
   { name: MULTIPLIER, start: 0.99, end: 0.999, step: 0.0001 },
 ];
 
-let server;
+let server: TestServer;
 beforeAll(async () => {
   server = await startServer();
   await server.tool("save_tester_config", { config: CONFIG });

@@ -13,6 +13,8 @@ afterAll(() => {
   for (const child of children) child.kill("SIGKILL");
 });
 
+export type Launched = ReturnType<typeof launch>;
+
 export function launch(command: string, args: string[], env = {}) {
   const child = spawn(command, args, { env: { ...process.env, ...OFFLINE_ENV, ...env } });
   children.push(child);

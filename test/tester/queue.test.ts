@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { startServer } from "../support/server.ts";
+import { startServer, type TestServer } from "../support/server.ts";
 import {
   CONFIG,
   dips,
@@ -23,7 +23,7 @@ const MILLION = ["len", "lot_x"].map((key) => ({
   step: 1,
 }));
 
-let server;
+let server: TestServer;
 beforeAll(async () => {
   server = await startServer({ env: await silentExchange() });
   await server.tool("save_tester_config", { config: CONFIG });

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { addMarket } from "../support/market.ts";
-import { startServer } from "../support/server.ts";
+import { startServer, type TestServer } from "../support/server.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
 import { rowsOf, saveSettings, untilIdle } from "./runs-support.ts";
 
@@ -12,7 +12,7 @@ const samples = (prefix: string) =>
   isMissing ? [] : readdirSync(sharedPath("samples")).filter((name) => name.startsWith(prefix));
 
 describe.skipIf(isMissing)("on real candles", () => {
-  let server;
+  let server: TestServer;
   beforeAll(async () => {
     server = await startServer();
     await addMarket(server.dir, "binance-spot", "SUIUSDT");

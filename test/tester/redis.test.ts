@@ -7,7 +7,7 @@ import { KEY_PREFIX, QUEUE_NAME, repliesKey } from "../../src/tester/remote/prot
 import { freePort, hasRedis, MISSING_REDIS, redisArguments } from "../support/redis-server.ts";
 import { startServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp.ts";
-import { folderWith, launch, launchBurrow, launchServer } from "./processes.ts";
+import { folderWith, type Launched, launch, launchBurrow, launchServer } from "./processes.ts";
 import { CONFIG, dips, figuresOf, reportPath, rowsOf, statusWhen, untilIdle } from "./runs-support.ts";
 
 const SWEEP = [
@@ -27,11 +27,11 @@ function folderFor(program, parameter_mining = SWEEP) {
 
 const canRun = hasRedis || process.env.CI;
 describe.skipIf(!canRun)(canRun ? "workers behind Redis" : `workers behind Redis (${MISSING_REDIS})`, () => {
-  let port;
-  let url;
-  let redis;
-  let workers;
-  let client;
+  let port: number;
+  let url: string;
+  let redis: Launched;
+  let workers: Launched[];
+  let client: Redis;
 
   async function startRedis() {
     redis = launch("redis-server", [...redisArguments(port, tempFolder()), "--requirepass", PASSWORD]);

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { startServer } from "../support/server.ts";
+import { startServer, type TestServer } from "../support/server.ts";
 import {
   CONFIG,
   dips,
@@ -22,7 +22,7 @@ const L_X = dips("L_X", "ETHUSDT");
 const T_A = trend("T_A", "SOLUSDT", { balance_percentage_long: 4, balance_percentage_short: 7 });
 const changed = (settings, basic) => ({ ...settings, basic: { ...settings.basic, ...basic } });
 
-let server;
+let server: TestServer;
 beforeAll(async () => {
   server = await startServer({ env: await silentExchange() });
   await server.tool("save_tester_config", { config: CONFIG });

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, wr
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { importFiles } from "../../src/data/import/import.ts";
-import { startServer } from "../support/server.ts";
+import { startServer, type TestServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp.ts";
 import {
   CONFIG,
@@ -19,7 +19,7 @@ import {
 const DIPS = dips("dips", "BTCUSDT");
 const LENGTHS = [{ name: "settings[*].mrs2.ma_long.len", start: 2, end: 9, step: 1 }];
 
-let server;
+let server: TestServer;
 beforeAll(async () => {
   server = await startServer();
   await server.tool("save_tester_config", { config: CONFIG });
