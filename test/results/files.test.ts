@@ -40,6 +40,7 @@ describe("list_tester_files", () => {
       note: "Continue with offset=2",
     });
     expect(await list({ contains: "OLD" })).toMatchObject({ total: 1, items: [{ name: "old.html" }] });
+    expect(await list({ path: "LIST/a" })).toMatchObject({ items: [{ name: "x" }] });
     expect(await status("list_tester_files", { path: "missing" })).toBe(404);
   });
 });
@@ -139,6 +140,9 @@ test("no path leaves its root, by .. or by a link", async () => {
       expect((await server.tryTool(tool, given)).text, tool).toMatch(/^HTTP 400.*leaves its folder/);
     }
   }
+  symlinkSync(join(server.dir, "settings_program.json"), join(server.dir, "tester/report/linked/reports_history.csv"));
+  expect(await status("tester_mining_top", { report_folder: "linked" })).toBe(400);
+  expect(await status("read_tester_file", { path: "LINKED/OUT/settings_program.json" })).toBe(400);
   expect(existsSync(join(server.dir, "settings_program.json"))).toBe(true);
 });
 

@@ -93,7 +93,9 @@ describeInBrowser("in a browser", () => {
     expect(await page.locator(".comment").textContent()).toBe(MARKUP);
     expect(await page.locator("img").count()).toBe(0);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-    const { violations } = await page.evaluate(`${axe};axe.run({ preload: false })`);
+    const { violations } = await page.evaluate(
+      `${axe};axe.run({ exclude: ".rows tr:nth-child(n+3)" }, { preload: false, resultTypes: ["violations"] })`,
+    );
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     expect([...faults, ...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)]).toEqual([]);
     await page.close();

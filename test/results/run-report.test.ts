@@ -1,6 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { startServer } from "../support/server.ts";
-import { breakout, mean, meanReversion, near, putFile, putPrices, reportText, runSingle, sum } from "./support.ts";
+import {
+  breakout,
+  CONFIG,
+  mean,
+  meanReversion,
+  near,
+  putFile,
+  putPrices,
+  reportText,
+  runSingle,
+  sum,
+} from "./support.ts";
 
 const server = await startServer();
 putPrices(server, "AAAUSDT", { seed: 1, days: 72 });
@@ -194,6 +205,20 @@ test("a liquidation and generated prices are flagged in every form of a report",
   expect(Math.min(...first.summary.equity_v)).toBe(Math.min(...curves.equity.v));
   const { body } = await server.get(`/api/tester/reports/summary?r=${path}&r=${path}`);
   expect(body[1].summary).toMatchObject({ equity_t: curves.equity.t, equity_v: curves.equity.v });
+});
+
+test("a folder cannot be deleted while a mining writes to it", async () => {
+  putFile(server, "report/busy/old.html", "");
+  const steps = (name) => ({ name: `settings[*].mrs2.${name}.len`, start: 1, end: 500, step: 1 });
+  const parameter_mining = [steps("ma_long"), steps("ma_short")];
+  await server.tool("tester_run_mining", {
+    settings: ["C_a"],
+    config: { ...CONFIG, name_comment: "busy", parameter_mining },
+  });
+  const remove = async () => (await server.tryTool("delete_tester_file", { path: "busy" })).status;
+  expect(await remove()).toBe(409);
+  await server.tool("tester_stop", { full: true });
+  await expect.poll(remove, { timeout: 100_000 }).toBe(200);
 });
 
 describe("tester_portfolio_analysis", () => {

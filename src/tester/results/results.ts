@@ -38,15 +38,15 @@ export class Results {
   }
 
   top(query: Asked<TopQuery, { report_folder: string }>): Promise<MiningTop> {
-    return analyse("findTop", { ...query, directory: this.files.folder("report", query.report_folder) });
+    return analyse("findTop", { ...query, directory: this.files.historyFolder(query.report_folder) });
   }
 
   heatMap(query: Asked<HeatMapQuery, { report_folder: string }>): Promise<MiningHeatMap> {
-    return analyse("findHeatMap", { ...query, directory: this.files.folder("report", query.report_folder) });
+    return analyse("findHeatMap", { ...query, directory: this.files.historyFolder(query.report_folder) });
   }
 
   robustness(query: Asked<RobustnessQuery, { folders: string[] }>): Promise<MiningRobustness> {
-    const folders = query.folders.map((name) => ({ name, directory: this.files.folder("report", name) }));
+    const folders = query.folders.map((name) => ({ name, directory: this.files.historyFolder(name) }));
     if (new Set(folders.map(({ directory }) => directory)).size < folders.length) {
       throw new AppError(400, "folders names one folder twice. Give a different folder for each period");
     }
@@ -54,7 +54,7 @@ export class Results {
   }
 
   overfitting(reportFolder: string): Promise<Overfitting> {
-    return analyse("assessFolder", this.files.folder("report", reportFolder));
+    return analyse("assessFolder", this.files.historyFolder(reportFolder));
   }
 
   /** For settings that are about to be traded. `reportFolder` is where their row is, if they were taken from one. */

@@ -1,11 +1,12 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import type { CandleStore } from "../../../data/candle-store.ts";
 import type { MarketData } from "../../../exchanges/history/market-data.ts";
 import { AppError, codeOf } from "../../../platform/errors.ts";
 import { checkFileName, resolveInside, writeJson } from "../../../platform/files.ts";
 import type { Platform } from "../../../platform/platform.ts";
+import { sameName } from "../../../settings/masks.ts";
 import { HISTORY_FILE } from "../../history/columns.ts";
 import { ROW_INDEX_FILE } from "../../history/row-index.ts";
 import { readSnapshot, readSnapshotFile } from "../../snapshots.ts";
@@ -36,6 +37,12 @@ const SNAPSHOT_NAME = /^run_snapshot_.*\.json$/i;
 
 const isJson = (name: string): boolean => name.toLowerCase().endsWith(".json");
 
+function childNamed(parent: string, name: string): string {
+  const isFolder = existsSync(parent) && statSync(parent).isDirectory();
+  if (!isFolder || existsSync(join(parent, name))) return join(parent, name);
+  return join(parent, readdirSync(parent).find((other) => sameName(other, name)) ?? name);
+}
+
 /** The files under the tester's three roots. Every path is a caller's, and relative to its root. */
 export class TesterFiles {
   private readonly parts: FileParts;
@@ -44,9 +51,12 @@ export class TesterFiles {
     this.parts = parts;
   }
 
-  /** The absolute path, whether or not anything is there. */
+  /** The absolute path, whether or not anything is there. Names match in any letter case, on every system. */
   locate(root: Root, path: string): string {
-    return resolveInside(this.rootPath(root), path);
+    const base = this.rootPath(root);
+    const asWritten = resolveInside(base, path);
+    if (existsSync(asWritten)) return asWritten;
+    return resolveInside(base, relative(base, relative(base, asWritten).split(sep).reduce(childNamed, base)));
   }
 
   file(root: Root, path: string): string {
@@ -59,6 +69,13 @@ export class TesterFiles {
     const full = this.existing(root, path);
     if (statSync(full).isDirectory()) return full;
     throw new AppError(400, `${JSON.stringify(path)} is a file. Give the folder that it is in`);
+  }
+
+  /** A report folder whose history file may be read. */
+  historyFolder(path: string): string {
+    const directory = this.folder("report", path);
+    this.locate("report", `${path}/${HISTORY_FILE}`);
+    return directory;
   }
 
   async list(root: Root, path: string, contains = ""): Promise<FileItem[]> {
@@ -75,7 +92,7 @@ export class TesterFiles {
   }
 
   readJson(root: Root, path: string): Json {
-    return readSnapshotFile(this.rootPath(root), path);
+    return readSnapshotFile(this.rootPath(root), relative(this.rootPath(root), this.file(root, path)));
   }
 
   saveSnapshot(path: string, content: Json): { created: boolean } {

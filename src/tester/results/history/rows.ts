@@ -22,7 +22,11 @@ export function typedCell(text: string): string | number | boolean {
 /** The ids of the plans that wrote more than one row, oldest first. */
 export function sweepsIn(plans: Uint32Array): number[] {
   const counts = new Map<number, number>();
-  for (const plan of plans) if (plan !== 0) counts.set(plan, (counts.get(plan) ?? 0) + 1);
+  for (let from = 0, to = 0; from < plans.length; from = to) {
+    const plan = plans[from] ?? 0;
+    while (to < plans.length && plans[to] === plan) to++;
+    if (plan !== 0) counts.set(plan, (counts.get(plan) ?? 0) + to - from);
+  }
   return [...counts].filter(([, count]) => count > 1).map(([plan]) => plan);
 }
 

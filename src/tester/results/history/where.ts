@@ -59,5 +59,5 @@ export function selectRows(history: History, where: string, numbers: string[], t
     conditions.filter(({ limit }) => Number.isNaN(limit) === asText).map(({ column }) => column);
   history.load([...numbers, ...columns(false)], [...texts, ...columns(true)]);
   const tests = conditions.map((condition) => testOf(history, condition));
-  return rowsWhere(history.rowCount, (row) => tests.every((test) => test(row)));
+  return rowsWhere(history.rowCount, (row) => tests.length === 0 || tests.every((test) => test(row)));
 }

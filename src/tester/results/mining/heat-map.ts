@@ -41,15 +41,22 @@ export function heatCells(history: History, rows: Rows, metric: string, x: Axis,
   const size = x.values.length * (y?.values.length ?? 1);
   const [counts, defined, sums] = [new Uint32Array(size), new Uint32Array(size), new Float64Array(size)];
   const bestRows = new Int32Array(size).fill(-1);
+  const sign = lowerIsBetter(metric) ? -1 : 1;
+  const leading = new Float64Array(size).fill(Number.NaN);
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index] ?? 0;
     const cell = (y?.places[row] ?? 0) * x.values.length + (x.places[row] ?? 0);
     const leader = bestRows[cell] ?? -1;
-    if (leader < 0 || order(row, leader) < 0) bestRows[cell] = row;
+    const value = values[row] ?? Number.NaN;
+    // Nearly every row is plainly worse than its cell's leader, and needs no full comparison.
+    if (!(value * sign < (leading[cell] ?? 0)) && (leader < 0 || order(row, leader) < 0)) {
+      bestRows[cell] = row;
+      leading[cell] = value * sign;
+    }
     counts[cell] = (counts[cell] ?? 0) + 1;
-    if (Number.isNaN(values[row])) continue;
+    if (Number.isNaN(value)) continue;
     defined[cell] = (defined[cell] ?? 0) + 1;
-    sums[cell] = (sums[cell] ?? 0) + (values[row] ?? 0);
+    sums[cell] = (sums[cell] ?? 0) + value;
   }
   return { counts, bestRows, means: sums.map((sum, cell) => sum / (defined[cell] ?? 0)) };
 }

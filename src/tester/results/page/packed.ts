@@ -16,7 +16,9 @@ const MAX_DIGITS = 206;
 const MORE = 32;
 
 /** What is not finite becomes a gap, and unpacks as NaN. */
-export function pack(values: ArrayLike<number>, decimals: number): Packed {
+export function pack(numbers: ArrayLike<number>, decimals: number): Packed {
+  // One kind of array, so that the loops are compiled once.
+  const values = new Float64Array(numbers);
   const scale = 10 ** decimals;
   const steps = stepsAreShorter(values, scale);
   let bytes = new Uint8Array(values.length * 2 + MAX_DIGITS);
@@ -35,17 +37,17 @@ export function pack(values: ArrayLike<number>, decimals: number): Packed {
     }
     const number = steps ? whole - previous : whole;
     previous = whole;
-    let digit = (Math.abs(number) % 16) * 2 + (number < 0 ? 1 : 0);
+    let digit = ((Math.abs(number) & 15) << 1) + Number(number < 0);
     for (let rest = Math.floor(Math.abs(number) / 16); rest > 0; rest = Math.floor(rest / MORE)) {
       bytes[length++] = ALPHABET.charCodeAt(digit + MORE);
-      digit = rest % MORE;
+      digit = rest & (MORE - 1);
     }
     bytes[length++] = ALPHABET.charCodeAt(digit);
   }
   return { decimals, steps, text: new TextDecoder().decode(bytes.subarray(0, length)) };
 }
 
-function stepsAreShorter(values: ArrayLike<number>, scale: number): boolean {
+function stepsAreShorter(values: Float64Array, scale: number): boolean {
   let saved = 0;
   let size = 0;
   let previous = 0;

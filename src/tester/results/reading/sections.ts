@@ -93,7 +93,7 @@ export function readSummaries({
     const { created_utc, run, summary, curves } = loadReport(path);
     if (!run || !summary || !curves)
       throw new AppError(400, `${JSON.stringify(path.shown)} is incomplete. Run it again`);
-    const { at, values } = thin(curves.equity.v, curvePoints);
+    const { at, values } = thin(Float64Array.from(curves.equity.v), curvePoints);
     return {
       report: path.shown,
       created: created_utc,

@@ -7,7 +7,7 @@ export interface Curve {
 }
 
 /** At most `limit` points: the first, the last, and the lowest and highest of each stretch between. */
-export function thin(series: ArrayLike<number>, limit: number): Curve {
+export function thin(series: Float64Array, limit: number): Curve {
   const { length } = series;
   const stretches = Math.floor((limit - 2) / 2);
   const kept = new Set(length <= limit ? Array.from({ length }, (_, index) => index) : [0]);
@@ -21,7 +21,7 @@ export function thin(series: ArrayLike<number>, limit: number): Curve {
   return { at, values: at.map((index) => series[index] ?? 0) };
 }
 
-function extremesOf(series: ArrayLike<number>, from: number, to: number): number[] {
+function extremesOf(series: Float64Array, from: number, to: number): number[] {
   let lowest = from;
   let highest = from;
   let low = series[from] ?? 0;
@@ -51,23 +51,36 @@ export interface MinuteSeries {
 export function minuteSeriesOf({ equity, longNotional, shortNotional, stats }: RunDetail): MinuteSeries {
   const drawdownPercent = new Float64Array(equity.length);
   const notional = new Float64Array(equity.length);
-  let peak = stats.InitialBalance;
-  let peakAt = -1;
-  let minutesInMarket = 0;
-  let longestDrawdownMinutes = 0;
+  return {
+    drawdownPercent,
+    notional,
+    minutesInMarket: addSides(longNotional, shortNotional, notional),
+    longestDrawdownMinutes: traceDrawdown(equity, stats.InitialBalance, drawdownPercent),
+  };
+}
+
+/** Fills `total`, and answers how many of its minutes are not 0. */
+function addSides(long: Float64Array, short: Float64Array, total: Float64Array): number {
+  let minutesOpen = 0;
+  for (let minute = 0; minute < total.length; minute++) {
+    const open = (long[minute] ?? 0) + (short[minute] ?? 0);
+    total[minute] = open;
+    minutesOpen += Math.sign(open);
+  }
+  return minutesOpen;
+}
+
+/** Fills `percents`, and answers the most minutes spent below a peak. */
+function traceDrawdown(equity: Float64Array, initialBalance: number, percents: Float64Array): number {
+  let peak = initialBalance;
+  let minutesBelow = 0;
+  let longest = 0;
   for (let minute = 0; minute < equity.length; minute++) {
     const balance = equity[minute] ?? 0;
-    if (balance >= peak) {
-      peak = balance;
-      peakAt = minute;
-    } else {
-      drawdownPercent[minute] = (balance / peak - 1) * 100;
-      if (minute - peakAt > longestDrawdownMinutes) longestDrawdownMinutes = minute - peakAt;
-    }
-    const open = (longNotional[minute] ?? 0) + (shortNotional[minute] ?? 0);
-    if (open === 0) continue;
-    notional[minute] = open;
-    minutesInMarket++;
+    peak = Math.max(peak, balance);
+    percents[minute] = (balance / peak - 1) * 100;
+    minutesBelow = (minutesBelow + 1) * Math.sign(peak - balance);
+    longest = Math.max(longest, minutesBelow);
   }
-  return { drawdownPercent, notional, minutesInMarket, longestDrawdownMinutes };
+  return longest;
 }
