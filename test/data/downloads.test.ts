@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { readDayFile } from "../../src/data/store/day-files.ts";
 import { startHistoryStandIn } from "../stand-ins/history/server.ts";
-import { MINUTE, tapeCandles, tapeFunding } from "../stand-ins/history/tape.ts";
+import { MINUTE, tapeCandle, tapeCandles, tapeFunding } from "../stand-ins/history/tape.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { asLines, marketRequest, storedRows } from "./support.ts";
 
@@ -96,12 +96,12 @@ describe("archives", () => {
   test("a month comes as one file and stray days singly, with funding, even where the API is blocked", async () => {
     standIn.reset({ intercept: refuse(API, 451) });
     const blocked = await startServer({ clock, env: standIn.env });
-    const status = await download("binance", "2025-12-31", "2026-01-10", { funding: true }, blocked);
+    const status = await download("binance", "2024-12-23", "2025-01-02", { funding: true }, blocked);
     expect(status.message).toBe("Downloaded 10 days for 1 pair");
-    expect(asked(/1m.*zip$/).map((path) => path.split("-1m-")[1])).toEqual(["2026-01.zip", "2025-12-31.zip"]);
+    expect(asked(/1m.*zip$/).map((path) => path.split("-1m-")[1])).toEqual(["2024-12.zip", "2025-01-01.zip"]);
     const folder = blocked.services.candles.pair("binance", "SUIUSDT");
-    expect(asLines(await storedRows(folder))).toBe(tape("2025-12-31", "2026-01-10"));
-    const rates = tapeFunding(at("2025-12-01"), at("2026-02-01") - 1);
+    expect(asLines(await storedRows(folder))).toBe(tape("2024-12-23", "2025-01-02"));
+    const rates = tapeFunding(LISTED, at("2025-02-01") - 1);
     expect([...folder.funding()]).toEqual(rates.map(({ time, rate }) => [time / MINUTE, rate]));
     expect(await blocked.tool("tester_exchange_symbols", { exchange: "binance" })).toEqual(["SUIUSDT"]);
   });
@@ -170,6 +170,16 @@ describe("archives", () => {
     expect((await download(exchange, "2026-01-05", "2026-01-07")).status).toBe("Completed");
     expect(asked(/01-05/)).toEqual([]);
     expect(await stored(exchange)).toBe(tape("2026-01-05", "2026-01-07"));
+  });
+
+  test("a file that is always refused does not hold up the days after it", async () => {
+    standIn.reset({ intercept: refuse(/01-01\.zip|klines$/, 451) });
+    const { result } = await download("binance", "2026-01-01", "2026-01-08");
+    expect(result.pairs[0]).toMatchObject({
+      first_day: "2026-01-02",
+      days: 6,
+      error: expect.stringContaining("HTTP 451"),
+    });
   });
 
   test("a busy archive is asked again, and a dead one is replaced by the API", async () => {
@@ -273,6 +283,32 @@ describe("UpdateData", () => {
     expect(standIn.requests).toEqual([]);
   });
 
+  test("a run fetches its own candles and funding, and pays the rates that it got", async () => {
+    const lowerLevel = { type: "SMA", source: "close", len: 1, multiplier: 0.99 };
+    const mrs2 = { ma_long: lowerLevel, ma_close_long: { ...lowerLevel, multiplier: 2 } };
+    const basic = { strategy: "mrs2", symbol: "SUIUSDT", time_frame: "5m", use_short: false, lot_long: 100 };
+    server.services.settings.testerFolders.create("run");
+    server.services.settings.testerFolders
+      .open("run")
+      .save({ name: "holds", exchange: { name: "Binance" }, basic, mrs2 });
+    const costs = { MakerFee: 0, TakerFee: 0, SlippagePercent: 0, FundingRate: 0 };
+    const period = { StartDate: "2026-01-06", EndDate: "2026-01-08", WarmupDays: 1, UpdateData: true };
+    const run = (use_real_funding: boolean) =>
+      server.tool("tester_run_single", {
+        settings: ["holds"],
+        folder: "run",
+        config: { ...period, ...costs, use_real_funding },
+        wait_seconds: 100,
+      });
+    const [free, funded] = [await run(false), await run(true)];
+    // The one position opens in the first hours and is held to the end.
+    const payments = tapeFunding(at("2026-01-06T08:00Z"), at("2026-01-08") - 1);
+    const paid = payments.reduce((sum, { time, rate }) => sum + 100 * tapeCandle(time - MINUTE).close * rate, 0);
+    expect([funded.warnings, funded.stats.TotalTrades]).toEqual([null, 1]);
+    expect(free.stats.TotalPnL - funded.stats.TotalPnL).toBeCloseTo(paid, 9);
+    expect(await stored("binance")).toBe(tape("2026-01-05", "2026-01-08"));
+  });
+
   test("when off, never uses the network", async () => {
     await expect(load({ update: false })).rejects.toThrow(/no candles for SUIUSDT on binance.*UpdateData/);
     expect(standIn.requests).toEqual([]);
@@ -325,7 +361,7 @@ describe("tester_download_data", () => {
     expect(await server.tool("tester_download_data", { folder: "pairs" })).toMatchObject({ success: true, pairs: 3 });
     await server.services.marketData.downloadFinished();
     const days = { first_day: "2026-02-08", last_day: "2026-02-09", days: 2, downloaded_days: 2, error: null };
-    expect(server.services.marketData.downloadStatus()).toEqual({
+    expect((await server.tool("tester_status")).download).toEqual({
       ...{
         active: false,
         status: "Completed",

@@ -128,9 +128,10 @@ export class PairDownload {
       ...(funded ? [] : ["the funding rates"]),
     ];
     if (lacking.length === 0 || this.faults.length === 0) return;
+    const causes = [...new Set(this.faults)].join("; ");
     throw new AppError(
       502,
-      `Could not download ${lacking.join(" and ")} of ${pair.label}: ${[...new Set(this.faults)].join("; ")}`,
+      `Could not download ${lacking.join(" and ")} of ${pair.label} (${causes}). Try again later, or import the files`,
     );
   }
 

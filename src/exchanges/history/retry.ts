@@ -1,6 +1,7 @@
 import { type Clock, sleep } from "../../platform/clock.ts";
 
 const PAUSES_MS = [300, 2000];
+const MAX_FAULTS_IN_A_ROW = 4;
 const LONGEST_PAUSE_MS = 60_000;
 
 /** A failure that another attempt may well not have. */
@@ -42,7 +43,10 @@ export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal
   });
 }
 
-/** Works through the items a few at a time. After a failure it starts no more, lets the others end, and throws. */
+/**
+ * Works through the items a few at a time, and then throws the first failure, if any. One bad item does not hold up
+ * the others, but after several in a row the source is taken to be down, and no more are started.
+ */
 export async function inParallel<Item>(
   items: readonly Item[],
   lanes: number,
@@ -50,9 +54,16 @@ export async function inParallel<Item>(
 ): Promise<void> {
   const waiting = [...items];
   const faults: unknown[] = [];
+  let inARow = 0;
   const lane = async (): Promise<void> => {
-    for (let item = waiting.shift(); item !== undefined && faults.length === 0; item = waiting.shift()) {
-      await work(item).catch((error) => faults.push(error));
+    for (let item = waiting.shift(); item !== undefined && inARow < MAX_FAULTS_IN_A_ROW; item = waiting.shift()) {
+      try {
+        await work(item);
+        inARow = 0;
+      } catch (error) {
+        faults.push(error);
+        inARow++;
+      }
     }
   };
   await Promise.all(Array.from({ length: lanes }, lane));
