@@ -8,6 +8,7 @@ import type { RemoteFeed } from "./remote/feed.ts";
 import type { Venue } from "./remote/venue.ts";
 import { checkUrls, type Keys, type Site, type Urls } from "./wire/ccxt.ts";
 import type { Markets } from "./wire/markets.ts";
+import { RateBudget } from "./wire/rate-budget.ts";
 
 export interface FeedOptions {
   exchange: string;
@@ -37,6 +38,7 @@ const ADAPTERS: Record<TradedExchangeId, () => Promise<{ adapter: Adapter }>> = 
 /** Opens real exchanges. Nothing of them is loaded until one is asked for, and opening one needs no network. */
 export class Exchanges {
   private readonly parts: Parts;
+  private readonly budgets = new Map<string, RateBudget>();
   private readonly venues = new Map<string, Promise<Venue>>();
   private readonly feeds = new Map<string, Promise<RemoteFeed>>();
   private readonly publicClients = new Map<string, Promise<PublicClient>>();
@@ -51,7 +53,7 @@ export class Exchanges {
   async stop(): Promise<void> {
     for (const connection of this.connections) await connection.close();
     for (const feed of this.feeds.values()) (await feed).close();
-    for (const venue of this.venues.values()) (await venue).stop();
+    for (const budget of this.budgets.values()) budget.stop();
   }
 
   async connect(options: ConnectOptions): Promise<Connection> {
@@ -106,7 +108,10 @@ export class Exchanges {
   private venue(site: Site): Promise<Venue> {
     return cached(this.venues, JSON.stringify(site), async () => {
       const { Venue } = await import("./remote/venue.ts");
-      return Venue.open(site, this.parts);
+      const { clock, secrets } = this.parts;
+      const address = [site.exchange, site.testnet, site.urls.rest].join();
+      const budget = cached(this.budgets, address, () => new RateBudget(EXCHANGE_NAMES[site.exchange], clock));
+      return Venue.open(site, { clock, secrets, budget });
     });
   }
 }

@@ -1,3 +1,4 @@
+import { MINUTE_MS } from "../../core/time.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import { messageOf } from "../../platform/errors.ts";
 import type { CandleStream, CandleUpdate } from "../adapters/adapter.ts";
@@ -71,7 +72,12 @@ class PriceSocket {
       },
       protocol: {
         ping: protocol.ping,
-        url: () => venue.markets.load().then(() => streamUrl(venue.site, protocol.urls)),
+        async url() {
+          await venue.markets.load();
+          // One delisted pair can spoil a whole subscription, and may be why the last connection failed.
+          await venue.markets.load(MINUTE_MS).catch(() => {});
+          return streamUrl(venue.site, protocol.urls);
+        },
         opened: (socket) => socket.ready(),
         received: (message, socket) => {
           for (const update of protocol.read(message, socket.send)) this.receive(update);

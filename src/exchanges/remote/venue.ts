@@ -5,11 +5,11 @@ import { EXCHANGE_NAMES } from "../names.ts";
 import { ExchangeError } from "../port.ts";
 import { createCcxt, type Keys, type Site } from "../wire/ccxt.ts";
 import { Markets } from "../wire/markets.ts";
-import { type Priority, RateBudget } from "../wire/rate-budget.ts";
+import type { Priority, RateBudget } from "../wire/rate-budget.ts";
 import { Rest } from "../wire/rest.ts";
 import { ServerTime } from "../wire/server-time.ts";
 
-export type VenueParts = Pick<Platform, "clock" | "secrets">;
+export type VenueParts = Pick<Platform, "clock" | "secrets"> & { budget: RateBudget };
 
 /** What everything that talks to one exchange at one address shares: the rate budget, the time and the pairs. */
 export class Venue {
@@ -20,7 +20,6 @@ export class Venue {
   readonly markets: Markets;
   /** Without keys. */
   readonly rest: Rest;
-  private readonly budget: RateBudget;
 
   static async open(site: Site, parts: VenueParts): Promise<Venue> {
     return new Venue(site, parts, await createCcxt(site), await createCcxt(site));
@@ -30,7 +29,6 @@ export class Venue {
     this.name = EXCHANGE_NAMES[site.exchange];
     this.site = site;
     this.parts = parts;
-    this.budget = new RateBudget(this.name, parts.clock);
     this.time = new ServerTime(parts.clock, async () => {
       const timeMs = await forTime.fetchTime();
       if (!timeMs) throw new ExchangeError("unavailable", `${this.name} did not tell its time`);
@@ -46,13 +44,10 @@ export class Venue {
     return this.wrap(await createCcxt(this.site, keys), priority);
   }
 
-  stop(): void {
-    this.budget.stop();
-  }
-
   private wrap(exchange: Exchange, priority: Priority): Rest {
-    const { name, budget, time, parts, site } = this;
+    const { name, time, site } = this;
+    const { budget, secrets } = this.parts;
     const dialect = DIALECTS[site.exchange];
-    return new Rest({ name, exchange, budget, time, secrets: parts.secrets, dialect, priority });
+    return new Rest({ name, exchange, budget, time, secrets, dialect, priority });
   }
 }

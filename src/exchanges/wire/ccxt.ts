@@ -64,6 +64,16 @@ export async function createCcxt(site: Site, keys?: Keys): Promise<Exchange> {
   else if (site.testnet) exchange.setSandboxMode(true);
   if (site.urls.rest) exchange.urls.api = relocateAll(exchange.urls.api, site.urls.rest);
 
+  // ccxt's timeout ends when the headers arrive, so a reply that stalls after them would hang for minutes.
+  const readReply = exchange.handleRestResponse.bind(exchange);
+  exchange.handleRestResponse = (...reply) =>
+    new Promise((resolve, reject) => {
+      const timer = setTimeout(() => reject(new Error("the reply broke off")), exchange.timeout);
+      readReply(...reply)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
+
   const sign = exchange.sign.bind(exchange);
   exchange.sign = (...request) => {
     const signed = sign(...request);

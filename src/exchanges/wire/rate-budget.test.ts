@@ -56,11 +56,11 @@ test("small requests do not starve a large one", async () => {
 
 test("a short pause is waited out; in a ban trading fails at once and downloads wait", async () => {
   const { clock, budget, sent, send } = setUp();
-  budget.pause(2000);
+  budget.pause(2000, "A warning");
   send("patient", "entry");
   await clock.advance(2000);
-  budget.pause(60_000);
-  await expect(send("stale", "exit")).rejects.toThrow("nothing is sent until 1970-01-01 00:01:02 UTC");
+  budget.pause(60_000, "A ban");
+  await expect(send("stale", "exit")).rejects.toThrow("A ban, so nothing is sent until 1970-01-01 00:01:02 UTC");
   send("history", "download");
   await clock.advance(60_000);
   expect(sent).toEqual(["patient@2000", "history@62000"]);

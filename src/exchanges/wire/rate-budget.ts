@@ -65,9 +65,9 @@ export class RateBudget {
   }
 
   /** Sends nothing for this long. */
-  pause(durationMs: number): void {
+  pause(durationMs: number, why: string): void {
     const until = new Date(this.clock.now() + durationMs).toISOString().slice(0, 19).replace("T", " ");
-    const message = `${this.name} is limiting this address, so nothing is sent until ${until} UTC`;
+    const message = `${why}, so nothing is sent until ${until} UTC`;
     const pause = durationMs > PATIENCE_MS ? { refusal: new ExchangeError("rate-limit", message) } : {};
     this.pauses.add(pause);
     this.later(durationMs, () => this.pauses.delete(pause));

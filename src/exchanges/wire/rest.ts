@@ -41,7 +41,7 @@ const MAX_ATTEMPTS = 3;
 const DEFAULT_PAUSE_MS = 2000;
 const BAN_PAUSE_MS = 2 * 60_000;
 const MAX_PAUSE_MS = 3 * 24 * 3_600_000;
-const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|Connect Timeout/;
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|Connect Timeout|bad port/;
 const HTTP_HINTS: Record<number, string> = {
   401: ": the API key was not accepted",
   403: ": too many requests, or this server's country is blocked",
@@ -150,7 +150,7 @@ export class Rest {
     const message = error?.message ?? this.describe(`HTTP ${status}${HTTP_HINTS[status] ?? ""}`);
     if (status === 429 || status === 418 || pauseMs !== undefined || error?.reason === "rate-limit") {
       const askedMs = Math.max(pauseMs ?? 0, Number(retryAfter) * 1000 || 0);
-      budget.pause(Math.min(askedMs || (status === 418 ? BAN_PAUSE_MS : DEFAULT_PAUSE_MS), MAX_PAUSE_MS));
+      budget.pause(Math.min(askedMs || (status === 418 ? BAN_PAUSE_MS : DEFAULT_PAUSE_MS), MAX_PAUSE_MS), message);
       throw new ReplyError("rate-limit", message, error?.code);
     }
     if (status >= 500 || status === 408) throw new ReplyError("unavailable", message, error?.code);
