@@ -9,6 +9,7 @@ import { BUILT_BURROW, type BurrowProcess, startBurrow } from "./support/burrow-
 import { type Gauge, judgeGrowth } from "./support/growth.ts";
 
 const BOTS = 200;
+const IDLE_BOT = { account: "demo", strategy: "idle" };
 const SAMPLES = 180;
 const MEGABYTE = 2 ** 20;
 
@@ -18,7 +19,11 @@ if (!(minutes > 0)) throw new Error("Give the duration in minutes, such as: npm 
 async function addBots(burrow: BurrowProcess): Promise<void> {
   const present = (await burrow.tool<unknown[]>("list_bots")).length;
   const model = await burrow.tool<StrategySettings>("get_strategy", { strategy: "BTC dips" });
-  for (let index = present; index < BOTS; index++) {
+  // The one that is paused and played never fills, since a pause under a position is rightly logged as an error.
+  const mrs2 = { ma_long: { multiplier: 0.5 }, ma_short: { multiplier: 2 } };
+  const idle = { ...model, name: IDLE_BOT.strategy, basic: { ...model.basic, symbol: "IDLEUSDT" }, mrs2 };
+  await burrow.tool("save_strategy", { settings: idle });
+  for (let index = present + 1; index < BOTS; index++) {
     const size = { balance_percentage_long: 1, balance_percentage_short: 1 };
     const basic = { ...model.basic, ...size, symbol: `SOAK${index}USDT` };
     await burrow.tool("save_strategy", { settings: { ...model, name: `soak ${index}`, basic } });
@@ -64,8 +69,8 @@ async function keepCalling(burrow: BurrowProcess, ended: AbortSignal): Promise<n
       ["get_balance_history", { account, max: 200 }],
       ["get_log"],
       ["get_errors"],
-      ["pause_bot", { ...bot, cancel_entries: true }],
-      ["play_bot", bot],
+      ["pause_bot", { ...IDLE_BOT, cancel_entries: true }],
+      ["play_bot", IDLE_BOT],
     ];
     for (const [name, given] of tools) {
       await burrow.tool(name, given);

@@ -77,7 +77,7 @@ async function trade({ tool }: BurrowProcess): Promise<void> {
   const hasOrders = (count: number) => async (): Promise<boolean> => (await tool<[]>("list_orders")).length === count;
   await until("the entry", hasOrders(1));
   await tool("market_order", { account: BOT.account, symbol: "ETHUSDT", side: "Buy", size: 0.1 });
-  await until("the exit and the stop", hasOrders(2));
+  await until("the exit and the stop", hasOrders(3));
   await tool("pause_bot", BOT);
   const history = (): Promise<{ total: number }> => tool("get_balance_history", { account: BOT.account });
   await until("a balance", async () => (await history()).total > 0);
@@ -123,7 +123,8 @@ for (const [tool, given = {}] of questions) {
 }
 await burrow.stop();
 
-for (const passing of ["burrow.lock", "logs"]) rmSync(join(dir, passing), { recursive: true, force: true });
+const REBUILT = ["burrow.lock", "burrow.db-shm", "logs", "tester/data/bybit/MADEUPUSDT/.cache"];
+for (const passing of REBUILT) rmSync(join(dir, passing), { recursive: true, force: true });
 for (const name of readdirSync(dir, { recursive: true, encoding: "utf8" })) {
   const content = statSync(join(dir, name)).isFile() ? readFileSync(join(dir, name), "latin1") : "";
   if (content.includes(scratch) || content.includes(root)) throw new Error(`${name} holds a path of this machine`);

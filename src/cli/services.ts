@@ -9,7 +9,7 @@ import { Fleet } from "../live/fleet.ts";
 import { Changes } from "../platform/changes.ts";
 import { type Clock, systemClock } from "../platform/clock.ts";
 import { dataFolder } from "../platform/data-folder.ts";
-import { openDatabase } from "../platform/database.ts";
+import { closeDatabase, openDatabase } from "../platform/database.ts";
 import { Logs } from "../platform/logs.ts";
 import type { Environment, Platform } from "../platform/platform.ts";
 import { Secrets } from "../platform/secrets.ts";
@@ -70,7 +70,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
     async stop() {
       for (const part of running.toReversed()) await part.stop();
       await platform.logs.stop();
-      platform.database.close();
+      closeDatabase(platform.database);
     },
   };
 }

@@ -14,6 +14,16 @@ export function openDatabase(path: string): Database {
   return database;
 }
 
+/** Leaves everything in the one file. A plain close keeps the log beside it while any statement is uncollected. */
+export function closeDatabase(database: Database): void {
+  try {
+    database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch {
+    // On a full disk the log stays, and the next start reads it.
+  }
+  database.close();
+}
+
 /** Runs `work` all or nothing. Calls may nest. */
 export function transaction<Result>(database: Database, work: () => Result): Result {
   const nested = database.isTransaction;

@@ -24,6 +24,11 @@ test("keys are masked, a masked save keeps them, and new ones are counted by the
   expect(await save({ ...shown, api_key: "new-0123456789abcdef" })).toMatchObject({ applied: 1 });
 });
 
+test("an exchange that burrow cannot trade on is refused, with those that it can", async () => {
+  await expect(save(paper("typo", { exchange: "bybitt" }))).rejects.toThrow(/HTTP 400.*bybit, binance.*synthetic/);
+  expect((await server.tryTool("get_account", { account: "typo" })).status).toBe(404);
+});
+
 test("a paper account tells its pairs, its state and its first balance", async () => {
   await addPaperAccount(server, "info", { paper_balance: 2500 });
   expect(await server.tool("get_account_symbols", { account: "info" })).toContain("BTCUSDT");

@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { SYNTHETIC } from "../../data/synthetic.ts";
+import { isTraded, TRADED_EXCHANGES } from "../../exchanges/names.ts";
 import { AppError } from "../../platform/errors.ts";
 import {
   type AccountSettings,
@@ -8,6 +10,7 @@ import {
   type StrategySettings,
   sameName,
 } from "../../settings/index.ts";
+import { tradesOnPaper } from "../venues.ts";
 import { describeHoldings, listed } from "../wording.ts";
 import { heldNow, lookAtExchange } from "./holdings.ts";
 import type { AdminParts } from "./parts.ts";
@@ -40,6 +43,13 @@ function refuseOwnersFields({ previous, next }: AccountChange): void {
   }
 }
 
+/** An account that came in a file keeps whatever exchange it names, so that it can still be edited. */
+function refuseUnknownExchange({ previous, next: { exchange } }: AccountChange): void {
+  if (exchange === previous?.exchange || exchange === SYNTHETIC || isTraded(exchange)) return;
+  const choices = [...TRADED_EXCHANGES, SYNTHETIC].join(", ");
+  throw new AppError(400, `burrow cannot trade on ${JSON.stringify(exchange)}. Set exchange to one of: ${choices}`);
+}
+
 /** The change that needs an idle account, in words; undefined when there is none. */
 function upheaval({ previous, next }: AccountChange): string | undefined {
   if (!previous) return undefined;
@@ -63,6 +73,7 @@ export function planAccount(parts: AdminParts, input: unknown, options: AccountO
   const next = accounts.prepare(input, { oldName: options.oldName });
   const change = { previous: accounts.find(options.oldName ?? next.name), next };
   if (options.isScoped) refuseOwnersFields(change);
+  refuseUnknownExchange(change);
   const what = upheaval(change);
   if (what && change.previous) refuseWhileBusy(parts, change.previous.name, what);
   return change;
@@ -95,7 +106,7 @@ export async function saveAccount(
     );
   }
   const held = heldNow(parts, { account: next.name });
-  if (previous && keysDiffer(change) && next.mode !== "paper" && held.length > 0) {
+  if (previous && keysDiffer(change) && !tradesOnPaper(next) && held.length > 0) {
     warnings.push(`The new keys must be of the same exchange account, or nothing manages ${describeHoldings(held)}`);
   }
   return { name: next.name, applied: keysDiffer(change) ? fleet.bots({ account: next.name }).length : 0, warnings };

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type AccountSettings, maskAccount, type StrategySettings, sameName, symbolsOf } from "../../settings/index.ts";
+import { tradesOnPaper } from "../venues.ts";
 import { counted, describeHoldings, listed, money } from "../wording.ts";
 import { type AccountChange, keysDiffer, strategiesOf } from "./accounts.ts";
 import { heldNow } from "./holdings.ts";
@@ -29,7 +30,8 @@ function describeChanges(before: unknown, after: unknown): string {
 }
 
 function describeAccount(account: AccountSettings): string {
-  return `"${account.name}" (${account.exchange}, ${account.mode === "live" ? "LIVE, real money" : account.mode})`;
+  const mode = tradesOnPaper(account) ? "paper" : account.mode;
+  return `"${account.name}" (${account.exchange}, ${mode === "live" ? "LIVE, real money" : mode})`;
 }
 
 /** The sum of the entries' `lot_x` on one side; a strategy without a ladder has one entry. */

@@ -19,6 +19,9 @@ export const ESSENTIAL = [
 /** Often gigabytes, so only in a full backup. */
 export const BULKY = ["tester/data", "tester/report", "logs"];
 
+/** Candle caches and unfinished imports. */
+export const REBUILT = /^tester\/data\/.*\/\.(cache|incoming-[^/]*)(\/|$)/;
+
 export const manifestSchema = z.object({
   v: z.literal(1),
   version: z.string(),

@@ -9,7 +9,7 @@ import { Header, Pax } from "tar";
 import type { DataFolder } from "../data-folder.ts";
 import { AppError, codeOf } from "../errors.ts";
 import { VERSION } from "../package.ts";
-import { BULKY, DATABASE, ESSENTIAL, MANIFEST, type Manifest, walk } from "./contents.ts";
+import { BULKY, DATABASE, ESSENTIAL, MANIFEST, type Manifest, REBUILT, walk } from "./contents.ts";
 
 const BLOCK_BYTES = 512;
 
@@ -77,7 +77,7 @@ export async function createBackup(
     }
     for (const part of options.full ? [...ESSENTIAL, ...BULKY] : ESSENTIAL) {
       for (const { path, isFolder } of walk(folder.root, part)) {
-        if (join(folder.root, path).startsWith(scratch)) continue;
+        if (REBUILT.test(path) || join(folder.root, path).startsWith(scratch)) continue;
         if (isFolder) yield* headerBlocks({ path: `${path}/`, type: "Directory", size: 0, mode: 0o700, mtime });
         else if (yield* fileBlocks(join(folder.root, path), path)) manifest.files++;
       }
