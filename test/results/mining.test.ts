@@ -140,8 +140,14 @@ test("a history with a BOM, CRLF, blank lines and no last line end reads the sam
     { TotalPnLPercent: 2.5, RunTag: "two" },
     { TotalPnLPercent: 1.5, Strategies: "=ü" },
   ]);
-  putFile(server, "report/saved/reports_history.csv", text.replaceAll(",", ";"));
-  await expect(server.tool("tester_mining_top", { report_folder: "saved" })).rejects.toThrow(/409.*with commas/);
+  const read = (changed) => {
+    putFile(server, "report/saved/reports_history.csv", changed);
+    return server.tool("tester_mining_top", { report_folder: "saved" });
+  };
+  expect((await read(`${text}\n4,,Total,\n`)).rows).toHaveLength(2);
+  await expect(read(text.replaceAll(",", ";"))).rejects.toThrow(/409.*with commas/);
+  await expect(read(text.replaceAll("\n", ""))).rejects.toThrow(/409.*line feeds/);
+  await expect(read(text.replace("2.5", "2,5"))).rejects.toThrow(/400.*TotalPnLPercent.*row 2.*2,5/);
 });
 
 describe("tester_mining_robustness", () => {

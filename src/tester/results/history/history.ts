@@ -4,10 +4,11 @@ import { AppError } from "../../../platform/errors.ts";
 import { HISTORY_FILE, splitCells } from "../../history/columns.ts";
 import { readRowRecords } from "../../history/row-index.ts";
 import { cellText, numberAt } from "./cells.ts";
-import { type CellReader, findLines, readLine, scanCells } from "./scan.ts";
+import { type CellReader, findLines, QUOTE, readLine, scanCells } from "./scan.ts";
 
 export const RUN_NUMBER = "Run id";
 const MAX_KEPT_COLUMNS = 12;
+const MAX_TEXT_ROWS = 20;
 
 /** Row N holds `values[codes[N]]`. */
 export interface TextColumn {
@@ -73,10 +74,13 @@ export class History {
     const file = openSync(path, "r");
     try {
       const history = new History(directory, file);
-      if (history.header.includes("RunTag") && history.header.includes(RUN_NUMBER)) return await work(history);
+      const { header } = history;
+      const isPlain = header.includes("RunTag") && header.includes(RUN_NUMBER) && !header.join().includes("\r");
+      if (isPlain) return await work(history);
       throw new AppError(
         409,
-        `${HISTORY_FILE} in ${folder} lacks the columns RunTag and ${RUN_NUMBER}. If a spreadsheet saved it, save it again with commas`,
+        `The first line of ${HISTORY_FILE} in ${folder} is not the tester's header, with RunTag and ${RUN_NUMBER}. ` +
+          "If a spreadsheet saved it, save it again as CSV with commas, line feeds and that header",
       );
     } finally {
       closeSync(file);
@@ -99,7 +103,10 @@ export class History {
     const newNumbers = [...new Set(numberColumns)].filter((name) => !numbers.has(name)).map(this.numberReader, this);
     const newTexts = [...new Set(textColumns)].filter((name) => !texts.has(name)).map(this.textReader, this);
     if (newNumbers.length + newTexts.length > 0) scanCells(this.file, starts, [...newNumbers, ...newTexts]);
-    for (const { name, result } of newNumbers) numbers.set(name, result);
+    for (const { name, result, textRows } of newNumbers) {
+      if (!name.includes(".")) this.refuseText(name, textRows);
+      numbers.set(name, result);
+    }
     for (const { name, result } of newTexts) texts.set(name, result);
   }
 
@@ -133,16 +140,32 @@ export class History {
     return Object.fromEntries(this.header.map((name, column) => [name, cellText(cells[column] ?? "")]));
   }
 
+  /** A figure that a spreadsheet reformatted would otherwise rank as undefined. Its totals and titles are no runs. */
+  private refuseText(name: string, rows: readonly number[]): void {
+    for (const row of rows) {
+      const cells = this.row(row);
+      if (!/^\d+$/.test(cells[RUN_NUMBER] ?? "")) continue;
+      const found = JSON.stringify(cells[name]?.slice(0, 40));
+      throw new AppError(
+        400,
+        `${name} must hold plain numbers like -1.5, but row ${row + 1} of ${HISTORY_FILE} has ${found}`,
+      );
+    }
+  }
+
   private placeOf(name: string): number {
     return this.header.includes(name) ? this.header.indexOf(name) : this.header.length;
   }
 
-  private numberReader(name: string): CellReader & { name: string; result: Float64Array } {
+  private numberReader(name: string): CellReader & { name: string; result: Float64Array; textRows: number[] } {
+    const textRows: number[] = [];
     const result = new Float64Array(this.rowCount);
     const read: CellReader["read"] = (row, bytes, from, to) => {
       result[row] = numberAt(bytes, from, to);
+      const isText = Number.isNaN(result[row]) && to > from && !(to - from === 2 && bytes[from] === QUOTE);
+      if (isText && textRows.length < MAX_TEXT_ROWS) textRows.push(row);
     };
-    return { column: this.placeOf(name), read, name, result };
+    return { column: this.placeOf(name), read, name, result, textRows };
   }
 
   private textReader(name: string): CellReader & { name: string; result: TextColumn } {

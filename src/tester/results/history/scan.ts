@@ -1,8 +1,9 @@
 import { readSync } from "node:fs";
 
-const [LINE_FEED, RETURN, QUOTE, COMMA] = [10, 13, 34, 44];
+const [LINE_FEED, RETURN, COMMA] = [10, 13, 44];
+export const QUOTE = 34;
 /** Also the longest line. */
-export const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 20;
 
 /** Where each line starts, and last where the final whole line ends. Blank lines count as the end of the line before. */
 export function findLines(file: number, size: number): Float64Array {

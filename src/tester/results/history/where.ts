@@ -1,6 +1,6 @@
 import { AppError } from "../../../platform/errors.ts";
 import { numberOf } from "./cells.ts";
-import type { History } from "./history.ts";
+import { type History, RUN_NUMBER } from "./history.ts";
 import { type Rows, rowsWhere } from "./rows.ts";
 
 const COMPARISONS: Record<string, (cell: number, limit: number) => boolean> = {
@@ -52,12 +52,16 @@ function testOf(history: History, { column, operator, text, limit }: Condition):
   return (row) => passes[codes[row] ?? 0] ?? false;
 }
 
-/** The rows that meet every condition. The columns that the caller needs next are read in the same pass. */
+/** The runs that meet every condition. The columns that the caller needs next are read in the same pass. */
 export function selectRows(history: History, where: string, numbers: string[], texts: string[]): Rows {
   const conditions = parseWhere(history, where);
   const columns = (asText: boolean): string[] =>
     conditions.filter(({ limit }) => Number.isNaN(limit) === asText).map(({ column }) => column);
   history.load([...numbers, ...columns(false)], [...texts, ...columns(true)]);
+  const runs = history.numbers(RUN_NUMBER);
   const tests = conditions.map((condition) => testOf(history, condition));
-  return rowsWhere(history.rowCount, (row) => tests.length === 0 || tests.every((test) => test(row)));
+  return rowsWhere(
+    history.rowCount,
+    (row) => !Number.isNaN(runs[row]) && (tests.length === 0 || tests.every((test) => test(row))),
+  );
 }
