@@ -1,5 +1,5 @@
 // 200 hourly bots on one account each move two orders when a bar closes, against stand-ins with their rate limits on.
-// It waits for that bar, so it takes some five minutes. BENCH_EXCHANGES=bybit,okx picks exchanges.
+// It waits for that bar, so it takes some eight minutes. BENCH_EXCHANGES=bybit,okx picks exchanges.
 import { setTimeout as sleep } from "node:timers/promises";
 import { TRADED_EXCHANGES, type TradedExchangeId, toTradedId } from "../src/exchanges/names.ts";
 import { quietMarket, wideStrategy } from "../test/stand-ins/exchanges/quiet-market.ts";
@@ -9,9 +9,9 @@ import { withFolder, withServer } from "./support/server.ts";
 
 const BOTS = 200;
 const ORDERS = 2 * BOTS;
-const SET_UP_MS = 180_000;
-/** Between the exchanges' bar closes, so that they do not compete for the processor. */
-const STAGGER_MS = 20_000;
+const SET_UP_MS = 200_000;
+/** Between one exchange's start and the next, so that they compete less for the processor. */
+const STAGGER_MS = 50_000;
 const GIVE_UP_MS = 180_000;
 /** The last hour closes at 103, which takes the three-bar average to 101. */
 const MOVED_PRICES = [90.9, 111.1];
@@ -32,9 +32,9 @@ async function waitFor(engine: MatchingEngine, what: string, deadlineMs: number,
   }
 }
 
-async function measure(exchange: TradedExchangeId, untilCloseMs: number): Promise<string> {
+async function measure(exchange: TradedExchangeId): Promise<string> {
   const symbols = Array.from({ length: BOTS }, (_, i) => `COIN${i}USDT`);
-  const { engine, hourMs, stop } = quietMarket(symbols, untilCloseMs);
+  const { engine, hourMs, stop } = quietMarket(symbols, SET_UP_MS);
   const standIn = await startStandIn(exchange, { engine });
   const moved = (): number => engine.openOrders().filter(({ price }) => MOVED_PRICES.includes(price!)).length;
   try {
@@ -67,7 +67,9 @@ async function measure(exchange: TradedExchangeId, untilCloseMs: number): Promis
 
 export async function run(): Promise<void> {
   const exchanges = process.env.BENCH_EXCHANGES?.split(",").map(toTradedId) ?? TRADED_EXCHANGES;
-  const results = await Promise.allSettled(exchanges.map((id, index) => measure(id, SET_UP_MS + index * STAGGER_MS)));
+  const results = await Promise.allSettled(
+    exchanges.map((id, index) => sleep(index * STAGGER_MS).then(() => measure(id))),
+  );
   for (const [index, result] of results.entries()) {
     console.log(`${exchanges[index]!.padEnd(8)} ${result.status === "fulfilled" ? result.value : result.reason}`);
     if (result.status === "rejected") process.exitCode = 1;

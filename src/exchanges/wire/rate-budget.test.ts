@@ -18,20 +18,22 @@ test("each priority leaves room for those above it", async () => {
   const { clock, sent, send } = setUp();
   for (const [priority, amount] of [
     ["download", 50],
-    ["read", 30],
-    ["entry", 15],
+    ["candles", 20],
+    ["read", 15],
+    ["entry", 10],
     ["exit", 5],
   ] as const) {
     send(priority, priority, amount);
     send(`more ${priority}`, priority, 1);
     await clock.advance(0);
   }
-  expect(sent).toEqual(["download@0", "read@0", "entry@0", "exit@0"]);
+  expect(sent).toEqual(["download@0", "candles@0", "read@0", "entry@0", "exit@0"]);
   await clock.advance(1000);
-  expect(sent.slice(4).map((line) => line.split("@")[0])).toEqual([
+  expect(sent.slice(5).map((line) => line.split("@")[0])).toEqual([
     "more exit",
     "more entry",
     "more read",
+    "more candles",
     "more download",
   ]);
 });
@@ -48,7 +50,7 @@ test("a charge counts until a window after its reply, and holds up no other limi
 test("small requests do not starve a large one", async () => {
   const { clock, sent, send } = setUp();
   send("first", "read", 50);
-  send("large", "read", 80);
+  send("large", "read", 85);
   send("small", "read", 1);
   await clock.advance(3000);
   expect(sent).toEqual(["first@0", "large@1000", "small@2000"]);

@@ -2,9 +2,9 @@ import type { Cancel, Clock } from "../../platform/clock.ts";
 import { ExchangeError } from "../port.ts";
 
 /** In order of precedence, each with the share of a limit that it may use. What it leaves is kept for those above. */
-const SHARES = { exit: 1, entry: 0.95, read: 0.8, download: 0.5 };
+const SHARES = { exit: 1, entry: 0.95, read: 0.85, candles: 0.7, download: 0.5 };
 export type Priority = keyof typeof SHARES;
-const PRIORITIES: Priority[] = ["exit", "entry", "read", "download"];
+const PRIORITIES: Priority[] = ["exit", "entry", "read", "candles", "download"];
 
 /** A request's use of one limit: at most `capacity` in any `windowMs`, among all the charges with this `key`. */
 export interface Charge {
@@ -34,7 +34,7 @@ export class RateBudget {
   private readonly name: string;
   private readonly clock: Clock;
   private readonly used = new Map<string, number>();
-  private readonly waiting: Record<Priority, Waiter[]> = { exit: [], entry: [], read: [], download: [] };
+  private readonly waiting: Record<Priority, Waiter[]> = { exit: [], entry: [], read: [], candles: [], download: [] };
   private readonly timers = new Set<Cancel>();
   private readonly pauses = new Set<{ refusal?: ExchangeError }>();
   private stopped?: ExchangeError;

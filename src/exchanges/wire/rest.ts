@@ -72,7 +72,9 @@ export class Rest {
       const pace = exchange.calculateRateLimiterCost(api, method, path, params, config) * (exchange.rateLimit ?? 100);
       const charges = this.charges({ method, path, params }, pace);
       const send = (): Promise<unknown> => fetch2(path, api, method, structuredClone(params), config);
-      return this.send(charges, config.priority ?? parts.priority, send);
+      // An exit needs the account read first, so that must not wait behind every bot's warm-up.
+      const usual = parts.priority === "read" && /kline|candle/.test(path) ? "candles" : parts.priority;
+      return this.send(charges, config.priority ?? usual, send);
     };
 
     const handleErrors = exchange.handleErrors.bind(exchange);

@@ -18,6 +18,7 @@ function weightOf({ method, path, params }: WireRequest): number {
     return limit < 100 ? 1 : limit < 500 ? 2 : 5;
   }
   if (method === "GET" && /^open(Algo)?Orders$/.test(path) && !field(params, "symbol")) return 40;
+  if (path.startsWith("ticker/") && field(params, "symbol")) return 2;
   return WEIGHTS[path] ?? 1;
 }
 
