@@ -6,7 +6,7 @@ export const MAX_PERIODS = 100;
 export const MAX_QUEUED_FULL_RUNS = 200;
 export const MAX_BATCH_RUNS = 1000;
 /** Each waiting run stores its own copy of its settings. */
-export const MAX_BATCH_SETTINGS = 20_000;
+export const MAX_SETTINGS_PER_CALL = 20_000;
 export const MAX_WAITING_SINGLE_RUNS = 2000;
 export const MAX_WAIT_SECONDS = 240;
 

@@ -1,4 +1,5 @@
 import { join, sep } from "node:path";
+import { sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 import { type StrategySettings, type TesterConfig, warningsOrNull } from "../settings/index.ts";
 import type { Run, RunDetail } from "../sim/run.ts";
@@ -40,6 +41,8 @@ export interface RowReport {
   warnings: string[] | null;
 }
 
+const STOP_GRACE_MS = 1000;
+
 /** Runs and the queue. */
 export class Tester {
   readonly workshop: Workshop;
@@ -59,9 +62,13 @@ export class Tester {
     this.singleRuns.start();
   }
 
+  /** Live bots stop after the tester, so a long simulation is cut off rather than waited for. It runs again later. */
   async stop(): Promise<void> {
-    await Promise.all([this.fullRuns.stop(), this.singleRuns.stop()]);
+    const ended = new AbortController();
+    const ending = Promise.all([this.fullRuns.stop(), this.singleRuns.stop()]).finally(() => ended.abort());
+    await sleep(this.workshop.clock, STOP_GRACE_MS, ended.signal);
     await this.workshop.pool.stop();
+    await ending;
   }
 
   status(): StatusView {
@@ -86,8 +93,8 @@ export class Tester {
     return this.submitBatch(await planSets(sets, this.workshop, defaults.config), parallel);
   }
 
-  startFull(kind: "mining" | "stress", request: RunRequest, mayQueue: boolean): FullStartView {
-    return this.submit(proposeRequest(kind, request, this.workshop), mayQueue);
+  async startFull(kind: "mining" | "stress", request: RunRequest, mayQueue: boolean): Promise<FullStartView> {
+    return this.submit(await proposeRequest(kind, request, this.workshop), mayQueue);
   }
 
   async startSnapshot(request: SnapshotRequest, mayQueue: boolean): Promise<FullStartView> {
@@ -95,8 +102,8 @@ export class Tester {
   }
 
   /** What mining would do, and how long it should take at the speed last measured here. */
-  estimate(request: RunRequest): StartView & { runs_total: number; expected_seconds: number | null } {
-    const { plans, start } = proposeRequest("mining", request, this.workshop);
+  async estimate(request: RunRequest): Promise<StartView & { runs_total: number; expected_seconds: number | null }> {
+    const { plans, start } = await proposeRequest("mining", request, this.workshop);
     const seconds = plans.map((plan) => this.workshop.speed.expectedSeconds(plan));
     const expected_seconds = seconds.includes(null) ? null : sum(seconds.map(Number));
     return { ...start, runs_total: sum(plans.map(totalRunsOf)), expected_seconds };
@@ -122,6 +129,7 @@ export class Tester {
       .filter(([key, hash]) => (record.candles[key] ?? hash) !== hash)
       .map(([key]) => `The candles of ${key} have changed since this row was mined, so the report may differ from it`);
     markets.runs.plan.warnings.unshift(...changed);
+    await this.workshop.pool.requireRoom();
     const formats = { html: true, json: true };
     const reported = await reportRun(this.workshop, { shared: sharePlan(record.plan), markets, number, formats });
     return {
@@ -132,7 +140,8 @@ export class Tester {
   }
 
   /** Simulates on a worker thread, and writes nothing. */
-  simulate(run: Run): Promise<RunDetail> {
+  async simulate(run: Run): Promise<RunDetail> {
+    await this.workshop.pool.requireRoom();
     return this.workshop.pool.run("simulate", run);
   }
 

@@ -54,8 +54,9 @@ test("with use_runs it runs each snapshot instead, and a bad one stops it before
 });
 
 test("killed in the middle of a row, it drops that row and ends with each combination once", async () => {
+  const EndDate = "2025-03-31";
   const parameter_mining = [{ name: MULTIPLIER, start: 0.99, end: 0.999999, step: 0.000001 }];
-  const dir = folderFor({ parameter_mining, max_parallel_runs: 1 });
+  const dir = folderFor({ parameter_mining, max_parallel_runs: 1, EndDate });
   const history = reportPath(dir, "my_test", "reports_history.csv");
   const killed = launchBurrow(["test", "--dir", dir]);
   await until(() => existsSync(history) && statSync(history).size > 2000);
@@ -73,5 +74,5 @@ test("killed in the middle of a row, it drops that row and ends with each combin
     Array.from({ length: 10_000 }, (_, index) => `${index + 1} dips`),
   );
   const redone = rows[before.length - 1];
-  expectStats(redone, [withMultiplier(Number(redone[MULTIPLIER]))]);
+  expectStats(redone, [withMultiplier(Number(redone[MULTIPLIER]))], { EndDate });
 });

@@ -14,6 +14,7 @@ import {
   reportPath,
   rowsOf,
   saveSettings,
+  statusWhen,
   trend,
   untilIdle,
 } from "./runs-support.ts";
@@ -131,6 +132,28 @@ describe("mining", () => {
     expect(summary.pnl).toBeCloseTo(Number(row.TotalPnL), 1.99);
     expect(run.run_params).toEqual({ [LEN]: Number(row[LEN]), [MULTIPLIER]: Number(row[MULTIPLIER]) });
     expect(rowsOf(server.dir, "wide")).toHaveLength(1001);
+  });
+
+  test("streams 100,000 rows to disk as they come, and finds the best of them", async () => {
+    const parameter_mining = [
+      { name: LEN, start: 1, end: 10, step: 1 },
+      { name: MULTIPLIER, start: 0.99, end: 0.999999, step: 0.000001 },
+    ];
+    const period = { EndDate: "2025-03-30T06:00:00Z" };
+    await server.tool("tester_run_mining", {
+      settings: ["dips"],
+      config: { name_comment: "vast", parameter_mining, ...period },
+    });
+    const { run } = await statusWhen(server, (status) => status.run.runs_done > 0);
+    expect(run.runs_done).toBeLessThan(100_000);
+    const written = readFileSync(reportPath(server.dir, "vast", "reports_history.csv"), "utf8").split("\n").length - 2;
+    expect(written).toBeGreaterThanOrEqual(run.runs_done);
+    await untilIdle(server);
+
+    const { total, rows } = await server.tool("tester_mining_top", { report_folder: "vast", top: 1 });
+    expect(total).toBe(100_000);
+    const long = { len: rows[0][LEN], multiplier: rows[0][MULTIPLIER] };
+    expect(rows[0].FinalBalance).toBeCloseTo(plainly([dips("dips", "BTCUSDT", { long })], period).FinalBalance, 1.99);
   });
 
   test("mines the config, its dates included, and one setting among several", async () => {

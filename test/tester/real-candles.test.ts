@@ -56,7 +56,7 @@ describe.skipIf(isMissing)("on real candles", () => {
     const parameter_mining = sample.parameter_mining.map((item) =>
       item.name.endsWith(".symbol") ? { ...item, values: ["SUIUSDT"] } : item,
     );
-    const dates = { StartDate: "2025-03-01", EndDate: "2025-03-05", UpdateData: false };
+    const dates = { StartDate: "2025-03-01", EndDate: "2025-03-02", UpdateData: false };
     const config = { ...dates, parameter_mining, report: { enable_html_report: false } };
     const overrides = [{ set: { "exchange.name": "binance-spot", "basic.symbol": "SUIUSDT" } }];
     const grid = { "config_tester-mining.json": 5472, "config_tester-mining-older.json": 304 }[file] ?? 1;

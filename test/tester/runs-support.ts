@@ -34,7 +34,9 @@ export function trend(name: string, symbol: string, basic = {}) {
 /** What the plain minute-by-minute simulator makes of settings, with none of the tester's code in between. */
 export function plainly(settings, config = {}) {
   const rules = readTesterConfig({ ...CONFIG, ...config }, 0);
-  const [start, end] = [rules.StartDate, rules.EndDate].map((day) => Date.parse(day) / 60_000);
+  const [start, end] = [rules.StartDate, rules.EndDate].map(
+    (day) => Date.parse(day.includes("T") ? `${day}Z` : day) / 60_000,
+  );
   const bots = settings.map((raw) => {
     const { symbol } = raw.basic;
     const minutes = syntheticMinutes(rules.seed, symbol, start - rules.WarmupDays * 1440, end);

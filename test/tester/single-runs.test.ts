@@ -179,6 +179,29 @@ describe("a single run", () => {
   });
 });
 
+test("a researcher's usual calls run over months", async () => {
+  const single = await server.tool(
+    "tester_run_single",
+    JSON.parse(
+      '{"settings":["*"],"folder":"lut_now","wait_seconds":240,"overrides":[{"match":"T_*","mul":{"basic.balance_percentage_long":2,"basic.balance_percentage_short":2},"cap_pct":10},{"match":"C_MU","set":{"basic.use_short":false}}],"periods":[["2026-05-01","2026-08-01"],["2026-08-01","2026-10-26"]]}',
+    ),
+  );
+  expect(single).toMatchObject({ status: "Completed", done: 2, failed: 0 });
+  expect(single.runs.map(({ summary }) => Object.keys(summary.monthly))).toEqual([
+    ["2026-05", "2026-06", "2026-07"],
+    ["2026-08", "2026-09", "2026-10"],
+  ]);
+  const batch = await server.tool(
+    "tester_run_batch",
+    JSON.parse(
+      '{"folder":"lut_now","parallel":2,"wait_seconds":240,"periods":[["2026-05-01","2026-08-01"]],"runs":[{"name":"base","settings":["*"]},{"name":"no L_X","settings":["*"],"overrides":[{"match":"L_X","exclude":true}]},{"name":"long only","settings":["*"],"sides":"long"}]}',
+    ),
+  );
+  expect(batch).toMatchObject({ status: "Completed", done: 3, failed: 0 });
+  const [base, ...fewer] = batch.runs.map(({ key }) => key.trades);
+  for (const trades of fewer) expect(trades).toBeLessThan(base);
+});
+
 describe("a batch", () => {
   test("runs each set on each period, in that order, and pages", async () => {
     const periods = [

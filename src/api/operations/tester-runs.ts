@@ -145,9 +145,9 @@ const runMining = operation({
   scope: "research",
   input: z.object({ ...runRequest, queue }),
   output: fullStart,
-  handler: ({ queue = false, ...request }, { tester }) => ({
+  handler: async ({ queue = false, ...request }, { tester }) => ({
     success: true as const,
-    ...tester.startFull("mining", request, queue),
+    ...(await tester.startFull("mining", request, queue)),
   }),
 });
 
@@ -162,9 +162,9 @@ const runStress = operation({
   scope: "research",
   input: z.object({ ...runRequestSchema.omit({ periods: true }).shape, queue }),
   output: fullStart,
-  handler: ({ queue = false, ...request }, { tester }) => ({
+  handler: async ({ queue = false, ...request }, { tester }) => ({
     success: true as const,
-    ...tester.startFull("stress", request, queue),
+    ...(await tester.startFull("stress", request, queue)),
   }),
 });
 

@@ -3,6 +3,7 @@ import { lowDiskFault, requireFreeDisk } from "../../platform/disk.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import { MAX_QUEUED_FULL_RUNS, MAX_STARTS } from "../limits.ts";
 import { type Plan, reportFoldersOf } from "../plan/plan.ts";
+import { checkRedisUrl } from "../remote/protocol.ts";
 import { type FullRunView, type QueuedView, type Ticket, utcOf } from "../views.ts";
 import { logOf, type Workshop } from "../workshop.ts";
 import { JobStore, type StoredJob } from "./job-store.ts";
@@ -52,8 +53,10 @@ export class FullRuns {
   }
 
   submit(plans: readonly Plan[], mayQueue: boolean): Ticket[] {
-    const { folder, env, clock } = this.workshop;
+    const { folder, env, clock, settings } = this.workshop;
     requireFreeDisk(folder.reports, env);
+    const redisUrl = settings.program.get().redis_url;
+    if (redisUrl !== "") checkRedisUrl(redisUrl, "redis_url in settings_program.json");
     const busyWith = this.active?.job ?? this.waiting[0];
     if (busyWith && !mayQueue) {
       const folders = busyWith.view.report_folders.join(", ");

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { AppError } from "../../platform/errors.ts";
 import { BEST_RUNS_WITH_REPORTS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
 import { groupOf, type Plan, runCount } from "../plan/plan.ts";
@@ -30,7 +31,7 @@ function inWorkOrder({ plan, markets }: Sweep, finished: Uint8Array): number[] {
   return numbers.filter((number) => finished[number]);
 }
 
-async function finishMining(sweep: Sweep, { workshop, progress }: Job): Promise<void> {
+async function finishMining(sweep: Sweep, { workshop, progress, signal }: Job): Promise<void> {
   const { plan } = sweep;
   const { finished, leaders } = await sweep.survey(BEST_RUNS_WITH_REPORTS);
   if (writesRunReports(plan.config)) {
@@ -46,7 +47,10 @@ async function finishMining(sweep: Sweep, { workshop, progress }: Job): Promise<
   progress.say("Writing the mining report");
   const parameters = plan.grid.axes.map(({ name }) => name);
   const input = { ...sweep.summaryPlace(), planId: plan.id, parameters, options: plan.config.report_optimizer };
-  sweep.addResultFile(await writeMiningReport(input));
+  signal.throwIfAborted();
+  const stopped = once(signal, "abort").then(() => null);
+  sweep.addResultFile(await Promise.race([writeMiningReport(input), stopped]));
+  signal.throwIfAborted();
 }
 
 async function finishStress(sweep: Sweep): Promise<void> {

@@ -1,8 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { pacer } from "../../data/pace.ts";
 import { AppError } from "../../platform/errors.ts";
+import { toFileName } from "../../platform/files.ts";
 import { within } from "../../settings/context.ts";
 import { minedPairs, type TesterConfig, warningsOrNull } from "../../settings/index.ts";
+import { MAX_SETTINGS_PER_CALL } from "../limits.ts";
 import { marketKey } from "../plan/pairs.ts";
 import { namesOf, type Plan } from "../plan/plan.ts";
 import { makePlan, shortened } from "../plan/planner.ts";
@@ -27,7 +30,7 @@ export interface SnapshotRequest {
 }
 
 /** Leaves the dates whole when the folder's name is cut to what a file system takes. */
-const MAX_NAME_BEFORE_DATES = 30;
+const MAX_BYTES_BEFORE_DATES = 130;
 
 function startOf(plans: readonly Plan[], source: Pick<StartView, "folder" | "applied" | "excluded">): StartView {
   const { folder, applied, excluded } = source;
@@ -37,17 +40,27 @@ function startOf(plans: readonly Plan[], source: Pick<StartView, "folder" | "app
 
 function namedByPeriod(config: TesterConfig): TesterConfig {
   const [start, end] = [config.StartDate, config.EndDate].map((date) => date.replace("T00:00:00", ""));
-  const isLong = Buffer.byteLength(config.name_comment) > 4 * MAX_NAME_BEFORE_DATES;
-  const name = isLong ? [...config.name_comment].slice(0, MAX_NAME_BEFORE_DATES).join("") : config.name_comment;
+  const name = toFileName(config.name_comment, MAX_BYTES_BEFORE_DATES);
   return { ...config, name_comment: `${name}_${start}_${end}` };
 }
 
-export function proposeRequest(kind: "mining" | "stress", request: RunRequest, workshop: Workshop): Proposal {
+export async function proposeRequest(
+  kind: "mining" | "stress",
+  request: RunRequest,
+  workshop: Workshop,
+): Promise<Proposal> {
   const resolved = resolveRequest(request, workshop.settings);
   const byPeriod = Boolean(request.periods?.length);
-  const plans = configsByPeriod(resolved.config, request.periods).map((config) =>
-    makePlan(kind, { ...resolved, config: byPeriod ? namedByPeriod(config) : config }, workshop),
-  );
+  const configs = configsByPeriod(resolved.config, request.periods);
+  if (configs.length * resolved.settings.length > MAX_SETTINGS_PER_CALL) {
+    throw new AppError(400, `Settings times periods may be at most ${MAX_SETTINGS_PER_CALL}. Split the request`);
+  }
+  const plans: Plan[] = [];
+  const pace = pacer();
+  for (const config of configs) {
+    plans.push(makePlan(kind, { ...resolved, config: byPeriod ? namedByPeriod(config) : config }, workshop));
+    await pace();
+  }
   return { plans, start: startOf(plans, resolved), byPeriod };
 }
 
@@ -62,7 +75,8 @@ export async function proposeSnapshot(request: SnapshotRequest, workshop: Worksh
 
 /** What `burrow test` runs: the top settings folder, or with `use_runs` each snapshot in `tester/runs`. */
 export async function proposeFromFiles(workshop: Workshop): Promise<Plan[]> {
-  if (!workshop.settings.testerConfig.get().use_runs) return proposeRequest("mining", { folder: "" }, workshop).plans;
+  if (!workshop.settings.testerConfig.get().use_runs)
+    return (await proposeRequest("mining", { folder: "" }, workshop)).plans;
   const { runs } = workshop.folder;
   const files = (existsSync(runs) ? readdirSync(runs) : []).filter((file) => /\.json$/i.test(file)).sort();
   if (files.length === 0)

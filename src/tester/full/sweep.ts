@@ -3,14 +3,15 @@ import { HISTORY_FILE } from "../history/columns.ts";
 import type { PlanRecord, ReportFolder } from "../history/report-folder.ts";
 import { columnsOf } from "../history/rows.ts";
 import { type Survey, surveyRows } from "../history/survey.ts";
-import { type Plan, runCount } from "../plan/plan.ts";
+import type { Plan } from "../plan/plan.ts";
 import type { SummaryPlace } from "../results/inputs.ts";
 import { PlanMarkets } from "../work/plan-markets.ts";
 import { threadsFor } from "../work/pool.ts";
 import { reportRun } from "../work/report-run.ts";
 import { type ChunkResult, type ReportedRun, type ReportTask, type SharedPlan, sharePlan } from "../work/tasks.ts";
 import type { Workshop } from "../workshop.ts";
-import { Dispatcher, type Venue } from "./dispatcher.ts";
+import { Backlog } from "./backlog.ts";
+import { Dispatcher, type Supply, type Venue } from "./dispatcher.ts";
 import type { Progress } from "./progress.ts";
 
 export interface Job {
@@ -23,9 +24,6 @@ export interface Job {
   /** Called once this start has added rows. */
   onHeadway(): void;
 }
-
-/** Runs ahead of the work, so that the next pair is loaded before it is due. */
-const PREFETCH_RUNS = 3000;
 
 /** One plan's rows and reports, in its folder. */
 export class Sweep {
@@ -50,29 +48,20 @@ export class Sweep {
   /** Gives every run that lacks a row its row. */
   async writeRows(): Promise<void> {
     const { workshop, venues, signal } = this.job;
-    const { schedule } = this.markets.runs;
-    const count = runCount(this.plan);
     const earlier = this.job.isResumed ? await this.recover() : undefined;
     const earlierCandles = this.folder.recordOf(this.plan)?.candles;
-    let left = count - (earlier?.rows ?? 0);
-    let place = 0;
-
-    const take = (size: number): number[] => {
-      const numbers: number[] = [];
-      while (numbers.length < size && place < count) {
-        const number = schedule.numberAt(place++);
-        if (!earlier?.finished[number]) numbers.push(number);
-      }
-      left = place < count ? left - numbers.length : 0;
-      return numbers;
+    const backlog = new Backlog(this.markets, earlier);
+    const supply: Supply = {
+      left: () => backlog.left,
+      take: (count) => backlog.take(count),
+      prepare: async (numbers) => {
+        const markets = await this.markets.forRuns(numbers);
+        backlog.prefetch();
+        return { plan: this.shared, markets, numbers, nowMs: workshop.clock.now() };
+      },
+      commit: (results) => this.commit(results),
     };
-    const prepare = async (numbers: number[]) => {
-      const markets = await this.markets.forRuns(numbers);
-      if (left > 0) this.markets.prefetch(schedule.numberAt(Math.min(place + PREFETCH_RUNS, count - 1)));
-      return { plan: this.shared, markets, numbers, nowMs: workshop.clock.now() };
-    };
-    const commit = (results: ChunkResult[]): Promise<void> => this.commit(results);
-    await new Dispatcher({ left: () => left, take, prepare, commit }, venues, workshop.clock).run(signal);
+    await new Dispatcher(supply, venues, workshop.clock).run(signal);
 
     for (const [key, hash] of Object.entries(earlierCandles ?? {})) {
       if ((this.markets.hashes[key] ?? hash) === hash) continue;

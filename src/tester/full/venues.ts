@@ -18,12 +18,12 @@ export async function withVenues(
   const url = settings.program.get().redis_url;
   const onlyCoordinates = url !== "" && env.BURROW_MINE_LOCALLY === "0";
   const threads = onlyCoordinates ? 0 : Math.min(threadsFor(plan.config.max_parallel_runs), runCount(plan));
+  const warm = pool.warmUp(threads, false);
   const local: Venue = {
     lanes: () => threads,
     chunkMs: LOCAL_CHUNK_MS,
-    run: (chunk, signal) => pool.run("mine", chunk, signal),
+    run: (chunk, signal) => warm.then(() => pool.run("mine", chunk, signal)),
   };
-  pool.warmUp(threads, false);
 
   let remote: RedisVenue | undefined;
   if (url !== "") {

@@ -83,8 +83,10 @@ export class HistoryFile {
       await this.setAside();
       rows = 0;
     } else if (lines.tail !== "") {
-      // An editor may have dropped the last line end from a row that is whole.
-      const isWhole = !afterKill && splitCells(lines.tail).length >= (this.columns?.length ?? 0);
+      // An editor may have dropped the last line end from a row that is whole. A row cut in its last cell looks the
+      // same, and is only dropped when its run is about to write it again.
+      const isRedone = afterKill && this.indexBytes() > rows * RECORD_BYTES;
+      const isWhole = !isRedone && splitCells(lines.tail).length >= (this.columns?.length ?? 0);
       await (isWhole ? appendFile(this.path, "\n") : truncate(this.path, lines.wholeBytes));
       rows += Number(isWhole);
     }
@@ -101,8 +103,13 @@ export class HistoryFile {
     this.columns = undefined;
   }
 
+  /** Of its records; negative without a header. */
+  private indexBytes(): number {
+    return (statSync(this.indexPath, { throwIfNoEntry: false })?.size ?? 0) - ROW_INDEX_HEADER.length;
+  }
+
   private async fitIndexTo(rows: number): Promise<void> {
-    const recordBytes = (statSync(this.indexPath, { throwIfNoEntry: false })?.size ?? 0) - ROW_INDEX_HEADER.length;
+    const recordBytes = this.indexBytes();
     if (recordBytes < 0) {
       await rm(this.indexPath, { force: true });
       await appendFile(this.indexPath, ROW_INDEX_HEADER);

@@ -2,7 +2,7 @@ import { pacer } from "../../data/pace.ts";
 import { AppError } from "../../platform/errors.ts";
 import { within } from "../../settings/context.ts";
 import { warningsOrNull } from "../../settings/index.ts";
-import { MAX_BATCH_RUNS, MAX_BATCH_SETTINGS } from "../limits.ts";
+import { MAX_BATCH_RUNS, MAX_SETTINGS_PER_CALL } from "../limits.ts";
 import { namesOf, type Plan } from "../plan/plan.ts";
 import { byName, makePlan } from "../plan/planner.ts";
 import { configsByPeriod, type ResolvedRequest, type RunRequest, resolveRequest } from "../plan/request.ts";
@@ -42,10 +42,10 @@ export async function planSets(sets: readonly RunSet[], workshop: Workshop, batc
     for (const part of partsOf(resolved, name)) {
       for (const config of configs) {
         settingsCount += part.settings.length;
-        if (runs.length === MAX_BATCH_RUNS || settingsCount > MAX_BATCH_SETTINGS) {
+        if (runs.length === MAX_BATCH_RUNS || settingsCount > MAX_SETTINGS_PER_CALL) {
           throw new AppError(
             400,
-            `A batch holds at most ${MAX_BATCH_RUNS} runs, with ${MAX_BATCH_SETTINGS} settings between them. ` +
+            `A batch holds at most ${MAX_BATCH_RUNS} runs, with ${MAX_SETTINGS_PER_CALL} settings between them. ` +
               "Split it, or use tester_run_mining",
           );
         }

@@ -27,9 +27,10 @@ export async function performSingle(workshop: Workshop, plan: Plan, job: SingleJ
   log(
     `Single run of ${plan.settings.map(({ name }) => name).join(", ")}, ${plan.config.StartDate} to ${plan.config.EndDate}`,
   );
-  workshop.pool.warmUp(1, true);
+
   const folder = workshop.reportFolders.open(plan.reportFolder);
   const markets = new PlanMarkets(plan, workshop.marketData, { signal, onProgress });
+  await Promise.all([workshop.pool.warmUp(1, true), markets.forRuns([1])]);
   // A caller has no other way to read a single run's trades, so its JSON report is always written.
   const formats = { html: plan.config.report.enable_html_report, json: true };
   const reported = await reportRun(workshop, { shared: sharePlan(plan), markets, number: 1, formats, signal });

@@ -61,7 +61,8 @@ export class PlanMarkets {
     return typeof loaded === "string" ? undefined : loaded.hash;
   }
 
-  private needsOf(number: number): Map<string, Need> {
+  /** Runs on the same candles get the same object. */
+  needsOf(number: number): Map<string, Need> {
     const { plan, schedule } = this.runs;
     let signature = `${groupIndexOf(plan, number)}`;
     if (this.candleAxes.length > 0) {

@@ -1,10 +1,12 @@
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
+import { AppError } from "../../platform/errors.ts";
 import { builtFile } from "../../platform/package.ts";
 import type { Tasks } from "./tasks.ts";
 
 export const CORES = availableParallelism();
 
+const MAX_WAITING_TASKS = 64;
 const IDLE_THREAD_MS = 30_000;
 /** Lets the API and the live bots go first when every core is mining. */
 const NICENESS = 5;
@@ -42,11 +44,19 @@ export class Pool {
     }
   }
 
-  warmUp(threads: number, withReports: boolean): void {
+  /** Wait for it before the first task, which would otherwise find these threads busy and start yet another. */
+  async warmUp(threads: number, withReports: boolean): Promise<void> {
     // Whatever fails here fails again in the task that follows, which reports it.
-    for (let thread = 0; thread < threads; thread++) this.run("warmUp", withReports).catch(() => {});
+    await Promise.allSettled(Array.from({ length: threads }, () => this.run("warmUp", withReports)));
   }
 
+  /** For work that a caller waits on, which no queue of runs bounds. */
+  async requireRoom(): Promise<void> {
+    if (((await this.threads)?.queueSize ?? 0) < MAX_WAITING_TASKS) return;
+    throw new AppError(429, `${MAX_WAITING_TASKS} simulations are already waiting. Try again in a few seconds`);
+  }
+
+  /** Tasks that are under way reject. */
   async stop(): Promise<void> {
     const threads = this.threads;
     this.threads = undefined;
