@@ -118,7 +118,7 @@ describeInBrowser("in a browser", () => {
     await section.getByRole("button", { name: "Net PnL" }).click();
     await section.getByRole("button", { name: "Next page" }).click();
     const best = trades.rows.map((row) => row[6]).sort((a, b) => b - a);
-    expect((await cellsOf(page, "Trades", 7)).map(Number)).toEqual(
+    expect((await cellsOf(page, "Trades", 2)).map(Number)).toEqual(
       best.slice(20, 40).map((pnl) => expect.closeTo(pnl, 1.9)),
     );
 

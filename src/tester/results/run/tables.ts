@@ -53,12 +53,12 @@ export function tradeSection(input: RunReportInput, bytes: number, zooms: boolea
   const decimals = moneyDecimals(input);
   const columns: Column<Trade>[] = [
     { label: "Open", minute: (trade) => trade.open },
-    { label: "Close", minute: (trade) => trade.close },
+    { label: "Net PnL", number: (trade) => trade.netPnl, decimals, toned: true },
     { label: "Symbol", text: (trade) => input.run.bots[trade.bot]?.symbol ?? "" },
     { label: "Side", text: (trade) => trade.side },
+    { label: "Close", minute: (trade) => trade.close },
     { label: "Hours", number: (trade) => (trade.close - trade.open) / 60 },
     { label: "Fills", number: (trade) => trade.fills, decimals: 0 },
-    { label: "Net PnL", number: (trade) => trade.netPnl, decimals, toned: true },
     { label: "Worst (MAE)", number: (trade) => trade.mae, decimals },
     { label: "Best (MFE)", number: (trade) => trade.mfe, decimals },
   ];
