@@ -143,8 +143,10 @@ export class Approvals {
       if (hasEnded(approval) || clock.now() >= deadline || options.signal?.aborted) return approval;
       const woken = new AbortController();
       const stopListening = changes.listen((topic) => topic === "approvals" && woken.abort());
+      options.signal?.addEventListener("abort", () => woken.abort(), { signal: woken.signal });
       await sleep(clock, Math.min(SWEEP_MS, deadline - clock.now()), woken.signal);
       stopListening();
+      woken.abort();
     }
   }
 

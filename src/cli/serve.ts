@@ -36,6 +36,7 @@ const DRAIN_MS = 5000;
 export async function serve(options: ServeOptions): Promise<RunningServer> {
   const seeded = Boolean(options.demo) && isEmptyFolder(options.dir);
   const stopping = new AbortController();
+  const asked = new Promise((done) => stopping.signal.addEventListener("abort", done));
   /** What has been opened so far, to be closed in reverse. */
   const opened: (() => void | Promise<void>)[] = [lockFolder(resolve(options.dir))];
   try {
@@ -67,7 +68,6 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
     await services.start();
     ready = true;
 
-    const asked = new Promise((done) => stopping.signal.addEventListener("abort", done));
     const stopped = asked.then(() => closeAll(opened));
     const stop = (): Promise<void> => {
       stopping.abort();

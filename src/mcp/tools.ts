@@ -60,10 +60,15 @@ function mayBeLong(schema: JsonSchema): boolean {
   );
 }
 
-/** Leaves out what an agent gains nothing from reading; the server still enforces it. */
+/** Leaves out what an agent gains nothing from reading. The server still enforces it, and its error says so. */
 function compact(schema: object): Tool["inputSchema"] {
-  const isNoise = (key: string, value: unknown): boolean =>
-    (key === "additionalProperties" && JSON.stringify(value) === "{}") ||
-    (["minLength", "maxLength"].includes(key) && typeof value === "number");
+  const said = new Set<string>();
+  const isNoise = (key: string, value: unknown): boolean => {
+    if (key === "additionalProperties") return JSON.stringify(value) === "{}";
+    if (typeof value === "number") return /^(min|max)(Length|Items)$/.test(key) || (key === "minimum" && value <= 1);
+    // A batch's sets repeat its top-level arguments.
+    if (key === "description" && typeof value === "string") return said.has(value) || !said.add(value);
+    return false;
+  };
   return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (isNoise(key, value) ? undefined : value)));
 }

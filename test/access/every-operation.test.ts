@@ -1,12 +1,12 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { REQUEST_RATE } from "../../src/access/access.ts";
 import { OWNER } from "../../src/access/caller.ts";
 import { allOperations } from "../../src/api/catalog.ts";
 import { ManualClock } from "../support/clock.ts";
 import { startServer, type TestServer } from "../support/server.ts";
-import { callOverMcp, sampleArguments } from "./sample-calls.ts";
-import { filesIn, startDesk } from "./trading-desk.ts";
+import { callOverMcp, SHORT_RUN, sampleArguments } from "./sample-calls.ts";
+import { eventually, filesIn, startDesk } from "./trading-desk.ts";
 
 const RANKS = ["read", "research", "trade", "owner"];
 /** Stated here as well as in the declarations, so that dropping the mark fails a test. */
@@ -50,7 +50,7 @@ describe("every operation with every kind of credential, through both doors", ()
     ],
     ["none, once there are tokens", () => ({}), () => 401],
   ])("%s", async (_kind, credential, verdictOn) => {
-    const headers = await credential();
+    const headers = { ...(await credential()), connection: "keep-alive" };
     const client = server.as(undefined);
     const [seen, expected] = [{}, {}];
     for (const operation of allOperations) {
@@ -170,6 +170,20 @@ describe("on a desk with two accounts", () => {
       expect((await agent.tryTool("read_log_file", { filename: path })).isError).toBe(true);
     }
     expect(filesIn(server.dir)).toEqual(before);
+  });
+
+  test("nor through a snapshot or a mined path", async () => {
+    const agent = await server.withToken({ scope: "research" });
+    const before = structuredClone(server.services.settings.program.get());
+    const settings = [await agent.tool("get_tester_settings", { name: "sample" })];
+    const program_config = { api_token: "chosen-by-the-agent", local_no_token: true, tester_data_dir: "taken" };
+    const parameter_mining = [{ name: "settings_program.tester_data_dir", values: ["taken"] }];
+    const tester_config = { ...SHORT_RUN, name_comment: "../../taken", parameter_mining };
+    await agent.tool("save_tester_file", { path: "up.json", content: { settings, tester_config, program_config } });
+    await agent.tool("tester_run_snapshot", { root: "runs", path: "up.json" });
+    await eventually(async () => expect((await agent.tool("tester_status")).run.status).toBe("Completed"));
+    expect(server.services.settings.program.get()).toEqual(before);
+    expect(readdirSync(server.dir)).not.toContain("taken");
   });
 
   test("a token with one account can neither see nor touch the other", async () => {

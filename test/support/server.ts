@@ -24,6 +24,8 @@ export interface ServerOptions {
   demo?: boolean;
   /** Leaves `use_mcp` as the folder has it, where otherwise it is turned on. */
   keepMcpSetting?: boolean;
+  /** For a test that saves odd values in settings fields without effect: those are kept, whatever their type. */
+  uncheckedReplies?: boolean;
 }
 
 const running = new Set<TestServer>();
@@ -178,9 +180,9 @@ export class TestServer extends TestClient {
   }
 
   async start() {
-    const { clock, demo, env, keepMcpSetting } = this.options;
-    const place = { dir: this.dir, host: "127.0.0.1", port: 0 };
-    this.server = await serve({ ...place, clock, demo, env: { ...OFFLINE_ENV, ...env }, checkReply });
+    const { clock, demo, env, keepMcpSetting, uncheckedReplies } = this.options;
+    const place = { dir: this.dir, host: "127.0.0.1", port: 0, checkReply: uncheckedReplies ? undefined : checkReply };
+    this.server = await serve({ ...place, clock, demo, env: { ...OFFLINE_ENV, ...env } });
     running.add(this);
     const { program } = this.services.settings;
     if (!keepMcpSetting && !program.get().use_mcp) program.set({ use_mcp: true });
