@@ -86,6 +86,19 @@ describe.skipIf(!canRun)(canRun ? "workers behind Redis" : `workers behind Redis
     }
   });
 
+  test("are let go when the run is stopped with chunks in flight", async () => {
+    const endless = [...SWEEP, { name: "settings[*].mrs2.ma_long.len", start: 1, end: 500, step: 1 }];
+    const server = await startServer({
+      dir: folderFor({ redis_url: url }, endless),
+      env: { BURROW_MINE_LOCALLY: "0" },
+    });
+    await server.post("/api/tester/run", {});
+    await statusWhen(server, ({ run }) => run.runs_done > 0);
+    await server.post("/api/tester/stop", { full: true });
+    const { status, runs_done } = await untilIdle(server);
+    expect([status, runs_done]).toEqual(["Stopped", rowsOf(server.dir, "my_test").length]);
+  });
+
   test("refuse a job from another version", async () => {
     const queue = new Queue(QUEUE_NAME, { connection: client, prefix: KEY_PREFIX });
     await queue.add("chunk", { version: "0.0.1", serverId: "old", plan: "", markets: [], numbers: [1], nowMs: 0 });

@@ -30,7 +30,7 @@ export async function withVenues(
     const { RedisVenue } = await import("../remote/coordinator.ts");
     remote = new RedisVenue(url, clock, (problem) => {
       const warning = workshop.secrets.scrub(problem);
-      if (!progress.notes.has(warning)) logs.general.warn(warning);
+      logs.general.warn(warning);
       progress.notes.add(warning);
     });
     if (onlyCoordinates) progress.say("Waiting for a worker; start one with burrow worker --redis URL");

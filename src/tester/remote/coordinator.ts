@@ -8,7 +8,6 @@ import type { Venue } from "../full/dispatcher.ts";
 import type { Chunk, ChunkResult } from "../work/tasks.ts";
 import {
   blobKey,
-  checkRedisUrl,
   decodeReply,
   EXPIRY_SECONDS,
   encodeMarket,
@@ -56,10 +55,10 @@ export class RedisVenue implements Venue {
   private readonly sent = new Map<string, Sent>();
   private readonly uploads = new Map<string, Promise<unknown>>();
   private readonly closing = new AbortController();
+  private readonly warned = new Set<string>();
   private jobCount = 0;
 
   constructor(url: string, clock: Clock, warn: (problem: string) => void) {
-    checkRedisUrl(url, "redis_url in settings_program.json");
     this.clock = clock;
     this.warn = warn;
     const options = { enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: COMMAND_TIMEOUT_MS };
@@ -132,7 +131,7 @@ export class RedisVenue implements Venue {
 
   /** Ends with its connection; the next `ready` starts it again. */
   private async listen(): Promise<void> {
-    while (this.listener.status === "ready") {
+    while (this.listener.status === "ready" && !this.closing.signal.aborted) {
       try {
         const popped = await this.listener.blpop(repliesKey(this.id), REPLY_WAIT_SECONDS);
         if (popped) this.receive(popped[1]);
@@ -150,7 +149,7 @@ export class RedisVenue implements Venue {
     if (!sent) return;
     if (typeof outcome !== "string" && outcome.finished === sent.runs) return void sent.settle(outcome);
     const problem = `A worker could not run a chunk: ${typeof outcome === "string" ? outcome : "it stopped"}`;
-    this.warn(problem);
+    this.warnOnce("worker", problem);
     // What it lacked may have expired.
     this.uploads.clear();
     sent.settle(new Error(problem));
@@ -170,8 +169,10 @@ export class RedisVenue implements Venue {
       this.queue ??= this.openQueue();
       await this.redis.set(SERVER_VERSION_KEY, VERSION, "EX", EXPIRY_SECONDS);
       const workers = await this.queue.getWorkers();
-      this.threads = workers.reduce((sum, worker) => sum + threadsInName(worker.rawname ?? ""), 0);
-      if (this.threads === 0) this.handBackAll("The last worker left");
+      const threads = workers.reduce((sum, worker) => sum + threadsInName(worker.rawname ?? ""), 0);
+      // Redoing the chunks in flight costs less than waiting for the locks of a worker that has gone.
+      if (threads < this.threads) this.handBackAll("A worker left");
+      this.threads = threads;
       for (const [jobId, sent] of this.sent) {
         if (sent.looks === undefined || ++sent.looks < LOOKS_BEFORE_ASKING) continue;
         if (sent.isMissing) this.handBack(jobId, "Redis lost the chunk");
@@ -189,9 +190,15 @@ export class RedisVenue implements Venue {
 
   private loseRedis(error: unknown): void {
     if (this.closing.signal.aborted) return;
-    const reason = codeOf(error) ?? messageOf(error);
-    this.warn(`Redis failed (${reason}), and mining went on without its workers meanwhile. Check redis_url`);
+    const wasCutOff = error instanceof Error && error.name === "MaxRetriesPerRequestError";
+    const reason = wasCutOff ? "the connection closed" : (codeOf(error) ?? messageOf(error));
+    this.warnOnce("redis", `Redis failed (${reason}), so its workers were out of reach for a time. Check redis_url`);
     this.handBackAll(reason);
+  }
+
+  private warnOnce(about: "redis" | "worker", problem: string): void {
+    if (!this.warned.has(about)) this.warn(problem);
+    this.warned.add(about);
   }
 
   private handBackAll(reason: string): void {

@@ -20,7 +20,7 @@ import {
   workerName,
 } from "./protocol.ts";
 
-/** A killed worker's chunks go to another after about this long. */
+/** A silent worker's chunks go to another after about this long. */
 const LOCK_MS = 10_000;
 const STALL_CHECK_MS = 2000;
 const VERSION_CHECK_MS = 10_000;
