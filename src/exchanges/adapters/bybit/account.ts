@@ -47,7 +47,8 @@ export function bybitAccount(context: AccountContext): AccountAdapter {
     const batches = { send: together, orders: 0 };
     const singles = { send: singly, orders: 0 };
     return {
-      batchSize: () => 10,
+      // The limit counts orders, ten a second, and small batches fill it with less left over.
+      batchSize: () => 5,
       send(orders, priority) {
         const route = singles.orders < batches.orders + Number(orders.length === 1) ? singles : batches;
         route.orders += orders.length;
