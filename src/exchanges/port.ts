@@ -103,6 +103,8 @@ export type OrderType = "limit" | "market" | "stop";
 export interface PaperHints {
   /** Orders at one price fill in ascending rank. */
   rank: number;
+  /** A limit sent across the market, which takes at the next open. */
+  taker?: boolean;
   /** The stop loss that a fill of this entry sets at once, and the client id that its fill then carries. */
   stopLoss?: { percent: number; clientId: string };
 }

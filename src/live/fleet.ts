@@ -2,13 +2,14 @@ import { randomInt } from "node:crypto";
 import { DAY_MINUTES } from "../core/time.ts";
 import type { MarketData } from "../exchanges/history/market-data.ts";
 import { PaperStore } from "../exchanges/paper/state.ts";
-import type { AccountInfo } from "../exchanges/port.ts";
+import type { AccountInfo, PriceFeed } from "../exchanges/port.ts";
 import { type Cancel, sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
-import { sameName } from "../settings/index.ts";
+import { type AccountSettings, sameName } from "../settings/index.ts";
 import type { Account } from "./account/account.ts";
 import { type AccountFiles, AccountList } from "./account/account-list.ts";
+import type { Link } from "./account/link.ts";
 import type { Bot } from "./bot/bot.ts";
 import { runAll, type Task } from "./manual/bulk.ts";
 import { cancelOrder, cancelOwnOrders } from "./manual/cancel.ts";
@@ -21,7 +22,7 @@ import type { LiveParts } from "./parts.ts";
 import * as present from "./present.ts";
 import { Roster, type StrategyFiles, type Vacancy } from "./roster.ts";
 import { Journal } from "./store/journal.ts";
-import { type BotEvent, type FillQuery, type FillRecord, Records } from "./store/records.ts";
+import { type BotEvent, type FillQuery, type FillRecord, Records, type WalletChange } from "./store/records.ts";
 import { type VenueParts, Venues } from "./venues.ts";
 import type {
   BalanceView,
@@ -36,14 +37,13 @@ import type {
 } from "./views.ts";
 
 const HISTORY_DAYS = 30;
-const PASS_INTERVAL_MS = 15_000;
 /** Well inside the half minute or more that supervisors allow a program to stop. */
 const STOP_PATIENCE_MS = 20_000;
 
 export interface FleetParts
   extends Pick<Platform, "database">,
     Pick<LiveParts, "clock" | "changes" | "logs" | "telegram">,
-    Partial<Pick<LiveParts, "random" | "passIntervalMs" | "historyStart">>,
+    Partial<Pick<LiveParts, "random" | "historyStart" | "latestAlert">>,
     Pick<VenueParts, "exchanges" | "paperFills"> {
   settings: { strategies: StrategyFiles; accounts: AccountFiles };
   marketData: Pick<MarketData, "symbols">;
@@ -51,6 +51,13 @@ export interface FleetParts
 
 /** All that is recorded of one bot, oldest first. */
 export interface BotHistory {
+  name: string;
+  symbol: string;
+  account: AccountSettings;
+  /** As last read. */
+  wallet: number | undefined;
+  /** Of the whole account. */
+  walletChanges: WalletChange[];
   events: BotEvent[];
   fills: FillRecord[];
   funding: { amount: number; timeMs: number }[];
@@ -78,7 +85,7 @@ export class Fleet {
     this.parts = {
       ...{ clock, changes, logs, telegram, journal, venues: new Venues({ ...given, paperStore }) },
       random: given.random ?? ((): number => randomInt(2 ** 32) / 2 ** 32),
-      passIntervalMs: given.passIntervalMs ?? PASS_INTERVAL_MS,
+      latestAlert: given.latestAlert ?? ((): undefined => undefined),
       historyStart: given.historyStart ?? ((minute): number => minute - HISTORY_DAYS * DAY_MINUTES),
     };
     this.records = new Records(database);
@@ -134,7 +141,7 @@ export class Fleet {
   /** The newest closed bars, oldest first. */
   async bars(name: BotName, limit: number): Promise<BarView[]> {
     const { market, pair } = this.bot(name);
-    if (!market.history) await pair.account.ready().then(() => pair.settled());
+    if (!market.history) await pair.account.link.ready().then(() => pair.settled());
     if (market.history) return market.history.latest(limit).map(present.barViewOf);
     throw new AppError(502, `The bot has no candles: ${market.failure ?? "they are still loading"}`);
   }
@@ -173,7 +180,7 @@ export class Fleet {
   }
 
   async accountInfo(account: string): Promise<AccountInfo> {
-    return (await this.accounts.get(account).ready()).account.info();
+    return (await this.accounts.get(account).link.ready()).account.info();
   }
 
   /** Newest first. */
@@ -185,28 +192,46 @@ export class Fleet {
   }
 
   /** Its settings versions, states, pauses, downtime, manual actions, fills and funding. */
-  historyOf(name: BotName): BotHistory {
+  historyOf(name: BotName, sinceMs = 0): BotHistory {
     const { pair, name: strategy } = this.bot(name);
     const { account, symbol } = pair;
     this.parts.journal.batch.commitNow();
     const { fills } = this.records.fills({ accounts: [account.id], strategy, symbol });
     const events = this.records.events(account.id, symbol, strategy);
-    return { events, fills: fills.reverse(), funding: this.records.funding(account.id, symbol) };
+    return {
+      ...{ name: strategy, symbol, account: account.settings, wallet: account.funds.balance?.wallet, events },
+      fills: fills.reverse(),
+      funding: this.records.funding(account.id, symbol),
+      walletChanges: this.records.walletChanges(account.id, sinceMs),
+    };
+  }
+
+  async pricesOf(name: BotName): Promise<PriceFeed> {
+    return (await this.bot(name).pair.account.link.ready()).prices;
+  }
+
+  /** As when an alert has come. It does not wait; `settled` does. */
+  decideNow(strategy: string): void {
+    for (const bot of this.roster.botsOf(strategy)) {
+      bot.decideAgain();
+      bot.pair.wake();
+    }
   }
 
   /** Reads the account from its exchange now, so that `holdings` and `balances` are its truth. Throws when it cannot. */
-  async refresh(name: string): Promise<void> {
+  async refresh(name: string, { cashFlows = false } = {}): Promise<void> {
     const account = this.accounts.get(name);
+    if (cashFlows) account.guards.wantFlows();
     const idle = (): Promise<unknown> => Promise.all([...account.pairs.values()].map((pair) => pair.idle()));
     await idle();
-    await account.pass();
+    await account.link.pass();
     await idle();
   }
 
   /** Resolves once the passes, downloads and cycles that are running or due have ended. */
   async settled(selection: Selection = {}): Promise<void> {
-    const busy = (): (Account | Pair)[] => [
-      ...this.selectedAccounts(selection).filter((account) => account.isBusy),
+    const busy = (): (Link | Pair)[] => [
+      ...this.selectedAccounts(selection).flatMap(({ link }) => (link.isBusy ? link : [])),
       ...this.pairs(selection).filter((pair) => pair.isBusy || pair.bot?.loading),
     ];
     for (let parts = busy(); parts.length > 0; parts = busy()) await Promise.all(parts.map((part) => part.settled()));

@@ -1,3 +1,4 @@
+import type { Alert } from "../core/strategy.ts";
 import type { Logs } from "../platform/logs.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Random } from "../platform/random.ts";
@@ -12,8 +13,8 @@ export interface LiveParts extends Pick<Platform, "clock" | "changes"> {
   journal: Journal;
   venues: Venues;
   random: Random;
-  /** How often an account is read in full, to repair what its stream has missed. */
-  passIntervalMs: number;
+  /** For a strategy that reads alerts. */
+  latestAlert(strategy: string, symbol: string): Alert | undefined;
   /** Where the history of a bot that first plays at this minute starts. */
   historyStart(firstPlayMinute: number): number;
 }

@@ -3,7 +3,8 @@ import { SYNTHETIC } from "../data/synthetic.ts";
 import type { Candle, Order, OrderType, Side } from "../exchanges/port.ts";
 import { exchangeOf } from "../settings/index.ts";
 import type { Account } from "./account/account.ts";
-import type { Bot, Status } from "./bot/bot.ts";
+import type { Bot } from "./bot/bot.ts";
+import { type Status, statusOf } from "./bot/status.ts";
 import { minus, type OwnOrder, type Target } from "./pair/own-order.ts";
 import type { Pair } from "./pair/pair.ts";
 import type { Vacancy } from "./roster.ts";
@@ -93,7 +94,7 @@ export function botViewOf(bot: Bot): View.BotView {
   const { pair, settings, record } = bot;
   const { account, watch } = pair;
   const { history } = bot.market;
-  const status = bot.status();
+  const status = statusOf(bot);
   const held = positionView(pair);
   return {
     ...accountFacts(account),
@@ -106,8 +107,8 @@ export function botViewOf(bot: Bot): View.BotView {
     status_text: statusText(status),
     last_price: pair.price() ?? null,
     last_bar_time: history?.count ? utcText((history.end - history.frame.minutes) * MINUTE_MS) : null,
-    last_sync_utc: timeOrNull(pair.isChecked ? Math.max(account.lastSyncMs ?? 0, pair.seen.atMs ?? 0) : undefined),
-    sync_missed_cycles: account.missedPasses,
+    last_sync_utc: timeOrNull(pair.isChecked ? Math.max(account.link.lastSyncMs ?? 0, pair.seen.atMs ?? 0) : undefined),
+    sync_missed_cycles: account.link.missedPasses,
     position: held && {
       side: held.Side,
       size: held.Size,
@@ -157,10 +158,10 @@ function slotViews(bot: Bot): View.BotStateView["slots"] {
   return ledger.book.slots.map((slot) => {
     const order = ledger.orders.find((each) => each.slot === slot.name);
     const wanted = steering && latest?.targets.find((target) => target.slot === slot.name);
-    const limit = latest?.refused.get(slot.name);
+    const limit = bot.diary.refused.get(slot.name);
     const refusal = wanted && pair.sender.backoff.blocking(wanted, pair.now())?.message;
     const obstacle = limit ?? (refusal && `the exchange refused it (${refusal})`);
-    const { state, why } = bot.status();
+    const { state, why } = statusOf(bot);
     const reason = steering?.explain(slot) ?? `the bot is ${state}, so nothing is decided`;
     return {
       slot: slot.name,
@@ -199,13 +200,13 @@ export function balanceViewOf(account: Account): View.BalanceView {
   return {
     ...accountFacts(account),
     type: account.settings.exchange.endsWith("-spot") ? "spot" : "futures",
-    wallet: account.balance?.wallet ?? null,
-    margin: account.balance?.margin ?? null,
+    wallet: account.funds.balance?.wallet ?? null,
+    margin: account.funds.balance?.margin ?? null,
     positions: open.length,
     open_notional: open.reduce((sum, pair) => sum + worth(pair, pair.price()), 0),
-    out_of_sync: account.isOutOfSync,
-    problem: account.problem ?? account.restriction(false) ?? null,
-    last_sync_utc: timeOrNull(account.lastSyncMs),
+    out_of_sync: account.link.isOutOfSync,
+    problem: account.link.problem ?? account.restriction(false) ?? null,
+    last_sync_utc: timeOrNull(account.link.lastSyncMs),
   };
 }
 
@@ -214,7 +215,7 @@ export function limitsViewOf(account: Account): View.LimitsView {
   const usage = (limit: number, used: number): View.LimitsView["max_leverage"] =>
     limit > 0 ? { limit, used, left: Math.max(0, limit - used) } : null;
   const total = account.notional();
-  const margin = account.balance?.margin ?? 0;
+  const margin = account.funds.balance?.margin ?? 0;
   const largest = [...account.pairs.values()].reduce((most, pair) => Math.max(most, pair.notional()), 0);
   return {
     account: account.name,

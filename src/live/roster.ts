@@ -150,7 +150,7 @@ export class Roster implements AccountListener {
         continue;
       }
       const why = holder
-        ? `${symbol} on ${account?.name} is held by the strategy "${holder.name}": one strategy per pair. Delete that one, or choose another pair`
+        ? `${symbol} on ${account?.name} is held by the strategy "${holder.name}": one strategy per pair. Switch that one off (delete_strategy with full), or choose another pair`
         : `There is no account named "${file.exchange.account}". Save it with save_account, or mend its file`;
       vacancies.push({ settings: file, symbol, why });
       if (earlier.some((vacancy) => vacancy.why === why)) continue;
@@ -208,7 +208,8 @@ export class Roster implements AccountListener {
     const { pair } = bot;
     const { account, symbol } = pair;
     bot.log.info("The bot has ended");
-    pair.record({ kind: "state", state: "stopped", why: "it was removed", historyStart: bot.record.historyStart });
+    const { withdraws, historyStart } = bot.record;
+    pair.record({ kind: "state", state: "stopped", why: "it was removed", outage: false, withdraws, historyStart });
     this.unlist(bot);
     bot.close();
     pair.bot = undefined;

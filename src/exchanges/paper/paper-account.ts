@@ -23,10 +23,8 @@ import {
   type TradingAccount,
 } from "../port.ts";
 import { type PaperHost, PaperPair, type PaperRules, publicOrder } from "./paper-pair.ts";
-import type { PaperOrder, PaperStore, Wallet } from "./state.ts";
+import { PAPER_GRACE_MS, type PaperOrder, type PaperStore, type Wallet } from "./state.ts";
 
-/** An order that arrives this soon after a minute opens counts as resting at its open, as a bot's does in the tester. */
-const GRACE_MS = 15_000;
 const MAINTENANCE_MARGIN_RATE = 0.005;
 const DEFAULT_LEVERAGE = 10;
 
@@ -171,11 +169,13 @@ export class PaperAccount implements TradingAccount, PaperHost {
   }
 
   nextId(): string {
+    this.saveWallet();
     return String(++this.wallet.serial);
   }
 
   credit(amount: number): void {
     this.wallet.balance += amount;
+    this.saveWallet();
   }
 
   emit(event: AccountEvent): void {
@@ -184,7 +184,6 @@ export class PaperAccount implements TradingAccount, PaperHost {
 
   save(pair: PaperPair, withPast: boolean): void {
     const { id, store } = this.setup;
-    store.save(id, "wallet", "", this.wallet);
     store.save(id, "pair", pair.state.symbol, pair.state);
     if (withPast) store.save(id, "past", pair.state.symbol, pair.past);
   }
@@ -202,6 +201,10 @@ export class PaperAccount implements TradingAccount, PaperHost {
     if (worstMargin <= MAINTENANCE_MARGIN_RATE * totals.notional) this.liquidate(pair, worstPrice);
   }
 
+  private saveWallet(): void {
+    this.setup.store.save(this.setup.id, "wallet", "", this.wallet);
+  }
+
   private liquidate(cause: PaperPair, worstPrice: number): void {
     for (const pair of this.pairs.values()) {
       const { size, lastPrice, orders } = pair.state;
@@ -211,7 +214,7 @@ export class PaperAccount implements TradingAccount, PaperHost {
       const side = size > 0 ? "sell" : "buy";
       pair.execute({ order: "", side, quantity: Math.abs(size), price, maker: false }, this.now(), "liquidation");
     }
-    this.wallet.balance = Math.max(0, this.wallet.balance);
+    this.credit(Math.max(0, -this.wallet.balance));
   }
 
   private resting(ref: OrderRef): PaperOrder | undefined {
@@ -234,11 +237,11 @@ export class PaperAccount implements TradingAccount, PaperHost {
   }
 
   private firstMinute(): number {
-    return Math.ceil((this.now() - GRACE_MS) / MINUTE_MS);
+    return Math.ceil((this.now() - PAPER_GRACE_MS) / MINUTE_MS);
   }
 
   private async placeOne(request: OrderRequest): Promise<Outcome> {
-    const { clientId, symbol, side, type, quantity, price, reduceOnly = false, postOnly = false, hints } = request;
+    const { clientId, symbol, side, type, quantity, price, reduceOnly = false, hints } = request;
     const pair = await this.pair(symbol);
     // A bot's market order waits for the minute's row, as in the tester, unless that minute is well under way.
     const atOnce = type === "market" && (!hints || this.firstMinute() > this.tape.currentMinute());
@@ -252,7 +255,7 @@ export class PaperAccount implements TradingAccount, PaperHost {
 
     pair.follow(this.tape.currentMinute());
     pair.state.lastPrice = last;
-    const terms = { clientId, symbol, side, type, quantity, price, reduceOnly, postOnly, hints };
+    const terms = { clientId, symbol, side, type, quantity, price, reduceOnly, hints };
     const order: PaperOrder = {
       ...terms,
       id: this.nextId(),

@@ -88,12 +88,14 @@ export class PaperPair implements Follower {
       const executions = playMinute(state, candle, rules);
       for (const execution of executions) this.execute(execution, endMs - 1);
       if (executions.length > 0) this.dropUselessOrders();
+      for (const { hints, fromMinute } of state.orders) if (hints?.taker && fromMinute <= minute) hints.taker = false;
       state.lastPrice = candle.close;
       if (state.size !== 0) host.marked(this, state.size > 0 ? candle.low : candle.high);
     }
     if (state.size !== 0 && state.nextMinute % (rules.FundingIntervalHours * 60) === 0) {
       this.payFunding(rules.FundingRate, endMs);
     }
+    if (this.isEmpty) this.stopFollowing();
   }
 
   execute(execution: Execution, timeMs: number, kind: Fill["kind"] = "trade"): void {

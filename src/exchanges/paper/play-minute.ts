@@ -32,15 +32,16 @@ function priceAt(order: PaperOrder, minute: number): number | undefined {
   return order.earlier && order.earlier.fromMinute <= minute ? order.earlier.price : undefined;
 }
 
-function mayFill(order: PaperOrder, candle: Candle): boolean {
+/** A quick test that errs towards yes, so that most minutes need no book. */
+function mayFill(order: PaperOrder, candle: Candle, tick: number): boolean {
   const price = priceAt(order, candle.openMs / MINUTE_MS);
   if (price === undefined || order.type === "market") return price !== undefined;
-  return (order.type === "limit") === (order.side === "buy") ? candle.low <= price : candle.high >= price;
+  return (order.type === "limit") === (order.side === "buy") ? candle.low <= price + tick : candle.high >= price - tick;
 }
 
 /** What the tester's fill model makes of a closed minute and the orders that rested at its open. Changes nothing. */
 export function playMinute(pair: PairState, candle: Candle, rules: FillRules): Execution[] {
-  if (!pair.orders.some((order) => mayFill(order, candle))) return [];
+  if (!pair.orders.some((order) => mayFill(order, candle, pair.instrument.tick_size))) return [];
   const { instrument } = pair;
   const minute = candle.openMs / MINUTE_MS;
   const ticks = (price: number): number => toTicks(price, instrument);
@@ -57,8 +58,7 @@ export function playMinute(pair: PairState, candle: Candle, rules: FillRules): E
     const price = priceAt(order, minute) ?? 0;
     const steps = toSteps(order.quantity - order.filled, instrument);
     slot.resting.set(order.type, side, ticks(price), steps, order.reduceOnly, order.reduceOnly);
-    const isFresh = order.fromMinute === minute && order.type === "limit" && !order.postOnly && !order.reduceOnly;
-    slot.resting.taker = isFresh && side * (price - pair.lastPrice) > 0;
+    slot.resting.taker = order.hints?.taker === true;
     return slot;
   });
 

@@ -3,8 +3,10 @@ import { type Database, migrate } from "../../platform/database.ts";
 import type { WriteBatch } from "../../platform/write-batch.ts";
 import type { CashFlow, Fill, Order, PaperHints } from "../port.ts";
 
+/** An order that arrives this soon after a minute opens counts as resting at its open, as a bot's does in the tester. */
+export const PAPER_GRACE_MS = 15_000;
+
 export interface PaperOrder extends Order {
-  postOnly: boolean;
   hints?: PaperHints;
   /** The first minute in which it can fill at this price. */
   fromMinute: number;
@@ -69,6 +71,7 @@ export class PaperStore {
 
   /** By symbol, which is empty for the wallet. */
   load<Kind extends keyof Kinds>(account: number, kind: Kind): Map<string, Kinds[Kind]> {
+    if (!this.batch.commitNow()) throw new Error(`The paper account cannot be saved: ${this.batch.failure}`);
     const query = this.database.prepare("SELECT symbol, json FROM paper_state WHERE account = ? AND kind = ?");
     return new Map(query.all(account, kind).map((row) => [String(row.symbol), JSON.parse(String(row.json))]));
   }

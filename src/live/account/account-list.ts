@@ -80,7 +80,10 @@ export class AccountList {
     // An edit by hand never takes the management away from a position.
     if (isGone && (source === "save" || !account.holdsAnything)) {
       this.close(account, { forgets: source === "save" && (!file || tradesOnPaper(account.settings)) });
-      if (file) this.openAnew(file);
+      if (file) {
+        this.parts.journal.vacateAccount(account.id);
+        this.openAnew(file);
+      }
       return;
     }
     this.byName.delete(nameKey(account.name));
@@ -123,7 +126,7 @@ export class AccountList {
     } else {
       const moved = `its file no longer says ${exchange} and ${mode}, where it still holds positions or orders; put those back`;
       account.fault = file ? moved : (this.files.fault(name) ?? "the account's file is missing");
-      if (!account.venue && !tradesOnPaper(account.settings))
+      if (!account.link.venue && !tradesOnPaper(account.settings))
         account.keyFault = `Its keys are not at hand: ${account.fault}`;
     }
     if (account.fault && account.fault !== earlier) account.alert(`Its bots add no risk: ${account.fault}`);

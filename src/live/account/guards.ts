@@ -26,6 +26,7 @@ export class Guards {
   readonly state: GuardState;
   private readonly account: Account;
   private openPositions = 0;
+  private wantsFlows = false;
   private isAtLimiter = false;
   private journalFailure: string | undefined;
   private closing: Promise<void> | undefined;
@@ -45,7 +46,7 @@ export class Guards {
 
   lossPercent(): number {
     const { day } = this.state;
-    const { balance } = this.account;
+    const { balance } = this.account.funds;
     return day && balance ? lossPercent(day, balance.margin) : 0;
   }
 
@@ -83,6 +84,11 @@ export class Guards {
     account.wakeAll();
   }
 
+  /** Has the next pass read funding and transfers, however recently it did. */
+  wantFlows(): void {
+    this.wantsFlows = true;
+  }
+
   /** Takes a fresh balance into the day's account. */
   async weigh(venue: Venue, { margin }: Balance): Promise<void> {
     const { account, state } = this;
@@ -98,7 +104,8 @@ export class Guards {
     const isPast = (): boolean => limit > 0 && !day.isLost && lossPercent(day, margin) >= limit;
     const everyMs = limit > 0 ? READ_FLOWS_UNDER_LIMIT_MS : READ_FLOWS_MS;
     // A withdrawal looks like a loss until it is read.
-    if (isPast() || reading.timeMs - state.flowsReadMs >= everyMs) await this.readFlows(venue, day, reading.timeMs);
+    if (isPast() || this.wantsFlows || reading.timeMs - state.flowsReadMs >= everyMs)
+      await this.readFlows(venue, day, reading.timeMs);
     if (isPast()) {
       day.isLost = true;
       account.save();
@@ -114,7 +121,7 @@ export class Guards {
   act(): void {
     const { account, state } = this;
     const { enabled, profit_balance: profit, loss_balance: loss } = account.settings.close_by_margin;
-    const margin = account.balance?.margin;
+    const margin = account.funds.balance?.margin;
     const pairs = [...account.pairs.values()];
     const isPast =
       enabled && margin !== undefined && ((profit > 0 && margin >= profit) || (loss > 0 && margin <= loss));
@@ -148,6 +155,7 @@ export class Guards {
 
   private async readFlows(venue: Venue, day: Day, nowMs: number): Promise<void> {
     const { account, state } = this;
+    this.wantsFlows = false;
     try {
       for (const flow of await venue.account.cashFlows((state.flowsReadMs ?? nowMs) - FLOWS_OVERLAP_MS)) {
         account.parts.journal.addCashFlow(account.id, flow);

@@ -1,5 +1,5 @@
 import { barsNeeded } from "../../core/explain.ts";
-import { formatMinute, MINUTE_MS, parseTimeFrame, type TimeFrame } from "../../core/time.ts";
+import { MINUTE_MS, parseTimeFrame, type TimeFrame } from "../../core/time.ts";
 import type { Balance, Reason, Side, TradingAccount } from "../../exchanges/port.ts";
 import { messageOf } from "../../platform/errors.ts";
 import type { Logger } from "../../platform/logs.ts";
@@ -9,10 +9,10 @@ import type { Target } from "../pair/own-order.ts";
 import type { Pair } from "../pair/pair.ts";
 import { restingTargets } from "../pair/steering.ts";
 import type { Venue } from "../venues.ts";
-import type { BotView } from "../views.ts";
-import { decimal, describePosition, money } from "../wording.ts";
 import { Decider } from "./decider.ts";
+import { Diary } from "./diary.ts";
 import { Market, type MarketListener } from "./market.ts";
+import { mayAddRisk } from "./status.ts";
 
 const HOURLY: TimeFrame = { minutes: 60, offset: 0 };
 
@@ -29,11 +29,6 @@ export interface BotRecord {
   historyStart?: number | undefined;
 }
 
-export interface Status {
-  state: BotView["state"];
-  why: string;
-}
-
 export interface Inputs {
   lastPrice: number | undefined;
   balance: Balance | undefined;
@@ -44,6 +39,7 @@ export class Bot implements MarketListener {
   readonly pair: Pair;
   readonly record: BotRecord;
   readonly market: Market;
+  readonly diary = new Diary(this);
   log: Logger;
   /** Why its file cannot be traded by. It then keeps its exits by its last good settings. */
   fault: string | undefined;
@@ -51,14 +47,13 @@ export class Bot implements MarketListener {
   isRetiring = false;
   decider: Decider | undefined;
   /** The latest decision. */
-  latest: { atMs: number; targets: Target[]; refused: ReadonlyMap<string, string>; text: string } | undefined;
+  latest: { atMs: number; targets: Target[] } | undefined;
   private need: { frame: TimeFrame; barsNeeded: number };
   private due: "decision" | "retry" | undefined = "decision";
   private decided = { revision: -1, mayAdd: false };
   /** The side of an order that the exchange found to cross. */
   private crossedSide: Side | undefined;
   private needsRules = false;
-  private notedStatus = "";
 
   constructor(pair: Pair, record: BotRecord) {
     this.pair = pair;
@@ -93,7 +88,15 @@ export class Bot implements MarketListener {
 
   /** Some strategies close on a signal and rest no exit. */
   get wantsNoExit(): boolean {
-    return !this.lacksBars() && this.latest?.targets.some((target) => target.closes) === false;
+    return !this.lacksBars && this.latest?.targets.some((target) => target.closes) === false;
+  }
+
+  get barsNeeded(): number {
+    return this.need.barsNeeded;
+  }
+
+  get lacksBars(): boolean {
+    return (this.market.history?.count ?? 0) < this.barsNeeded;
   }
 
   get loading(): Promise<void> | undefined {
@@ -161,43 +164,6 @@ export class Bot implements MarketListener {
     this.market.close();
   }
 
-  status(): Status {
-    const { pair, record, market } = this;
-    const { problem } = pair.account;
-    if (!record.isUsable) return { state: this.settings.is_runing ? "stopped" : "paused", why: this.fault ?? "" };
-    if (!this.isPlaying) return { state: "paused", why: record.hold ?? "" };
-    if (market.isDelisted)
-      return { state: "stopped", why: `${pair.symbol} is not listed on the exchange, or has no price` };
-    if (!pair.isChecked && problem) return { state: "stopped", why: problem };
-    if (!pair.isChecked || (!market.history && !market.failure) || (market.loading && !market.failure)) {
-      return { state: "starting", why: "reading the exchange and its candles" };
-    }
-    const restriction = this.restriction();
-    if (restriction) return { state: "exits_only", why: restriction };
-    if (pair.ledger.book.halted)
-      return { state: "exits_only", why: "its last trade set off a pause; play it to carry on" };
-    if (pair.watch.isOutOfSync) return { state: "exits_only", why: problem ?? "it is out of sync with the exchange" };
-    const count = market.history?.count ?? 0;
-    const short = `the pair has ${count} bars of the ${this.need.barsNeeded} that the strategy needs, so orders wait`;
-    return { state: "running", why: this.lacksBars() ? short : "" };
-  }
-
-  /** Logs and records the status when it has changed, and tells the owner of trouble that is the bot's own. */
-  noteStatus(): void {
-    const { pair } = this;
-    const { state, why } = this.status();
-    const text = `${state.replace("_", " ")}${why && `: ${why}`}`;
-    if (text === this.notedStatus || state === "starting") return;
-    this.notedStatus = text;
-    pair.record({ kind: "state", state, why, historyStart: this.record.historyStart });
-    const isAccountWide = why === pair.account.problem || why === pair.account.restriction(true) || this.isRetiring;
-    if ((state !== "stopped" && state !== "exits_only") || isAccountWide) this.log.info(`The bot is ${text}`);
-    else
-      pair.alert(
-        state === "stopped" ? `The bot has stopped: ${why}` : `The bot adds no risk and keeps its exits: ${why}`,
-      );
-  }
-
   /** Gets the history and the trader that the settings need. A paused bot has them too, for its chart. */
   prepare(venue: Venue): void {
     const { pair, record, market } = this;
@@ -225,10 +191,10 @@ export class Bot implements MarketListener {
   }
 
   onMinute(opensBar: boolean): void {
-    const { decider, lastClose, latest } = this;
+    const { decider, lastClose } = this;
     if (!decider || !this.isPlaying || lastClose === undefined) return;
     // An entry that a limit or stale prices kept back gets another chance each minute.
-    const mayHaveRoom = (latest?.refused.size ?? 0) > 0 || this.decided.mayAdd !== this.mayAdd();
+    const mayHaveRoom = this.diary.refused.size > 0 || this.decided.mayAdd !== mayAddRisk(this);
     if (opensBar || mayHaveRoom || decider.isAlarmed(lastClose)) this.due = "decision";
     else if (decider.hasHeldOrders) this.due ??= "retry";
     else return;
@@ -245,7 +211,7 @@ export class Bot implements MarketListener {
 
   isDue(): boolean {
     const { decided, pair } = this;
-    if (decided.revision !== pair.ledger.revision || decided.mayAdd !== this.mayAdd()) this.due = "decision";
+    if (decided.revision !== pair.ledger.revision || decided.mayAdd !== mayAddRisk(this)) this.due = "decision";
     return this.due !== undefined;
   }
 
@@ -267,9 +233,10 @@ export class Bot implements MarketListener {
       this.prepare(venue);
     }
     this.crossedSide = undefined;
+    const { funds } = pair.account;
     const wantsQuote = crossedSide !== undefined || market.isBehind;
     const quote = wantsQuote ? await venue.prices.quote(pair.symbol).catch(() => undefined) : undefined;
-    const balance = this.due === "decision" && this.mayAdd() ? await pair.account.funds() : pair.account.balance;
+    const balance = this.due === "decision" && mayAddRisk(this) ? await funds.current(venue.account) : funds.balance;
     // The side of the book that the order met stands in for the last price, so the order is held, not sent again.
     const quoted = quote && (crossedSide === "buy" ? quote.bid : crossedSide === "sell" ? quote.ask : quote.last);
     return { lastPrice: quoted, balance };
@@ -279,7 +246,7 @@ export class Bot implements MarketListener {
   decide(venue: Venue, { lastPrice: quoted, balance }: Inputs): Target[] {
     const { decider, pair, market } = this;
     const { ledger } = pair;
-    const mayAdd = this.mayAdd();
+    const mayAdd = mayAddRisk(this);
     const lastPrice = quoted ?? (venue.isPaper ? this.lastClose : pair.price());
     const isRetry = this.isDue() && this.due === "retry";
     this.due = undefined;
@@ -287,48 +254,22 @@ export class Bot implements MarketListener {
     if (!decider || lastPrice === undefined) return restingTargets(ledger, true);
 
     const minute = market.history ? market.nextMinute : Math.floor(venue.prices.now() / MINUTE_MS);
-    const levelsBefore = this.announcesLevels() && JSON.stringify(decider.levels());
-    const memoryBefore = ledger.book.halted || ledger.book.stopMoved;
-    const targets = isRetry ? decider.retryHeld(lastPrice) : decider.decide({ minute, lastPrice, balance, mayAdd });
-    if (memoryBefore !== (ledger.book.halted || ledger.book.stopMoved)) pair.save();
-    if (this.lacksBars()) {
+    const alert = decider.trader.strategy.readsAlerts
+      ? pair.account.parts.latestAlert(this.name, pair.symbol)
+      : undefined;
+    const situation = { minute, lastPrice, balance, mayAdd, alert };
+    const { halted, stopMoved } = ledger.book;
+    const targets = isRetry ? decider.retryHeld(lastPrice) : decider.decide(situation);
+    if (halted !== ledger.book.halted || stopMoved !== ledger.book.stopMoved) pair.save();
+    if (this.lacksBars) {
       // Without its level the strategy wants no exit, but the one that rests is still the best there is.
-      const kept = restingTargets(ledger, true).filter(
-        ({ slot, closes }) => closes && slot !== ledger.book.stopLoss.name,
-      );
-      targets.push(...kept.filter(({ slot }) => !targets.some((target) => target.slot === slot)));
+      const isMissed = ({ slot, closes }: Target): boolean =>
+        closes && slot !== ledger.book.stopLoss.name && !targets.some((target) => target.slot === slot);
+      targets.push(...restingTargets(ledger, true).filter(isMissed));
     }
-
-    const slots = ledger.book.slots.filter(
-      (slot) => slot.reason !== "not wanted" || ledger.book.entries.includes(slot),
-    );
-    const reasons = slots.map((slot) => `${slot.name}: ${decider.explain(slot)}`).join("; ");
-    const text = `${market.history?.end} ${reasons}`;
-    if (text !== this.latest?.text) {
-      const wallet = balance ? `, wallet ${money(balance.wallet)}` : "";
-      const position = describePosition(ledger.size, ledger.entryPrice);
-      this.log.info(
-        `Decided for ${formatMinute(minute)} at price ${decimal(lastPrice)}, ${position}${wallet}. ${reasons}`,
-      );
-    }
-    if (levelsBefore && this.latest && levelsBefore !== JSON.stringify(decider.levels()) && text !== this.latest.text) {
-      pair.notify(
-        `Levels: ${decider
-          .levels()
-          .map(({ name, price }) => `${name} ${decimal(price)}`)
-          .join(", ")}`,
-      );
-    }
-    this.latest = { atMs: pair.now(), targets, refused: this.latest?.refused ?? new Map(), text };
+    this.diary.noteDecision(decider, situation);
+    this.latest = { atMs: pair.now(), targets };
     return targets;
-  }
-
-  noteLimits(refused: ReadonlyMap<string, string>): void {
-    if (!this.latest) return;
-    for (const [slot, breach] of refused) {
-      if (!this.latest.refused.has(slot)) this.log.warn(`The entry ${slot} is not placed: ${breach}`);
-    }
-    this.latest.refused = refused;
   }
 
   /** Leverage changes no size, so a failure to set it holds no order back. */
@@ -343,26 +284,6 @@ export class Bot implements MarketListener {
     } catch (error) {
       this.log.warn(`Could not set the leverage to ${leverage}: ${messageOf(error)}`);
     }
-  }
-
-  private announcesLevels(): boolean {
-    return this.settings.tg_notification.notification_zz_new_level && this.decider?.trader.strategy.kind === "trend";
-  }
-
-  private lacksBars(): boolean {
-    return (this.market.history?.count ?? 0) < this.need.barsNeeded;
-  }
-
-  private mayAdd(): boolean {
-    return this.restriction() === undefined;
-  }
-
-  private restriction(): string | undefined {
-    const { pair, market } = this;
-    const own = this.fault ?? pair.account.restriction(pair.ledger.size === 0);
-    if (own !== undefined) return own;
-    if (!market.history) return `its candles cannot be loaded: ${market.failure}`;
-    return market.isStale ? `prices are stale: no candle has come since ${formatMinute(market.nextMinute)}` : undefined;
   }
 
   private historyNeed(): { frame: TimeFrame; barsNeeded: number } {

@@ -3,7 +3,7 @@ import { explainSlot } from "../../core/explain.ts";
 import { NO_LEVEL } from "../../core/indicators.ts";
 import { type Instrument, toPrice, toQuantity, toTicks } from "../../core/instrument.ts";
 import type { Order, Slot } from "../../core/slot.ts";
-import { Moment } from "../../core/strategy.ts";
+import { type Alert, Moment } from "../../core/strategy.ts";
 import type { TimeFrame } from "../../core/time.ts";
 import { Trader } from "../../core/trader.ts";
 import type { Balance } from "../../exchanges/port.ts";
@@ -29,6 +29,8 @@ export interface Situation {
   lastPrice: number;
   balance: Balance | undefined;
   mayAdd: boolean;
+  /** The latest, for a strategy that reads them. */
+  alert: Alert | undefined;
 }
 
 /** The tester's `Trader`, run over a pair's ledger: from what rests to what should. */
@@ -55,13 +57,14 @@ export class Decider {
     return this.trader.isAlarmed(toTicks(lastPrice, this.setup.instrument));
   }
 
-  decide({ minute, lastPrice, balance, mayAdd }: Situation): Target[] {
+  decide({ minute, lastPrice, balance, mayAdd, alert }: Situation): Target[] {
     const { trader, ledger } = this;
     const { history, instrument } = this.setup;
-    if (history && history.count !== this.indicators.bars.close.length) {
-      this.indicators = new GrowingIndicators(history.bars, this.indicators);
-      trader.follow(this.indicators);
-    }
+    const hasGrown = history !== undefined && history.count !== this.indicators.bars.close.length;
+    if (hasGrown) this.indicators = new GrowingIndicators(history.bars, this.indicators);
+    // An alert is acted on as it comes, where the tester waits for the minute's end.
+    const alerts = alert ? [{ ...alert, minute: Math.min(alert.minute, minute) }] : [];
+    if (hasGrown || trader.strategy.readsAlerts) trader.follow(this.indicators, alerts);
     if (ledger.isInherited) {
       for (const entry of trader.entries) if (entry.side === trader.book.side) entry.slot.filled = true;
     }
@@ -117,8 +120,8 @@ export class Decider {
       if (!target || (target.type === "market" && targets.some((each) => each.type === "market"))) continue;
       if (stopLossId) {
         const percent = target.side === "buy" ? book.rules.stopLossLong : book.rules.stopLossShort;
-        const setsStop = percent > 0 && !target.reduceOnly;
-        target.hints = setsStop ? { rank, stopLoss: { percent, clientId: stopLossId() } } : { rank };
+        const stopLoss = percent > 0 && !target.reduceOnly ? { percent, clientId: stopLossId() } : undefined;
+        target.hints = { rank, taker: slot.resting.taker, stopLoss };
       }
       targets.push(target);
     }

@@ -1,9 +1,11 @@
 import type { Series } from "../../core/averages.ts";
 import type { Bars } from "../../core/bars.ts";
-import { type AverageSpec, Indicators } from "../../core/indicators.ts";
+import { type AverageSpec, Indicators, type MaType } from "../../core/indicators.ts";
 
 /** After this many lengths, what came before weighs less in any average than a double can hold. */
 const MEMORY_LENGTHS = 40;
+/** These read nothing outside their window. */
+const WINDOWED: readonly MaType[] = ["SMA", "WMA", "H", "L", "DMA"];
 
 function tailOf(bars: Bars, from: number): Bars {
   const { open, high, low, close, frame, first } = bars;
@@ -31,7 +33,7 @@ export class GrowingIndicators extends Indicators {
     const known = this.averages.get(key) ?? { values: new Float64Array(0), count: 0 };
     this.averages.set(key, known);
     if (known.count < count) {
-      const from = Math.max(0, known.count - MEMORY_LENGTHS * spec.len);
+      const from = Math.max(0, known.count - (WINDOWED.includes(spec.type) ? 2 : MEMORY_LENGTHS) * spec.len);
       const recent = new Indicators(tailOf(this.bars, from)).average(spec);
       if (known.values.length < count) {
         const roomier = new Float64Array(count + (count >> 3) + 16);

@@ -52,7 +52,7 @@ function addition(pair: Pair, side: Side, size: number, price: number): Target {
     order: (quantity - Math.max(0, -ledger.size * signOf(side))) * price,
     position: exposure * price,
     total: account.notional(pair) + exposure * price,
-    margin: account.balance?.margin ?? 0,
+    margin: account.funds.balance?.margin ?? 0,
   });
   const restriction = account.restriction(false);
   const refuse = (status: ErrorStatus, why: string): AppError =>
@@ -74,7 +74,7 @@ export async function marketOrder(pair: Pair, request: MarketRequest, asker: Ask
   // The limits need the balance and the other pairs as they are now. A reduction needs neither, so it goes on regardless.
   const accountFailure = request.reduceOnly
     ? undefined
-    : await account.pass().then(
+    : await account.link.pass().then(
         () => undefined,
         (error: unknown) => error,
       );

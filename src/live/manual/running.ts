@@ -29,7 +29,7 @@ export async function pauseBots(
     bot.record.withdraws ||= cancelEntries;
     if (!bot.isPlaying) continue;
     bot.log.info(`${by} paused the bot`);
-    bot.pair.record({ kind: "pause", by });
+    bot.pair.record({ kind: "pause", by, withdraws: bot.record.withdraws });
   }
   // A pause must work even when the file cannot be written, and for a pair that the file no longer names.
   const failure = roster.saveRunning(strategy, false);
@@ -75,7 +75,7 @@ export async function playBots(roster: Roster, strategy: string, bots: readonly 
     bot.pair.record({ kind: "play", by });
   }
   const done = new AbortController();
-  const started = account.settled().then(() => Promise.all(bots.map(({ pair }) => pair.settled())));
+  const started = account.link.settled().then(() => Promise.all(bots.map(({ pair }) => pair.settled())));
   await Promise.race([started, sleep(account.parts.clock, PLAY_WAIT_MS, done.signal)]);
   done.abort();
 }

@@ -28,7 +28,7 @@ export async function repeat<Result>(
   const { account } = pair;
   const endMs = pair.now() + PATIENCE_MS;
   for (let round = 0; ; round++) {
-    const venue = await account.ready();
+    const venue = await account.link.ready();
     let failure: string | undefined;
     const result = await pair
       .exclusive(async () => {
@@ -38,7 +38,7 @@ export async function repeat<Result>(
       .finally(() => pair.wake());
     if (result !== undefined) {
       await pair.idle();
-      await account.funds();
+      await account.funds.current(venue.account);
       return result;
     }
     if (pair.now() >= endMs || account.isClosed)

@@ -27,6 +27,8 @@ function isSameKind(order: OwnOrder, target: Target): boolean {
 }
 
 function isUnchanged(order: OwnOrder, target: Target): boolean {
+  // On paper an order can rest across the market, and only takes when it is sent again.
+  if (target.hints?.taker) return false;
   const samePrice = nearlyEqual(order.price ?? 0, target.price ?? 0);
   return isSameKind(order, target) && samePrice && nearlyEqual(remainingOf(order), target.quantity);
 }

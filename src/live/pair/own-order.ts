@@ -34,8 +34,6 @@ export interface OwnOrder extends Omit<Target, "closes" | "hints"> {
   filledInTrade?: number;
   /** `LedgerState.adoptedMs` when it was placed. */
   afterAdoptionMs?: number;
-  /** Since when the exchange has been unable to account for it. */
-  puzzlingSinceMs?: number | undefined;
 }
 
 /** Rids a sum of decimal quantities of its binary dust. */

@@ -5,6 +5,7 @@ import type { Logger } from "../../platform/logs.ts";
 import type { Account } from "../account/account.ts";
 import { exposureOf, type Resting } from "../account/limits.ts";
 import type { Bot } from "../bot/bot.ts";
+import { SerialQueue } from "../serial-queue.ts";
 import type { Happening } from "../store/records.ts";
 import type { Venue } from "../venues.ts";
 import { describeOrder } from "../wording.ts";
@@ -37,12 +38,9 @@ export class Pair {
   isChecked = false;
   /** The latest reading: the position, the orders that are not in the ledger, and when. */
   seen: { position: Position | undefined; foreign: Order[]; atMs: number | undefined };
-  /** How many actions have ended. */
-  cycles = 0;
   /** The most that it can hold while admitted orders are on their way, in coins. */
   private reserved = 0;
-  private queue: Promise<unknown> = Promise.resolve();
-  private waiting = 0;
+  private readonly queue = new SerialQueue();
   private isWoken = false;
   private retries = 0;
   private cancelRetry: Cancel | undefined;
@@ -61,7 +59,17 @@ export class Pair {
   }
 
   get isBusy(): boolean {
-    return this.waiting > 0;
+    return this.queue.length > 0;
+  }
+
+  /** Differs once anything has run on the pair. */
+  get activity(): number {
+    return this.isBusy ? Number.NaN : this.queue.ended;
+  }
+
+  /** The latest cycle left something undone. */
+  get isRetrying(): boolean {
+    return this.retries > 0;
   }
 
   /** The exchange's word where the ledger has not caught up with it. */
@@ -89,7 +97,7 @@ export class Pair {
   price(): number | undefined {
     const { position } = this.seen;
     const marked = position && position.entryPrice + position.unrealizedPnl / position.size;
-    return this.account.venue?.tape.price(this.symbol) ?? this.bot?.lastClose ?? marked;
+    return this.account.link.venue?.tape.price(this.symbol) ?? this.bot?.lastClose ?? marked;
   }
 
   /** Foreign orders that could add risk, and those of its own that pass the filter. */
@@ -111,14 +119,14 @@ export class Pair {
 
   /** The ledger may be wrong about an order or the position. */
   isInDoubt(): boolean {
-    const marketsWait = this.account.venue?.isPaper === true;
+    const marketsWait = this.account.link.venue?.isPaper === true;
     const isSure = (order: OwnOrder): boolean => isSteady(order) && (order.type !== "market" || marketsWait);
     return this.needsCheck || this.reconciler.mismatch !== undefined || !this.ledger.orders.every(isSure);
   }
 
   /** Only exits are placed or moved. Resting entries stay, since the trouble is usually over in seconds. */
   isCautious(): boolean {
-    return this.isInDoubt() || this.account.isOutOfSync || this.bot?.isBehind() === true;
+    return this.isInDoubt() || this.account.link.isOutOfSync || this.bot?.isBehind() === true;
   }
 
   /** Another burrow may be trading a pair that no bot here is playing. */
@@ -128,19 +136,19 @@ export class Pair {
 
   /** Runs an action when all earlier ones on the pair have ended. */
   exclusive<Result>(action: () => Promise<Result>): Promise<Result> {
-    if (this.waiting >= MAX_WAITING_ACTIONS) {
+    if (this.queue.length >= MAX_WAITING_ACTIONS) {
       return Promise.reject(
         new AppError(429, `Too many actions are waiting on ${this.symbol}. Try again when they have ended`),
       );
     }
-    return this.enqueue(action);
+    return this.queue.run(action);
   }
 
   /** Asks for a cycle. Any number of calls before it starts make one. */
   wake(): void {
     if (this.isWoken || this.account.isClosed) return;
     this.isWoken = true;
-    void this.enqueue(() => this.cycle());
+    void this.queue.run(() => this.cycle());
   }
 
   requestCheck(): void {
@@ -149,16 +157,17 @@ export class Pair {
   }
 
   /** Resolves when the actions that are waiting now have ended. */
-  async idle(): Promise<void> {
-    await this.queue;
+  idle(): Promise<void> {
+    return this.queue.idle();
   }
 
   async settled(): Promise<void> {
-    while (this.waiting > 0 || this.bot?.loading) await (this.bot?.loading ?? this.queue);
+    while (this.queue.length > 0 || this.bot?.loading) await (this.bot?.loading ?? this.idle());
   }
 
   close(): void {
     this.cancelRetry?.();
+    this.reconciler.close();
     this.bot?.close();
   }
 
@@ -173,7 +182,7 @@ export class Pair {
       throw error;
     } finally {
       this.save();
-      this.account.countPositions();
+      this.account.guards.countPositions();
     }
   }
 
@@ -201,10 +210,8 @@ export class Pair {
       if (order) this.takeOrder(order, event.order);
       else if (!ledger.hasEnded(event.order.clientId)) this.noteForeign(event.order);
       if (order && (ledger.revision !== revision || order.reported > order.counted)) this.wake();
-    } else if (event.type === "fill" && this.isChecked && this.followsOn(event.fill)) {
-      if (this.takeFill(event.fill) && !ledger.hasEnded(event.fill.clientId) && !ledger.find(event.fill.clientId)) {
-        this.needsCheck = true;
-      }
+    } else if (event.type === "fill" && this.followsOn(event.fill)) {
+      this.takeFill(event.fill);
       this.wake();
     } else {
       this.requestCheck();
@@ -228,7 +235,8 @@ export class Pair {
     recordFill(this, fill, ledger.applyFill(fill));
     this.sender.backoff.retryExits();
     this.save();
-    account.noteFill();
+    account.funds.outdate();
+    account.guards.countPositions();
     return true;
   }
 
@@ -246,15 +254,23 @@ export class Pair {
     const { account, ledger } = this;
     if (account.isClosed || ledger.firstSeenMs === 0) return;
     this.savedCursorMs = ledger.fillsReadMs;
-    account.parts.journal.savePair(account.id, this.symbol, () => (account.holds(this) ? ledger.state : undefined));
+    account.parts.journal.savePair(account.id, this.symbol, () => {
+      const current = account.pairs.get(this.symbol)?.ledger;
+      return current?.firstSeenMs ? current.state : undefined;
+    });
   }
 
   record(happening: Happening): void {
     const { account, ledger } = this;
     if (account.isClosed) return;
     const { size, entryPrice } = ledger;
-    const moment = { timeMs: account.exchangeNow(), size, entryPrice, memory: ledger.book.memory() };
-    const event = { ...happening, ...moment, wallet: account.balance?.wallet };
+    const moment = {
+      timeMs: (account.link.venue?.prices ?? account.parts.clock).now(),
+      size,
+      entryPrice,
+      memory: ledger.book.memory(),
+    };
+    const event = { ...happening, ...moment, wallet: account.funds.balance?.wallet };
     account.parts.journal.addEvent(account.id, this.symbol, this.bot?.name, event);
   }
 
@@ -268,12 +284,21 @@ export class Pair {
     this.account.notify(`${name}: ${text}`, this.bot?.settings.tg_notification.id_chat);
   }
 
-  /** Fills are applied in the order they happened. One that cannot come next shows that another has been missed. */
+  /**
+   * Whether a streamed fill can be counted as it comes. Order matters where a position ends, since that frees its filled
+   * entries; so when an earlier fill could have been missed, the exchange's list is read instead.
+   */
   private followsOn(fill: Fill): boolean {
-    const { ledger } = this;
+    const { ledger, account } = this;
+    if (!this.isChecked || this.needsCheck) return false;
+    if (account.link.venue?.isPaper) return true;
+    const order = ledger.find(fill.clientId);
+    if (!order) return account.parts.journal.hasFill(account.id, this.symbol, fill.id);
+    if (fill.timeMs < this.lastFillMs) return false;
     const reducible = Math.max(0, -ledger.size * signOf(fill.side));
-    const overshoots = ledger.find(fill.clientId)?.reduceOnly === true && minus(fill.quantity, reducible) > 0;
-    return !this.needsCheck && fill.timeMs >= this.lastFillMs && !overshoots;
+    if (order.reduceOnly && fill.quantity > reducible) return false;
+    const endsPosition = reducible > 0 && fill.quantity >= reducible;
+    return !endsPosition || !ledger.orders.some((other) => other.side !== fill.side);
   }
 
   private noteForeign(order: Order): void {
@@ -281,23 +306,12 @@ export class Pair {
     this.seen.foreign = order.status === "open" ? [...others, order] : others;
   }
 
-  private enqueue<Result>(action: () => Promise<Result>): Promise<Result> {
-    this.waiting++;
-    const result = this.queue.then(action);
-    const leave = (): void => {
-      this.waiting--;
-      this.cycles++;
-    };
-    this.queue = result.then(leave, leave);
-    return result;
-  }
-
   private async cycle(): Promise<void> {
     this.isWoken = false;
     this.cancelRetry?.();
     const { account } = this;
-    const { venue } = account;
-    if (!venue || !account.isReady || account.isClosed) return;
+    const { venue } = account.link;
+    if (!venue || !account.link.isReady || account.isClosed) return;
     let isDone = false;
     try {
       if (this.isInDoubt()) await this.check(venue).catch((error: unknown) => this.watch.noteFailedCheck(error));
@@ -336,7 +350,7 @@ export class Pair {
     const sendable = wanted.map((target) => keepClosing(this, target));
     const { targets, refused, exposure } = admit(this, sendable);
     this.reserved = exposure;
-    bot.noteLimits(refused);
+    bot.diary.noteLimits(refused);
     const isDone =
       (await this.sender.match(venue.account, targets)) && sendable.every((each, at) => each === wanted[at]);
     if (!isDone) bot.decideAgain();

@@ -1,4 +1,5 @@
 import { type Fill, LOST_REQUEST_MS, type Order, type Position } from "../../exchanges/port.ts";
+import type { Cancel } from "../../platform/clock.ts";
 import type { Venue } from "../venues.ts";
 import { describeOrder, describePosition } from "../wording.ts";
 import { slotOfClientId } from "./client-id.ts";
@@ -17,6 +18,8 @@ export class Reconciler {
   /** The exchange's position, while fills do not add up to it. */
   mismatch: { position: Position | undefined; sinceMs: number } | undefined;
   private readonly pair: Pair;
+  /** The orders that the exchange cannot account for. A timer measures their wait, since the time of day can jump. */
+  private readonly puzzles = new Map<OwnOrder, { isOverdue: boolean; cancel: Cancel }>();
 
   constructor(pair: Pair) {
     this.pair = pair;
@@ -39,6 +42,7 @@ export class Reconciler {
     const { ledger, symbol } = pair;
     const startedMs = prices.now();
     const localMs = pair.now();
+    const overdue = ledger.orders.filter((order) => this.puzzles.get(order)?.isOverdue);
     const isFirstSight = ledger.firstSeenMs === 0;
     if (isFirstSight) {
       const instrument = await prices.instrument(symbol);
@@ -66,9 +70,13 @@ export class Reconciler {
       if (position) pair.log.info(`Found a position: ${describePosition(position.size, position.entryPrice)}`);
     }
     this.comparePosition(position, startedMs, localMs);
+    for (const order of this.puzzles.keys()) {
+      const isSettled = order.state === "open" && order.reported <= order.counted;
+      if (isSettled || !ledger.orders.includes(order)) this.endPuzzle(order);
+    }
     if (!this.mismatch) {
       ledger.fillsReadMs = startedMs;
-      for (const order of ledger.orders) this.giveUpOn(order, localMs);
+      for (const order of overdue) if (this.puzzles.has(order)) this.giveUpOn(order);
     }
 
     for (const order of open) {
@@ -78,6 +86,24 @@ export class Reconciler {
       pair.log.warn(`Took up ${describeOrder({ ...order, slot })}, which was missing from the journal`);
     }
     pair.noteReading(position, open);
+  }
+
+  close(): void {
+    for (const order of this.puzzles.keys()) this.endPuzzle(order);
+  }
+
+  private puzzle(order: OwnOrder): void {
+    const { account } = this.pair;
+    if (this.puzzles.has(order) || account.isClosed) return;
+    const cancel = account.parts.clock.after(LOST_REQUEST_MS, () =>
+      this.puzzles.set(order, { isOverdue: true, cancel }),
+    );
+    this.puzzles.set(order, { isOverdue: false, cancel });
+  }
+
+  private endPuzzle(order: OwnOrder): void {
+    this.puzzles.get(order)?.cancel();
+    this.puzzles.delete(order);
   }
 
   private isStray({ clientId }: Order): boolean {
@@ -94,7 +120,7 @@ export class Reconciler {
     const { ledger } = pair;
     if (!found) {
       if (order.state === "open") order.state = "unconfirmed";
-      order.puzzlingSinceMs ??= pair.now();
+      this.puzzle(order);
       return;
     }
     if (found.status === "open" && order.state !== "filled" && order.state !== "cancelled") {
@@ -105,14 +131,14 @@ export class Reconciler {
       order.ceiling = Math.max(order.ceiling, found.quantity);
     }
     pair.takeOrder(order, found);
-    order.puzzlingSinceMs = order.reported > order.counted ? (order.puzzlingSinceMs ?? pair.now()) : undefined;
+    if (order.reported > order.counted) this.puzzle(order);
+    else this.endPuzzle(order);
   }
 
   /** Ends the doubt over an order that has long been missing, or whose fills never came though the position agrees. */
-  private giveUpOn(order: OwnOrder, readAtMs: number): void {
+  private giveUpOn(order: OwnOrder): void {
     const { ledger, log } = this.pair;
-    if (order.puzzlingSinceMs === undefined || readAtMs - order.puzzlingSinceMs < LOST_REQUEST_MS) return;
-    order.puzzlingSinceMs = undefined;
+    this.endPuzzle(order);
     order.counted = Math.max(order.counted, order.reported);
     ledger.revision++;
     if (order.state === "open") return;

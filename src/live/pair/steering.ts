@@ -64,7 +64,7 @@ export function admit(pair: Pair, wanted: readonly Target[]): Admission {
       order: opening * (target.price ?? price),
       position: exposure * price,
       total: others + exposure * price,
-      margin: account.balance?.margin ?? 0,
+      margin: account.funds.balance?.margin ?? 0,
     });
     if (breach) {
       admission.refused.set(target.slot, breach);

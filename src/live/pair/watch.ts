@@ -1,4 +1,5 @@
 import { messageOf } from "../../platform/errors.ts";
+import { statusOf } from "../bot/status.ts";
 import { counted, describePosition } from "../wording.ts";
 import { isSteady } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
@@ -19,7 +20,12 @@ export class Watch {
   }
 
   get isOutOfSync(): boolean {
-    return this.pair.account.isOutOfSync || this.lasts(this.doubtSinceMs);
+    return this.pair.account.link.isOutOfSync || this.lasts(this.doubtSinceMs);
+  }
+
+  /** Its position lacks the exit that it should have. */
+  get isBare(): boolean {
+    return this.bareSinceMs !== undefined;
   }
 
   /** Why nothing is looking after what the pair holds; undefined when something is, or it holds nothing. */
@@ -30,14 +36,15 @@ export class Watch {
     const held =
       position.size === 0 ? orders : `${describePosition(position.size, position.entryPrice)} with ${orders}`;
     if (!bot) return `${held} has no bot`;
-    const { state, why } = bot.status();
+    const { state, why } = statusOf(bot);
     if (state === "paused" || state === "stopped")
       return `${held} is unmanaged, since the bot is ${state}${why && `: ${why}`}`;
     return this.lasts(this.bareSinceMs) ? `${held} has no exit resting; the bot's log says why` : undefined;
   }
 
   noteFailedCheck(error: unknown): void {
-    if (!this.pair.account.isOutOfSync) this.pair.log.warn(`Could not read ${this.pair.symbol}: ${messageOf(error)}`);
+    if (!this.pair.account.link.isOutOfSync)
+      this.pair.log.warn(`Could not read ${this.pair.symbol}: ${messageOf(error)}`);
   }
 
   review(): void {
@@ -47,7 +54,7 @@ export class Watch {
     const isBare = ledger.size !== 0 && !hasExit && bot?.wantsNoExit !== true;
     this.bareSinceMs = isBare ? (this.bareSinceMs ?? pair.now()) : undefined;
     this.doubtSinceMs = pair.isInDoubt() ? (this.doubtSinceMs ?? pair.now()) : undefined;
-    bot?.noteStatus();
+    bot?.diary.noteStatus();
 
     const unmanaged = bot && pair.position.size !== 0 ? this.unmanaged() : undefined;
     if (unmanaged && !this.toldUnmanaged && !pair.account.isStopping) pair.alert(`The position ${unmanaged}`);
@@ -55,7 +62,7 @@ export class Watch {
 
     // When the whole account is out of sync, it says so once for all its pairs.
     const isOutOfSync = this.lasts(this.doubtSinceMs);
-    if (isOutOfSync && !this.toldOutOfSync && !pair.account.isOutOfSync) {
+    if (isOutOfSync && !this.toldOutOfSync && !pair.account.link.isOutOfSync) {
       pair.alert("Out of sync: its orders or position cannot be confirmed on the exchange. No risk is added meanwhile");
     }
     this.toldOutOfSync = isOutOfSync;

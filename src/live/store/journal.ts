@@ -62,6 +62,13 @@ export class Journal {
     });
   }
 
+  /** Forgets what it held and which bots it had. Its fills and events stay, should it come back. */
+  vacateAccount(id: number): void {
+    this.batch.put(`vacate ${id}`, () => {
+      for (const table of ["live_pairs", "live_bots"]) this.sql(`DELETE FROM ${table} WHERE account = ?`).run(id);
+    });
+  }
+
   forgetAccount(id: number): void {
     this.batch.put(`forget ${id}`, () => {
       this.sql("DELETE FROM live_accounts WHERE id = ?").run(id);

@@ -16,14 +16,33 @@ export interface FillRecord extends Omit<Fill, "kind"> {
   entryPriceAfter: number;
 }
 
+interface StateChange {
+  kind: "state";
+  state: BotView["state"];
+  why: string;
+  /** It comes from the exchange or the network, not from a rule or a file. */
+  outage: boolean;
+  /** While paused, it keeps its entries off the exchange. */
+  withdraws: boolean;
+  historyStart: number | undefined;
+}
+
+export interface WalletChange {
+  timeMs: number;
+  amount: number;
+  /** A fill's realised PnL less its fee, where the others are funding and transfers. */
+  isFill: boolean;
+}
+
 export type Happening =
   /** The settings that the bot trades by from now on. */
   | { kind: "settings"; settings: StrategySettings }
-  | { kind: "state"; state: BotView["state"]; why: string; historyStart: number | undefined }
-  | { kind: "play" | "pause"; by: string }
+  | StateChange
+  | { kind: "play"; by: string }
+  | { kind: "pause"; by: string; withdraws: boolean }
   | { kind: "manual"; by: string; action: string }
   /** burrow was not running from `fromMs` until this event, which carries the position that it had left. */
-  | { kind: "downtime"; fromMs: number }
+  | { kind: "downtime"; fromMs: number; withdrew: boolean }
   /** The position was taken from the exchange, since no fill explained it. */
   | { kind: "adopted" };
 
@@ -92,6 +111,17 @@ export class Records {
       )
       .all(account, symbol, nameKey(strategy));
     return rows.map((row) => JSON.parse(String(row.json)));
+  }
+
+  /** Oldest first. */
+  walletChanges(account: number, sinceMs: number): WalletChange[] {
+    const query = this.database.prepare(`
+      SELECT time_ms, (json ->> 'realizedPnl') - (json ->> 'fee') AS amount, 1 AS is_fill FROM live_fills
+        WHERE account = ?1 AND time_ms >= ?2
+      UNION ALL SELECT time_ms, amount, 0 FROM live_cash_flows WHERE account = ?1 AND time_ms >= ?2
+      ORDER BY time_ms`);
+    const rows = query.all(account, sinceMs);
+    return rows.map((row) => ({ timeMs: Number(row.time_ms), amount: Number(row.amount), isFill: row.is_fill === 1 }));
   }
 
   /** Oldest first. */
