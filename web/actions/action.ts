@@ -1,0 +1,80 @@
+import { type ApiError, asApiError, call, HELD_FOR_APPROVAL, routeOf } from "../api/client.ts";
+import { reloadQueries } from "../api/queries.ts";
+import type { Input, Name, Output } from "../api/types.ts";
+import { Store } from "../store.ts";
+import { t } from "../text/language.ts";
+import type { IconName } from "../ui/icon.tsx";
+import type { Choice } from "../ui/inputs.tsx";
+import { toast, toastFailure } from "../ui/toasts.tsx";
+
+/** One thing to ask before an action. Every answer is text; that of a ticked box is `CHECKED`. */
+export interface Question {
+  label: string;
+  hint?: string;
+  initial?: string;
+  kind?: "number" | "date" | "check" | "long" | "json-files";
+  choices?: readonly Choice[];
+  suggestions?: readonly string[];
+  optional?: boolean;
+}
+
+export const CHECKED = "yes";
+
+/** A call that the user can make, with what they are told and asked first. */
+export interface Action<N extends Name = Name, Key extends string = string> {
+  operation: N;
+  /** On its button. */
+  label: string;
+  icon?: IconName;
+  /** What it acts on, by name. */
+  subject?: string;
+  /** What will happen. An action with this or with questions waits for a yes, as every destructive one does. */
+  explain?: string;
+  /** Whose mode to show, when the input names no account. */
+  account?: string;
+  /** It ends or removes something, so its button is red. */
+  danger?: boolean;
+  questions?: Record<Key, Question>;
+  input(answers: Record<Key, string>): Input<N>;
+  /** What to say once it has worked. */
+  done?: string;
+  after?(reply: Output<N>, answers: Record<Key, string>): void;
+  /** Shows a refusal in place of the dialog. */
+  refused?(error: ApiError): void;
+}
+
+/** Checks an action against its operation's types, then lets it stand in a list with others. */
+export function action<N extends Name, Key extends string = never>(declared: Action<N, Key>): Action {
+  return declared as unknown as Action;
+}
+
+export const askedAction = new Store<Action | undefined>(undefined);
+
+function warningsIn(reply: unknown): string[] {
+  const { warnings } = reply as { warnings?: string[] | Record<string, string[]> | null };
+  if (Array.isArray(warnings)) return warnings;
+  return Object.entries(warnings ?? {}).flatMap(([name, lines]) => lines.map((line) => `${name}: ${line}`));
+}
+
+/** Makes the call and tells its outcome. A refusal is thrown, for the caller to show. */
+export async function perform(action: Action, answers: Record<string, string>, idempotencyKey?: string): Promise<void> {
+  try {
+    const reply = await call(action.operation, action.input(answers), idempotencyKey);
+    const warnings = warningsIn(reply);
+    const isRead = routeOf(action.operation).effect === "read";
+    if (warnings.length > 0 || !isRead)
+      toast(warnings.length > 0 ? "warning" : "good", action.done ?? t("Done"), warnings);
+    action.after?.(reply, answers);
+  } catch (cause) {
+    const error = asApiError(cause);
+    if (error.status !== HELD_FOR_APPROVAL) throw error;
+    toast("info", error.message);
+  } finally {
+    reloadQueries();
+  }
+}
+
+export async function start(action: Action): Promise<void> {
+  if (action.explain || action.questions || routeOf(action.operation).effect === "destructive") askedAction.set(action);
+  else await perform(action, {}).catch(action.refused ?? toastFailure);
+}

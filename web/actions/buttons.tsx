@@ -1,0 +1,108 @@
+import { type KeyboardEvent, type ReactElement, type ToggleEvent, useId, useRef, useState } from "react";
+import { mayCall } from "../api/session.ts";
+import { t } from "../text/language.ts";
+import { Button, type ButtonProps } from "../ui/button.tsx";
+import { type Action, start } from "./action.ts";
+
+interface ActionButtonProps extends Omit<ButtonProps, "onClick"> {
+  action: Action;
+  iconOnly?: boolean;
+}
+
+export function ActionButton({ action, iconOnly, disabled, ...rest }: ActionButtonProps): ReactElement {
+  const [isBusy, setIsBusy] = useState(false);
+  const isAllowed = mayCall(action.operation);
+  const name = action.subject ? `${action.label}: ${action.subject}` : action.label;
+
+  async function run(): Promise<void> {
+    if (isBusy) return;
+    setIsBusy(true);
+    await start(action);
+    setIsBusy(false);
+  }
+
+  return (
+    <Button
+      icon={action.icon}
+      aria-busy={isBusy}
+      disabled={disabled || !isAllowed}
+      onClick={run}
+      {...(iconOnly && { kind: "quiet", label: name })}
+      {...(!isAllowed && { title: t("Your token's scope does not allow this.") })}
+      {...rest}
+    >
+      {!iconOnly && action.label}
+    </Button>
+  );
+}
+
+const GAP_PX = 4;
+
+/** The less common actions, behind one button. */
+export function ActionMenu({
+  subject,
+  actions,
+  kind,
+}: {
+  subject?: string;
+  actions: (Action | false | null | undefined)[];
+  kind?: "quiet";
+}): ReactElement {
+  const id = useId();
+  const opener = useRef<HTMLButtonElement>(null);
+  const menu = useRef<HTMLDivElement>(null);
+  const [isOpen, setIsOpen] = useState(false);
+  const offered = actions.filter((action) => !!action);
+
+  function place({ newState, currentTarget: { style } }: ToggleEvent<HTMLElement>): void {
+    setIsOpen(newState === "open");
+    const box = opener.current?.getBoundingClientRect();
+    if (!box) return;
+    const { clientWidth, clientHeight } = document.documentElement;
+    const opensUp = box.top > clientHeight * 0.6;
+    const opensLeft = box.left > clientWidth / 2;
+    style.top = opensUp ? "auto" : `${box.bottom + GAP_PX}px`;
+    style.bottom = opensUp ? `${clientHeight - box.top + GAP_PX}px` : "auto";
+    style.left = opensLeft ? "auto" : `${Math.min(box.left, clientWidth / 4)}px`;
+    style.right = opensLeft ? `${clientWidth - box.right}px` : "auto";
+  }
+
+  function step(event: KeyboardEvent): void {
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!isOpen || !move) return;
+    event.preventDefault();
+    const items = [...(menu.current?.querySelectorAll<HTMLElement>("button:enabled") ?? [])];
+    items.at((items.indexOf(event.target as HTMLElement) + move) % items.length)?.focus();
+  }
+
+  return (
+    <>
+      <Button
+        ref={opener}
+        kind={kind}
+        icon="more"
+        label={subject ? `${t("More")}: ${subject}` : t("More")}
+        popoverTarget={id}
+        onKeyDown={step}
+      />
+      <div ref={menu} id={id} popover="auto" className="menu" onBeforeToggle={place}>
+        {isOpen &&
+          offered.map((action) => (
+            <Button
+              key={action.label}
+              kind="quiet"
+              className={action.danger ? "loss" : ""}
+              disabled={!mayCall(action.operation)}
+              onKeyDown={step}
+              onClick={() => {
+                menu.current?.hidePopover();
+                void start(action);
+              }}
+            >
+              {action.label}
+            </Button>
+          ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,140 @@
+import { type ReactElement, useEffect, useId, useRef, useState } from "react";
+import { type ApiError, asApiError, NO_ANSWER, preview, routeOf } from "../api/client.ts";
+import { useQuery } from "../api/queries.ts";
+import type { JsonObject } from "../api/types.ts";
+import { useStore } from "../store.ts";
+import { t } from "../text/language.ts";
+import { Button } from "../ui/button.tsx";
+import { Form } from "../ui/inputs.tsx";
+import { GeneratedMark, ModeBadge } from "../ui/marks.tsx";
+import { Notice } from "../ui/states.tsx";
+import { type Action, askedAction, perform } from "./action.ts";
+import { initialAnswers, isAnswered, QuestionField } from "./questions.tsx";
+
+const TYPING_PAUSE_MS = 250;
+
+export function ActionHost(): ReactElement | undefined {
+  const action = useStore(askedAction);
+  return action && <ActionDialog key={action.operation} action={action} />;
+}
+
+interface Foreseen {
+  /** The input that it is about, as JSON. */
+  json: string;
+  text?: string | null;
+  error?: ApiError;
+}
+
+/** The server's own account of what the call would do, asked again as the answers change. */
+function useForesight(action: Action, json: string | undefined): Foreseen | undefined {
+  const [foreseen, setForeseen] = useState<Foreseen>();
+  useEffect(() => {
+    if (json === undefined) return;
+    let isWanted = true;
+    async function ask(json: string): Promise<void> {
+      const outcome = await preview(action.operation, JSON.parse(json)).then(
+        (text) => ({ text }),
+        (error) => ({ error: asApiError(error) }),
+      );
+      if (isWanted) setForeseen({ json, ...outcome });
+    }
+    const timer = setTimeout(ask, action.questions ? TYPING_PAUSE_MS : 0, json);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [action, json]);
+  return json === undefined ? undefined : foreseen;
+}
+
+const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+function ActionDialog({ action }: { action: Action }): ReactElement {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  const [answers, setAnswers] = useState(() => initialAnswers(action.questions));
+  const [failure, setFailure] = useState<ApiError>();
+  const [isBusy, setIsBusy] = useState(false);
+  const key = useRef(newKey());
+
+  const isDestructive = routeOf(action.operation).effect === "destructive";
+  const input: JsonObject | undefined =
+    isDestructive && isAnswered(action.questions, answers) ? action.input(answers) : undefined;
+  const json = JSON.stringify(input) as string | undefined;
+  const foreseen = useForesight(action, json);
+  const isForeseen = json === undefined || foreseen?.json === json;
+  const account = useQuery("get_balances", {}).data?.find((one) => one.account === (input?.account ?? action.account));
+  const error = failure ?? foreseen?.error;
+  // An editor shows a refusal at its fields, so its dialog opens only once the values are known to be good.
+  const isShown = !action.refused || (isForeseen && !error);
+
+  useEffect(() => {
+    if (isShown) dialog.current?.showModal();
+    if (!error || !action.refused) return;
+    askedAction.set(undefined);
+    action.refused(error);
+  }, [isShown, error, action]);
+
+  async function submit(): Promise<void> {
+    if (isBusy || !isForeseen) return;
+    setIsBusy(true);
+    try {
+      await perform(action, answers, isDestructive ? key.current : undefined);
+      dialog.current?.close();
+    } catch (cause) {
+      const refusal = asApiError(cause);
+      // Without an answer the call may have run, so a repeat carries the same key and cannot double it.
+      if (refusal.status !== NO_ANSWER && refusal.status < 502) key.current = newKey();
+      setFailure(refusal);
+    }
+    setIsBusy(false);
+  }
+
+  return (
+    <dialog
+      ref={dialog}
+      aria-labelledby={titleId}
+      className={account?.mode}
+      onClose={() => askedAction.set(undefined)}
+      onCancel={(event) => isBusy && event.preventDefault()}
+    >
+      <Form className="stack" onSubmit={submit}>
+        <h2 id={titleId}>{action.subject ? `${action.label}: ${action.subject}` : action.label}</h2>
+        {account && (
+          <p className="row">
+            <ModeBadge mode={account.mode} />
+            {account.account}
+            <span className="muted">{account.mode === "live" ? t("Real money") : t("No real money")}</span>
+            <GeneratedMark when={account.generated_prices} />
+          </p>
+        )}
+        {action.explain && <p>{action.explain}</p>}
+        {Object.entries(action.questions ?? {}).map(([name, question]) => (
+          <QuestionField
+            key={name}
+            question={question}
+            value={answers[name] ?? ""}
+            onChange={(value) => {
+              setAnswers((now) => ({ ...now, [name]: value }));
+              setFailure(undefined);
+            }}
+          />
+        ))}
+        {(foreseen?.text || !isForeseen) && (
+          <p className="preview" aria-live="polite" aria-busy={!isForeseen}>
+            {foreseen?.text ?? t("Working out what this would do…")}
+          </p>
+        )}
+        {error && <Notice tone="danger">{error.message}</Notice>}
+        <div className="row end">
+          <Button disabled={isBusy} onClick={() => dialog.current?.close()}>
+            {t("Back")}
+          </Button>
+          <Button type="submit" kind={action.danger ? "danger" : "primary"} disabled={!isForeseen} aria-busy={isBusy}>
+            {action.label}
+          </Button>
+        </div>
+      </Form>
+    </dialog>
+  );
+}

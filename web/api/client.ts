@@ -1,0 +1,103 @@
+import type { Route, Routes } from "../../src/api/catalog.ts";
+import { Store } from "../store.ts";
+import { t } from "../text/language.ts";
+import type { Input, JsonObject, Name, Output } from "./types.ts";
+
+export interface Fault {
+  path: string;
+  message: string;
+}
+
+interface Refusal {
+  error?: string;
+  faults?: Fault[];
+  stale?: boolean;
+}
+
+export const NO_ANSWER = 0;
+export const HELD_FOR_APPROVAL = 202;
+
+export class ApiError extends Error {
+  readonly status: number;
+  readonly faults: Fault[];
+  /** The file changed after it was read. */
+  readonly stale: boolean;
+
+  constructor(status: number, { error, faults = [], stale = false }: Refusal) {
+    super(error ?? `HTTP ${status}`);
+    this.status = status;
+    this.faults = faults;
+    this.stale = stale;
+  }
+}
+
+export function asApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  return new ApiError(400, { error: error instanceof Error ? error.message : String(error) });
+}
+
+/** Counts the replies that asked for a credential. */
+export const credentialRefusals = new Store(0);
+let routes: Routes | undefined;
+
+export async function request<Reply>(path: string, body?: unknown, headers: HeadersInit = {}): Promise<Reply> {
+  const post = {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "content-type": "application/json", ...headers },
+  };
+  let response: Response;
+  let value: unknown;
+  try {
+    response = await fetch(path, body === undefined ? {} : post);
+    value = await (response.headers.get("content-type")?.includes("json") ? response.json() : response.text());
+  } catch {
+    throw new ApiError(NO_ANSWER, { error: t("burrow did not answer. Check that it is running, then try again.") });
+  }
+  if (response.status === 401) credentialRefusals.set(credentialRefusals.get() + 1);
+  if (response.status === HELD_FOR_APPROVAL) {
+    throw new ApiError(HELD_FOR_APPROVAL, { error: t("Nothing was done yet: the owner must approve it.") });
+  }
+  if (!response.ok) throw new ApiError(response.status, typeof value === "object" && value ? value : {});
+  return value as Reply;
+}
+
+export async function loadRoutes(): Promise<void> {
+  routes ??= await request<Routes>("/api/routes");
+}
+
+export function routeOf(name: Name): Route {
+  if (!routes) throw new Error("The routes are not loaded yet");
+  return routes[name];
+}
+
+function address(name: Name, input: JsonObject): { url: string; body: unknown } {
+  const { method, path, body } = routeOf(name);
+  const url = path.replace(/\{(\w+)\}/g, (_, key: string) => encodeURIComponent(String(input[key])));
+  const others = Object.entries(input).filter(
+    ([key, value]) => value !== undefined && key !== body && !path.includes(`{${key}}`),
+  );
+  if (method === "POST" && !body) return { url, body: Object.fromEntries(others) };
+  const texts = others.map(([key, value]) => [key, typeof value === "string" ? value : JSON.stringify(value)]);
+  const query = texts.length > 0 ? `?${new URLSearchParams(texts)}` : "";
+  return { url: url + query, body: body && (input[body] ?? null) };
+}
+
+/** Where a reading operation answers, for a download link. */
+export function urlOf<N extends Name>(name: N, input: Input<N>): string {
+  return address(name, input).url;
+}
+
+export function call<N extends Name>(name: N, input: Input<N>, idempotencyKey?: string): Promise<Output<N>> {
+  const { url, body } = address(name, input);
+  return request(url, body, idempotencyKey ? { "idempotency-key": idempotencyKey } : {});
+}
+
+/** What the server says that a call would do, in money terms. It runs nothing. */
+export async function preview(name: Name, input: JsonObject): Promise<string | null> {
+  return (await request<{ text: string | null }>(`/api/preview/${name}`, input)).text;
+}
+
+export function reportUrl(path: string): string {
+  return `/tester-report/${path.split("/").map(encodeURIComponent).join("/")}`;
+}

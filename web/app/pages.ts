@@ -1,0 +1,63 @@
+import { type ComponentType, lazy } from "react";
+import { OverviewPage } from "../pages/overview/page.tsx";
+import type { Phrase } from "../text/language.ts";
+import type { IconName } from "../ui/icon.tsx";
+
+/** Each page but the first is fetched when it is first opened. */
+export const PAGES: Record<string, ComponentType> = {
+  "/": OverviewPage,
+  "/bot": lazy(() => import("../pages/bot/page.tsx")),
+  "/trading": lazy(() => import("../pages/trading/page.tsx")),
+  "/strategies": lazy(() => import("../pages/strategies/list-page.tsx")),
+  "/strategies/edit": lazy(() => import("../pages/strategies/edit-page.tsx")),
+  "/accounts": lazy(() => import("../pages/accounts/list-page.tsx")),
+  "/accounts/edit": lazy(() => import("../pages/accounts/edit-page.tsx")),
+  "/tester/settings": lazy(() => import("../pages/tester/settings/list-page.tsx")),
+  "/tester/settings/edit": lazy(() => import("../pages/tester/settings/edit-page.tsx")),
+  "/tester/run": lazy(() => import("../pages/tester/run/page.tsx")),
+  "/tester/run/config": lazy(() => import("../pages/tester/run/config-page.tsx")),
+  "/tester/results": lazy(() => import("../pages/tester/mining/page.tsx")),
+  "/tester/results/periods": lazy(() => import("../pages/tester/mining/robustness-page.tsx")),
+  "/tester/results/runs": lazy(() => import("../pages/tester/reports/runs-page.tsx")),
+  "/tester/results/report": lazy(() => import("../pages/tester/reports/report-page.tsx")),
+  "/tester/results/compare": lazy(() => import("../pages/tester/reports/compare-page.tsx")),
+  "/tester/data": lazy(() => import("../pages/tester/data/page.tsx")),
+  "/tester/files": lazy(() => import("../pages/tester/files/page.tsx")),
+  "/tester/files/snapshot": lazy(() => import("../pages/tester/files/snapshot-page.tsx")),
+  "/access": lazy(() => import("../pages/access/page.tsx")),
+  "/audit": lazy(() => import("../pages/access/audit-page.tsx")),
+  "/logs": lazy(() => import("../pages/system/logs-page.tsx")),
+  "/system": lazy(() => import("../pages/system/status-page.tsx")),
+  "/system/config": lazy(() => import("../pages/system/config-page.tsx")),
+};
+
+export const NAVIGATION: { heading: Phrase; links: [path: string, label: Phrase, icon: IconName][] }[] = [
+  {
+    heading: "Trade",
+    links: [
+      ["/", "Overview", "overview"],
+      ["/trading", "Positions", "candles"],
+      ["/strategies", "Strategies", "sliders"],
+      ["/accounts", "Accounts", "wallet"],
+    ],
+  },
+  {
+    heading: "Tester",
+    links: [
+      ["/tester/settings", "Test settings", "flask"],
+      ["/tester/run", "Run", "play"],
+      ["/tester/results", "Results", "grid"],
+      ["/tester/data", "Candles", "calendar"],
+      ["/tester/files", "Files", "folder"],
+    ],
+  },
+  {
+    heading: "Control",
+    links: [
+      ["/access", "Access", "key"],
+      ["/audit", "Audit log", "shield"],
+      ["/logs", "Logs", "lines"],
+      ["/system", "System", "server"],
+    ],
+  },
+];

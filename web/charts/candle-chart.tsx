@@ -1,0 +1,157 @@
+import {
+  type AutoscaleInfo,
+  CandlestickSeries,
+  type CreatePriceLineOptions,
+  createChart,
+  createSeriesMarkers,
+  type ISeriesApi,
+  LineStyle,
+  type SeriesMarker,
+  type UTCTimestamp,
+} from "lightweight-charts";
+import { type ReactElement, useEffect, useRef, useState } from "react";
+import type { BotState, Fill, Output } from "../api/types.ts";
+import { colour, theme } from "../app/theme.ts";
+import { useStore } from "../store.ts";
+import { language, t } from "../text/language.ts";
+
+type Bar = Output<"get_bot_bars">[number];
+type Candles = ISeriesApi<"Candlestick">;
+
+const secondsOf = (time: string): UTCTimestamp => (Date.parse(time) / 1000) as UTCTimestamp;
+const sideColour = (side: string): string => colour(side === "Buy" ? "gain" : "loss");
+/** An order further than this from the price would flatten the candles if the scale reached for it. */
+const MAX_REACH = 0.05;
+
+function draw(element: HTMLElement): { candles: Candles; remove(): void } {
+  const [upColor, downColor] = [colour("rising"), colour("falling")];
+  const chart = createChart(element, {
+    autoSize: true,
+    layout: {
+      background: { color: "transparent" },
+      textColor: colour("muted"),
+      fontFamily: '"Inter Variable", system-ui, sans-serif',
+      fontSize: 11,
+      // The credit that its licence asks for stands under the chart, as text.
+      attributionLogo: false,
+    },
+    localization: { locale: language.get() },
+    grid: { vertLines: { visible: false }, horzLines: { color: colour("grid") } },
+    rightPriceScale: { borderVisible: false },
+    timeScale: { borderVisible: false, timeVisible: true, barSpacing: 8, rightOffset: 12 },
+    handleScroll: { vertTouchDrag: false },
+  });
+  const candles = chart.addSeries(CandlestickSeries, {
+    upColor,
+    downColor,
+    wickUpColor: upColor,
+    wickDownColor: downColor,
+    borderVisible: false,
+    priceLineVisible: false,
+    lastValueVisible: false,
+  });
+  return { candles, remove: () => chart.remove() };
+}
+
+function linesOf({ levels, open_orders, position, last_price }: BotState): CreatePriceLineOptions[] {
+  const orders = open_orders.map((order) => ({
+    price: order.Price ?? order.TriggerPrice ?? 0,
+    title: order.slot ?? order.Type,
+    color: sideColour(order.Side),
+    lineStyle: LineStyle.Dashed,
+  }));
+  const quiet = { color: colour("muted"), lineStyle: LineStyle.SparseDotted };
+  return [
+    ...levels
+      .filter(({ price }) => orders.every((order) => order.price !== price))
+      .map(({ name, price }) => ({ price, title: name, ...quiet })),
+    ...orders,
+    { price: position?.entry_price ?? 0, title: t("Entry"), color: colour("accent"), lineStyle: LineStyle.Solid },
+    { price: last_price ?? 0, color: colour("text"), lineStyle: LineStyle.Dotted },
+  ].filter(({ price }) => price > 0);
+}
+
+/** Each fill on the bar that holds it; those of the bar still forming go on the last closed one. */
+function markersOf(bars: Bar[], fills: Fill[]): SeriesMarker<UTCTimestamp>[] {
+  return fills.toReversed().flatMap(({ time_utc, side }) => {
+    const bar = bars.findLast(({ Timestamp }) => Timestamp <= time_utc);
+    const look =
+      side === "Buy"
+        ? ({ position: "belowBar", shape: "arrowUp" } as const)
+        : ({ position: "aboveBar", shape: "arrowDown" } as const);
+    return bar ? [{ time: secondsOf(bar.Timestamp), color: sideColour(side), size: 0.7, ...look }] : [];
+  });
+}
+
+function decimalsOf(bars: Bar[]): number {
+  const fits = (digits: number): boolean => bars.every(({ Close }) => Number(Close.toFixed(digits)) === Close);
+  return [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].find(fits) ?? 10;
+}
+
+export function CandleChart({ bars, fills, bot }: { bars: Bar[]; fills: Fill[]; bot: BotState }): ReactElement {
+  const box = useRef<HTMLDivElement>(null);
+  const [candles, setCandles] = useState<Candles>();
+  const shownTheme = useStore(theme);
+
+  useEffect(() => {
+    if (!candles) return;
+    const precision = decimalsOf(bars);
+    candles.applyOptions({ priceFormat: { type: "price", precision, minMove: 10 ** -precision } });
+    candles.setData(
+      bars.map((bar) => ({
+        time: secondsOf(bar.Timestamp),
+        open: bar.Open,
+        high: bar.High,
+        low: bar.Low,
+        close: bar.Close,
+      })),
+    );
+    const markers = createSeriesMarkers(candles, markersOf(bars, fills));
+    return () => markers.detach();
+  }, [candles, bars, fills]);
+
+  useEffect(() => {
+    if (!candles) return;
+    const wanted = linesOf(bot);
+    const near = wanted
+      .map(({ price }) => price)
+      .filter((price) => Math.abs(price / (bot.last_price ?? price) - 1) < MAX_REACH);
+    function autoscaleInfoProvider(own: () => AutoscaleInfo | null): AutoscaleInfo | null {
+      const range = own()?.priceRange;
+      return range
+        ? { priceRange: { minValue: Math.min(range.minValue, ...near), maxValue: Math.max(range.maxValue, ...near) } }
+        : null;
+    }
+    candles.applyOptions({ autoscaleInfoProvider });
+    const lines = wanted.map((line) => candles.createPriceLine({ ...line, lineWidth: 1 }));
+    return () => {
+      for (const line of lines) candles.removePriceLine(line);
+    };
+  }, [candles, bot]);
+
+  useEffect(() => {
+    if (!box.current || !shownTheme) return;
+    const { candles, remove } = draw(box.current);
+    setCandles(candles);
+    // Later, so that the effects above let go of the series before it is disposed of.
+    return () => void setTimeout(remove);
+  }, [shownTheme]);
+
+  return (
+    <div className="chart">
+      <div
+        key={shownTheme}
+        ref={box}
+        className="candles"
+        role="img"
+        aria-label={t("Candles with levels, orders and fills")}
+      />
+      <small className="credit">
+        TradingView Lightweight Charts™ ©{" "}
+        <a href="https://www.tradingview.com/" target="_blank" rel="noreferrer">
+          TradingView, Inc.
+        </a>
+      </small>
+    </div>
+  );
+}

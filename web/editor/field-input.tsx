@@ -1,0 +1,86 @@
+import { type ReactElement, useState } from "react";
+import type { Field } from "../api/types.ts";
+import { splitList } from "../text/format.ts";
+import { t } from "../text/language.ts";
+import { Checkbox, Labelled, Select, TextArea, TextInput } from "../ui/inputs.tsx";
+import { isSame, lastKey, looseValue } from "./paths.ts";
+
+interface FieldInputProps {
+  field: Field;
+  value: unknown;
+  error: string | undefined;
+  isChanged: boolean;
+  suggestions: readonly string[] | undefined;
+  onChange(value: unknown): void;
+}
+
+const isTextList = ({ item_type }: Field): boolean => item_type === "text";
+
+function textOf(field: Field, value: unknown): string {
+  if (value === null || value === undefined) return "";
+  if (typeof value === "string") return value;
+  return isTextList(field) && Array.isArray(value) ? value.join(", ") : JSON.stringify(value);
+}
+
+/** What cannot be read is sent as it was typed, so that the server alone says what is wrong with it. */
+function readText(field: Field, text: string): unknown {
+  if (field.type === "text" || field.type === "date") return text;
+  if (isTextList(field)) return splitList(text);
+  return looseValue(text);
+}
+
+function hintOf({ hint, role, file_only }: Field): string {
+  const note = file_only
+    ? t("Changes only in the file itself.")
+    : role === "guarded"
+      ? t("burrow does not do this: a live bot refuses to play while it is on.")
+      : "";
+  return [hint, note].filter(Boolean).join(" · ");
+}
+
+export function FieldInput({ field, value, error, isChanged, suggestions, onChange }: FieldInputProps): ReactElement {
+  // "1." and "a, " must stay as typed, though their values would be written otherwise.
+  const [typed, setTyped] = useState<string>();
+  const text = typed !== undefined && isSame(readText(field, typed), value) ? typed : textOf(field, value);
+  const common = { name: field.path, disabled: field.file_only };
+  const isJson = field.type === "list" && !isTextList(field);
+
+  function type(next: string): void {
+    setTyped(next);
+    onChange(readText(field, next));
+  }
+
+  function control(): ReactElement<object> {
+    if (field.type === "boolean") return <Checkbox {...common} value={value === true} onChange={onChange} />;
+    if (field.choices) {
+      const { choices } = field;
+      const pick = (chosen: string): void => onChange(choices.find((choice) => String(choice) === chosen));
+      return <Select {...common} value={text} choices={choices.map(String)} onChange={pick} />;
+    }
+    if (isJson) return <TextArea {...common} rows={3} value={text} onChange={type} />;
+    const mayBeNegative = (field.minimum ?? field.exclusive_minimum ?? -1) < 0;
+    return (
+      <TextInput
+        {...common}
+        value={text}
+        onChange={type}
+        suggestions={suggestions}
+        // A phone's number pad has no minus sign.
+        inputMode={["number", "integer"].includes(field.type) && !mayBeNegative ? "decimal" : undefined}
+        {...(field.secret && { type: "password", autoComplete: "new-password" })}
+      />
+    );
+  }
+
+  const classes = ["setting", field.type === "boolean" && "boxed", isJson && "whole-row", isChanged && "changed"];
+  return (
+    <Labelled
+      label={lastKey(field.path)}
+      hint={hintOf(field)}
+      error={error}
+      className={classes.filter(Boolean).join(" ")}
+    >
+      {control()}
+    </Labelled>
+  );
+}

@@ -1,0 +1,82 @@
+import { type ReactElement, useState } from "react";
+import { type Action, action } from "../../actions/action.ts";
+import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
+import { useQuery } from "../../api/queries.ts";
+import type { JsonObject, Output } from "../../api/types.ts";
+import { href, navigate, useParameter } from "../../app/router.tsx";
+import { Editor } from "../../editor/editor.tsx";
+import { t } from "../../text/language.ts";
+import { Figures, Page } from "../../ui/layout.tsx";
+import { ModeBadge } from "../../ui/marks.tsx";
+import { Lines, Loaded, Notice } from "../../ui/states.tsx";
+import { accountActions } from "./actions.ts";
+
+/** A new account starts on paper, so that real money is always a choice. */
+const NEW_ACCOUNT = { name: "", exchange: "synthetic", mode: "paper" };
+
+export default function EditAccountPage(): ReactElement {
+  const [name] = useParameter("name");
+  const account = useQuery("get_account", name ? { account: name } : undefined);
+  const balance = useQuery("get_balances", {}).data?.find((one) => one.account === name);
+  const suggestions = { exchange: useQuery("tester_exchanges", {}).data };
+  const [info, setInfo] = useState<Output<"get_account_info">>();
+
+  const save = (settings: JsonObject, expected_version: string | undefined): Action =>
+    action({
+      operation: "save_account",
+      label: t("Save"),
+      subject: String(settings.name),
+      done: t("Saved"),
+      explain:
+        settings.mode === "live"
+          ? t("Bots on this account trade real money.")
+          : t("Bots on this account trade no real money."),
+      input: () => ({ settings, old_name: name, expected_version }),
+      after: (reply) => navigate(href("/accounts/edit", { name: reply.name }), { replace: true }),
+    });
+
+  return (
+    <Page
+      title={name ?? t("New account")}
+      back={["/accounts", t("Accounts")]}
+      about={
+        balance && (
+          <>
+            <ModeBadge mode={balance.mode} />
+            {balance.exchange}
+          </>
+        )
+      }
+      actions={
+        name && (
+          <>
+            <ActionButton
+              action={action({
+                operation: "get_account_info",
+                label: t("Check the connection"),
+                input: () => ({ account: name }),
+                after: setInfo,
+              })}
+            />
+            <ActionMenu actions={accountActions(name)} />
+          </>
+        )
+      }
+    >
+      {balance?.problem && <Notice tone="danger">{balance.problem}</Notice>}
+      {info && (
+        <Notice tone={info.ok ? "good" : "danger"} title={info.status}>
+          <Lines lines={info.warnings ?? []} />
+          <Figures items={info.rows.map(({ name, value }) => [name, value])} />
+        </Notice>
+      )}
+      {name ? (
+        <Loaded query={account}>
+          {(stored) => <Editor key={name} kind="account" {...{ stored, save, suggestions }} />}
+        </Loaded>
+      ) : (
+        <Editor kind="account" isNew stored={NEW_ACCOUNT} {...{ save, suggestions }} />
+      )}
+    </Page>
+  );
+}

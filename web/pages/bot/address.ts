@@ -1,0 +1,5 @@
+import { href } from "../../app/router.tsx";
+
+export function botHref({ account, strategy, symbol }: { account: string; strategy: string; symbol?: string }): string {
+  return href("/bot", { account, strategy, symbol });
+}

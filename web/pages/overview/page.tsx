@@ -1,0 +1,41 @@
+import type { ReactElement } from "react";
+import { useQuery } from "../../api/queries.ts";
+import { Link } from "../../app/router.tsx";
+import { t } from "../../text/language.ts";
+import { Card, Page } from "../../ui/layout.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { PendingApprovals } from "../access/approvals.tsx";
+import { Accounts } from "./accounts.tsx";
+import { Activity, RecentErrors } from "./activity.tsx";
+import { Alarms } from "./alarms.tsx";
+import { Bots } from "./bots.tsx";
+
+export function OverviewPage(): ReactElement {
+  const balances = useQuery("get_balances", {});
+  return (
+    <Page title={t("Overview")}>
+      <Alarms />
+      <PendingApprovals />
+      <Loaded query={balances}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Accounts balances={rows} />
+          ) : (
+            <Card>
+              <Empty text={t("There is no account yet. A paper one needs no keys and no money.")}>
+                <Link className="button primary" to="/accounts/edit">
+                  {t("New account")}
+                </Link>
+              </Empty>
+            </Card>
+          )
+        }
+      </Loaded>
+      <Bots />
+      <div className="columns">
+        <Activity />
+        <RecentErrors />
+      </div>
+    </Page>
+  );
+}

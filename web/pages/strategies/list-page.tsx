@@ -1,0 +1,149 @@
+import { type ReactElement, useState } from "react";
+import { type Action, action } from "../../actions/action.ts";
+import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
+import { copyStrategy, deleteStrategy, draftQuestions } from "../../actions/strategies.ts";
+import { pauseOrPlay } from "../../actions/trading.ts";
+import { useQuery } from "../../api/queries.ts";
+import type { Output } from "../../api/types.ts";
+import { href, Link, navigate } from "../../app/router.tsx";
+import { useStrategyCodes } from "../../editor/strategy-codes.ts";
+import { t } from "../../text/language.ts";
+import { SearchInput } from "../../ui/inputs.tsx";
+import { Card, Page, TwoLines } from "../../ui/layout.tsx";
+import { BotStatus, ModeBadge } from "../../ui/marks.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { Table } from "../../ui/table.tsx";
+import { botHref } from "../bot/address.ts";
+
+type Strategy = Output<"list_strategies">[number];
+
+const newStrategy = (accounts: string[], codes: string[]): Action =>
+  action({
+    operation: "draft_strategy",
+    label: t("New strategy"),
+    icon: "plus",
+    explain: t("Opens default settings in the editor. Nothing is saved yet."),
+    questions: { account: { label: t("Account"), choices: accounts }, ...draftQuestions(codes) },
+    input: (answers) => answers,
+    after: (_, answers) => navigate(href("/strategies/edit", answers)),
+  });
+
+const copyToTester = (strategy: Strategy): Action =>
+  action({
+    operation: "import_tester_settings",
+    label: t("Copy to the tester"),
+    input: () => ({ settings: [strategy], on_conflict: "error" }),
+    after: () => navigate("/tester/settings"),
+  });
+
+const pairsOf = ({ basic }: Strategy): string =>
+  basic.symbols?.length ? basic.symbols.join(", ") : (basic.symbol ?? "");
+const accountOf = ({ exchange }: Strategy): string => exchange.account ?? "";
+
+export default function StrategiesPage(): ReactElement {
+  const strategies = useQuery("list_strategies", {});
+  const accounts = useQuery("get_balances", {}).data?.map(({ account }) => account) ?? [];
+  const bots = new Map(
+    useQuery("list_bots", {})
+      .data?.toReversed()
+      .map((bot) => [bot.strategy, bot]),
+  );
+  const codes = useStrategyCodes();
+  const [search, setSearch] = useState("");
+  const matches = (one: Strategy): boolean =>
+    `${one.name} ${pairsOf(one)} ${accountOf(one)}`.toLowerCase().includes(search.toLowerCase());
+
+  function tools(one: Strategy): ReactElement {
+    const bot = bots.get(one.name);
+    return (
+      <>
+        {bot && <ActionButton iconOnly action={pauseOrPlay(bot)} />}
+        <ActionMenu
+          kind="quiet"
+          subject={one.name}
+          actions={[
+            copyStrategy(one.name, accountOf(one)),
+            copyToTester(one),
+            deleteStrategy(one.name, accountOf(one)),
+          ]}
+        />
+      </>
+    );
+  }
+
+  return (
+    <Page
+      title={t("Strategies")}
+      about={t("Settings that trade on an account, with a bot for each pair.")}
+      actions={
+        <>
+          <SearchInput label={t("Filter")} value={search} onChange={setSearch} />
+          <ActionButton
+            kind="primary"
+            disabled={accounts.length === 0 || codes.length === 0}
+            action={newStrategy(accounts, codes)}
+          />
+        </>
+      }
+    >
+      <Card flush>
+        <Loaded query={strategies}>
+          {(all) => (
+            <Table
+              label={t("Strategies")}
+              rows={all.filter(matches)}
+              keyOf={({ name }) => name}
+              empty={
+                all.length === 0
+                  ? t("No strategy yet. Make an account, then a strategy here or from a tested setting.")
+                  : undefined
+              }
+              columns={[
+                {
+                  title: t("Name"),
+                  kind: "text",
+                  sortBy: ({ name }) => name,
+                  cell: (one) => (
+                    <TwoLines under={`${one.basic.strategy} · ${one.basic.time_frame}`}>
+                      <Link className="name" to={href("/strategies/edit", { name: one.name })}>
+                        {one.name}
+                      </Link>
+                    </TwoLines>
+                  ),
+                },
+                { title: t("Pairs"), kind: "text", wideOnly: true, sortBy: pairsOf, cell: pairsOf },
+                {
+                  title: t("Account"),
+                  sortBy: accountOf,
+                  cell: (one) => {
+                    const bot = bots.get(one.name);
+                    return (
+                      <>
+                        {bot && <ModeBadge mode={bot.mode} />} {accountOf(one)}
+                      </>
+                    );
+                  },
+                },
+                {
+                  title: t("Bot"),
+                  wideOnly: true,
+                  cell: ({ name }) => {
+                    const bot = bots.get(name);
+                    return (
+                      bot && (
+                        <Link className="name" to={botHref(bot)}>
+                          <BotStatus bot={bot} />
+                        </Link>
+                      )
+                    );
+                  },
+                },
+                { title: t("Actions"), kind: "tools", cell: tools },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,47 @@
+import { type ReactElement, useState } from "react";
+import { ActionButton } from "../../../actions/buttons.tsx";
+import { useQuery } from "../../../api/queries.ts";
+import type { JsonObject } from "../../../api/types.ts";
+import { href, useAddress, useLeaveGuard } from "../../../app/router.tsx";
+import { JsonInput, useJsonText } from "../../../editor/json-input.tsx";
+import { t } from "../../../text/language.ts";
+import { Card, Page } from "../../../ui/layout.tsx";
+import { Loaded } from "../../../ui/states.tsx";
+import { type Root, rootOf, runSnapshot, saveSnapshot } from "./actions.ts";
+
+function Snapshot({ root, path, stored }: { root: Root; path: string; stored: JsonObject }): ReactElement {
+  const [edited, setEdited] = useState<JsonObject>();
+  const json = useJsonText(edited ?? stored, setEdited);
+  const cut = path.lastIndexOf("/");
+  useLeaveGuard(edited !== undefined);
+  return (
+    <Page
+      title={path.slice(cut + 1)}
+      about={t("All that a run needs to be repeated. Edit settings or tester_config, then run it again.")}
+      back={[href("/tester/files", { root, path: path.slice(0, Math.max(0, cut)) }), t("Files")]}
+      actions={
+        <>
+          <ActionButton
+            disabled={!!json.error}
+            action={saveSnapshot(root === "runs" ? path : path.slice(cut + 1), edited ?? stored)}
+          />
+          <ActionButton kind="primary" disabled={!!json.error} action={runSnapshot(root, path, edited)} />
+        </>
+      }
+    >
+      <Card>
+        <JsonInput json={json} />
+      </Card>
+    </Page>
+  );
+}
+
+export default function SnapshotPage(): ReactElement {
+  const { root: asked, path = "" } = Object.fromEntries(useAddress().searchParams);
+  const root = rootOf(asked);
+  return (
+    <Loaded query={useQuery("get_tester_file_content", { root, path })}>
+      {(stored) => <Snapshot key={path} {...{ root, path, stored }} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,28 @@
+import type { ReactElement } from "react";
+import { useQuery } from "../../api/queries.ts";
+import { useParameter } from "../../app/router.tsx";
+import { t } from "../../text/language.ts";
+import { type Choice, Select } from "../../ui/inputs.tsx";
+
+export interface SettingsFolder {
+  /** Undefined until the server has said which is selected. */
+  path: string | undefined;
+  isDefault: boolean;
+  choices: Choice[];
+  choose(path: string): void;
+}
+
+/** The settings folder in the address. Looking at one does not change the default, which agents share. */
+export function useSettingsFolder(): SettingsFolder {
+  const [chosen, choose] = useParameter("folder");
+  const { data } = useQuery("get_tester_settings_folder", {});
+  const inner = (data?.folders ?? []).filter(({ name }) => name !== "");
+  const choices: Choice[] = [["", t("Top folder")], ...inner.map(({ name }) => name)];
+  return { path: chosen ?? data?.path, isDefault: (chosen ?? data?.path) === data?.path, choices, choose };
+}
+
+export function FolderSelect({ folder }: { folder: SettingsFolder }): ReactElement {
+  return (
+    <Select aria-label={t("Folder")} value={folder.path ?? ""} choices={folder.choices} onChange={folder.choose} />
+  );
+}

@@ -1,0 +1,163 @@
+import { type ReactElement, type ReactNode, useState } from "react";
+import { ActionButton } from "../../../actions/buttons.tsx";
+import { useQuery } from "../../../api/queries.ts";
+import { href, Link, useParameter } from "../../../app/router.tsx";
+import { dateMinute, percent, signedPercent, whole } from "../../../text/format.ts";
+import { t } from "../../../text/language.ts";
+import { Card, TwoLines } from "../../../ui/layout.tsx";
+import { Signed } from "../../../ui/marks.tsx";
+import { Loaded, Warnings } from "../../../ui/states.tsx";
+import { Table } from "../../../ui/table.tsx";
+import { NoResults, ResultsPage } from "../results-page.tsx";
+import { stopRun } from "../run/progress.tsx";
+import { RunStatus } from "../run-status.tsx";
+import { CompareButton } from "./compare-button.tsx";
+
+interface Run {
+  id: string;
+  name: string;
+  period: string;
+  note: ReactNode;
+  report: string | null;
+  pnl: number | undefined;
+  drawdown: number | undefined;
+  trades: number | undefined;
+}
+
+function Runs({
+  title,
+  about,
+  runs,
+  children,
+}: {
+  title: string;
+  about: string;
+  runs: Run[];
+  children?: ReactNode;
+}): ReactElement {
+  const [ticked, setTicked] = useState<string[]>([]);
+  const reports = runs.filter(({ id, report }) => report && ticked.includes(id)).map(({ report }) => report);
+  return (
+    <Card
+      flush
+      title={title}
+      about={about}
+      actions={
+        <>
+          {children}
+          <CompareButton count={reports.length} reports={() => reports} />
+        </>
+      }
+    >
+      <Table
+        label={title}
+        rows={runs}
+        keyOf={({ id }) => id}
+        selection={[ticked, setTicked]}
+        columns={[
+          {
+            title: t("Report"),
+            kind: "text",
+            cell: ({ id, name, period }) => (
+              <TwoLines under={period}>
+                <Link className="name" to={href("/tester/results/report", { run: id })}>
+                  {name}
+                </Link>
+              </TwoLines>
+            ),
+          },
+          { title: t("State"), kind: "text", wideOnly: true, cell: ({ note }) => note },
+          {
+            title: t("PnL, %"),
+            kind: "number",
+            sortBy: ({ pnl }) => pnl ?? 0,
+            cell: ({ pnl }) => <Signed value={pnl} format={signedPercent} />,
+          },
+          {
+            title: t("Drawdown"),
+            kind: "number",
+            sortBy: ({ drawdown }) => drawdown ?? 0,
+            cell: ({ drawdown }) => percent(drawdown),
+          },
+          {
+            title: t("Trades"),
+            kind: "number",
+            wideOnly: true,
+            sortBy: ({ trades }) => trades ?? 0,
+            cell: ({ trades }) => whole(trades),
+          },
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Batch({ batch_id }: { batch_id: string }): ReactElement {
+  return (
+    <Loaded query={useQuery("tester_wait_batch", { batch_id, compact: true })}>
+      {({ runs, done, total, warnings }) => (
+        <>
+          <Warnings lines={warnings} />
+          <Runs
+            title={t("Variants")}
+            about={t("{range} of {total}", { range: done, total })}
+            runs={runs.map(({ run_id, name, start, end, status, message, key, report_path, report_json_path }) => ({
+              id: run_id,
+              name: name ?? run_id,
+              period: `${start.slice(0, 10)} – ${end.slice(0, 10)}`,
+              note: (
+                <TwoLines under={status === "Failed" && message}>
+                  <RunStatus status={status} />
+                </TwoLines>
+              ),
+              report: report_json_path ?? report_path,
+              pnl: key?.pnl_percent,
+              drawdown: key?.max_drawdown_percent,
+              trades: key?.trades,
+            }))}
+          >
+            {runs.some(({ status }) => status === "Running" || status === "Queued") && (
+              <ActionButton action={stopRun({ batch_id })} />
+            )}
+          </Runs>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Latest(): ReactElement {
+  return (
+    <Loaded query={useQuery("tester_wizard_results", {})}>
+      {(results) =>
+        results.length === 0 ? (
+          <NoResults />
+        ) : (
+          <Runs
+            title={t("Single runs")}
+            about={t("The latest run of each set of settings")}
+            runs={results.map(({ runId, strategies, period, timestamp, stats, report_path, report_json_path }) => ({
+              id: runId,
+              name: strategies.slice(0, 4).join(", ") + (strategies.length > 4 ? ` +${strategies.length - 4}` : ""),
+              period,
+              note: (
+                <TwoLines under={dateMinute(timestamp)}>
+                  {stats.liquidated ? <b className="loss">{t("Liquidation")}</b> : <RunStatus status="Completed" />}
+                </TwoLines>
+              ),
+              report: report_json_path ?? report_path,
+              pnl: stats.TotalPnLPercent,
+              drawdown: stats.MaxDrawdownPercent,
+              trades: stats.TotalTrades,
+            }))}
+          />
+        )
+      }
+    </Loaded>
+  );
+}
+
+export default function RunsPage(): ReactElement {
+  const [batch] = useParameter("batch");
+  return <ResultsPage>{batch ? <Batch batch_id={batch} /> : <Latest />}</ResultsPage>;
+}

@@ -1,0 +1,168 @@
+import type { ReactElement } from "react";
+import type { Field } from "../../../api/types.ts";
+import { t } from "../../../text/language.ts";
+import { Labelled, Segments, Select, TextInput } from "../../../ui/inputs.tsx";
+import { Entries } from "./entries.tsx";
+import type { Axis, Change, Plan, Variant } from "./plan.ts";
+
+interface BuilderProps<Item> {
+  items: Item[];
+  /** The fields of the chosen settings that have an effect. */
+  fields: Field[];
+  onChange(items: Item[]): void;
+}
+
+const EVERY_SETTING = "settings[*].";
+
+/** A field that has just been picked starts from its choices, or from its default. */
+function startOf(field: Field | undefined): Partial<Axis> {
+  if (!field) return {};
+  if (field.type !== "number" && field.type !== "integer") {
+    return { values: (field.choices ?? (field.type === "boolean" ? [true, false] : [field.default ?? ""])).join(", ") };
+  }
+  const first = String(field.default ?? 1);
+  return { values: undefined, start: first, end: first, step: field.type === "integer" ? "1" : "0.01" };
+}
+
+export function GridBuilder({ items, fields, onChange }: BuilderProps<Axis>): ReactElement {
+  const byName = new Map(fields.map((field) => [EVERY_SETTING + field.path, field]));
+  const bounds = [
+    ["start", t("From")],
+    ["end", t("To")],
+    ["step", t("Step")],
+  ] as const;
+  return (
+    <Entries
+      items={items}
+      onChange={onChange}
+      blank={{ name: "", start: "1", end: "5", step: "1" }}
+      addLabel={t("Add a parameter")}
+    >
+      {(axis, change) => (
+        <>
+          <Labelled label={t("Parameter")} className="long">
+            <TextInput
+              title={byName.get(axis.name)?.hint}
+              placeholder={`${EVERY_SETTING}…`}
+              suggestions={[...byName.keys()]}
+              value={axis.name}
+              onChange={(name) => change({ name, ...startOf(byName.get(name)) })}
+            />
+          </Labelled>
+          {axis.values === undefined ? (
+            bounds.map(([key, label]) => (
+              <Labelled key={key} label={label}>
+                <TextInput value={axis[key]} onChange={(text) => change({ [key]: text })} />
+              </Labelled>
+            ))
+          ) : (
+            <Labelled label={t("Values, with commas between")} className="long">
+              <TextInput value={axis.values} onChange={(values) => change({ values })} />
+            </Labelled>
+          )}
+          <Segments
+            label={t("Kind of values")}
+            value={axis.values === undefined ? "range" : "list"}
+            choices={[
+              ["range", t("Range")],
+              ["list", t("List")],
+            ]}
+            onChange={(kind) =>
+              change({ values: kind === "list" ? (axis.values ?? `${axis.start}, ${axis.end}`) : undefined })
+            }
+          />
+        </>
+      )}
+    </Entries>
+  );
+}
+
+export function ChangesBuilder({ items, fields, onChange }: BuilderProps<Change>): ReactElement {
+  const ways = [
+    ["set", t("Set")],
+    ["mul", t("Multiply")],
+    ["cap_pct", t("Cap the size, %")],
+    ["exclude", t("Leave out")],
+  ] as const;
+  return (
+    <Entries<Change>
+      items={items}
+      onChange={onChange}
+      blank={{ match: "*", how: "set", path: "", value: "" }}
+      addLabel={t("Add a change")}
+    >
+      {({ match, how, path, value }, change) => (
+        <>
+          <Labelled label={t("Names like")}>
+            <TextInput value={match} onChange={(match) => change({ match })} />
+          </Labelled>
+          <Labelled label={t("Action")}>
+            <Select value={how} choices={ways} onChange={(how) => change({ how })} />
+          </Labelled>
+          {(how === "set" || how === "mul") && (
+            <Labelled label={t("Parameter")} className="long">
+              <TextInput
+                suggestions={fields.map((field) => field.path)}
+                value={path}
+                onChange={(path) => change({ path })}
+              />
+            </Labelled>
+          )}
+          {how !== "exclude" && (
+            <Labelled label={t("Value")}>
+              <TextInput value={value} onChange={(value) => change({ value })} />
+            </Labelled>
+          )}
+        </>
+      )}
+    </Entries>
+  );
+}
+
+export function VariantsBuilder({ items, fields, onChange }: BuilderProps<Variant>): ReactElement {
+  return (
+    <Entries<Variant>
+      items={items}
+      onChange={onChange}
+      atLeast={1}
+      blank={{ name: `#${items.length + 1}`, changes: [] }}
+      addLabel={t("Add a variant")}
+    >
+      {({ name, changes }, change) => (
+        <div className="stack variant">
+          <Labelled label={t("Variant")}>
+            <TextInput value={name} onChange={(name) => change({ name })} />
+          </Labelled>
+          <ChangesBuilder items={changes} fields={fields} onChange={(changes) => change({ changes })} />
+        </div>
+      )}
+    </Entries>
+  );
+}
+
+export function PeriodsBuilder({
+  items,
+  onChange,
+}: Omit<BuilderProps<Plan["periods"][number]>, "fields">): ReactElement {
+  const typeOf = (date: string): string => (date.length > "2026-01-01".length ? "text" : "date");
+  return (
+    <Entries
+      items={items}
+      onChange={onChange}
+      atLeast={1}
+      blank={items.at(-1) ?? { start: "", end: "" }}
+      addLabel={t("Add a period")}
+    >
+      {({ start, end }, change) => (
+        <>
+          <Labelled label={t("First day")}>
+            <TextInput type={typeOf(start)} value={start} onChange={(start) => change({ start })} />
+          </Labelled>
+          <Labelled label={t("End, not included")}>
+            <TextInput type={typeOf(end)} value={end} onChange={(end) => change({ end })} />
+          </Labelled>
+        </>
+      )}
+    </Entries>
+  );
+}

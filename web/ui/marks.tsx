@@ -1,0 +1,72 @@
+import type { ReactElement, ReactNode } from "react";
+import type { Bot, Mode } from "../api/types.ts";
+import { signedMoney } from "../text/format.ts";
+import { type Phrase, t } from "../text/language.ts";
+
+export type Tone = "plain" | "good" | "info" | "warning" | "danger";
+
+export function Badge({ tone = "plain", children }: { tone?: Tone; children: ReactNode }): ReactElement {
+  return <span className={`badge ${tone}`}>{children}</span>;
+}
+
+const MODES: Record<Mode, Phrase> = { live: "Live", testnet: "Testnet", paper: "Paper" };
+
+/** Each mode has its own colour and its own outline, so that it can be told without colour too. */
+export function ModeBadge({ mode }: { mode: Mode }): ReactElement {
+  return <span className={`badge mode ${mode}`}>{t(MODES[mode])}</span>;
+}
+
+export function GeneratedMark({ when }: { when: boolean | undefined }): ReactElement | null {
+  return when ? <Badge>{t("Generated prices")}</Badge> : null;
+}
+
+const STATES: Record<Bot["state"], [Tone, Phrase]> = {
+  starting: ["info", "Starting"],
+  running: ["good", "Running"],
+  exits_only: ["warning", "Exits only"],
+  paused: ["plain", "Paused"],
+  stopped: ["danger", "Stopped"],
+};
+
+export function BotStatus({ bot }: { bot: Bot }): ReactElement {
+  if (bot.unmanaged) return <Badge tone="danger">{t("Unmanaged")}</Badge>;
+  if (bot.out_of_sync) return <Badge tone="danger">{t("Out of sync")}</Badge>;
+  const [tone, label] = STATES[bot.state];
+  return (
+    <span className={`status ${tone}`} title={bot.status_text}>
+      {t(label)}
+    </span>
+  );
+}
+
+export function Signed({
+  value,
+  format = signedMoney,
+}: {
+  value: number | null | undefined;
+  format?: typeof signedMoney;
+}): ReactElement {
+  const cents = Math.round((value ?? 0) * 100);
+  return <span className={cents > 0 ? "gain" : cents < 0 ? "loss" : "muted"}>{format(value)}</span>;
+}
+
+/** An order's side, or with `held` a position's. */
+export function Side({ side, held }: { side: "Buy" | "Sell"; held?: boolean }): ReactElement {
+  const label = side === "Buy" ? (held ? t("Long") : t("Buy")) : held ? t("Short") : t("Sell");
+  return <span className={side === "Buy" ? "gain" : "loss"}>{label}</span>;
+}
+
+export function Meter({
+  label,
+  value,
+  max,
+  warns,
+}: {
+  label: string;
+  value: number;
+  max: number;
+  warns?: boolean;
+}): ReactElement {
+  const tone = warns && value >= max ? "danger" : warns && value >= max * 0.8 ? "warning" : "";
+  return <progress className={tone} aria-label={label} value={value} max={max || 1} />;
+}

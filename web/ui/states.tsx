@@ -1,0 +1,91 @@
+import type { ReactElement, ReactNode } from "react";
+import { NO_ANSWER } from "../api/client.ts";
+import type { Query } from "../api/queries.ts";
+import { t } from "../text/language.ts";
+import { Button } from "./button.tsx";
+import { Icon } from "./icon.tsx";
+
+const ICONS = { info: "info", good: "check", warning: "alert", danger: "alert" } as const;
+
+interface NoticeProps {
+  tone: keyof typeof ICONS;
+  title?: string;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Notice({ tone, title, actions, children }: NoticeProps): ReactElement {
+  return (
+    <div className={`notice ${tone}`} role={tone === "danger" ? "alert" : undefined}>
+      <Icon name={ICONS[tone]} />
+      <div className="notice-text">
+        {title && <strong>{title}</strong>}
+        {children}
+      </div>
+      {actions && <div className="row">{actions}</div>}
+    </div>
+  );
+}
+
+export function Lines({ lines }: { lines: readonly string[] }): ReactElement {
+  return (
+    <ul className="lines">
+      {[...new Set(lines)].map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  );
+}
+
+export function Warnings({ lines }: { lines: readonly string[] | null | undefined }): ReactElement | null {
+  return lines?.length ? (
+    <Notice tone="warning">
+      <Lines lines={lines} />
+    </Notice>
+  ) : null;
+}
+
+export function Empty({ text, children }: { text: string; children?: ReactNode }): ReactElement {
+  return (
+    <div className="empty">
+      <p>{text}</p>
+      {children}
+    </div>
+  );
+}
+
+export function Loading({ text = t("Loading…") }: { text?: string }): ReactElement {
+  return (
+    <p className="empty loading" role="status">
+      {text}
+    </p>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry(): unknown }): ReactElement {
+  return (
+    <div className="failure">
+      <Notice tone="danger" actions={<Button onClick={retry}>{t("Try again")}</Button>}>
+        {error.message}
+      </Notice>
+    </div>
+  );
+}
+
+/** A query's data, or why there is none. Old data stays in view; the shell itself tells of a lost connection. */
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: Query<Data>;
+  children(data: Data): ReactNode;
+}): ReactElement {
+  const { data, error, reload } = query;
+  if (data === undefined) return error ? <Failure error={error} retry={reload} /> : <Loading />;
+  return (
+    <>
+      {error && error.status !== NO_ANSWER && <Failure error={error} retry={reload} />}
+      {children(data)}
+    </>
+  );
+}
