@@ -90,10 +90,15 @@ const PASSING = /^(UnrealizedPnl|Cost|margin|open_notional|last_sync_utc|last_us
 writeJson(join(dir, "settings_program.json"), { use_mcp: true, api_token: "example-token-of-no-server" });
 writeFileSync(join(dir, "encryption.key"), `${"0".repeat(64)}\n`);
 importCandles();
+const writer = await startBurrow(BUILT_BURROW, { dir });
+const run = await research(writer);
+await trade(writer);
+const { token } = JSON.parse(await writer.post("/api/tokens", { name: "reader", scope: "read" }));
+await writer.stop();
+
+// A second start answers, so that the replies come from the folder and not from memory.
 const burrow = await startBurrow(BUILT_BURROW, { dir });
-const run = await research(burrow);
-await trade(burrow);
-const { token } = JSON.parse(await burrow.post("/api/tokens", { name: "reader", scope: "read" }));
+await burrow.tool("get_account_info", { account: BOT.account });
 
 const questions: [string, Record<string, unknown>?][] = [
   ["get_audit_log"],
@@ -123,7 +128,9 @@ for (const [tool, given = {}] of questions) {
 }
 await burrow.stop();
 
-const REBUILT = ["burrow.lock", "burrow.db-shm", "logs", "tester/data/bybit/MADEUPUSDT/.cache"];
+if (statSync(join(dir, "burrow.db-wal"), { throwIfNoEntry: false })?.size)
+  throw new Error("The stop left a database log");
+const REBUILT = ["burrow.lock", "burrow.db-shm", "burrow.db-wal", "logs", "tester/data/bybit/MADEUPUSDT/.cache"];
 for (const passing of REBUILT) rmSync(join(dir, passing), { recursive: true, force: true });
 for (const name of readdirSync(dir, { recursive: true, encoding: "utf8" })) {
   const content = statSync(join(dir, name)).isFile() ? readFileSync(join(dir, name), "latin1") : "";
