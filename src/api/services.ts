@@ -1,4 +1,6 @@
 import type { Access } from "../access/access.ts";
+import type { Webhooks } from "../access/webhooks.ts";
+import type { AlertLog } from "../data/alerts.ts";
 import type { CandleStore } from "../data/candle-store.ts";
 import type { MarketData } from "../exchanges/history/market-data.ts";
 import type { BalanceHistory } from "../live/admin/balance-history.ts";
@@ -19,6 +21,8 @@ export interface Services extends Platform {
   results: Results;
   fleet: Fleet;
   balanceHistory: BalanceHistory;
+  alerts: AlertLog;
+  webhooks: Webhooks;
   access: Access;
   /** Stops the program as SIGTERM does, once the current reply is out. */
   shutDown(): void;

@@ -1,10 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { Access } from "../access/access.ts";
+import { Webhooks } from "../access/webhooks.ts";
 import type { Services } from "../api/services.ts";
+import { AlertLog } from "../data/alerts.ts";
 import { CandleStore } from "../data/candle-store.ts";
 import { Exchanges } from "../exchanges/exchanges.ts";
 import { MarketData } from "../exchanges/history/market-data.ts";
 import { BalanceHistory } from "../live/admin/balance-history.ts";
+import { DailyComparison } from "../live/compare/daily-comparison.ts";
 import { Fleet } from "../live/fleet.ts";
 import { Changes } from "../platform/changes.ts";
 import { type Clock, systemClock } from "../platform/clock.ts";
@@ -42,17 +45,25 @@ export function buildServices(options: BuildOptions): BuiltServices {
 
   const telegram = new Telegram(platform);
   const settings = new SettingsStore({ ...platform, telegram });
-  const common = { ...platform, settings, telegram };
+  const alerts = new AlertLog(platform.database);
+  const common = { ...platform, settings, telegram, alerts };
   const candles = new CandleStore(common);
   const exchanges = new Exchanges(common);
   const marketData = new MarketData({ ...common, candles, exchanges });
   const tester = new Tester({ ...common, marketData });
   const results = new Results({ ...common, candles, marketData, tester });
-  const fleet = new Fleet({ ...common, exchanges, marketData });
+  const fleet = new Fleet({
+    ...common,
+    exchanges,
+    marketData,
+    latestAlert: (name, symbol) => alerts.current(name, symbol),
+  });
   const balanceHistory = new BalanceHistory({ ...common, fleet });
+  const dailyComparison = new DailyComparison({ ...common, fleet, tester });
+  const webhooks = new Webhooks({ ...common, fleet });
   const access = new Access(common);
 
-  const running = [settings, telegram, exchanges, marketData, fleet, balanceHistory, tester, access];
+  const running = [settings, telegram, exchanges, marketData, fleet, balanceHistory, tester, dailyComparison, access];
   return {
     ...common,
     candles,
@@ -62,6 +73,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
     results,
     fleet,
     balanceHistory,
+    webhooks,
     access,
     shutDown,
     async start() {

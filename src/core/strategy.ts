@@ -29,7 +29,7 @@ export interface EntryPlan {
 
 /** A signal from outside, such as a TradingView alert. */
 export interface Alert {
-  /** Grows with each alert. */
+  /** When it arrived, in fractional minutes since the epoch. No two of a strategy's share one. */
   id: number;
   /** The first minute boundary at which a decision sees it. */
   minute: number;

@@ -21,7 +21,7 @@ export class Wish {
     this.set("leave", ticks);
   }
 
-  /** Enters at market, once per signal. Signals are numbers that grow with time. */
+  /** Enters at market, once per signal. A signal is known by its time, in minutes since the epoch. */
   marketOn(signal: number): void {
     this.type = "market";
     this.signal = signal;

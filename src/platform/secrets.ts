@@ -9,6 +9,7 @@ const SECRET_SHAPES = [
   /([?&](?:signature|sign|api_?key|listenKey)=)[\w%+/=.~-]+/gi,
   /\b((?:X-(?:MBX|BX)-APIKEY|X-BAPI-(?:API-KEY|SIGN)|ACCESS-(?:KEY|SIGN|PASSPHRASE))[\\"']*\s*[:=]\s*[\\"']*)[^\s\\"',}]+/gi,
   /\b(Bearer )[\w+/=.~-]{16,}/g,
+  /(\/webhook\/)[\w-]{20,}/g,
   /(\/bot)\d+(?::|%3A)[\w-]+/gi,
   /(:\/\/[^\s:/@"]{0,100}:)[^\s/@"*]{1,200}(?=@)/g,
 ];

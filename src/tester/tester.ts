@@ -2,7 +2,7 @@ import { join, sep } from "node:path";
 import { sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 import { type StrategySettings, type TesterConfig, warningsOrNull } from "../settings/index.ts";
-import type { Run, RunDetail } from "../sim/run.ts";
+import type { Replayed, Script } from "../sim/replay/script.ts";
 import { FullRuns } from "./full/full-runs.ts";
 import { totalRunsOf } from "./full/progress.ts";
 import { type Proposal, proposeRequest, proposeSnapshot, type SnapshotRequest } from "./full/requests.ts";
@@ -139,10 +139,10 @@ export class Tester {
     };
   }
 
-  /** Simulates on a worker thread, and writes nothing. */
-  async simulate(run: Run): Promise<RunDetail> {
+  /** Replays a live bot on a worker thread, and writes nothing. */
+  async replay(script: Script): Promise<Replayed[]> {
     await this.workshop.pool.requireRoom();
-    return this.workshop.pool.run("simulate", run);
+    return this.workshop.pool.run("replay", script);
   }
 
   /** Whether a run that is waiting or going on writes or reads in, under or above a path. */

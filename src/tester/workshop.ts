@@ -1,3 +1,4 @@
+import type { AlertLog } from "../data/alerts.ts";
 import type { MarketData } from "../exchanges/history/market-data.ts";
 import type { Logger } from "../platform/logs.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -7,7 +8,7 @@ import type { Plan } from "./plan/plan.ts";
 import type { Speed } from "./speed.ts";
 import type { Pool } from "./work/pool.ts";
 
-export type TesterParts = Platform & { settings: SettingsStore; marketData: MarketData };
+export type TesterParts = Platform & { settings: SettingsStore; marketData: MarketData; alerts: AlertLog };
 
 /** What single runs and full runs both work with. */
 export interface Workshop extends TesterParts {

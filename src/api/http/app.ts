@@ -13,6 +13,7 @@ import { addReportRoute, addWebRoute, retryFromOwnOrigin } from "./files.ts";
 import { addLoginRoutes } from "./login.ts";
 import { type Exchange, evidenceOf, type HttpEnv, respond } from "./request.ts";
 import { addRestRoutes } from "./rest.ts";
+import { addWebhookRoute } from "./webhook.ts";
 
 export interface AppParts {
   services: Services;
@@ -51,6 +52,7 @@ export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppP
   });
   app.get("/healthz", (exchange) => exchange.json({ status: "ok" }));
   addLoginRoutes(app, services);
+  addWebhookRoute(app, services);
   app.use("/mcp", async (_exchange, next) => {
     if (!settings.program.get().use_mcp) throw new AppError(404, "MCP is off. Set use_mcp to true to serve it");
     await next();

@@ -2,6 +2,7 @@ import { accessOperations } from "./access.ts";
 import { accountsOperations } from "./accounts.ts";
 import { botMessageOperations } from "./bot-messages.ts";
 import { botsOperations } from "./bots.ts";
+import { compareOperations } from "./compare.ts";
 import { configOperations } from "./config.ts";
 import { logsOperations } from "./logs.ts";
 import { strategiesOperations } from "./strategies.ts";
@@ -11,13 +12,14 @@ import { testerResultsOperations } from "./tester-results.ts";
 import { testerRunsOperations } from "./tester-runs.ts";
 import { testerSettingsOperations } from "./tester-settings.ts";
 import { tradingOperations } from "./trading.ts";
+import { webhookOperations } from "./webhooks.ts";
 
 /** Every operation, by toolset. */
 export const toolsets = {
   config: configOperations,
-  strategies: strategiesOperations,
+  strategies: [...strategiesOperations, ...webhookOperations],
   accounts: accountsOperations,
-  bots: [...botsOperations, ...botMessageOperations],
+  bots: [...botsOperations, ...botMessageOperations, ...compareOperations],
   trading: tradingOperations,
   system: [...systemOperations, ...logsOperations],
   tester: [...testerSettingsOperations, ...testerDataOperations, ...testerRunsOperations, ...testerResultsOperations],

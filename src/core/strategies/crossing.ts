@@ -46,7 +46,7 @@ export function decideCrossing(
   const direction = plan.direction[bar]!;
   if (direction === 0 || direction === position.side) return;
   if (bar > 0 && plan.direction[bar - 1] === -direction) {
-    wanted.entries[direction === 1 ? 0 : 1]!.marketOn(plan.firstOpen + bar * plan.barMinutes);
+    wanted.entries[direction === 1 ? 0 : 1]!.marketOn(plan.firstOpen + (bar + 1) * plan.barMinutes);
   } else if (position.side !== 0) {
     wanted.closeNow = true;
   }

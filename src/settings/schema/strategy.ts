@@ -23,7 +23,11 @@ const notifications = group({
     "Avisar a cada novo nível do zigzag",
     "Сообщать о каждом новом уровне зигзага",
   ]),
-  report: field(off, ["Send reports", "Enviar relatórios", "Присылать отчёты"]),
+  report: field(off, [
+    "Send a daily comparison of the bot with the tester",
+    "Enviar uma comparação diária do robô com o testador",
+    "Присылать ежедневное сравнение бота с тестером",
+  ]),
 });
 
 const SIGNAL: Hint = ["Take signals from another pair", "Usar os sinais de outro par", "Брать сигналы с другой пары"];

@@ -49,7 +49,7 @@ export async function proposeRequest(
   request: RunRequest,
   workshop: Workshop,
 ): Promise<Proposal> {
-  const resolved = resolveRequest(request, workshop.settings);
+  const resolved = resolveRequest(request, workshop);
   const byPeriod = Boolean(request.periods?.length);
   const configs = configsByPeriod(resolved.config, request.periods);
   if (configs.length * resolved.settings.length > MAX_SETTINGS_PER_CALL) {

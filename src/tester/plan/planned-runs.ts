@@ -1,3 +1,4 @@
+import { listedAlerts } from "../../core/strategies/webhook.ts";
 import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
 import { applyCombination, type Grid, valuesOf } from "../../settings/mining/combinations.ts";
 import { dateToMinute } from "../../settings/reading/dates.ts";
@@ -69,7 +70,8 @@ export class PlannedRuns {
         warnings.push(`${seat.settings.name} is skipped on ${seat.symbol}: ${market}`);
       } else {
         seats.push(seat);
-        bots.push({ name: seat.settings.name, symbol: seat.symbol, settings: seat.settings, market });
+        const { settings, symbol } = seat;
+        bots.push({ name: settings.name, symbol, settings, market, alerts: listedAlerts(settings, symbol) });
       }
     }
     if (bots.length === 0) throw new RangeError(missing);

@@ -7,7 +7,6 @@ import {
   overrideSchema,
   periodOf,
   readDate,
-  type SettingsStore,
   SIDES,
   type StrategySettings,
   type TesterConfig,
@@ -15,6 +14,7 @@ import {
 import { MAX_PERIODS } from "../limits.ts";
 import type { RunOrigin } from "../results/inputs.ts";
 import type { Applied } from "../views.ts";
+import type { TesterParts } from "../workshop.ts";
 
 export const runRequestSchema = z.strictObject({
   settings: z.array(z.string()).optional().describe('Tester settings by name or mask; default ["*"]'),
@@ -46,7 +46,8 @@ export interface ResolvedRequest extends Subject {
 }
 
 /** Reads the files that a request names, and applies its changes to copies of them. */
-export function resolveRequest(request: RunRequest, store: SettingsStore, batchConfig: object = {}): ResolvedRequest {
+export function resolveRequest(request: RunRequest, parts: TesterParts, batchConfig: object = {}): ResolvedRequest {
+  const store = parts.settings;
   const folder = store.testerFolders.open(request.folder);
   const names = request.settings ?? ["*"];
   const picked = folder.pick(names);
@@ -58,14 +59,15 @@ export function resolveRequest(request: RunRequest, store: SettingsStore, batchC
   }
   const { settings, applied, excluded, warnings } = applyOverrides(picked, request.overrides, request.sides);
   if (settings.length === 0) throw new AppError(400, "The overrides and sides leave no setting to run. Exclude fewer");
+  const withAlerts = parts.alerts.fillIn(settings);
   return {
     folder: folder.path,
-    settings,
+    settings: withAlerts.settings,
     config: mergeTesterConfig(mergeTesterConfig(store.testerConfig.get(), batchConfig), request.config ?? {}),
     origin: { overrides: request.overrides ?? null, sides: request.sides ?? null },
     applied,
     excluded,
-    warnings: [...unread, ...warnings],
+    warnings: [...unread, ...warnings, ...withAlerts.warnings],
   };
 }
 

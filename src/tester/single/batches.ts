@@ -37,7 +37,7 @@ export async function planSets(sets: readonly RunSet[], workshop: Workshop, batc
   let settingsCount = 0;
   for (const { request, name, label } of sets) {
     const labelled = <Result>(work: () => Result): Result => (label ? within(label, work) : work());
-    const resolved = labelled(() => resolveRequest(request, workshop.settings, batchConfig));
+    const resolved = labelled(() => resolveRequest(request, workshop, batchConfig));
     const configs = labelled(() => configsByPeriod(resolved.config, request.periods));
     for (const part of partsOf(resolved, name)) {
       for (const config of configs) {

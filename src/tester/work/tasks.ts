@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Market, Run, RunDetail, RunStats } from "../../sim/run.ts";
+import type { Replayed, Script } from "../../sim/replay/script.ts";
+import type { Market, RunStats } from "../../sim/run.ts";
 import type { Rows } from "../history/rows.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { ParameterValues, WrittenRunReport } from "../results/inputs.ts";
@@ -63,7 +64,7 @@ export type StopFlag = Int32Array;
 export interface Tasks {
   mine(chunk: Chunk, stop: StopFlag): ChunkResult;
   report(task: ReportTask, stop: StopFlag): Promise<ReportedRun | { refused: string }>;
-  simulate(run: Run): RunDetail;
+  replay(script: Script): Replayed[];
   /** Starts a thread and loads its code, so that this overlaps the reading of candles. */
   warmUp(withReports: boolean): Promise<void>;
 }

@@ -1,11 +1,11 @@
 // The entry point of a worker thread. Report writers load on first use: most threads only mine.
-import { simulateInDetail } from "../../sim/simulate.ts";
+import { replayInStages } from "../../sim/replay/replay.ts";
 import { mine } from "./mine.ts";
 import type { StopFlag, Tasks } from "./tasks.ts";
 
 const tasks: Tasks = {
   mine,
-  simulate: simulateInDetail,
+  replay: replayInStages,
   report: async (task, stop) => (await import("./report.ts")).report(task, stop),
   async warmUp(withReports) {
     if (withReports) await import("./report.ts");

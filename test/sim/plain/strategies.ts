@@ -170,6 +170,6 @@ export const PLAIN_STRATEGIES = {
     const side = { long: 1, short: -1, close: 0 }[alert.action];
     if (side === held) return {};
     if (side !== 0 && minute - alert.minute < s.valid_minutes) return market(side, alert.id);
-    return { close: alert.minute >= openedAt };
+    return { close: alert.minute + s.valid_minutes > openedAt };
   },
 };

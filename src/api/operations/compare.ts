@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { formatMinute } from "../../core/time.ts";
+import { CAUSES } from "../../live/compare/causes.ts";
+import { compare } from "../../live/compare/comparison.ts";
+import { writeComparisonReport } from "../../live/compare/report.ts";
+import { requireFreeDisk } from "../../platform/disk.ts";
+import { parseUtcTime } from "../../platform/utc-time.ts";
+import { warningsOrNull } from "../../settings/index.ts";
+import { operation } from "../operation.ts";
+import { account, strategy, success, symbol, warnings } from "./live-arguments.ts";
+
+const compareLiveToTester = operation({
+  name: "compare_live_to_tester",
+  description:
+    "Whether a bot trades as its test would. Replays its period with the settings it had at each moment and the tester " +
+    "config's costs, pairs the fills, and splits pnl_live - pnl_tester (open PnL included) into causes that add up.",
+  route: "POST /api/current/bots/{account}/{strategy}/compare",
+  effect: "write",
+  scope: "research",
+  input: z.object({
+    account,
+    strategy,
+    symbol,
+    start: z.string().optional().describe("UTC date or time; default: 30 days before the end, or its first play"),
+    end: z.string().optional().describe("UTC date or time, excluded; default: now"),
+  }),
+  output: z.object({
+    success,
+    start: z.string(),
+    end: z.string(),
+    matched: z.int(),
+    only_live: z.int(),
+    only_tester: z.int(),
+    pnl_live: z.number(),
+    pnl_tester: z.number(),
+    causes: z.array(z.object({ cause: z.enum(CAUSES), pnl: z.number(), examples: z.array(z.string()) })),
+    generated_prices: z.boolean(),
+    report_path: z.string(),
+    warnings,
+  }),
+  async handler({ start, end, ...bot }, context) {
+    const { folder, env, clock } = context;
+    const startMs = start === undefined ? undefined : parseUtcTime(start, "start");
+    const endMs = end === undefined ? undefined : parseUtcTime(end, "end");
+    requireFreeDisk(folder.root, env);
+    const comparison = await compare(context, { ...bot, startMs, endMs });
+    const { pairing } = comparison;
+    return {
+      success: true as const,
+      start: formatMinute(comparison.start),
+      end: formatMinute(comparison.end),
+      matched: pairing.matched.length,
+      only_live: pairing.onlyLive.length,
+      only_tester: pairing.onlyTester.length,
+      pnl_live: comparison.pnlLive,
+      pnl_tester: comparison.pnlTester,
+      causes: comparison.causes,
+      generated_prices: comparison.generatedPrices,
+      report_path: writeComparisonReport(folder.reports, comparison, clock.now()),
+      warnings: warningsOrNull(comparison.warnings),
+    };
+  },
+});
+
+export const compareOperations = [compareLiveToTester] as const;

@@ -1,0 +1,196 @@
+import type { Bars } from "../../core/bars.ts";
+import { toPrice } from "../../core/instrument.ts";
+import { type Minutes, toMinutes } from "../../core/minutes.ts";
+import { alertAt } from "../../core/strategies/webhook.ts";
+import { DAY_MINUTES, formatMinute, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
+import type { AlertLog } from "../../data/alerts.ts";
+import { SYNTHETIC } from "../../data/synthetic.ts";
+import { isPriced } from "../../exchanges/minute-tape.ts";
+import type { Candle, PriceFeed } from "../../exchanges/port.ts";
+import { AppError } from "../../platform/errors.ts";
+import type { SettingsStore } from "../../settings/index.ts";
+import type { Replayed, ReplayFill } from "../../sim/replay/script.ts";
+import type { Market } from "../../sim/run.ts";
+import type { Tester } from "../../tester/tester.ts";
+import { History } from "../bot/history.ts";
+import type { BotHistory, Fleet } from "../fleet.ts";
+import type { BotName } from "../views.ts";
+import { type Cause, pnlOf, splitDifference } from "./causes.ts";
+import { type Pairing, pairFills } from "./pairing.ts";
+import { effectiveMinute, foundPositions, isByHand, minuteOf, timelineOf, walletsOf } from "./timeline.ts";
+
+const DEFAULT_DAYS = 30;
+const MAX_DAYS = 92;
+/** Real fills are followed for this long before the start, so that the replay begins with the real orders. */
+const LEAD_IN_MINUTES = 2 * DAY_MINUTES;
+
+export interface ComparisonParts {
+  fleet: Pick<Fleet, "historyOf" | "pricesOf">;
+  tester: Pick<Tester, "replay">;
+  settings: Pick<SettingsStore, "testerConfig">;
+  alerts: AlertLog;
+}
+
+export interface Asked extends BotName {
+  startMs?: number | undefined;
+  endMs?: number | undefined;
+}
+
+export interface Comparison {
+  account: string;
+  strategy: string;
+  symbol: string;
+  start: number;
+  end: number;
+  generatedPrices: boolean;
+  market: Market;
+  /** The position at the start; negative when short. */
+  startSize: number;
+  live: Replayed;
+  /** The tester's own result, which knows of no pause, downtime or manual action. */
+  tester: Replayed;
+  pairing: Pairing;
+  pnlLive: number;
+  pnlTester: number;
+  causes: Cause[];
+  warnings: string[];
+}
+
+export function closeAt({ minutes, instrument }: Market, minute: number): number {
+  return toPrice(minutes.close[minute - minutes.first] ?? 0, instrument);
+}
+
+function periodOf({ events, name }: BotHistory, asked: Asked, nowMs: number): { start: number; end: number } {
+  const played = events.find((event) => event.kind === "state" && event.state === "running");
+  if (!played) throw new AppError(409, `"${name}" has never played, so there is nothing to compare. Play it first`);
+  const end = minuteOf(Math.min(nowMs, asked.endMs ?? nowMs));
+  const wanted = asked.startMs === undefined ? end - DEFAULT_DAYS * DAY_MINUTES : Math.ceil(asked.startMs / MINUTE_MS);
+  const first = effectiveMinute(played.timeMs);
+  const start = Math.max(wanted, first);
+  if (start >= end) {
+    throw new AppError(
+      400,
+      `The period holds no closed minute of the bot, which first played at ${formatMinute(first)}. Choose a start before the end, or wait`,
+    );
+  }
+  if (end - start > MAX_DAYS * DAY_MINUTES) {
+    throw new AppError(400, `A comparison covers at most ${MAX_DAYS} days. Give a later start or an earlier end`);
+  }
+  return { start, end };
+}
+
+async function loadMarket(prices: PriceFeed, symbol: string, from: number, end: number): Promise<Market> {
+  const instrument = await prices.instrument(symbol);
+  if (!instrument) throw new AppError(409, `${symbol} is no longer listed, so its candles cannot be replayed`);
+  const rows = (await prices.candles(symbol, { minutes: 1, offset: 0 }, from * MINUTE_MS, end * MINUTE_MS)).filter(
+    isPriced,
+  );
+  const column = (name: keyof Candle): number[] => rows.map((row) => row[name]);
+  const [open, high, low, close] = [column("open"), column("high"), column("low"), column("close")];
+  const minutes: Minutes = toMinutes(
+    [{ timestamp: column("openMs"), open, high, low, close, volume: column("volume") }],
+    instrument,
+  );
+  return { instrument, minutes };
+}
+
+/** The real fills and funding of the period. A position that appeared without a fill counts as one at the last price. */
+function realResult(
+  history: BotHistory,
+  market: Market,
+  start: number,
+  end: number,
+): { live: Replayed; startSize: number } {
+  const changes = [
+    ...history.fills.map((fill) => ({ timeMs: fill.timeMs, size: fill.sizeAfter, fill })),
+    ...foundPositions(history.events).map(({ timeMs, size }) => ({ timeMs, size, fill: undefined })),
+  ].sort((a, b) => a.timeMs - b.timeMs);
+  const startSize = changes.findLast(({ timeMs }) => minuteOf(timeMs) < start)?.size ?? 0;
+  const fills: ReplayFill[] = [];
+  let held = startSize;
+  for (const { timeMs, size, fill } of changes) {
+    const minute = minuteOf(timeMs);
+    if (minute < start || minute >= end) continue;
+    if (fill) {
+      const slot = fill.slot ?? (isByHand(fill) ? "manual" : fill.cause);
+      const quantity = fill.side === "buy" ? fill.quantity : -fill.quantity;
+      fills.push({ minute, slot, quantity, price: fill.price, fee: fill.fee, maker: fill.maker });
+      held += quantity;
+    } else if (Math.abs(size - held) > market.instrument.qty_step / 2) {
+      fills.push({
+        minute,
+        slot: "found",
+        quantity: size - held,
+        price: closeAt(market, minute - 1),
+        fee: 0,
+        maker: false,
+      });
+      held = size;
+    }
+  }
+  const funding = history.funding
+    .map(({ timeMs, amount }) => ({ minute: minuteOf(timeMs), amount }))
+    .filter(({ minute }) => minute >= start && minute < end);
+  return { live: { fills, funding }, startSize };
+}
+
+/** Replays a bot's period in the tester, with the settings that it had at each moment, and explains the difference. */
+export async function compare({ fleet, tester, settings, alerts }: ComparisonParts, asked: Asked): Promise<Comparison> {
+  const prices = await fleet.pricesOf(asked);
+  const nowMs = prices.now();
+  const period = periodOf(fleet.historyOf(asked, nowMs), asked, nowMs);
+  const { start } = period;
+  const { symbol, events } = fleet.historyOf(asked, nowMs);
+  const from = Math.max(start - LEAD_IN_MINUTES, minuteOf(events[0]?.timeMs ?? 0) - 60);
+  const market = await loadMarket(prices, symbol, from, period.end);
+  const { instrument, minutes } = market;
+  const end = Math.min(period.end, minutes.first + minutes.close.length);
+  if (minutes.first >= start || end <= start) {
+    throw new AppError(
+      502,
+      `The exchange gave no candles of ${symbol} around ${formatMinute(start)}. Try a later start`,
+    );
+  }
+
+  const history = fleet.historyOf(asked, from * MINUTE_MS);
+  const loaded = new Map<string, Promise<Bars>>();
+  const loadBars = (frame: TimeFrame, first: number): Promise<Bars> => {
+    const key = `${frame.minutes} ${first}`;
+    const bars =
+      loaded.get(key) ??
+      History.load(prices, symbol, { frame, start: first, instrument }).then((got) => got.history.bars);
+    loaded.set(key, bars);
+    return bars;
+  };
+  const steps = await timelineOf(history, { from: minutes.first, end, instrument }, loadBars);
+  const stages = await tester.replay({
+    start,
+    end,
+    market,
+    steps,
+    rules: settings.testerConfig.get(),
+    wallets: walletsOf(history, minutes.first, end),
+    alerts: alerts
+      .all(history.name)
+      .filter((alert) => alert.symbol === symbol)
+      .map(({ timeMs, action }) => ({ ...alertAt(timeMs, action), minute: effectiveMinute(timeMs) })),
+  });
+
+  const { live, startSize } = realResult(history, market, start, end);
+  const [own = live] = stages;
+  const lastPrice = closeAt(market, end - 1);
+  const carried = startSize * (lastPrice - closeAt(market, start - 1));
+  const countsOthers = steps.some((step) => step.kind === "settings" && step.settings.exchange.use_upnl);
+  return {
+    ...{ account: history.account.name, strategy: history.name, symbol, start, end, market, startSize, live },
+    generatedPrices: history.account.exchange === SYNTHETIC,
+    tester: own,
+    pairing: pairFills(live.fills, own.fills),
+    pnlLive: carried + pnlOf(live, lastPrice),
+    pnlTester: carried + pnlOf(own, lastPrice),
+    causes: splitDifference(live, stages, lastPrice),
+    warnings: countsOthers
+      ? ["With use_upnl, other bots' open PnL changed the real sizes, and the replay does not know it"]
+      : [],
+  };
+}
