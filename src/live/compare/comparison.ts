@@ -7,7 +7,7 @@ import type { AlertLog } from "../../data/alerts.ts";
 import { SYNTHETIC } from "../../data/synthetic.ts";
 import { isPriced } from "../../exchanges/minute-tape.ts";
 import type { Candle, PriceFeed } from "../../exchanges/port.ts";
-import { AppError } from "../../platform/errors.ts";
+import { AppError, messageOf } from "../../platform/errors.ts";
 import type { SettingsStore } from "../../settings/index.ts";
 import type { Replayed, ReplayFill } from "../../sim/replay/script.ts";
 import type { Market } from "../../sim/run.ts";
@@ -25,7 +25,7 @@ const MAX_DAYS = 92;
 const LEAD_IN_MINUTES = 2 * DAY_MINUTES;
 
 export interface ComparisonParts {
-  fleet: Pick<Fleet, "historyOf" | "pricesOf">;
+  fleet: Pick<Fleet, "historyOf" | "pricesOf" | "refresh">;
   tester: Pick<Tester, "replay">;
   settings: Pick<SettingsStore, "testerConfig">;
   alerts: AlertLog;
@@ -138,9 +138,16 @@ function realResult(
 export async function compare({ fleet, tester, settings, alerts }: ComparisonParts, asked: Asked): Promise<Comparison> {
   const prices = await fleet.pricesOf(asked);
   const nowMs = prices.now();
-  const period = periodOf(fleet.historyOf(asked, nowMs), asked, nowMs);
+  const warnings: string[] = [];
+  await fleet.refresh(asked.account, { cashFlows: true }).catch((error: unknown) => {
+    warnings.push(
+      `The latest fills and funding may be missing, since the account could not be read: ${messageOf(error)}`,
+    );
+  });
+  const outline = fleet.historyOf(asked, nowMs);
+  const { symbol, events } = outline;
+  const period = periodOf(outline, asked, nowMs);
   const { start } = period;
-  const { symbol, events } = fleet.historyOf(asked, nowMs);
   const from = Math.max(start - LEAD_IN_MINUTES, minuteOf(events[0]?.timeMs ?? 0) - 60);
   const market = await loadMarket(prices, symbol, from, period.end);
   const { instrument, minutes } = market;
@@ -180,7 +187,9 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
   const [own = live] = stages;
   const lastPrice = closeAt(market, end - 1);
   const carried = startSize * (lastPrice - closeAt(market, start - 1));
-  const countsOthers = steps.some((step) => step.kind === "settings" && step.settings.exchange.use_upnl);
+  if (steps.some((step) => step.kind === "settings" && step.settings.exchange.use_upnl)) {
+    warnings.push("With use_upnl, other bots' open PnL changed the real sizes, and the replay does not know it");
+  }
   return {
     ...{ account: history.account.name, strategy: history.name, symbol, start, end, market, startSize, live },
     generatedPrices: history.account.exchange === SYNTHETIC,
@@ -189,8 +198,6 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     pnlLive: carried + pnlOf(live, lastPrice),
     pnlTester: carried + pnlOf(own, lastPrice),
     causes: splitDifference(live, stages, lastPrice),
-    warnings: countsOthers
-      ? ["With use_upnl, other bots' open PnL changed the real sizes, and the replay does not know it"]
-      : [],
+    warnings,
   };
 }
