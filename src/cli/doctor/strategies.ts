@@ -88,6 +88,7 @@ function differencesOf(strategy: StrategySettings, isLive: boolean): string[] {
     hasStopLoss && !options.sl_by_order && "The stop loss rests on the exchange, although sl_by_order is off",
     readByName.length > 0 &&
       `burrow goes by the names of ${readByName.join(", ")}, as their exact rules are not public`,
-    ...strategyWarnings(strategy, "live"),
+    // A field behind a switch that is off has no effect in either program.
+    ...strategyWarnings(strategy, "live").filter((line) => !/^No effect, because \S+ is off:/.test(line)),
   ].filter((line) => line !== false);
 }

@@ -41,7 +41,7 @@ const MAX_ATTEMPTS = 3;
 const DEFAULT_PAUSE_MS = 2000;
 const BAN_PAUSE_MS = 2 * 60_000;
 const MAX_PAUSE_MS = 3 * 24 * 3_600_000;
-const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|Connect Timeout|bad port/;
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|Connect Timeout/;
 const HTTP_HINTS: Record<number, string> = {
   401: ": the API key was not accepted",
   403: ": too many requests, or this server's country is blocked",

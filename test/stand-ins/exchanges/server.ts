@@ -35,7 +35,7 @@ const PROTOCOLS: Record<TradedExchangeId, (engine: MatchingEngine) => Protocol> 
 /**
  * - `lose-reply`, `gateway-error`, `unclear-error`: the request takes effect, then the connection drops, or the answer
  *   is HTTP 502, or the exchange's own code for an unknown outcome.
- * - `lose-request`, `rate-limit`, `not-found`: it has no effect.
+ * - `lose-request`, `rate-limit`: it has no effect.
  * - `echo`: an error that quotes the whole request, headers included.
  */
 export type Fault =
@@ -54,7 +54,7 @@ export async function startStandIn(exchange: TradedExchangeId, options: StandInO
   const { engine = new MatchingEngine({ clock: { now: () => Date.now() } }), rateLimits = true } = options;
   const protocol = PROTOCOLS[exchange](engine);
   const calls: (Call & { status: number })[] = [];
-  const counts = { overLimit: 0, whileBanned: 0, sockets: 0 };
+  const counts = { overLimit: 0, whileBanned: 0 };
   const faults: { fault: Fault; applies(call: Call): boolean }[] = [];
   const spent = new Map<string, number[]>();
   const peers = new Map<WebSocket, Peer>();
@@ -95,7 +95,7 @@ export async function startStandIn(exchange: TradedExchangeId, options: StandInO
     const index = faults.findIndex(({ applies }) => applies(call));
     const fault = index < 0 ? undefined : faults.splice(index, 1)[0]!.fault;
     if (fault === "lose-request") return undefined;
-    if (fault === "rate-limit" || fault === "not-found") return protocol.failure(fault);
+    if (fault === "rate-limit") return protocol.failure(fault);
     if (fault === "echo") {
       const headers = Object.entries(call.headers).filter(([name]) => /sign|key|pass/.test(name));
       return protocol.failure([
@@ -152,7 +152,6 @@ export async function startStandIn(exchange: TradedExchangeId, options: StandInO
       if (!silenced.has(socket)) socket.send(protocol.gzip ? gzipSync(serialise(message)) : serialise(message));
     };
     const peer = { url, topics: new Set<string>(), loggedIn: false, send };
-    counts.sockets++;
     peers.set(socket, peer);
     socket
       .on("message", (data) => protocol.received(peer, String(data)))
