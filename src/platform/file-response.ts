@@ -13,9 +13,20 @@ export function fileResponse(path: string, options: { contentType?: string; down
   const { size } = statSync(path);
   const headers = new Headers({ "content-type": options.contentType ?? "text/plain; charset=utf-8" });
   if (options.download) headers.set("content-disposition", attachment(basename(path)));
+  if (size === 0) return new Response("", { headers });
   // Opened by the first read, so that a reply which nobody reads holds no file.
-  async function* chunks(): AsyncGenerator<Buffer> {
-    if (size > 0) yield* createReadStream(path, { end: size - 1 });
-  }
-  return new Response(chunks(), { headers });
+  let chunks: AsyncIterator<Uint8Array> | undefined;
+  const body = new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        chunks ??= createReadStream(path, { end: size - 1 })[Symbol.asyncIterator]();
+        const { done, value } = await chunks.next();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: async () => void (await chunks?.return?.()),
+    },
+    { highWaterMark: 0 },
+  );
+  return new Response(body, { headers });
 }
