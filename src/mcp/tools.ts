@@ -2,7 +2,7 @@ import type { Tool } from "@modelcontextprotocol/server";
 import type { Caller } from "../access/caller.ts";
 import { refusalOf } from "../api/calls/permission.ts";
 import { operationsByToolset } from "../api/catalog.ts";
-import { alternativesOf, type JsonSchema, jsonSchemaOf, partOf } from "../api/json-schema.ts";
+import { alternativesOf, isRecord, type JsonSchema, jsonSchemaOf, partOf } from "../api/json-schema.ts";
 import type { Operation } from "../api/operation.ts";
 import { AppError } from "../platform/errors.ts";
 
@@ -70,5 +70,14 @@ function compact(schema: object): Tool["inputSchema"] {
     if (key === "description" && typeof value === "string") return said.has(value) || !said.add(value);
     return false;
   };
-  return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (isNoise(key, value) ? undefined : value)));
+  return JSON.parse(
+    JSON.stringify(schema, (key, value: unknown) => (isNoise(key, value) ? undefined : portable(value))),
+  );
+}
+
+/** Some model providers refuse a list of types. */
+function portable(value: unknown): unknown {
+  if (!isRecord(value) || !Array.isArray(value.type)) return value;
+  const { type: _types, ...rest } = value;
+  return { ...rest, anyOf: value.type.map((type) => ({ type })) };
 }

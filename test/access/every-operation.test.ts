@@ -10,7 +10,8 @@ import { eventually, filesIn, startDesk } from "./trading-desk.ts";
 
 const RANKS = ["read", "research", "trade", "owner"];
 /** Stated here as well as in the declarations, so that dropping the mark fails a test. */
-const OWNER_ONLY = /^\w+ \/api\/(tokens|settings\/api-token|approvals\/.*\/(approve|deny))/;
+const OWNER_ONLY =
+  /^\w+ \/api\/(tokens|settings\/api-token|approvals\/.*\/(approve|deny)|webhooks\/\{strategy\}(\/delete)?$)/;
 const tools = allOperations.filter((operation) => !operation.restOnly);
 
 describe("every operation with every kind of credential, through both doors", () => {
