@@ -70,7 +70,8 @@ export async function perform(action: Action, answers: Record<string, string>, i
     if (error.status !== HELD_FOR_APPROVAL) throw error;
     toast("info", error.message);
   } finally {
-    reloadQueries();
+    // Once the page has followed the reply, so that what was renamed or deleted is not asked for again.
+    setTimeout(reloadQueries);
   }
 }
 

@@ -15,7 +15,7 @@ const RULES: [Freshness, Name[]][] = [
     { topics: ["bots", "settings"], gapMs: 1000, everyMs: 5000 },
     ["list_bots", "get_balances", "get_bot_state", "list_positions", "list_orders", "get_my_access"],
   ],
-  [{ topics: ["bots"], gapMs: 3000, everyMs: 15_000 }, ["list_fills", "get_bot_bars"]],
+  [{ topics: ["bots"], gapMs: 3000, everyMs: 15_000 }, ["list_fills", "get_bot_bars", "list_webhook_alerts"]],
   [{ topics: [], gapMs: 0, everyMs: 30_000 }, ["get_balance_history"]],
   [{ topics: ["approvals"], gapMs: 0, everyMs: 30_000 }, ["list_approvals"]],
   [{ topics: ["audit"], gapMs: 1000 }, ["get_audit_log", "list_tokens"]],

@@ -67,7 +67,8 @@ export function Sidebar({ access }: { access: Access }): ReactElement {
           <span className="clip">
             {access.credential === "local" ? t("This machine") : access.name}
             <small>
-              {access.scope} · {t("times in UTC")}
+              {access.credential === "token" && `${access.scope} · `}
+              {t("times in UTC")}
             </small>
           </span>
           {access.credential === "local" ? (

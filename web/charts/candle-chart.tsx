@@ -22,6 +22,7 @@ const secondsOf = (time: string): UTCTimestamp => (Date.parse(time) / 1000) as U
 const sideColour = (side: string): string => colour(side === "Buy" ? "gain" : "loss");
 /** An order further than this from the price would flatten the candles if the scale reached for it. */
 const MAX_REACH = 0.05;
+const NARROW_PX = 600;
 
 function draw(element: HTMLElement): { candles: Candles; remove(): void } {
   const [upColor, downColor] = [colour("rising"), colour("falling")];
@@ -38,7 +39,12 @@ function draw(element: HTMLElement): { candles: Candles; remove(): void } {
     localization: { locale: language.get() },
     grid: { vertLines: { visible: false }, horzLines: { color: colour("grid") } },
     rightPriceScale: { borderVisible: false },
-    timeScale: { borderVisible: false, timeVisible: true, barSpacing: 8, rightOffset: 12 },
+    timeScale: {
+      borderVisible: false,
+      timeVisible: true,
+      barSpacing: element.clientWidth < NARROW_PX ? 5 : 8,
+      rightOffset: 9,
+    },
     handleScroll: { vertTouchDrag: false },
   });
   const candles = chart.addSeries(CandlestickSeries, {

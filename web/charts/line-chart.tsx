@@ -20,7 +20,7 @@ interface LineChartProps {
   height?: number;
 }
 
-const PALETTE = ["accent", "amber", "gain", "violet", "loss", "muted"];
+const PALETTE = ["accent", "live", "rising", "violet", "amber", "muted"];
 const DAY_SECONDS = 86_400;
 const FONT = '11px "Inter Variable", system-ui, sans-serif';
 
@@ -76,7 +76,7 @@ function optionsFor(count: number): Omit<uPlot.Options, "width" | "height"> {
         stroke: colour(colourName(index)),
         width: 1.5,
         dash: index >= PALETTE.length ? [5, 4] : undefined,
-        fill: index === 0 && count <= 2 ? fade : undefined,
+        fill: count === 1 ? fade : undefined,
         spanGaps: true,
         points: { show: false },
       })),

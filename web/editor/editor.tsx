@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useRef, useState } from "react";
 import { type Action, start } from "../actions/action.ts";
-import type { ApiError } from "../api/client.ts";
+import { ApiError } from "../api/client.ts";
 import { useQuery } from "../api/queries.ts";
 import { mayCall } from "../api/session.ts";
 import type { FileKind, JsonObject } from "../api/types.ts";
@@ -10,6 +10,7 @@ import { Button } from "../ui/button.tsx";
 import { Form, SearchInput, Segments } from "../ui/inputs.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
+import { numberFaults } from "./check.ts";
 import { JsonInput, useJsonText } from "./json-input.tsx";
 import { changedPaths, rebased, versionOf } from "./paths.ts";
 import { Sections, type SectionsProps } from "./sections.tsx";
@@ -58,6 +59,13 @@ export function Editor({ kind, stored, isNew, isLive = true, suggestions = {}, s
   }
 
   function submit(): void {
+    const faults = numberFaults(description.data?.fields ?? [], base, draft);
+    if (faults.length > 0) {
+      setRefusal(
+        new ApiError(400, { error: faults.map(({ path, message }) => `${path}: ${message}`).join(" "), faults }),
+      );
+      return;
+    }
     const after: Action["after"] = (reply, answers) => {
       restart(undefined);
       saving.after?.(reply, answers);

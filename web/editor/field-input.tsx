@@ -1,8 +1,9 @@
 import { type ReactElement, useState } from "react";
 import type { Field } from "../api/types.ts";
-import { splitList } from "../text/format.ts";
+import { readNumber, splitList } from "../text/format.ts";
 import { t } from "../text/language.ts";
 import { Checkbox, Labelled, Select, TextArea, TextInput } from "../ui/inputs.tsx";
+import { isNumeric } from "./check.ts";
 import { isSame, lastKey, looseValue } from "./paths.ts";
 
 interface FieldInputProps {
@@ -14,6 +15,8 @@ interface FieldInputProps {
   onChange(value: unknown): void;
 }
 
+const SHORT_TEXT = 16;
+
 const isTextList = ({ item_type }: Field): boolean => item_type === "text";
 
 function textOf(field: Field, value: unknown): string {
@@ -22,11 +25,11 @@ function textOf(field: Field, value: unknown): string {
   return isTextList(field) && Array.isArray(value) ? value.join(", ") : JSON.stringify(value);
 }
 
-/** What cannot be read is sent as it was typed, so that the server alone says what is wrong with it. */
+/** What cannot be read stays as it was typed, to be refused at its field on saving. */
 function readText(field: Field, text: string): unknown {
   if (field.type === "text" || field.type === "date") return text;
   if (isTextList(field)) return splitList(text);
-  return looseValue(text);
+  return isNumeric(field) ? (readNumber(text) ?? text) : looseValue(text);
 }
 
 function hintOf({ hint, role, file_only }: Field): string {
@@ -42,6 +45,7 @@ export function FieldInput({ field, value, error, isChanged, suggestions, onChan
   // "1." and "a, " must stay as typed, though their values would be written otherwise.
   const [typed, setTyped] = useState<string>();
   const text = typed !== undefined && isSame(readText(field, typed), value) ? typed : textOf(field, value);
+  const [isLong] = useState(text.length > SHORT_TEXT);
   const common = { name: field.path, disabled: field.file_only };
   const isJson = field.type === "list" && !isTextList(field);
 
@@ -66,13 +70,14 @@ export function FieldInput({ field, value, error, isChanged, suggestions, onChan
         onChange={type}
         suggestions={suggestions}
         // A phone's number pad has no minus sign.
-        inputMode={["number", "integer"].includes(field.type) && !mayBeNegative ? "decimal" : undefined}
+        inputMode={isNumeric(field) && !mayBeNegative ? "decimal" : undefined}
         {...(field.secret && { type: "password", autoComplete: "new-password" })}
       />
     );
   }
 
-  const classes = ["setting", field.type === "boolean" && "boxed", isJson && "whole-row", isChanged && "changed"];
+  const isWide = isJson || isTextList(field) || field.secret || (field.type === "text" && isLong);
+  const classes = ["setting", isWide && "wide", isChanged && "changed"];
   return (
     <Labelled
       label={lastKey(field.path)}

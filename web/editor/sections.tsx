@@ -52,7 +52,7 @@ export function Sections(props: SectionsProps): ReactElement {
             <small>{hints.get(parent)}</small>
           </legend>
         )}
-        <div className="fields">
+        <div className="settings">
           {members.map((field) => (
             <FieldInput
               key={field.path}

@@ -81,7 +81,13 @@ export function shortParameter(name: string, all: readonly string[]): string {
   return all.some((other) => other !== name && ending(other) === ending(name)) ? name : ending(name);
 }
 
-/** `a, b c` as a list. */
+/** In English a comma may group thousands, so only the other languages read it as the decimal sign. */
+export function readNumber(text: string): number | undefined {
+  const plain = (language.get() === "en" ? text : text.replace(",", ".")).trim();
+  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i.test(plain) ? Number(plain) : undefined;
+}
+
+/** `a, b` as a list. */
 export function splitList(text: string): string[] {
   return text.split(/[,;\n]/).flatMap((item) => item.trim() || []);
 }

@@ -26,10 +26,12 @@ export const pt = {
   "Add a period": "Adicionar período",
   "Add a variant": "Adicionar variante",
   "Adds to the drawdown": "Soma ao drawdown",
+  "Against its test": "Comparado ao teste",
   "Agents lose their tools at once. Bots keep running, and tokens still work over REST.":
     "Os agentes perdem as ferramentas na hora. Os bots continuam, e os tokens seguem valendo via REST.",
   "Agents that have a credential can connect.": "Agentes com credencial poderão se conectar.",
   "Agents use it too, whenever they name no folder.": "Os agentes também a usam, sempre que não indicam uma pasta.",
+  Alerts: "Alertas",
   All: "Tudo",
   "All in the folder: {count}": "Todas da pasta: {count}",
   "All pairs, USDT": "Todos os pares, USDT",
@@ -87,6 +89,8 @@ export const pt = {
   "Combinations tried": "Combinações testadas",
   Comment: "Comentário",
   Compare: "Comparar",
+  "Compare, to see whether it trades as the tester would, and what makes the difference.":
+    "Compare para ver se ele opera como o testador operaria, e de onde vem a diferença.",
   Contact: "Contato",
   Control: "Controle",
   Copied: "Copiado",
@@ -110,6 +114,7 @@ export const pt = {
   Denied: "Negado",
   Deny: "Negar",
   Details: "Detalhes",
+  "Difference, USDT": "Diferença, USDT",
   Discard: "Descartar",
   "Disconnected since {time}": "Sem conexão desde {time}",
   Disk: "Disco",
@@ -119,14 +124,18 @@ export const pt = {
   Download: "Download",
   "Download candles": "Baixar candles",
   "Download for a settings folder": "Baixar para uma pasta de configurações",
+  Downtime: "Tempo fora do ar",
   Drawdown: "Drawdown",
   "Drop my edits": "Descartar as minhas edições",
   Duplicate: "Duplicar",
   Edit: "Editar",
   "Empty keeps the setting's name.": "Vazio mantém o nome da configuração.",
   "Empty means never.": "Vazio significa nunca.",
+  "Empty means now.": "Vazio significa agora.",
+  "Empty means the last 30 days.": "Vazio significa os últimos 30 dias.",
   "Empty means the start of the tester's warm-up.": "Vazio significa o início do aquecimento do testador.",
   "Empty means today.": "Vazio significa hoje.",
+  "End the URL": "Desativar a URL",
   "End, not included": "Fim, não incluído",
   Entry: "Entrada",
   Equity: "Patrimônio",
@@ -145,12 +154,14 @@ export const pt = {
   Failed: "Falhou",
   "Failed: {count}": "Falhas: {count}",
   Fee: "Taxa",
+  Fees: "Taxas",
   File: "Arquivo",
   Files: "Arquivos",
   Fill: "Execução",
   Fills: "Ordens executadas",
   "Fills at the market price. A running bot then manages the position; a paused one does not.":
     "Executa a preço de mercado. Um bot ativo passa a gerenciar a posição; um pausado, não.",
+  "Fills that match": "Execuções que batem",
   Filter: "Filtrar",
   "Find a field": "Buscar campo",
   "Finished runs keep their results; the rest are dropped.":
@@ -160,6 +171,7 @@ export const pt = {
   Folder: "Pasta",
   Form: "Formulário",
   From: "De",
+  Funding: "Funding",
   Gaps: "Lacunas",
   General: "Geral",
   "Generated prices": "Preços gerados",
@@ -193,11 +205,19 @@ export const pt = {
     "Ele decide e envia ordens na hora, em todos os seus pares.",
   "It goes among the saved snapshots, and replaces one of the same name.":
     "Vai para os snapshots salvos e substitui um de mesmo nome.",
+  "It has no URL yet, so no alert can reach it.": "Ainda não há URL, então nenhum alerta chega.",
+  "It must be a number.": "Precisa ser um número.",
+  "It must be a whole number.": "Precisa ser um número inteiro.",
+  "It must be above {bound}.": "Precisa ser maior que {bound}.",
+  "It must be at least {bound}.": "Precisa ser no mínimo {bound}.",
+  "It must be at most {bound}.": "Precisa ser no máximo {bound}.",
+  "It must be below {bound}.": "Precisa ser menor que {bound}.",
   "It must be one JSON object.": "Precisa ser um único objeto JSON.",
   "It places no orders until you play it.": "Ele não envia ordens até você ativá-lo.",
   "It wrote no report. Turn reports on in the tester config.":
     "Nenhum relatório foi gravado. Ligue os relatórios nos ajustes do testador.",
   "Its keys and balance history are deleted for good.": "As chaves e o histórico de saldo serão excluídos de vez.",
+  "Its secret URL is active.": "A URL secreta está ativa.",
   "Keep my edits on top": "Aplicar as minhas edições por cima",
   "Kind of values": "Tipo de valores",
   "Known after a first mining": "Conhecido após a primeira mineração",
@@ -221,11 +241,13 @@ export const pt = {
   Long: "Long",
   "Long and short apart": "Long e short separados",
   Machine: "Máquina",
+  "Make the URL": "Criar a URL",
   "Make this the default folder": "Tornar esta a pasta padrão",
   "Makes a strategy from the setting as it is saved now.":
     "Cria uma estratégia com a configuração como está salva agora.",
   "Makes a strategy with this row's values.": "Cria uma estratégia com os valores desta linha.",
   Manual: "Manual",
+  "Manual actions": "Ações manuais",
   market: "mercado",
   "Market order": "Ordem a mercado",
   Mean: "Média",
@@ -236,6 +258,7 @@ export const pt = {
   "Mine one grid with several periods, then tick two or more of its folders.":
     "Minere uma grade com vários períodos e marque duas ou mais das suas pastas.",
   Mining: "Mineração",
+  "Missed fills": "Execuções perdidas",
   Missing: "Faltando",
   Mode: "Modo",
   Month: "Mês",
@@ -254,6 +277,8 @@ export const pt = {
   "New tab": "Nova aba",
   "New token": "Novo token",
   "Next page": "Próxima página",
+  "No alerts yet. Each one that reaches the URL is listed here.":
+    "Nenhum alerta ainda. Cada um que chegar à URL aparece aqui.",
   "No bot": "Sem bot",
   "No bot owns this position, so it may have no exit.":
     "Nenhum bot é dono desta posição, então ela pode não ter saída.",
@@ -265,6 +290,8 @@ export const pt = {
     "Nenhuma execução ainda. Elas surgem quando o preço alcança uma ordem.",
   "No limit": "Sem limite",
   "No lines yet, or none that match.": "Ainda sem linhas, ou nenhuma corresponde.",
+  "No more alerts arrive, not even those that close. An open position stays open.":
+    "Nenhum alerta chega mais, nem os de fechamento. Uma posição aberta continua aberta.",
   "No open orders. A bot's page says why.": "Sem ordens abertas. A página do bot diz por quê.",
   "No open positions. They appear when an entry order fills.":
     "Sem posições abertas. Elas surgem quando uma ordem de entrada é executada.",
@@ -325,6 +352,7 @@ export const pt = {
   Pause: "Pausar",
   "Pause all": "Pausar todos",
   Paused: "Pausado",
+  Pauses: "Pausas",
   Period: "Período",
   Plateau: "Platô",
   Play: "Ativar",
@@ -359,6 +387,9 @@ export const pt = {
     "Repete a execução com taxas maiores, mais slippage e preços piores.",
   "Replace api_token": "Trocar o api_token",
   "Replace it": "Substituí-la",
+  "Replace the URL": "Trocar a URL",
+  "Replays the bot's period in the tester, with the settings that it had. No money moves.":
+    "Repete o período do bot no testador, com as configurações que ele tinha. Nenhum dinheiro se move.",
   Report: "Relatório",
   Reports: "Relatórios",
   "research: also runs the tester": "research: também usa o testador",
@@ -423,6 +454,7 @@ export const pt = {
   "Skip that setting": "Pular essa configuração",
   "Skip to the page": "Pular para a página",
   "Skipped, since the name is taken": "Puladas, pois o nome já existe",
+  Slippage: "Slippage",
   Slot: "Slot",
   Start: "Iniciar",
   "Start a run": "Iniciar uma execução",
@@ -456,6 +488,7 @@ export const pt = {
     "As melhores de {count}. O platô é a média de um ponto e dos seus vizinhos.",
   "The best row is more than luck": "A melhor linha é mais do que sorte",
   "The best row may be luck": "A melhor linha pode ser sorte",
+  "The best run's report": "Relatório da melhor execução",
   "The curve gets a point each minute. Look again shortly.": "A curva ganha um ponto por minuto. Volte daqui a pouco.",
   "The exchange has none": "A corretora não tem",
   "The file has changed since you began to edit it": "O arquivo mudou desde que você começou a editá-lo",
@@ -472,6 +505,7 @@ export const pt = {
     "As configurações serão excluídas de vez. Os relatórios ficam.",
   "The strategy is on the account": "A estratégia está na conta",
   "The strategy's file is deleted for good.": "O arquivo da estratégia será excluído de vez.",
+  "The summary report": "Relatório de resumo",
   "The text is selected. Copy it with the keyboard or the menu.":
     "O texto está selecionado. Copie-o pelo teclado ou pelo menu.",
   "The token stops working at once, and its pending approvals end. Bots keep running.":
@@ -484,14 +518,18 @@ export const pt = {
     "Ainda não há bot. Teste uma configuração e leve-a para uma conta.",
   "These figures are old. Reconnecting by itself; if this lasts, check that burrow is running.":
     "Estes números são antigos. A reconexão é automática; se demorar, veja se o burrow está rodando.",
+  "These prices are generated, so the results say nothing about a real market.":
+    "Estes preços são gerados, então os resultados nada dizem sobre um mercado real.",
   "They bind every order that adds risk, whoever sends it. Open an account to change them.":
     "Valem para toda ordem que aumenta o risco, seja de quem for. Abra uma conta para mudá-los.",
   "Thin the balance history": "Compactar o histórico de saldo",
+  "This bot": "Este bot",
   "This folder has no settings. Make one, or import files.":
     "Esta pasta não tem configurações. Crie uma, ou importe arquivos.",
   "This machine": "Esta máquina",
   "This will run": "O que será executado",
   "Tick 2 to {count} rows": "Marque de 2 a {count} linhas",
+  Time: "Hora",
   "Time frame": "Tempo gráfico",
   Times: "Vezes",
   "times in UTC": "horas em UTC",
@@ -504,6 +542,8 @@ export const pt = {
   "trade: also runs bots and places orders": "trade: também ativa bots e envia ordens",
   Trades: "Operações",
   "Trading is restricted": "Operações restritas",
+  "TradingView posts only to ports 80 and 443 of a public address. Give its alert this message:":
+    "O TradingView só envia para as portas 80 e 443 de um endereço público. Use esta mensagem no alerta:",
   "Try again": "Tentar de novo",
   "Try settings on past candles. No money moves.": "Teste configurações em candles passados. Nenhum dinheiro se move.",
   "Turn MCP off": "Desligar o MCP",
@@ -511,6 +551,7 @@ export const pt = {
   "Ulcer index": "Índice Ulcer",
   Unconfirmed: "Não confirmada",
   "Under way": "Em andamento",
+  Unexplained: "Sem explicação",
   Unmanaged: "Sem gestão",
   "Unsaved changes: {count}": "Alterações não salvas: {count}",
   "Update burrow": "Atualizar o burrow",
@@ -538,6 +579,8 @@ export const pt = {
   Who: "Quem",
   "Who may do what. The server enforces it, whatever an agent was told.":
     "Quem pode fazer o quê. O servidor garante isso, não importa o que disseram ao agente.",
+  "Whoever knows the URL can make this bot trade. Any earlier URL stops working.":
+    "Quem souber a URL pode fazer este bot operar. Qualquer URL anterior deixa de valer.",
   "Whole day": "Dia inteiro",
   "Whose candles to test on. synthetic generates its prices.":
     "De quem são os candles do teste. A synthetic gera os seus preços.",

@@ -27,10 +27,12 @@ export const ru: Dictionary = {
   "Add a period": "Добавить период",
   "Add a variant": "Добавить вариант",
   "Adds to the drawdown": "Вклад в просадку",
+  "Against its test": "Сравнение с тестом",
   "Agents lose their tools at once. Bots keep running, and tokens still work over REST.":
     "Агенты сразу потеряют инструменты. Боты продолжат работать, а токены останутся действительны для REST.",
   "Agents that have a credential can connect.": "Агенты с доступом смогут подключаться.",
   "Agents use it too, whenever they name no folder.": "Ею пользуются и агенты, когда не указывают папку.",
+  Alerts: "Сигналы",
   All: "Все",
   "All in the folder: {count}": "Все в папке: {count}",
   "All pairs, USDT": "Все пары, USDT",
@@ -88,6 +90,8 @@ export const ru: Dictionary = {
   "Combinations tried": "Проверено комбинаций",
   Comment: "Комментарий",
   Compare: "Сравнить",
+  "Compare, to see whether it trades as the tester would, and what makes the difference.":
+    "Сравните, чтобы узнать, торгует ли он как в тестере и откуда берётся разница.",
   Contact: "Контакт",
   Control: "Контроль",
   Copied: "Скопировано",
@@ -111,6 +115,7 @@ export const ru: Dictionary = {
   Denied: "Отклонено",
   Deny: "Отклонить",
   Details: "Подробности",
+  "Difference, USDT": "Разница, USDT",
   Discard: "Сбросить",
   "Disconnected since {time}": "Нет связи с {time}",
   Disk: "Диск",
@@ -120,14 +125,18 @@ export const ru: Dictionary = {
   Download: "Загрузка",
   "Download candles": "Скачать свечи",
   "Download for a settings folder": "Скачать для папки настроек",
+  Downtime: "Простой",
   Drawdown: "Просадка",
   "Drop my edits": "Сбросить мои правки",
   Duplicate: "Дублировать",
   Edit: "Изменить",
   "Empty keeps the setting's name.": "Если пусто, останется имя настройки.",
   "Empty means never.": "Пусто — никогда.",
+  "Empty means now.": "Пусто — сейчас.",
+  "Empty means the last 30 days.": "Пусто — последние 30 дней.",
   "Empty means the start of the tester's warm-up.": "Пусто — с начала прогрева тестера.",
   "Empty means today.": "Пусто — сегодня.",
+  "End the URL": "Отключить URL",
   "End, not included": "Конец, не включая",
   Entry: "Вход",
   Equity: "Капитал",
@@ -146,12 +155,14 @@ export const ru: Dictionary = {
   Failed: "Сбой",
   "Failed: {count}": "Сбоев: {count}",
   Fee: "Комиссия",
+  Fees: "Комиссии",
   File: "Файл",
   Files: "Файлы",
   Fill: "Исполнение",
   Fills: "Исполнения",
   "Fills at the market price. A running bot then manages the position; a paused one does not.":
     "Исполняется по рыночной цене. Работающий бот возьмёт позицию под управление, бот на паузе — нет.",
+  "Fills that match": "Совпало исполнений",
   Filter: "Фильтр",
   "Find a field": "Найти поле",
   "Finished runs keep their results; the rest are dropped.":
@@ -161,6 +172,7 @@ export const ru: Dictionary = {
   Folder: "Папка",
   Form: "Форма",
   From: "От",
+  Funding: "Фандинг",
   Gaps: "Пропуски",
   General: "Общее",
   "Generated prices": "Сгенерированные цены",
@@ -194,11 +206,19 @@ export const ru: Dictionary = {
     "Бот сразу примет решение и выставит ордера по всем своим парам.",
   "It goes among the saved snapshots, and replaces one of the same name.":
     "Он попадёт в сохранённые снимки и заменит снимок с тем же именем.",
+  "It has no URL yet, so no alert can reach it.": "URL ещё нет, поэтому сигналы не доходят.",
+  "It must be a number.": "Нужно число.",
+  "It must be a whole number.": "Нужно целое число.",
+  "It must be above {bound}.": "Нужно больше {bound}.",
+  "It must be at least {bound}.": "Нужно не меньше {bound}.",
+  "It must be at most {bound}.": "Нужно не больше {bound}.",
+  "It must be below {bound}.": "Нужно меньше {bound}.",
   "It must be one JSON object.": "Нужен один объект JSON.",
   "It places no orders until you play it.": "Он не выставит ордеров, пока вы его не запустите.",
   "It wrote no report. Turn reports on in the tester config.":
     "Отчёт не записан. Включите отчёты в конфигурации тестера.",
   "Its keys and balance history are deleted for good.": "Его ключи и история баланса будут удалены навсегда.",
+  "Its secret URL is active.": "Секретный URL действует.",
   "Keep my edits on top": "Наложить мои правки",
   "Kind of values": "Вид значений",
   "Known after a first mining": "Станет известно после первого перебора",
@@ -222,11 +242,13 @@ export const ru: Dictionary = {
   Long: "Лонг",
   "Long and short apart": "Лонг и шорт отдельно",
   Machine: "Машина",
+  "Make the URL": "Создать URL",
   "Make this the default folder": "Сделать папкой по умолчанию",
   "Makes a strategy from the setting as it is saved now.":
     "Создаёт стратегию из настройки в том виде, как она сохранена сейчас.",
   "Makes a strategy with this row's values.": "Создаёт стратегию со значениями этой строки.",
   Manual: "Вручную",
+  "Manual actions": "Ручные действия",
   market: "рынок",
   "Market order": "Рыночный ордер",
   Mean: "Среднее",
@@ -237,6 +259,7 @@ export const ru: Dictionary = {
   "Mine one grid with several periods, then tick two or more of its folders.":
     "Запустите перебор одной сетки по нескольким периодам и отметьте две или больше её папок.",
   Mining: "Перебор",
+  "Missed fills": "Пропущенные исполнения",
   Missing: "Отсутствует",
   Mode: "Режим",
   Month: "Месяц",
@@ -255,6 +278,8 @@ export const ru: Dictionary = {
   "New tab": "Новая вкладка",
   "New token": "Новый токен",
   "Next page": "Следующая страница",
+  "No alerts yet. Each one that reaches the URL is listed here.":
+    "Сигналов пока нет. Здесь появится каждый, что придёт на URL.",
   "No bot": "Без бота",
   "No bot owns this position, so it may have no exit.":
     "Эта позиция не принадлежит ни одному боту, и у неё может не быть выхода.",
@@ -266,6 +291,8 @@ export const ru: Dictionary = {
     "Исполнений пока нет. Они появляются, когда цена доходит до ордера.",
   "No limit": "Без лимита",
   "No lines yet, or none that match.": "Строк пока нет, или ни одна не подходит.",
+  "No more alerts arrive, not even those that close. An open position stays open.":
+    "Сигналы перестанут приходить, в том числе на закрытие. Открытая позиция останется открытой.",
   "No open orders. A bot's page says why.": "Открытых ордеров нет. Причина указана на странице бота.",
   "No open positions. They appear when an entry order fills.":
     "Открытых позиций нет. Они появляются, когда исполняется ордер на вход.",
@@ -325,6 +352,7 @@ export const ru: Dictionary = {
   Pause: "Пауза",
   "Pause all": "Пауза для всех",
   Paused: "На паузе",
+  Pauses: "Паузы",
   Period: "Период",
   Plateau: "Плато",
   Play: "Запустить",
@@ -359,6 +387,9 @@ export const ru: Dictionary = {
     "Повторяет прогон с повышенными комиссиями, проскальзыванием и худшим исполнением.",
   "Replace api_token": "Заменить api_token",
   "Replace it": "Заменить её",
+  "Replace the URL": "Заменить URL",
+  "Replays the bot's period in the tester, with the settings that it had. No money moves.":
+    "Повторяет период бота в тестере с теми настройками, что у него были. Деньги не задействованы.",
   Report: "Отчёт",
   Reports: "Отчёты",
   "research: also runs the tester": "research: ещё и тестер",
@@ -423,6 +454,7 @@ export const ru: Dictionary = {
   "Skip that setting": "Пропустить эту настройку",
   "Skip to the page": "Перейти к странице",
   "Skipped, since the name is taken": "Пропущены: имя занято",
+  Slippage: "Проскальзывание",
   Slot: "Слот",
   Start: "Запустить",
   "Start a run": "Запустить прогон",
@@ -456,6 +488,7 @@ export const ru: Dictionary = {
     "Лучшие из {count}. Плато — это среднее по точке и её соседям.",
   "The best row is more than luck": "Лучшая строка — не просто удача",
   "The best row may be luck": "Лучшая строка может быть удачей",
+  "The best run's report": "Отчёт лучшего прогона",
   "The curve gets a point each minute. Look again shortly.":
     "Каждую минуту на кривой появляется точка. Загляните чуть позже.",
   "The exchange has none": "Нет на бирже",
@@ -472,6 +505,7 @@ export const ru: Dictionary = {
   "The settings are deleted for good. Their reports stay.": "Настройки будут удалены навсегда. Их отчёты останутся.",
   "The strategy is on the account": "Стратегия добавлена на счёт",
   "The strategy's file is deleted for good.": "Файл стратегии будет удалён навсегда.",
+  "The summary report": "Сводный отчёт",
   "The text is selected. Copy it with the keyboard or the menu.":
     "Текст выделен. Скопируйте его с клавиатуры или через меню.",
   "The token stops working at once, and its pending approvals end. Bots keep running.":
@@ -484,14 +518,18 @@ export const ru: Dictionary = {
     "Ботов пока нет. Протестируйте настройку и перенесите её на счёт.",
   "These figures are old. Reconnecting by itself; if this lasts, check that burrow is running.":
     "Эти данные устарели. Связь восстановится сама; если её долго нет, проверьте, запущен ли burrow.",
+  "These prices are generated, so the results say nothing about a real market.":
+    "Эти цены сгенерированы, поэтому результаты ничего не говорят о реальном рынке.",
   "They bind every order that adds risk, whoever sends it. Open an account to change them.":
     "Действуют на любой ордер, который добавляет риск, кто бы его ни отправил. Чтобы изменить их, откройте счёт.",
   "Thin the balance history": "Проредить историю баланса",
+  "This bot": "Этот бот",
   "This folder has no settings. Make one, or import files.":
     "В этой папке нет настроек. Создайте настройку или импортируйте файлы.",
   "This machine": "Эта машина",
   "This will run": "Что будет запущено",
   "Tick 2 to {count} rows": "Отметьте от 2 до {count} строк",
+  Time: "Время",
   "Time frame": "Таймфрейм",
   Times: "Раз",
   "times in UTC": "время UTC",
@@ -504,6 +542,8 @@ export const ru: Dictionary = {
   "trade: also runs bots and places orders": "trade: ещё и боты с ордерами",
   Trades: "Сделки",
   "Trading is restricted": "Торговля ограничена",
+  "TradingView posts only to ports 80 and 443 of a public address. Give its alert this message:":
+    "TradingView отправляет запросы только на порты 80 и 443 публичного адреса. Укажите в оповещении такое сообщение:",
   "Try again": "Повторить",
   "Try settings on past candles. No money moves.": "Проверьте настройки на прошлых свечах. Деньги не задействованы.",
   "Turn MCP off": "Выключить MCP",
@@ -511,6 +551,7 @@ export const ru: Dictionary = {
   "Ulcer index": "Индекс язвы",
   Unconfirmed: "Не подтверждён",
   "Under way": "Идёт",
+  Unexplained: "Без объяснения",
   Unmanaged: "Без управления",
   "Unsaved changes: {count}": "Несохранённых изменений: {count}",
   "Update burrow": "Обновить burrow",
@@ -538,6 +579,8 @@ export const ru: Dictionary = {
   Who: "Кто",
   "Who may do what. The server enforces it, whatever an agent was told.":
     "Кому что разрешено. За этим следит сервер, что бы ни сказали агенту.",
+  "Whoever knows the URL can make this bot trade. Any earlier URL stops working.":
+    "Любой, кто знает этот URL, может заставить бота торговать. Прежний URL перестанет работать.",
   "Whole day": "Весь день",
   "Whose candles to test on. synthetic generates its prices.":
     "Чьи свечи брать для теста. synthetic генерирует цены сама.",

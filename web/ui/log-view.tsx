@@ -34,7 +34,6 @@ export function LogView({ label, text }: { label: string; text: string }): React
         .trimEnd()
         .split("\n")
         .map((line, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and hold no state
           <div key={index} className={toneOf(line)}>
             {line}
           </div>

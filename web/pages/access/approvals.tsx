@@ -17,9 +17,9 @@ export function useApprovals(): Approval[] {
 }
 
 export function SignInAsOwner(): ReactElement {
-  const { pathname } = useAddress();
+  const { pathname, search } = useAddress();
   return (
-    <Link className="button primary" to={href("/sign-in", { next: pathname })}>
+    <Link className="button primary" to={href("/sign-in", { next: pathname + search })}>
       {t("Sign in as the owner")}
     </Link>
   );

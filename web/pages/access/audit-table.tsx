@@ -12,8 +12,12 @@ const GIST_CHARACTERS = 90;
 
 /** The names and numbers among a call's arguments. */
 function gistOf(entry: Entry): string {
-  const plain = Object.values(entry.arguments).map((value) => (value as { name?: unknown } | null)?.name ?? value);
-  const text = plain.filter((value) => value !== "" && ["string", "number"].includes(typeof value)).join(" · ");
+  const parts = Object.entries(entry.arguments).flatMap(([key, value]) => {
+    const shown = (value as { name?: unknown } | null)?.name ?? value;
+    if (typeof shown === "number") return key === "wait_seconds" ? [] : `${key} ${shown}`;
+    return typeof shown === "string" && shown !== "" ? shown : [];
+  });
+  const text = parts.join(" · ");
   return text.length > GIST_CHARACTERS ? `${text.slice(0, GIST_CHARACTERS)}…` : text;
 }
 

@@ -7,11 +7,10 @@ import { isOwner } from "../../api/session.ts";
 import type { Access, Output } from "../../api/types.ts";
 import { fullDate, splitList } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
-import { Button } from "../../ui/button.tsx";
-import { Copyable } from "../../ui/copyable.tsx";
+import { Copyable, ShownOnce } from "../../ui/copyable.tsx";
 import { Card, TwoLines } from "../../ui/layout.tsx";
 import { Badge } from "../../ui/marks.tsx";
-import { Empty, Loaded, Notice } from "../../ui/states.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
 import { SignInAsOwner } from "./approvals.tsx";
 
@@ -129,14 +128,9 @@ export function Tokens({ accounts }: { accounts: string[] }): ReactElement {
   return (
     <>
       {secret && (
-        <Notice
-          tone="good"
-          title={t("Copy it now: it is shown only once")}
-          actions={<Button onClick={() => setSecret(undefined)}>{t("Hide")}</Button>}
-        >
-          <Copyable text={secret} />
+        <ShownOnce text={secret} onHide={() => setSecret(undefined)}>
           <Copyable text={mcpAddLine(secret)} />
-        </Notice>
+        </ShownOnce>
       )}
       <Card
         flush

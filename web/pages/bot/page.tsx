@@ -14,8 +14,10 @@ import { BotStatus, GeneratedMark, ModeBadge, Side, Signed } from "../../ui/mark
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
 import { Fills, Orders } from "../trading/tables.tsx";
 import { botHref } from "./address.ts";
+import { Comparison } from "./comparison.tsx";
 import { BotLog } from "./log.tsx";
 import { Slots } from "./slots.tsx";
+import { Webhook } from "./webhook.tsx";
 
 const BARS = 300;
 
@@ -107,9 +109,13 @@ function BotDetails({ bot }: { bot: BotState }): ReactElement {
         />
         {bot.state !== "stopped" && <BotChart bot={bot} />}
       </Card>
+      {bot.strategy_code === "webhook" && <Webhook strategy={strategy} />}
       <Slots bot={bot} />
       <div className="columns">
-        <Orders ofOneBot rows={bot.open_orders.map((order) => ({ account, strategy, symbol, order }))} />
+        <div className="stack">
+          <Orders ofOneBot rows={bot.open_orders.map((order) => ({ account, strategy, symbol, order }))} />
+          <Comparison bot={bot} />
+        </div>
         <Fills account={account} strategy={strategy} />
       </div>
       <BotLog bot={bot} />

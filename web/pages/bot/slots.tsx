@@ -9,6 +9,8 @@ import { orderType } from "../trading/tables.tsx";
 
 type Slot = BotState["slots"][number];
 
+const hasOrder = ({ wanted, held, resting }: Slot): boolean => Boolean(wanted ?? held ?? resting);
+
 function orderColumn(title: string, key: "wanted" | "held" | "resting"): Column<Slot> {
   function cell({ [key]: order }: Slot): ReactElement {
     if (!order) return <span className="muted">{NOTHING}</span>;
@@ -30,7 +32,7 @@ export function Slots({ bot }: { bot: BotState }): ReactElement {
     >
       <Table
         label={t("Why each slot is as it is")}
-        rows={bot.slots}
+        rows={bot.slots.toSorted((a, b) => Number(hasOrder(b)) - Number(hasOrder(a)))}
         empty={t("Nothing is decided until the bot plays.")}
         columns={[
           { title: t("Slot"), cell: ({ slot }) => <code>{slot}</code> },

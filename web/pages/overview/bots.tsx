@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from "react";
-import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
-import { cancelAllOrders, closePosition, pauseAll, pauseOrPlay, playAll } from "../../actions/trading.ts";
+import { ActionButton } from "../../actions/buttons.tsx";
+import { closePosition, pauseOrPlay } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Bot } from "../../api/types.ts";
 import { Link } from "../../app/router.tsx";
@@ -121,8 +121,6 @@ export function Bots(): ReactElement {
                 ["idle", t("Not running")],
               ]}
             />
-            <ActionButton action={pauseAll()} />
-            <ActionMenu subject={t("Bots")} actions={[playAll(), cancelAllOrders()]} />
           </>
         )
       }

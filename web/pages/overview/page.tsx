@@ -1,4 +1,6 @@
 import type { ReactElement } from "react";
+import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
+import { cancelAllOrders, pauseAll, playAll } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import { Link } from "../../app/router.tsx";
 import { t } from "../../text/language.ts";
@@ -13,7 +15,15 @@ import { Bots } from "./bots.tsx";
 export function OverviewPage(): ReactElement {
   const balances = useQuery("get_balances", {});
   return (
-    <Page title={t("Overview")}>
+    <Page
+      title={t("Overview")}
+      actions={
+        <>
+          <ActionButton action={pauseAll()} />
+          <ActionMenu subject={t("Bots")} actions={[playAll(), cancelAllOrders()]} />
+        </>
+      }
+    >
       <Alarms />
       <PendingApprovals />
       <Loaded query={balances}>

@@ -18,7 +18,7 @@ interface Place {
   symbol: string;
 }
 
-const FILLS_PER_PAGE = 15;
+const FILLS_PER_PAGE = 10;
 
 export function placeColumn<Row extends Place>(): Column<Row> {
   return {

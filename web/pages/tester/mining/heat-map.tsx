@@ -74,11 +74,14 @@ export function HeatMap({ scope, parameters }: { scope: Scope; parameters: strin
 
 /** Green on the good side of the metric's neutral value and red on the other; without one, green deepens with merit. */
 function shading(grid: Grid, worst: number, best: number): (value: number) => string {
-  const neutral = METRICS[grid.metric]?.neutral ?? worst;
-  const reach = Math.max(Math.abs(best - neutral), Math.abs(worst - neutral)) || 1;
+  const neutral = METRICS[grid.metric]?.neutral;
+  // When all lie on one side, the shades still span their whole range.
+  const palest = Math.min(Math.max(neutral ?? worst, Math.min(worst, best)), Math.max(worst, best));
+  const reach = Math.max(Math.abs(best - palest), Math.abs(worst - palest)) || 1;
   return (value) => {
-    const merit = ((value - neutral) / reach) * (grid.lower_is_better ? -1 : 1);
-    return `color-mix(in srgb, var(--${merit < 0 ? "warm" : "cool"}) ${Math.round(Math.abs(merit) * 90)}%, var(--grid))`;
+    const hue = neutral !== undefined && value < neutral ? "warm" : "cool";
+    const strength = value === neutral ? 0 : 12 + (78 * Math.abs(value - palest)) / reach;
+    return `color-mix(in srgb, var(--${hue}) ${Math.round(strength)}%, var(--grid))`;
   };
 }
 

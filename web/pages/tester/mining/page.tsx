@@ -5,7 +5,7 @@ import { t } from "../../../text/language.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Icon } from "../../../ui/icon.tsx";
 import { Form, Select, TextInput } from "../../../ui/inputs.tsx";
-import { Loaded, Warnings } from "../../../ui/states.tsx";
+import { Loaded, Notice, Warnings } from "../../../ui/states.tsx";
 import { NoResults, ResultsPage, useReportFolders } from "../results-page.tsx";
 import { HeatMap } from "./heat-map.tsx";
 import { DEFAULT_METRIC, metricChoices } from "./metrics.ts";
@@ -40,17 +40,25 @@ function Mining({ report_folder }: { report_folder: string }): ReactElement {
   const [where, setWhere] = useParameter("where");
   const [typed, setTyped] = useState(where ?? "");
   const head = useQuery("tester_mining_top", { report_folder, top: 1 });
+  const bestReport = head.data?.rows?.[0]?.report_path;
+  const summary = useQuery("read_tester_report", bestReport ? { path: bestReport, sections: ["summary"] } : undefined)
+    .data?.summary;
   const scope = { report_folder, metric, where };
   return (
     <Loaded query={head}>
       {({ parameters, total, warnings }) => (
         <>
+          {summary?.generated_prices && (
+            <Notice tone="info">
+              {t("These prices are generated, so the results say nothing about a real market.")}
+            </Notice>
+          )}
           {parameters.length > 0 && total > 1 && <Verdict report_folder={report_folder} />}
           <Warnings lines={warnings} />
           <Form className="row" onSubmit={() => setWhere(typed.trim() || undefined)}>
             <Select aria-label={t("Rank by")} value={metric} choices={metricChoices()} onChange={setMetric} />
             <TextInput
-              className="grow"
+              className="filter"
               aria-label={t("Only rows where")}
               placeholder={`${t("Only rows where")}: TotalTrades >= 30 and WinRate > 50`}
               value={typed}

@@ -44,7 +44,7 @@ export function TopRows({ scope, onRank }: { scope: Scope; onRank(metric: string
   }
 
   const columns: Column<Row>[] = [
-    { title: "#", cell: (row) => <span className="muted">{whole(row.rank)}</span> },
+    { title: "#", wideOnly: true, cell: (row) => <span className="muted">{whole(row.rank)}</span> },
     {
       title: t("Report"),
       cell: (row) => (

@@ -5,6 +5,9 @@ import { t } from "../../../text/language.ts";
 import { Figures } from "../../../ui/layout.tsx";
 import { Lines, Notice } from "../../../ui/states.tsx";
 
+/** Rounded down, as in the verdict's own words. */
+const chance = (share: number): string => percent(Math.floor(share * 1000 + 1e-9) / 10);
+
 export function Verdict({ report_folder }: { report_folder: string }): ReactElement {
   const { data, error } = useQuery("tester_overfitting", { report_folder });
   if (!data)
@@ -22,9 +25,9 @@ export function Verdict({ report_folder }: { report_folder: string }): ReactElem
       <Figures
         items={[
           [t("Combinations tried"), whole(data.trials)],
-          [t("Deflated Sharpe"), percent(data.deflated_sharpe * 100), t("Should be 95% or more")],
-          [t("Chance of overfitting"), percent(data.pbo * 100), t("Should be 50% or less")],
-          [t("Chance of loss on unseen data"), percent(data.probability_of_loss * 100)],
+          [t("Deflated Sharpe"), chance(data.deflated_sharpe), t("Should be 95% or more")],
+          [t("Chance of overfitting"), chance(data.pbo), t("Should be 50% or less")],
+          [t("Chance of loss on unseen data"), chance(data.probability_of_loss)],
         ]}
       />
     </Notice>

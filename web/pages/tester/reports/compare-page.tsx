@@ -46,7 +46,7 @@ function Comparison({ summaries }: { summaries: Output<"tester_report_summaries"
     () =>
       summaries.map((one, index) => ({
         ...one,
-        label: `${index + 1}. ${one.summary.name_comment} ${/run_\d+(?=_of_)/.exec(one.report)?.[0] ?? ""}`,
+        label: `${index + 1}. ${one.summary.name_comment} ${/run_\d+(?=_of_(?!0*1_))/.exec(one.report)?.[0] ?? one.summary.symbols.slice(0, 2).join(" ")}`,
       })),
     [summaries],
   );

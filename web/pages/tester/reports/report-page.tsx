@@ -13,10 +13,8 @@ import { Empty, Loaded, Warnings } from "../../../ui/states.tsx";
 import { sendReport } from "../files/actions.ts";
 import { stopRun } from "../run/progress.tsx";
 import { RunStatus } from "../run-status.tsx";
+import { isReportOfOneRun } from "./kinds.ts";
 import { Portfolio } from "./portfolio.tsx";
-
-/** The pages that sum up several runs, and so describe no one run. */
-const SUMMARY_PAGE = /\/(report_optimizer|stress_test|walk_forward)_[^/]*$/;
 
 /** A report by its `path`, by a mined row's `folder` and `tag`, or by a single `run` that may still be going on. */
 export default function ReportPage(): ReactElement {
@@ -75,7 +73,7 @@ function Report({
   settingsFolder?: string;
   warnings?: string[] | null;
 }): ReactElement {
-  const report = useQuery("read_tester_report", SUMMARY_PAGE.test(path) ? undefined : { path, sections: ["run"] }).data;
+  const report = useQuery("read_tester_report", isReportOfOneRun(path) ? { path, sections: ["run"] } : undefined).data;
   const balances = useQuery("get_balances", {}).data;
   const [view, setView] = useState<"report" | "portfolio">("report");
   const folder = path.slice(0, path.lastIndexOf("/"));
@@ -115,7 +113,7 @@ function Report({
         </>
       }
     >
-      <Warnings lines={warnings} />
+      <Warnings lines={report && warnings?.filter((line) => !report.warnings?.includes(line))} />
       {view === "report" ? (
         <iframe className="report" title={t("Report")} src={reportUrl(page)} />
       ) : (

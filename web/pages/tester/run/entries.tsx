@@ -24,7 +24,6 @@ export function Entries<Item>({
   return (
     <div className="stack grow">
       {items.map((item, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a row holds no state of its own
         <div key={index} className="entry">
           {children(item, (part) => onChange(items.with(index, { ...item, ...part })))}
           {items.length > atLeast && (

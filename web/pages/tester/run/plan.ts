@@ -1,6 +1,6 @@
 import type { Input, JsonObject, Output } from "../../../api/types.ts";
 import { looseValue } from "../../../editor/paths.ts";
-import { splitList } from "../../../text/format.ts";
+import { readNumber, splitList } from "../../../text/format.ts";
 
 export type RunRequest = Input<"tester_estimate">;
 export type Sides = NonNullable<RunRequest["sides"]>;
@@ -73,7 +73,7 @@ export function planFrom(config: Output<"get_tester_config">): Plan {
 
 function miningItem({ name, start, end, step, values }: Axis): JsonObject {
   if (values !== undefined) return { name, values: splitList(values).map(looseValue) };
-  return { name, start: looseValue(start), end: looseValue(end), step: looseValue(step) };
+  return { name, start: readNumber(start) ?? start, end: readNumber(end) ?? end, step: readNumber(step) ?? step };
 }
 
 /** The config keys that the form holds. */
@@ -82,7 +82,7 @@ export function configOf(plan: Plan): JsonObject {
     name_comment: plan.name,
     StartDate: plan.periods[0]?.start,
     EndDate: plan.periods[0]?.end,
-    InitialBalance: looseValue(plan.balance),
+    InitialBalance: readNumber(plan.balance) ?? plan.balance,
     single_mode: plan.eachAlone,
     parameter_mining: plan.axes.filter(({ name }) => name !== "").map(miningItem),
     monte_carlo: looseValue(plan.sample || "0"),
@@ -92,8 +92,11 @@ export function configOf(plan: Plan): JsonObject {
 
 export function overridesOf(changes: Change[]): RunRequest["overrides"] {
   return changes.map(({ match, how, path, value }) => {
+    // A cap that is no number goes as -1, which the server refuses; left out, it would cap nothing.
     if (how === "exclude") return { match, exclude: true };
-    return how === "cap_pct" ? { match, cap_pct: Number(value) } : { match, [how]: { [path]: looseValue(value) } };
+    return how === "cap_pct"
+      ? { match, cap_pct: readNumber(value) ?? -1 }
+      : { match, [how]: { [path]: readNumber(value) ?? looseValue(value) } };
   });
 }
 

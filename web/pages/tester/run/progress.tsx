@@ -9,6 +9,7 @@ import { t } from "../../../text/language.ts";
 import { Card } from "../../../ui/layout.tsx";
 import { Meter } from "../../../ui/marks.tsx";
 import { Empty, Loaded, Warnings } from "../../../ui/states.tsx";
+import { isReportOfOneRun } from "../reports/kinds.ts";
 import { RunStatus } from "../run-status.tsx";
 
 type Status = Output<"tester_status">;
@@ -24,7 +25,7 @@ export const stopRun = (what: Input<"tester_stop">): Action =>
   });
 
 function FullRun({ run }: { run: Status["run"] }): ReactElement {
-  const pages = run.result_files.filter((file) => file.endsWith(".html")).slice(0, 4);
+  const pages = run.result_files.filter((file) => file.endsWith(".html") && run.report_folders.length === 1);
   return (
     <>
       <div>
@@ -52,7 +53,7 @@ function FullRun({ run }: { run: Status["run"] }): ReactElement {
       </div>
       {pages.map((path) => (
         <Link key={path} className="clip" to={href("/tester/results/report", { path })}>
-          {path.split("/").at(-1)}
+          {isReportOfOneRun(path) ? t("The best run's report") : t("The summary report")}
         </Link>
       ))}
     </>

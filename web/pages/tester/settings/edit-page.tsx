@@ -21,8 +21,14 @@ export default function EditSettingPage(): ReactElement {
   } = Object.fromEntries(useAddress().searchParams);
   const saved = useQuery("get_tester_settings", name ? { name, folder } : undefined);
   const drafted = useQuery("draft_tester_settings", name ? undefined : { exchange, strategy, symbol, time_frame });
+  const listed = (name ? saved : drafted).data?.exchange.name;
+  const symbols = useQuery("tester_exchange_symbols", listed ? { exchange: listed } : undefined).data;
   const checked = useQuery("check_tester_settings", name ? { folder, mask: name } : undefined).data;
-  const suggestions = { "basic.time_frame": TIME_FRAMES, "exchange.name": useQuery("tester_exchanges", {}).data };
+  const suggestions = {
+    "basic.symbol": symbols,
+    "basic.time_frame": TIME_FRAMES,
+    "exchange.name": useQuery("tester_exchanges", {}).data,
+  };
 
   const save = (settings: JsonObject, expected_version: string | undefined): Action =>
     action({
