@@ -90,6 +90,7 @@ export const wizardResultView = z.object({
   timestamp: z.string(),
   strategies: names,
   stats: statsView,
+  generated_prices: z.boolean(),
   chartUrl: path,
   report_path: path,
   report_json_path: path,

@@ -29,6 +29,7 @@ export function launch(command: string, args: string[], env = {}) {
     output: () => output,
     printed: (pattern: RegExp) => until(() => pattern.exec(output)),
     exited,
+    signal: (name: NodeJS.Signals) => child.kill(name),
     end(signal = "SIGKILL") {
       child.kill(signal);
       return exited;

@@ -11,10 +11,10 @@ import { folderWith, type Launched, launch, launchBurrow, launchServer } from ".
 import { CONFIG, dips, figuresOf, reportPath, rowsOf, statusWhen, untilIdle } from "./runs-support.ts";
 
 const SWEEP = [
-  { name: "settings[*].mrs2.ma_long.multiplier", start: 0.99, end: 0.999995, step: 0.000005 },
+  { name: "settings[*].mrs2.ma_long.multiplier", start: 0.99, end: 0.99998, step: 0.00002 },
   { name: "settings[*].basic.symbol", values: ["BTCUSDT", "ETHUSDT", "SOLUSDT"] },
 ];
-const RUNS = 6000;
+const RUNS = 1500;
 const PASSWORD = "a-redis-password";
 
 function folderFor(program, parameter_mining = SWEEP) {
@@ -54,6 +54,9 @@ describe.skipIf(!canRun)(canRun ? "workers behind Redis" : `workers behind Redis
     const env = { BURROW_MINE_LOCALLY: "0" };
     let server = await launchServer(dir, env);
     const pastRun = async (done) => (await statusWhen(server.client, ({ run }) => run.runs_done > done)).run;
+    // Chunks are rationed, so that however fast the machine is, each fault finds the sweep unfinished.
+    const queue = new Queue(QUEUE_NAME, { connection: client, prefix: KEY_PREFIX }).on("error", () => {});
+    await queue.setGlobalRateLimit(1, 500);
     await server.client.post("/api/tester/run", {});
 
     const victim = await Promise.race(workers.map((worker) => worker.printed(/Mining plan/).then(() => worker)));
@@ -64,9 +67,14 @@ describe.skipIf(!canRun)(canRun ? "workers behind Redis" : `workers behind Redis
     for (const secret of [api_token, PASSWORD]) expect(blobs.join()).not.toContain(secret);
 
     const { run: stalled } = await statusWhen(server.client, ({ run }) => run.parallel === 0);
+    server.signal("SIGSTOP");
     await startRedis();
+    await queue.setGlobalRateLimit(1, 500);
+    server.signal("SIGCONT");
     await pastRun(stalled.runs_done);
     await server.end();
+    await queue.removeGlobalRateLimit();
+    await queue.close();
     const kept = rowsOf(dir, "my_test").length;
     expect(kept).toBeLessThan(RUNS);
     appendFileSync(reportPath(dir, "my_test", "reports_history.csv"), "2026-01-01 00:00:00,my_test,2025-03");

@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "csv-parse/sync";
-import { afterAll, expect, vi } from "vitest";
+import { afterAll, expect } from "vitest";
 import { syntheticInstrument, syntheticMinutes } from "../../src/data/synthetic.ts";
 import { readStrategy, readTesterConfig } from "../../src/settings/index.ts";
 import { simulatePlainly } from "../sim/plain/simulate.ts";
@@ -79,8 +80,14 @@ export function filesUnder(folder: string) {
   return names.sort().map((name) => `${name} ${statSync(join(folder, name)).mtimeMs}`);
 }
 
-export function until<Value>(condition: () => Value) {
-  return vi.waitUntil(condition, { timeout: 110_000, interval: 25 });
+/** Looks often at first, and less so as it waits, since each look costs CPU. */
+export async function until(condition) {
+  for (const startedMs = Date.now(); Date.now() - startedMs < 110_000; ) {
+    const value = await condition();
+    if (value) return value;
+    await sleep(Math.min(10 + (Date.now() - startedMs) / 20, 150));
+  }
+  throw new Error(`Never met: ${condition}`);
 }
 
 /** Polls until the status passes a check, and returns it. */

@@ -164,7 +164,7 @@ describe("a single run", () => {
     expect(results.slice(0, 2).map(({ runId }) => runId)).toEqual([latest.run_id, other.run_id]);
     expect(results.filter(({ strategies }) => strategies.join() === "T_A")).toHaveLength(1);
     expectStats(results[0].stats, [T_A], { InitialBalance: 700 });
-    expect(results[0].chartUrl).toBe(`/tester-report/${latest.report_path}`);
+    expect(results[0]).toMatchObject({ chartUrl: `/tester-report/${latest.report_path}`, generated_prices: true });
   });
 
   test("can be found again after a wait runs out, and when stopped writes nothing", async () => {

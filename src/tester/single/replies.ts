@@ -82,6 +82,7 @@ export function wizardResults(runs: readonly SingleRunView[]): WizardResultView[
       timestamp: finished_utc,
       strategies: run.strategies,
       stats,
+      generated_prices: run.summary?.generated_prices ?? false,
       chartUrl: report_path && `/tester-report/${report_path.split("/").map(encodeURIComponent).join("/")}`,
       report_path,
       report_json_path: run.report_json_path,
