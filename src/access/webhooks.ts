@@ -11,7 +11,7 @@ import { digest, newSecret } from "./digest.ts";
 const STEPS = ["CREATE TABLE webhooks (strategy_key TEXT PRIMARY KEY, secret_hash TEXT NOT NULL UNIQUE) WITHOUT ROWID"];
 
 interface Parts extends Pick<Platform, "database" | "clock" | "logs" | "changes"> {
-  settings: Pick<SettingsStore, "strategies">;
+  settings: Pick<SettingsStore, "strategies" | "accounts">;
   fleet: Pick<Fleet, "decideNow">;
   alerts: AlertLog;
 }
@@ -34,6 +34,9 @@ export class Webhooks {
           .run(nameKey(name), nameKey(oldName));
         alerts.rename(oldName, name);
       }
+    });
+    settings.accounts.onChange((changes) => {
+      for (const { name, oldName } of changes) if (oldName !== undefined) alerts.renameAccount(oldName, name);
     });
   }
 
@@ -71,7 +74,7 @@ export class Webhooks {
     const log = logs.account(settings.exchange.account);
     try {
       const alert = { ...readAlertMessage(text, symbolsOf(settings)), timeMs: clock.now() };
-      const isNew = alerts.add(settings.name, alert);
+      const isNew = alerts.add(settings.name, settings.exchange.account, alert);
       log.info(
         `${settings.name} got the alert "${alert.action}" for ${alert.symbol}${isNew ? "" : " again, and ignores it"}`,
       );

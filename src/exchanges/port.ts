@@ -187,6 +187,8 @@ export interface CashFlow {
 export interface AccountInfo {
   accountType: string;
   hedgeMode: boolean;
+  /** For the whole account. Where it is set per pair, only a position's `cross` tells. */
+  isolatedMargin?: boolean;
   canTrade?: boolean;
   canWithdraw?: boolean;
   ipRestricted?: boolean;
@@ -218,6 +220,8 @@ export interface TradingAccount {
   amend(orders: readonly Amendment[]): Promise<Outcome[]>;
   cancel(orders: readonly OrderRef[]): Promise<Outcome[]>;
   canAmend(type: OrderType): boolean;
+  /** The largest market order or stop that the pair takes, where there is such a limit. */
+  marketMaximum?(symbol: string): number | undefined;
   setLeverage(symbol: string, leverage: number): Promise<void>;
   info(): Promise<AccountInfo>;
   /** Reconnects by itself until cancelled. */

@@ -1,6 +1,7 @@
 import { test as base, describe, expect } from "vitest";
 import { TRADED_EXCHANGES } from "../../src/exchanges/names.ts";
 import { BEAT_MS } from "../../src/exchanges/wire/stream.ts";
+import { MARKET_MAXIMUM } from "../stand-ins/exchanges/protocol.ts";
 import { connectToStandIn, order, pastMinutes, RULES, stop, until } from "./support.ts";
 
 const SUI = "SUIUSDT";
@@ -119,6 +120,18 @@ describe.concurrent.each(TRADED_EXCHANGES)("on the wire to %s", (exchange) => {
     engine.pair(SUI).instrument.tick_size = 0.1;
     expect(verdicts(await account.place([order(SUI, "buy", 10, 95.55)]))).toEqual(["precision"]);
     expect(await prices.instrument(SUI)).toMatchObject({ tick_size: 0.1 });
+  });
+
+  test("the largest market order is known in coins, and so is an account on isolated margin", async ({ rig }) => {
+    await rig.prices.instrument(SUI);
+    expect(rig.account.marketMaximum(SUI)).toBe(exchange === "bingx" ? undefined : MARKET_MAXIMUM);
+    rig.engine.isolated = true;
+    expect((await rig.account.info()).isolatedMargin).toBe(exchange === "bybit" ? true : undefined);
+  });
+
+  test("a transfer made days after the start of a reading is in it", async ({ rig }) => {
+    rig.engine.cashFlows.push({ id: "77", kind: "transfer", amount: -50, timeMs: Date.now() - DAY_MS });
+    expect(await rig.account.cashFlows(Date.now() - 3 * DAY_MS)).toMatchObject([{ amount: -50 }]);
   });
 
   test("refusals are told apart by their codes", async ({ rig }) => {

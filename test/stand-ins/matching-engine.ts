@@ -66,6 +66,7 @@ export class MatchingEngine {
   readonly cashFlows: CashFlow[] = [];
   wallet: number;
   hedgeMode = false;
+  isolated = false;
   keyCanWithdraw = false;
   private readonly makerFee: number;
   private readonly takerFee: number;

@@ -3,10 +3,12 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
+import { accountsShownAt } from "../../live/compare/report-folder.ts";
 import { AppError } from "../../platform/errors.ts";
 import { fileResponse } from "../../platform/file-response.ts";
 import { resolveInside } from "../../platform/files.ts";
 import { builtFile } from "../../platform/package.ts";
+import { checkAccounts } from "../calls/permission.ts";
 import type { Services } from "../services.ts";
 import type { Exchange, HttpEnv } from "./request.ts";
 
@@ -23,6 +25,7 @@ const REPORT_POLICY =
 export function addReportRoute(app: Hono<HttpEnv>, { folder }: Services): void {
   app.get("/tester-report/:path{.+}", async (exchange) => {
     const file = resolveInside(folder.reports, exchange.req.param("path"));
+    checkAccounts(exchange.var.caller, accountsShownAt(folder.reports, file));
     const facts = await stat(file).catch(() => undefined);
     if (!facts?.isFile()) throw new AppError(404, "Report not found. See list_tester_files for the paths");
     const response = fileResponse(file, { contentType: getMimeType(file) ?? "application/octet-stream" });

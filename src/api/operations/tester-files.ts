@@ -1,11 +1,14 @@
+import { join } from "node:path";
 import { getMimeType } from "hono/utils/mime";
 import { z } from "zod";
+import { maySee } from "../../access/caller.ts";
+import { accountsShownAt } from "../../live/compare/report-folder.ts";
 import { fileResponse } from "../../platform/file-response.ts";
 import { PAGE_CHARACTERS } from "../../platform/lines.ts";
 import { PUBLISHED_KINDS } from "../../tester/results/files/sharing.ts";
-import { ROOTS } from "../../tester/results/files/tester-files.ts";
+import { ROOTS, type Root } from "../../tester/results/files/tester-files.ts";
 import { readTextPage } from "../../tester/results/files/text-page.ts";
-import { operation } from "../operation.ts";
+import { type Context, operation } from "../operation.ts";
 
 const FILES_PER_TOOL_PAGE = 150;
 /** Short of where a tool's text is cut, so that the line which says how to continue survives. */
@@ -16,6 +19,11 @@ const path = z.string().min(1).describe("Relative to the root");
 const count = z.number().int().min(1);
 const done = z.object({ success: z.literal(true) });
 const json = z.record(z.string(), z.unknown());
+
+/** The tester is shared by all callers, but a live bot's comparison belongs to its account. */
+function accounts({ root = "report", path }: { root?: Root; path: string }, { results, folder }: Context): string[] {
+  return root === "report" ? accountsShownAt(folder.reports, results.files.locate(root, path)) : [];
+}
 
 const listFiles = operation({
   name: "list_tester_files",
@@ -49,8 +57,13 @@ const listFiles = operation({
     ),
     note: z.string().optional(),
   }),
-  async handler({ root, path, contains, offset, limit }, { results, via }) {
-    const all = await results.files.list(root, path, contains);
+  accounts,
+  async handler({ root, path, contains, offset, limit }, { results, folder, caller, via }) {
+    const here = results.files.locate(root, path);
+    const isHidden = (name: string): boolean =>
+      accountsShownAt(here, join(here, name)).some((account) => !maySee(caller, account));
+    const listed = await results.files.list(root, path, contains);
+    const all = caller.accounts && here === folder.reports ? listed.filter(({ name }) => !isHidden(name)) : listed;
     const end = offset + (limit ?? (via === "mcp" ? FILES_PER_TOOL_PAGE : all.length));
     const note = end < all.length ? `Continue with offset=${end}` : undefined;
     return { root, path, total: all.length, offset, items: all.slice(offset, end), note };
@@ -75,6 +88,7 @@ const readFile = operation({
     columns: z.array(z.string()).max(500).optional().describe("Only these columns of a CSV"),
   }),
   output: z.string(),
+  accounts,
   handler({ path, root, tail_lines, columns, ...query }, { results, via, signal }) {
     const file = results.files.file(root, path);
     const isBare = [tail_lines, columns, ...Object.values(query)].every((value) => value === undefined);
@@ -96,6 +110,7 @@ const readSnapshotFile = operation({
   restOnly: true,
   input: z.object({ path, root }),
   output: json,
+  accounts,
   handler: ({ path, root }, { results }) => results.files.readJson(root, path),
 });
 
@@ -129,6 +144,7 @@ const deleteFile = operation({
   scope: "research",
   input: z.object({ path, root }),
   output: done,
+  accounts,
   async handler({ path, root }, { results }) {
     await results.files.delete(root, path);
     return { success: true as const };
@@ -147,6 +163,7 @@ const sendToTelegram = operation({
     caption: z.string().max(4000).optional().describe("Plain text to go with it"),
   }),
   output: done.extend({ path: z.string() }),
+  accounts,
   async handler({ path, caption }, { results }) {
     await results.sharing.sendToTelegram(path, caption);
     return { success: true as const, path };

@@ -53,12 +53,12 @@ const listWebhookAlerts = operation({
     alerts: z.array(z.object({ time_utc: z.string(), symbol: z.string(), action: z.enum(["long", "short", "close"]) })),
   }),
   accounts: accountOf,
-  handler(input, { webhooks, alerts, settings }) {
+  handler(input, { webhooks, alerts, settings, caller }) {
     const { name } = settings.strategies.get(input.strategy);
-    const page = alerts.page(name, input.offset, input.limit);
+    const page = alerts.page(name, input.offset, input.limit, caller.accounts);
     return {
       has_url: webhooks.has(name),
-      total: alerts.count(name),
+      total: alerts.count(name, caller.accounts),
       alerts: page.map(({ timeMs, symbol, action }) => ({ time_utc: new Date(timeMs).toISOString(), symbol, action })),
     };
   },

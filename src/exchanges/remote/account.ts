@@ -93,6 +93,10 @@ export class RemoteAccount implements TradingAccount {
     return this.adapter.amend?.types.includes(type) ?? false;
   }
 
+  marketMaximum(symbol: string): number | undefined {
+    return this.venue.markets.withSymbol(symbol)?.marketMaximum;
+  }
+
   async setLeverage(symbol: string, leverage: number): Promise<void> {
     await this.adapter.setLeverage((await this.venue.markets.require(symbol)).id, leverage);
   }

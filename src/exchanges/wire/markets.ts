@@ -2,6 +2,7 @@ import Big from "big.js";
 import type { Exchange, MarketInterface } from "ccxt";
 import type { Instrument } from "../../core/instrument.ts";
 import { ExchangeError } from "../port.ts";
+import { field } from "./dialect.ts";
 
 export interface Market {
   /** `BTCUSDT` */
@@ -14,6 +15,8 @@ export interface Market {
   contractSize: number;
   /** In coins. */
   instrument: Instrument;
+  /** The largest market order, in coins. */
+  marketMaximum: number | undefined;
   active: boolean;
 }
 
@@ -50,6 +53,10 @@ export class Markets {
     const market = await this.find(symbol);
     if (market) return market;
     throw new ExchangeError("unknown-symbol", `${this.name} does not list ${symbol}. Pairs are spelled like BTCUSDT`);
+  }
+
+  withSymbol(symbol: string): Market | undefined {
+    return this.bySymbol.get(symbol);
   }
 
   withId(id: string): Market | undefined {
@@ -107,6 +114,12 @@ function isUsdtPair(market: MarketInterface | undefined): market is MarketInterf
   return market.spot === true || (market.swap === true && market.linear === true);
 }
 
+/** In contracts. ccxt unifies Binance's; the others are Bybit's, OKX's and Bitget's own fields. */
+function marketMaximumOf({ limits, info }: MarketInterface): number {
+  const bybit = field(field(info, "lotSizeFilter"), "maxMktOrderQty");
+  return Number(limits.market?.max ?? bybit ?? field(info, "maxMktSz") ?? field(info, "maxMarketOrderQty"));
+}
+
 function toMarket(market: MarketInterface): Market {
   const contractSize = market.contractSize ?? 1;
   const step = market.precision.amount ?? 0;
@@ -123,6 +136,7 @@ function toMarket(market: MarketInterface): Market {
       min_qty: toCoins(market.limits.amount?.min ?? step, contractSize),
       min_notional: market.limits.cost?.min ?? 0,
     },
+    marketMaximum: toCoins(marketMaximumOf(market), contractSize) || undefined,
     active: market.active !== false,
   };
 }

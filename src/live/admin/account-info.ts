@@ -20,6 +20,9 @@ export const accountInfoView = z.object({
 
 const EXPIRY_WARNING_DAYS = 14;
 
+export const ISOLATED_RISK =
+  "A position is then liquidated far sooner than in the tester, which assumes cross margin. Switch it on the exchange";
+
 const dayOf = (timeMs: number): string => new Date(timeMs).toISOString().slice(0, 10);
 const yesOrNo = (fact: boolean | undefined): string | undefined => (fact === undefined ? fact : fact ? "yes" : "no");
 
@@ -38,6 +41,7 @@ export function risksOf(info: AccountInfo, now: number): string[] {
   const expiresSoon = keyExpiresMs - now < EXPIRY_WARNING_DAYS * DAY_MS;
   return [
     ...(canWithdraw ? ["The key has withdrawal rights, which burrow never needs. Remove them on the exchange"] : []),
+    ...(info.isolatedMargin ? [`The account has isolated margin. ${ISOLATED_RISK}`] : []),
     ...(expiresSoon ? [`The key expires on ${dayOf(keyExpiresMs)}. Make a new one and give it to save_account`] : []),
   ];
 }
@@ -57,6 +61,10 @@ export async function readAccountInfo(parts: AdminParts, name: string): Promise<
   }
   const balance = fleet.balances().find((row) => row.account === account.name);
   const bots = fleet.bots({ account: account.name });
+  const isolated = fleet
+    .holdings({ account: account.name })
+    .filter(({ position }) => position?.Cross === false)
+    .map(({ symbol }) => `${symbol} has isolated margin. ${ISOLATED_RISK}`);
   const facts = {
     Mode: account.mode,
     Prices: balance?.generated_prices ? "generated" : undefined,
@@ -78,7 +86,12 @@ export async function readAccountInfo(parts: AdminParts, name: string): Promise<
     symbol: bots[0]?.symbol ?? null,
     ok: faults.length === 0,
     status: faults[0] ?? balance?.problem ?? "OK",
-    warnings: warningsOrNull([...faults, ...(info ? risksOf(info, clock.now()) : []), ...accountWarnings(account)]),
+    warnings: warningsOrNull([
+      ...faults,
+      ...(info ? risksOf(info, clock.now()) : []),
+      ...isolated,
+      ...accountWarnings(account),
+    ]),
     rows: Object.entries(facts).flatMap(([name, value]) =>
       value === undefined ? [] : [{ name, value: String(value) }],
     ),

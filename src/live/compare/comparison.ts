@@ -178,7 +178,7 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     rules: settings.testerConfig.get(),
     wallets: walletsOf(history, minutes.first, end),
     alerts: alerts
-      .all(history.name)
+      .all(history.name, [history.account.name])
       .filter((alert) => alert.symbol === symbol)
       .map(({ timeMs, action }) => ({ ...alertAt(timeMs, action), minute: effectiveMinute(timeMs) })),
   });

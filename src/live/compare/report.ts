@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { toFileName } from "../../platform/files.ts";
 import type { Replayed, ReplayFill } from "../../sim/replay/script.ts";
 import { type Chart, chart } from "../../tester/results/page/chart.ts";
 import { counted, decimalsOf, period, signed, toneOf } from "../../tester/results/page/format.ts";
@@ -9,6 +8,7 @@ import { namePart, writeSummaryPage } from "../../tester/results/page/shell.ts";
 import { table } from "../../tester/results/page/table.ts";
 import type { Cause } from "./causes.ts";
 import { type Comparison, closeAt } from "./comparison.ts";
+import { comparisonFolder, REPORT_PREFIX } from "./report-folder.ts";
 
 const MAX_POINTS = 3000;
 const TABLE_BUDGET = { bytes: 300_000, whenCut: "Compare a shorter period for the rest." };
@@ -132,8 +132,8 @@ export function writeComparisonReport(reports: string, comparison: Comparison, n
       (cause) =>
         html`<tr><td>${labelOf(cause)}</td><td>${cause.examples.map((text) => html`<div>${text}</div>`)}</td></tr>`,
     );
-  const folder = toFileName(`live_${account}`);
-  const name = writeSummaryPage(join(reports, folder), `compare_${namePart(`${strategy}_${symbol}`)}`, {
+  const folder = comparisonFolder(account);
+  const name = writeSummaryPage(join(reports, folder), REPORT_PREFIX + namePart(`${strategy}_${symbol}`), {
     ...{ nowMs, name_comment: strategy, comment: "", kind: "Live against the tester" },
     facts: [account, symbol, period(comparison.start, comparison.end)],
     warnings: comparison.warnings,

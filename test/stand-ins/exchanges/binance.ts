@@ -15,6 +15,7 @@ import {
   listedPair,
   listedPairs,
   lookUp,
+  MARKET_MAXIMUM,
   minutesOf,
   openOrder,
   orRefuse,
@@ -96,6 +97,7 @@ function symbolRow({ symbol, instrument }: Pair) {
     ...{ baseAsset: baseOf(symbol), quoteAsset: "USDT", marginAsset: "USDT" },
     filters: [
       { filterType: "PRICE_FILTER", tickSize: text(instrument.tick_size) },
+      { filterType: "MARKET_LOT_SIZE", maxQty: text(MARKET_MAXIMUM) },
       { filterType: "LOT_SIZE", stepSize: text(instrument.qty_step), minQty: text(instrument.min_qty) },
       { filterType: "MIN_NOTIONAL", notional: text(instrument.min_notional) },
     ],

@@ -14,6 +14,7 @@ import {
   listedPair,
   listedPairs,
   lookUp,
+  MARKET_MAXIMUM,
   minutesOf,
   olderThan,
   openOrder,
@@ -94,6 +95,7 @@ function contractRow({ symbol, instrument }: Pair) {
     priceEndStep: text(instrument.tick_size * 10 ** pricePlace),
     volumePlace: String(decimalsOf(instrument.qty_step)),
     sizeMultiplier: text(instrument.qty_step),
+    maxMarketOrderQty: text(MARKET_MAXIMUM),
     minTradeNum: text(instrument.min_qty),
     minTradeUSDT: text(instrument.min_notional),
   };

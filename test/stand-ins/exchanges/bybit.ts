@@ -14,6 +14,7 @@ import {
   listedPair,
   listedPairs,
   lookUp,
+  MARKET_MAXIMUM,
   olderThan,
   orRefuse,
   type Protocol,
@@ -100,6 +101,7 @@ function instrumentRow({ symbol, instrument }: Pair) {
     lotSizeFilter: {
       qtyStep: text(instrument.qty_step),
       minOrderQty: text(instrument.min_qty),
+      maxMktOrderQty: text(MARKET_MAXIMUM),
       minNotionalValue: text(instrument.min_notional),
     },
   };
@@ -226,7 +228,7 @@ export function bybit(engine: MatchingEngine): Protocol {
             type: flow.kind === "funding" ? "SETTLEMENT" : flow.amount > 0 ? "TRANSFER_IN" : "TRANSFER_OUT",
           };
         });
-        const rows = within(typed, params.startTime, params.endTime, 7).filter(
+        const rows = within(typed, params.startTime, params.endTime, params.endTime ? 7 : 1).filter(
           (row) => row.type === (params.type ?? row.type),
         );
         return page(rows, params, [20, 50], ({ id, type, symbol = "", amount, timeMs }) => {
@@ -260,7 +262,10 @@ export function bybit(engine: MatchingEngine): Protocol {
         ];
         return { list: [{ accountType: "UNIFIED", totalAvailableBalance: text(available), coin }] };
       },
-      "GET /v5/account/info": () => ({ unifiedMarginStatus: 5, marginMode: "REGULAR_MARGIN" }),
+      "GET /v5/account/info": () => ({
+        unifiedMarginStatus: 5,
+        marginMode: engine.isolated ? "ISOLATED_MARGIN" : "REGULAR_MARGIN",
+      }),
       "GET /v5/user/query-api": () => ({
         readOnly: 0,
         uta: 1,

@@ -13,6 +13,7 @@ import {
   listedPair,
   listedPairs,
   lookUp,
+  MARKET_MAXIMUM,
   minutesOf,
   olderThan,
   openOrder,
@@ -112,6 +113,7 @@ function instrumentRow({ symbol, instrument }: Pair) {
   return {
     ...{ instType: "SWAP", instId: instIdOf(symbol), uly: `${baseOf(symbol)}-USDT`, settleCcy: "USDT", state: "live" },
     ...{ ctVal: text(CONTRACT), ctValCcy: baseOf(symbol), ctType: "linear", tickSz: text(instrument.tick_size) },
+    maxMktSz: contracts(MARKET_MAXIMUM),
     ...{ lotSz: contracts(instrument.qty_step), minSz: contracts(instrument.min_qty), lever: "50" },
   };
 }

@@ -3,6 +3,9 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { Candle, OrderRequest, Reason } from "../../../src/exchanges/port.ts";
 import type { BookOrder, EngineEvent, MatchingEngine, Pair } from "../matching-engine.ts";
 
+/** In coins, on every pair. It is only announced. */
+export const MARKET_MAXIMUM = 500_000;
+
 export const KEYS = {
   apiKey: "stand-in-key-4f7a91",
   apiSecret: "stand-in-secret-c83be2",

@@ -6,27 +6,22 @@ import type { Priority } from "../../wire/rate-budget.ts";
 import { ReplyError } from "../../wire/rest.ts";
 import type { StreamProtocol } from "../../wire/stream.ts";
 import type { AccountAdapter, AccountContext, Action, WireOrder, WireRef } from "../adapter.ts";
-import { accepted, allPages, anything, byWeek, failed, hmac, id, named } from "../shared.ts";
+import { accepted, allPages, anything, byWeek, failed, hmac, id, named, textOrEmpty } from "../shared.ts";
 import { batchReply, executionRow, keyInfo, list, logRow, orderRow, positionRow, result, walletRow } from "./rows.ts";
 
 const category = "linear";
 const LEVERAGE_UNCHANGED = "110043";
+const marginInfo = result(z.object({ marginMode: textOrEmpty }));
 const singleReply = result(z.object({ orderId: id }));
 
 export function bybitAccount(context: AccountContext): AccountAdapter {
   const { rest, now } = context;
 
+  /** Lists come newest first. */
   function pages<Row>(path: string, params: Params, row: z.ZodType<Row>): Promise<Row[]> {
     return allPages<Row, string>(async (cursor) => {
       const page = (await rest.call(`private GET v5/${path}`, { ...params, cursor }, list(row))).result;
       return { rows: page.list, next: (page.list.length === params.limit && page.nextPageCursor) || undefined };
-    });
-  }
-
-  /** These lists come newest first. */
-  function history<Row>(path: string, sinceMs: number, params: Params, row: z.ZodType<Row>): Promise<Row[]> {
-    return byWeek(sinceMs, now(), async (startTime, endTime) => {
-      return (await pages(path, { ...params, startTime, endTime }, row)).reverse();
     });
   }
 
@@ -81,13 +76,19 @@ export function bybitAccount(context: AccountContext): AccountAdapter {
         orderRow,
       );
     },
-    async fills(sinceMs) {
-      return (await history("execution/list", sinceMs, { category, limit: 100 }, executionRow)).flat();
+    fills(sinceMs) {
+      return byWeek(sinceMs, now(), async (startTime, endTime) => {
+        const params = { category, limit: 100, startTime, endTime };
+        return (await pages("execution/list", params, executionRow)).flat().reverse();
+      });
     },
     async cashFlows(sinceMs) {
       const flows = ["SETTLEMENT", "TRANSFER_IN", "TRANSFER_OUT"].map((type) => {
         const params = { accountType: "UNIFIED", currency: "USDT", type, limit: 50 };
-        return history("account/transaction-log", sinceMs, params, logRow);
+        // Without an end, this list covers only the day after its start.
+        return byWeek(sinceMs, now(), async (startTime, endTime = now() + 60_000) => {
+          return (await pages("account/transaction-log", { ...params, startTime, endTime }, logRow)).reverse();
+        });
       });
       return (await Promise.all(flows)).flat();
     },
@@ -107,13 +108,15 @@ export function bybitAccount(context: AccountContext): AccountAdapter {
     },
     async info() {
       const key = (await rest.call("private GET v5/user/query-api", {}, result(keyInfo))).result;
-      // The mode is set per pair, and shows only in positions. Asking for one pair gives its rows even when flat.
+      const { marginMode } = (await rest.call("private GET v5/account/info", {}, marginInfo)).result;
+      // The position mode is set per pair, and shows only in positions. Asking for one pair gives its rows even when flat.
       const scopes = [{ symbol: "BTCUSDT" }, { settleCoin: "USDT" }];
       const positions = scopes.map((scope) => pages("position/list", { category, ...scope, limit: 200 }, positionRow));
       const expiresMs = Date.parse(key.expiredAt);
       return {
         accountType: key.uta === 1 ? "UNIFIED" : "CLASSIC",
         hedgeMode: (await Promise.all(positions)).flat().some((position) => position.hedged),
+        isolatedMargin: marginMode === "ISOLATED_MARGIN",
         canTrade: key.readOnly === 0 && (key.permissions.ContractTrade?.includes("Order") ?? false),
         canWithdraw: key.permissions.Wallet?.includes("Withdraw") ?? false,
         ipRestricted: key.ips.some((ip) => ip !== "*"),
