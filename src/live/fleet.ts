@@ -79,7 +79,7 @@ export class Fleet {
 
   constructor(given: FleetParts) {
     const { clock, changes, logs, telegram, database, settings } = given;
-    const journal = new Journal(database);
+    const journal = new Journal(database, clock);
     const paperStore = new PaperStore(database, journal.batch);
     this.given = given;
     this.parts = {
@@ -95,6 +95,7 @@ export class Fleet {
     this.listening.push(
       settings.strategies.onChange((changed) => {
         for (const change of changed) this.roster.follow(change);
+        void journal.batch.commit();
       }),
     );
   }
@@ -102,9 +103,11 @@ export class Fleet {
   async start(): Promise<void> {
     this.accounts.load();
     this.roster.load();
+    this.parts.journal.batch.commitNow();
     this.listening.push(
       this.given.settings.accounts.onChange((changed) => {
         for (const change of changed) this.accounts.follow(change);
+        void this.parts.journal.batch.commit();
       }),
     );
   }

@@ -96,8 +96,13 @@ export function botViewOf(bot: Bot): View.BotView {
   const { history } = bot.market;
   const status = statusOf(bot);
   const held = positionView(pair);
+  const facts = accountFacts(account);
+  // Named one by one: a spread makes this several times slower, and it is built for every bot at each listing.
   return {
-    ...accountFacts(account),
+    account: facts.account,
+    exchange: facts.exchange,
+    mode: facts.mode,
+    generated_prices: facts.generated_prices,
     strategy: settings.name,
     strategy_code: settings.basic.strategy,
     symbol: pair.symbol,

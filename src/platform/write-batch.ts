@@ -1,22 +1,28 @@
+import type { Cancel, Clock } from "./clock.ts";
 import { type Database, transaction } from "./database.ts";
 import { messageOf } from "./errors.ts";
 
 const MAX_WAITING_ROWS = 100_000;
+const GATHER_MS = 250;
 
 /**
- * Gathers the writes of one moment into one transaction, so that a thousand bots cost one fsync and what they wrote
- * is never torn apart. Writes that fail, as on a full disk, wait in memory for the next commit.
+ * Gathers the writes of a moment into one transaction, so that a thousand bots cost one fsync and what they wrote is
+ * never torn apart. Whoever needs a write on disk now awaits `commit`. Writes that fail, as on a full disk, wait in
+ * memory for the next commit.
  */
 export class WriteBatch {
   /** Why the latest commit failed. */
   failure: string | undefined;
   private readonly database: Database;
+  private readonly clock: Clock;
   private readonly states = new Map<unknown, () => void>();
   private rows: (() => void)[] = [];
+  private cancelTimer: Cancel | undefined;
   private upcoming: Promise<boolean> | undefined;
 
-  constructor(database: Database) {
+  constructor(database: Database, clock: Clock) {
     this.database = database;
+    this.clock = clock;
   }
 
   get isEmpty(): boolean {
@@ -26,13 +32,13 @@ export class WriteBatch {
   /** Of the writes under one key, only the last runs. It runs at the commit, so it stores the state of that moment. */
   put(key: unknown, write: () => void): void {
     this.states.set(key, write);
-    void this.commit();
+    this.commitSoon();
   }
 
   append(write: () => void): void {
     if (this.rows.length >= MAX_WAITING_ROWS) this.rows.splice(0, MAX_WAITING_ROWS / 10);
     this.rows.push(write);
-    void this.commit();
+    this.commitSoon();
   }
 
   /** Whether everything so far is on disk. */
@@ -45,6 +51,8 @@ export class WriteBatch {
   }
 
   commitNow(): boolean {
+    this.cancelTimer?.();
+    this.cancelTimer = undefined;
     if (this.isEmpty) return true;
     try {
       transaction(this.database, () => {
@@ -59,5 +67,9 @@ export class WriteBatch {
     this.states.clear();
     this.failure = undefined;
     return true;
+  }
+
+  private commitSoon(): void {
+    this.cancelTimer ??= this.clock.after(GATHER_MS, () => this.commitNow());
   }
 }

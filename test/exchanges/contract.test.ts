@@ -38,7 +38,7 @@ const subjects: Record<string, () => Promise<Subject>> = {
     const { prices } = memoryExchange(market);
     const database = openDatabase(":memory:");
     const costs = { MakerFee: 0.0002, TakerFee: 0.00055, SlippagePercent: 0, FundingRate: 0, FundingIntervalHours: 8 };
-    const store = new PaperStore(database, new WriteBatch(database));
+    const store = new PaperStore(database, new WriteBatch(database, clock));
     const tape = new MinuteTape(prices, clock);
     const account = new PaperAccount({ id: 1, store, prices, tape, startBalance: 1_000_000, rules: () => costs });
     await account.open();

@@ -170,3 +170,29 @@ describe("warm-up", () => {
     expect(world.fleet.bots()[0].status_text).toMatch(/3 bars of the 40/);
   });
 });
+
+test("a strategy that is renamed keeps its pair, its orders and its filled entries", async () => {
+  const world = await scene();
+  await trade(world, 98);
+  const [before, sent] = [book(world), world.actions.length];
+  world.parts.settings.strategies.rename("AUSDT", "new name");
+  await world.pass(1_000);
+  expect([book(world), world.actions.length]).toEqual([before, sent]);
+  expect(world.fleet.bots()).toMatchObject([{ strategy: "new name", state: "running" }]);
+  expect(world.fleet.fills(["main"], { strategy: "NEW NAME" }).fills).toMatchObject([{ strategy: "new name" }]);
+});
+
+test("after a loss that sets off a pause, entries stay off across a restart until a play", async () => {
+  const options = { stop_loss_long: 1, pause_trading_after_loss: true };
+  const world = await scene({ strategies: [ladder("AUSDT", { options })] });
+  await trade(world, 98);
+  await trade(world, 97);
+  await trade(world, 100);
+  world.kill();
+  await world.start();
+  await world.pass(2 * MINUTE_MS);
+  expect(book(world)).toEqual({});
+  expect(world.notices[0]).toMatch(/its last trade set off a pause/);
+  await world.during(world.fleet.play(botOf(), BY));
+  expect(book(world)).toHaveProperty("long1");
+});

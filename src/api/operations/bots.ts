@@ -52,7 +52,8 @@ const getBalances = operation({
 
 const getBotBars = operation({
   name: "get_bot_bars",
-  description: "The closed bars that a bot decides by, oldest first.",
+  description:
+    "The closed bars that a bot decides by, oldest first. It keeps the last 600, or more for long indicators.",
   route: "GET /api/current/bots/{account}/{strategy}/bars",
   effect: "read",
   scope: "read",

@@ -1,16 +1,31 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { buildBars } from "../../core/bars.ts";
 import { type Instrument, toPrice, toQuantity } from "../../core/instrument.ts";
+import type { Minutes } from "../../core/minutes.ts";
 import { barOpenAtOrAfter, barOpenAtOrBefore, DAY_MINUTES, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
-import { SYNTHETIC_SEED, syntheticInstrument, syntheticMinutes } from "../../data/synthetic.ts";
+import { SYNTHETIC_SEED, syntheticInstrument, writeSynthetic } from "../../data/synthetic.ts";
 import type { Cancel, Clock } from "../../platform/clock.ts";
 import { ONE_MINUTE } from "../minute-tape.ts";
 import type { Candle, PriceEvent, PriceFeed, Quote } from "../port.ts";
 
+/** Shared by every request, since thousands of bots warming up would each leave a megabyte behind. */
+let scratch = new ArrayBuffer(0);
+
+/** Valid until the next call. */
+function minutesOf(symbol: string, from: number, to: number): Minutes {
+  const count = to - from;
+  if (scratch.byteLength < 24 * count) scratch = new ArrayBuffer(24 * count);
+  const column = (index: number): Int32Array => new Int32Array(scratch, (8 + 4 * index) * count, count);
+  const prices = { open: column(0), high: column(1), low: column(2), close: column(3) };
+  const minutes = { first: from, ...prices, volume: new Float64Array(scratch, 0, count) };
+  writeSynthetic(minutes, SYNTHETIC_SEED, symbol, from, to);
+  return minutes;
+}
+
 function generate(symbol: string, frame: TimeFrame, from: number, to: number): Candle[] {
   if (to <= from) return [];
   const instrument = syntheticInstrument(symbol);
-  const minutes = syntheticMinutes(SYNTHETIC_SEED, symbol, from, to);
+  const minutes = minutesOf(symbol, from, to);
   const bars = buildBars(minutes, frame, from);
   return Array.from(bars.close, (close, bar) => {
     const volumes = minutes.volume.subarray(bar * frame.minutes, (bar + 1) * frame.minutes);

@@ -1,6 +1,6 @@
 import { closedBarAt, emptyBars } from "../../core/bars.ts";
 import { explainSlot } from "../../core/explain.ts";
-import { NO_LEVEL } from "../../core/indicators.ts";
+import { Indicators, NO_LEVEL } from "../../core/indicators.ts";
 import { type Instrument, toPrice, toQuantity, toTicks } from "../../core/instrument.ts";
 import type { Order, Slot } from "../../core/slot.ts";
 import { type Alert, Moment } from "../../core/strategy.ts";
@@ -10,7 +10,6 @@ import type { Balance } from "../../exchanges/port.ts";
 import type { AccountSettings, StrategySettings } from "../../settings/index.ts";
 import type { Ledger } from "../pair/ledger.ts";
 import type { Target } from "../pair/own-order.ts";
-import { GrowingIndicators } from "./growing-indicators.ts";
 import type { History } from "./history.ts";
 
 export interface DeciderSetup {
@@ -38,13 +37,13 @@ export class Decider {
   readonly setup: DeciderSetup;
   readonly trader: Trader;
   private readonly ledger: Ledger;
-  private indicators: GrowingIndicators;
+  private indicators: Indicators;
 
   constructor(setup: DeciderSetup, ledger: Ledger) {
     const { settings, instrument, history, fees } = setup;
     this.setup = setup;
     this.ledger = ledger;
-    this.indicators = new GrowingIndicators(history?.bars ?? emptyBars(setup.frame, 0));
+    this.indicators = new Indicators(history?.bars ?? emptyBars(setup.frame, 0));
     this.trader = new Trader({ settings, instrument, indicators: this.indicators, fees });
     ledger.moveTo(this.trader.book, instrument);
   }
@@ -60,8 +59,9 @@ export class Decider {
   decide({ minute, lastPrice, balance, mayAdd, alert }: Situation): Target[] {
     const { trader, ledger } = this;
     const { history, instrument } = this.setup;
-    const hasGrown = history !== undefined && history.count !== this.indicators.bars.close.length;
-    if (hasGrown) this.indicators = new GrowingIndicators(history.bars, this.indicators);
+    const { first, close } = this.indicators.bars;
+    const hasGrown = history !== undefined && history.end !== first + close.length * history.frame.minutes;
+    if (hasGrown) this.indicators = new Indicators(history.bars);
     // An alert is acted on as it comes, where the tester waits for the minute's end.
     const alerts = alert ? [{ ...alert, minute: Math.min(alert.minute, minute) }] : [];
     if (hasGrown || trader.strategy.readsAlerts) trader.follow(this.indicators, alerts);

@@ -4,6 +4,10 @@ import { barOpenAtOrAfter, barOpenAtOrBefore, MINUTE_MS, type TimeFrame } from "
 import { isPriced } from "../../exchanges/minute-tape.ts";
 import type { Candle, PriceFeed } from "../../exchanges/port.ts";
 
+const LEAST_WINDOW = 600;
+const WINDOW_LENGTHS = 50;
+/** Room to grow, so that bars are moved only now and then. */
+const SPARE_BARS = 64;
 const COLUMNS = ["open", "high", "low", "close"] as const;
 type Columns = Record<(typeof COLUMNS)[number], Int32Array> & { volume: Float64Array };
 
@@ -16,11 +20,22 @@ function flatAt(price: number, minute: number): Candle {
   return { openMs: minute * MINUTE_MS, open: price, high: price, low: price, close: price, volume: 0 };
 }
 
+/**
+ * How many of the newest bars a bot keeps. Fifty lengths back, a bar weighs less in any average than a double can hold,
+ * so levels are those of the whole history, while memory and the download at a restart stay bounded.
+ */
+export function windowFor(barsNeeded: number): number {
+  return Math.max(LEAST_WINDOW, WINDOW_LENGTHS * barsNeeded);
+}
+
+export type HistorySpan = Pick<History, "frame" | "start" | "window">;
+
 /** A bot's closed bars, and the one that is forming. Minutes are folded in as they close and are not kept. */
 export class History {
   readonly frame: TimeFrame;
   /** No bar opens before this minute. */
   readonly start: number;
+  readonly window: number;
   instrument: Instrument;
   count = 0;
   /** The close of the latest minute that had trades. */
@@ -29,9 +44,10 @@ export class History {
   private columns = columnsOf(0);
   private forming: Candle | undefined;
 
-  private constructor(frame: TimeFrame, start: number, instrument: Instrument) {
+  private constructor({ frame, start, window }: HistorySpan, instrument: Instrument) {
     this.frame = frame;
     this.start = start;
+    this.window = window;
     this.instrument = instrument;
   }
 
@@ -39,13 +55,15 @@ export class History {
   static async load(
     prices: PriceFeed,
     symbol: string,
-    { frame, start, instrument }: Pick<History, "frame" | "start" | "instrument">,
+    span: HistorySpan,
+    instrument: Instrument,
   ): Promise<{ history: History; nextMinute: number }> {
-    const history = new History(frame, start, instrument);
-    const from = barOpenAtOrAfter(start, frame);
+    const { frame, start, window } = span;
+    const history = new History(span, instrument);
     const to = barOpenAtOrBefore(Math.floor(prices.now() / MINUTE_MS), frame);
+    const from = Math.max(barOpenAtOrAfter(start, frame), to - window * frame.minutes);
     const bars = from < to ? await prices.candles(symbol, frame, from * MINUTE_MS, to * MINUTE_MS) : [];
-    history.columns = columnsOf(bars.length + 16);
+    history.columns = columnsOf(bars.length + SPARE_BARS);
     for (const bar of bars) {
       if (!isPriced(bar) || (history.count > 0 && bar.openMs < history.end * MINUTE_MS)) continue;
       while (history.lastClose !== undefined && history.end * MINUTE_MS < bar.openMs) {
@@ -119,9 +137,12 @@ export class History {
   private push(bar: Candle): void {
     if (this.count === 0) this.first = bar.openMs / MINUTE_MS;
     if (this.count === this.columns.close.length) {
-      const roomier = columnsOf(this.count + (this.count >> 3) + 16);
-      for (const name of [...COLUMNS, "volume"] as const) roomier[name].set(this.columns[name]);
-      this.columns = roomier;
+      const dropped = Math.max(0, this.count - this.window);
+      const moved = columnsOf(this.count - dropped + SPARE_BARS);
+      for (const name of [...COLUMNS, "volume"] as const) moved[name].set(this.columns[name].subarray(dropped));
+      this.columns = moved;
+      this.count -= dropped;
+      this.first += dropped * this.frame.minutes;
     }
     for (const name of COLUMNS) this.columns[name][this.count] = toTicks(bar[name], this.instrument);
     this.columns.volume[this.count++] = bar.volume;

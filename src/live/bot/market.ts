@@ -5,7 +5,7 @@ import { type Candle, ExchangeError } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import { messageOf } from "../../platform/errors.ts";
 import type { Venue } from "../venues.ts";
-import { History } from "./history.ts";
+import { History, type HistorySpan, windowFor } from "./history.ts";
 
 /** A closed minute that is this late holds back new entries. */
 const BEHIND_AFTER_MS = 10_000;
@@ -68,13 +68,21 @@ export class Market implements Follower {
     const { frame } = need;
     const earliest = barOpenAtOrBefore(Math.floor(nowMs / MINUTE_MS), frame) - need.barsNeeded * frame.minutes;
     const start = Math.min(need.start, earliest);
+    const window = windowFor(need.barsNeeded);
     const sameFrame = history?.frame.minutes === frame.minutes && history.frame.offset === frame.offset;
-    if (this.loading || (sameFrame && history.start <= start && this.venue?.tape === venue.tape && !this.isDelisted))
+    if (
+      this.loading ||
+      (sameFrame &&
+        history.start <= start &&
+        history.window >= window &&
+        this.venue?.tape === venue.tape &&
+        !this.isDelisted)
+    )
       return;
     if (!sameFrame) this.drop();
     if (Math.abs(this.nextLoadMs - nowMs) <= RECHECK_LISTING_MS && nowMs < this.nextLoadMs) return;
     this.loading = this.listener
-      .inTurn(() => this.load(venue, frame, start))
+      .inTurn(() => this.load(venue, { frame, start, window }))
       .catch((error: unknown) => {
         this.isDelisted = error instanceof ExchangeError && error.reason === "unknown-symbol";
         this.failure = messageOf(error);
@@ -136,14 +144,14 @@ export class Market implements Follower {
     this.history?.rescale(instrument);
   }
 
-  private async load(venue: Venue, frame: TimeFrame, start: number): Promise<void> {
+  private async load(venue: Venue, span: HistorySpan): Promise<void> {
     const { symbol } = this;
     if (this.isClosed) return;
     const instrument = await venue.prices.instrument(symbol);
     if (!instrument) throw new ExchangeError("unknown-symbol", `${symbol} is not listed`);
     this.useRules(instrument);
     if (this.isDelisted) await venue.prices.quote(symbol);
-    const { history, nextMinute } = await History.load(venue.prices, symbol, { frame, start, instrument });
+    const { history, nextMinute } = await History.load(venue.prices, symbol, span, instrument);
     if (this.isClosed) return;
     this.drop();
     if (this.instrument && this.instrument !== instrument) history.rescale(this.instrument);

@@ -5,8 +5,8 @@ import type { Bot } from "./bot.ts";
 export interface Status {
   state: BotView["state"];
   why: string;
-  /** It comes from the exchange or the network, not from a rule or a file. */
-  isOutage?: true;
+  /** It comes from the exchange, the network or a stop, not from a rule or a file. */
+  isOutage?: boolean;
 }
 
 function priceTrouble({ market }: Bot): string | undefined {
@@ -37,7 +37,7 @@ export function statusOf(bot: Bot): Status {
 
   const rule =
     ruleAgainst(bot) ?? (pair.ledger.book.halted ? "its last trade set off a pause; play it to carry on" : undefined);
-  if (rule) return { state: "exits_only", why: rule };
+  if (rule) return { state: "exits_only", why: rule, isOutage: pair.account.isStopping };
   const outage =
     priceTrouble(bot) ?? (pair.watch.isOutOfSync ? (problem ?? "it is out of sync with the exchange") : undefined);
   if (outage) return { state: "exits_only", why: outage, isOutage: true };

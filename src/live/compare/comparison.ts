@@ -165,7 +165,9 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     const key = `${frame.minutes} ${first}`;
     const bars =
       loaded.get(key) ??
-      History.load(prices, symbol, { frame, start: first, instrument }).then((got) => got.history.bars);
+      History.load(prices, symbol, { frame, start: first, window: Number.POSITIVE_INFINITY }, instrument).then(
+        (got) => got.history.bars,
+      );
     loaded.set(key, bars);
     return bars;
   };

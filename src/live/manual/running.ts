@@ -41,6 +41,7 @@ export async function pauseBots(
 
   await Promise.all(
     bots.map(async ({ pair }) => {
+      await pair.account.commit();
       await pair.idle();
       if (cancelEntries && pair.hasEntries) await withdrawEntries(pair);
     }),
@@ -74,6 +75,7 @@ export async function playBots(roster: Roster, strategy: string, bots: readonly 
     bot.log.info(`${by} played the bot`);
     bot.pair.record({ kind: "play", by });
   }
+  await account.commit();
   const done = new AbortController();
   const started = account.link.settled().then(() => Promise.all(bots.map(({ pair }) => pair.settled())));
   await Promise.race([started, sleep(account.parts.clock, PLAY_WAIT_MS, done.signal)]);

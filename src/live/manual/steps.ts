@@ -38,6 +38,7 @@ export async function repeat<Result>(
       .finally(() => pair.wake());
     if (result !== undefined) {
       await pair.idle();
+      await account.commit();
       await account.funds.current(venue.account);
       return result;
     }

@@ -6,12 +6,15 @@ import type { Pair } from "./pair.ts";
 
 /** A lost reply is settled well within this, so trouble that lasts longer is worth the owner's attention. */
 const PATIENCE_MS = 60_000;
+/** Switching a strategy off pauses it a moment before it closes, which is no cause for an alert. */
+const SWITCH_OFF_MS = 10_000;
 
 /** Notices when a pair is unmanaged or out of sync, and says so once. */
 export class Watch {
   private readonly pair: Pair;
   private doubtSinceMs: number | undefined;
   private bareSinceMs: number | undefined;
+  private unmanagedSinceMs: number | undefined;
   private toldUnmanaged = false;
   private toldOutOfSync = false;
 
@@ -57,8 +60,10 @@ export class Watch {
     bot?.diary.noteStatus();
 
     const unmanaged = bot && pair.position.size !== 0 ? this.unmanaged() : undefined;
-    if (unmanaged && !this.toldUnmanaged && !pair.account.isStopping) pair.alert(`The position ${unmanaged}`);
-    this.toldUnmanaged = unmanaged !== undefined;
+    this.unmanagedSinceMs = unmanaged ? (this.unmanagedSinceMs ?? pair.now()) : undefined;
+    const isLasting = pair.now() - (this.unmanagedSinceMs ?? pair.now()) >= SWITCH_OFF_MS;
+    if (isLasting && !this.toldUnmanaged && !pair.account.isStopping) pair.alert(`The position ${unmanaged}`);
+    this.toldUnmanaged = isLasting;
 
     // When the whole account is out of sync, it says so once for all its pairs.
     const isOutOfSync = this.lasts(this.doubtSinceMs);

@@ -1,4 +1,5 @@
 import type { CashFlow } from "../../exchanges/port.ts";
+import type { Clock } from "../../platform/clock.ts";
 import { type Database, migrate } from "../../platform/database.ts";
 import { WriteBatch } from "../../platform/write-batch.ts";
 import { nameKey } from "../../settings/index.ts";
@@ -45,10 +46,10 @@ export class Journal {
   /** Fills whose rows may not have been committed. */
   private readonly freshFills = new Set<string>();
 
-  constructor(database: Database) {
+  constructor(database: Database, clock: Clock) {
     migrate(database, "live", STEPS);
     this.database = database;
-    this.batch = new WriteBatch(database);
+    this.batch = new WriteBatch(database, clock);
   }
 
   accounts(): { id: number; state: AccountState }[] {

@@ -24,6 +24,12 @@ export class MemoryFiles {
     this.report({ name: settings.name, state: "ok", source });
   }
 
+  rename(oldName: string, name: string) {
+    this.values.set(name, { ...this.values.get(oldName), name });
+    this.values.delete(oldName);
+    this.report({ name, oldName, state: "ok", source: "save" });
+  }
+
   delete(name: string, source = "save") {
     this.values.delete(name);
     this.report({ name, state: "deleted", source });
