@@ -84,6 +84,15 @@ async function trade({ tool }: BurrowProcess): Promise<void> {
   await tool("update_config", { config: { monitoring: { enabled: false } } });
 }
 
+/** Returns the webhook's path. */
+async function receiveAlert({ tool, post }: BurrowProcess): Promise<string> {
+  const draft = await tool<object>("draft_strategy", { account: BOT.account, symbol: "SOLUSDT", strategy: "webhook" });
+  await tool("save_strategy", { settings: { ...draft, name: "alerted" } });
+  const { path } = JSON.parse(await post("/api/webhooks/alerted", {}));
+  await post(path, { action: "close" });
+  return path;
+}
+
 /** These follow the price or the time of asking, not the folder. */
 const PASSING = /^(UnrealizedPnl|Cost|margin|open_notional|last_sync_utc|last_used_utc|modified_utc)$/;
 
@@ -93,6 +102,7 @@ importCandles();
 const writer = await startBurrow(BUILT_BURROW, { dir });
 const run = await research(writer);
 await trade(writer);
+const webhook = await receiveAlert(writer);
 const { token } = JSON.parse(await writer.post("/api/tokens", { name: "reader", scope: "read" }));
 await writer.stop();
 
@@ -109,6 +119,7 @@ const questions: [string, Record<string, unknown>?][] = [
   ["list_positions"],
   ["list_orders"],
   ["list_fills"],
+  ["list_webhook_alerts", { strategy: "alerted" }],
   ["get_balances"],
   ["get_balance_history", { account: BOT.account }],
   ["get_tester_config"],
@@ -137,5 +148,11 @@ for (const name of readdirSync(dir, { recursive: true, encoding: "utf8" })) {
   if (content.includes(scratch) || content.includes(root)) throw new Error(`${name} holds a path of this machine`);
 }
 cpSync(dir, join(target, "folder"), { recursive: true });
-writeJson(join(target, "expected.json"), { written_utc: new Date().toISOString(), keys: KEYS, reader: token, calls });
+writeJson(join(target, "expected.json"), {
+  written_utc: new Date().toISOString(),
+  keys: KEYS,
+  reader: token,
+  webhook,
+  calls,
+});
 console.log(`Wrote ${target}`);

@@ -28,6 +28,7 @@ test.each(versions)("%s opens whole, and goes on working", async (version) => {
   }
   expect(server.services.settings.accounts.get("paper")).toMatchObject(expected.keys);
   expect(await server.as(expected.reader).tool("get_my_access")).toMatchObject({ scope: "read" });
+  expect((await server.as(undefined).post(expected.webhook, { action: "close" })).status).toBe(200);
 
   // Its one position is under a paused bot, and that is all that may be wrong.
   const errors = await server.tool("get_errors");
