@@ -31,7 +31,7 @@ const MAX_ATTEMPTS = 10;
 /** After this many tries a chunk waits for the first venue, in case a remote worker is at fault. */
 const ATTEMPTS_ANYWHERE = 2;
 /** Bounds the rows that wait in memory for a slow chunk or a slow disk. */
-const MAX_UNCOMMITTED_RUNS = 100_000;
+const MAX_UNCOMMITTED_RUNS = 200_000;
 const RECOUNT_LANES_MS = 250;
 
 /** Keeps every lane busy, and commits in order, so that the rows are the same whoever computed them. */
@@ -92,8 +92,9 @@ export class Dispatcher {
     const left = this.supply.left();
     if (left === 0 || this.uncommittedRuns >= MAX_UNCOMMITTED_RUNS) return undefined;
     const lanes = this.venues.reduce((sum, one) => sum + one.lanes(), 0);
+    const share = Math.min(left, MAX_UNCOMMITTED_RUNS / 2) / lanes;
     // Chunks grow from one run as the cost becomes known, and shrink at the end so that all lanes finish together.
-    const size = Math.min(venue.chunkMs / this.last.msPerRun, 4 * this.last.runs, left / lanes, MAX_CHUNK_RUNS);
+    const size = Math.min(venue.chunkMs / this.last.msPerRun, 4 * this.last.runs, share, MAX_CHUNK_RUNS);
     const numbers = this.supply.take(Math.max(Math.ceil(size), 1));
     this.uncommittedRuns += numbers.length;
     return { place: this.handedOut++, numbers, attempts: 0 };
