@@ -20,16 +20,18 @@ interface TraceEvent {
   args: { name?: string };
 }
 
+const botsOf = async (burrow: BurrowProcess): Promise<{ state: string; last_price: number }[]> =>
+  JSON.parse(await burrow.get("/api/current/bots"));
+
 async function addBots(burrow: BurrowProcess): Promise<void> {
-  for (let bot = (await burrow.tool<unknown[]>("list_bots")).length; bot < BOTS; bot++) {
+  for (let bot = (await botsOf(burrow)).length; bot < BOTS; bot++) {
     const sizes = { balance_percentage_long: 0.4, balance_percentage_short: 0.4 };
     const basic = { strategy: "mrs2", symbol: `COIN${bot}USDT`, time_frame: "1m", ...sizes };
     const mrs2 = { ma_long: { multiplier: 0.9995 }, ma_short: { multiplier: 1.0005 }, distance_filter: 0 };
     const exchange = { name: "synthetic", account: "demo" };
     await burrow.post("/api/settings/strategy", { name: `bot ${bot}`, is_runing: true, exchange, basic, mrs2 });
   }
-  while ((await burrow.tool<{ state: string }[]>("list_bots")).some(({ state }) => state === "starting"))
-    await sleep(500);
+  while ((await botsOf(burrow)).some(({ state }) => state === "starting")) await sleep(500);
 }
 
 async function firstLoad(page: Page, url: string): Promise<void> {
@@ -54,7 +56,7 @@ async function firstLoad(page: Page, url: string): Promise<void> {
 async function watch(page: Page, burrow: BurrowProcess): Promise<void> {
   let refreshes = 0;
   await page.route("**/api/current/bots", async (route) => {
-    const bots: { last_price: number }[] = JSON.parse(await burrow.get("/api/current/bots"));
+    const bots = await botsOf(burrow);
     const drift = 1 + ++refreshes / 1000;
     await route.fulfill({ json: bots.map((bot) => ({ ...bot, last_price: bot.last_price * drift })) });
   });

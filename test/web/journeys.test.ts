@@ -214,6 +214,23 @@ describeInBrowser("on the demo", () => {
     expect(Number(trades[1])).toBeLessThan(Number(trades[0]));
   });
 
+  test("a second mining gets its own folder, and a row that another has replaced is not moved", async () => {
+    const [row] = (await server.tool("tester_mining_top", { report_folder: "demo", where: "ma_long.len = 3" })).rows;
+    await link(page, "Run").click();
+    await button(page, "Mining").click();
+    await until(async () => expect(await field(page, "Results folder").inputValue()).toBe("demo-2"));
+    await field(page, "Results folder").fill("demo");
+    await seen(page, "the new ones will mix");
+
+    const parameter_mining = [{ name: "settings[*].mrs2.ma_long.len", start: 11, end: 20, step: 1 }];
+    await server.tool("tester_run_mining", { config: { parameter_mining, report: { enable_html_report: false } } });
+    await until(async () => expect((await server.tool("tester_status")).run.active).toBe(false));
+    await go(page, `/tester/results/report?path=${row.report_path}`);
+    await button(page, "Move to an account").click();
+    await seen(page, "A later mining in this folder");
+    await page.locator(".toasts .danger button").click();
+  });
+
   test("a snapshot runs again with an edit", async () => {
     await go(page, "/tester/files?path=demo");
     await page

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactElement, type ToggleEvent, useId, useRef, useState } from "react";
 import { mayCall } from "../api/session.ts";
 import { t } from "../text/language.ts";
+import { BusyButton } from "../ui/busy-button.tsx";
 import { Button, type ButtonProps } from "../ui/button.tsx";
 import { type Action, start } from "./action.ts";
 
@@ -10,29 +11,20 @@ interface ActionButtonProps extends Omit<ButtonProps, "onClick"> {
 }
 
 export function ActionButton({ action, iconOnly, disabled, ...rest }: ActionButtonProps): ReactElement {
-  const [isBusy, setIsBusy] = useState(false);
   const isAllowed = mayCall(action.operation);
   const name = action.subject ? `${action.label}: ${action.subject}` : action.label;
 
-  async function run(): Promise<void> {
-    if (isBusy) return;
-    setIsBusy(true);
-    await start(action);
-    setIsBusy(false);
-  }
-
   return (
-    <Button
+    <BusyButton
       icon={action.icon}
-      aria-busy={isBusy}
       disabled={disabled || !isAllowed}
-      onClick={run}
+      work={() => start(action)}
       {...(iconOnly && { kind: "quiet", label: name })}
       {...(!isAllowed && { title: t("Your token's scope does not allow this.") })}
       {...rest}
     >
       {!iconOnly && action.label}
-    </Button>
+    </BusyButton>
   );
 }
 

@@ -38,7 +38,7 @@ function draw(element: HTMLElement): { candles: Candles; remove(): void } {
     },
     localization: { locale: language.get() },
     grid: { vertLines: { visible: false }, horzLines: { color: colour("grid") } },
-    rightPriceScale: { borderVisible: false },
+    rightPriceScale: { borderVisible: false, entireTextOnly: true },
     timeScale: {
       borderVisible: false,
       timeVisible: true,
@@ -63,7 +63,7 @@ function linesOf({ levels, open_orders, position, last_price }: BotState): Creat
   const orders = open_orders.map((order) => ({
     price: order.Price ?? order.TriggerPrice ?? 0,
     title: order.slot ?? order.Type,
-    color: sideColour(order.Side),
+    color: colour(order.Side === "Buy" ? "rising" : "falling"),
     lineStyle: LineStyle.Dashed,
   }));
   const quiet = { color: colour("muted"), lineStyle: LineStyle.SparseDotted };

@@ -43,7 +43,7 @@ function optionsFor(count: number): Omit<uPlot.Options, "width" | "height"> {
   return {
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
-    padding: [8, 0, 0, 18],
+    padding: [8, 0, 0, 24],
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
     scales: {
       y: {

@@ -44,7 +44,11 @@ export function Sections(props: SectionsProps): ReactElement {
     hasEffect(field, draft, isLive) || isBlocking(field) || !!faultAt(field) || search !== "";
 
   function groups(section: string, fields: Field[]): ReactElement[] {
-    return grouped(fields, ({ path }) => parentOf(path)).map(([parent, members]) => (
+    // A section's own fields come first, or they would seem to belong to the heading above them.
+    const byParent = grouped(fields, ({ path }) => parentOf(path)).sort(
+      ([a], [b]) => Number(b === section) - Number(a === section),
+    );
+    return byParent.map(([parent, members]) => (
       <fieldset key={parent} className="group">
         {parent !== section && (
           <legend>

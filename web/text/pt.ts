@@ -4,6 +4,8 @@ export const pt = {
   "{token} asks for approval until {time}": "{token} pede aprovação até {time}",
   "A cell opens its best row's report. Trust a wide plateau over a lone peak.":
     "Uma célula abre o relatório da sua melhor linha. Confie mais em um platô largo do que em um pico isolado.",
+  "A later mining in this folder has a row with the same tag. Run this one's snapshot again first.":
+    "Uma mineração posterior nesta pasta tem uma linha com a mesma tag. Antes, execute de novo o snapshot desta.",
   "A paused bot looks after nothing: its position and orders stay on the exchange, unmanaged.":
     "Um bot pausado não cuida de nada: a posição e as ordens ficam na corretora, sem gestão.",
   "A running bot follows the new settings at once.": "Um bot ativo segue as novas configurações na hora.",
@@ -206,6 +208,7 @@ export const pt = {
   "It goes among the saved snapshots, and replaces one of the same name.":
     "Vai para os snapshots salvos e substitui um de mesmo nome.",
   "It has no URL yet, so no alert can reach it.": "Ainda não há URL, então nenhum alerta chega.",
+  "It has rows already, and the new ones will mix with them.": "Ela já tem linhas, e as novas se misturarão a elas.",
   "It must be a number.": "Precisa ser um número.",
   "It must be a whole number.": "Precisa ser um número inteiro.",
   "It must be above {bound}.": "Precisa ser maior que {bound}.",

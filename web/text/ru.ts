@@ -5,6 +5,8 @@ export const ru: Dictionary = {
   "{token} asks for approval until {time}": "{token} ждёт одобрения до {time}",
   "A cell opens its best row's report. Trust a wide plateau over a lone peak.":
     "Ячейка открывает отчёт своей лучшей строки. Широкое плато надёжнее одинокого пика.",
+  "A later mining in this folder has a row with the same tag. Run this one's snapshot again first.":
+    "В более позднем переборе в этой папке есть строка с тем же тегом. Сначала запустите снимок этого перебора ещё раз.",
   "A paused bot looks after nothing: its position and orders stay on the exchange, unmanaged.":
     "Бот на паузе ни за чем не следит: его позиция и ордера остаются на бирже без управления.",
   "A running bot follows the new settings at once.": "Работающий бот сразу перейдёт на новые настройки.",
@@ -207,6 +209,7 @@ export const ru: Dictionary = {
   "It goes among the saved snapshots, and replaces one of the same name.":
     "Он попадёт в сохранённые снимки и заменит снимок с тем же именем.",
   "It has no URL yet, so no alert can reach it.": "URL ещё нет, поэтому сигналы не доходят.",
+  "It has rows already, and the new ones will mix with them.": "В ней уже есть строки, и новые смешаются с ними.",
   "It must be a number.": "Нужно число.",
   "It must be a whole number.": "Нужно целое число.",
   "It must be above {bound}.": "Нужно больше {bound}.",

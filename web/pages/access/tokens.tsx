@@ -103,12 +103,18 @@ function columns(): Column<Token>[] {
     { title: t("Expires"), wideOnly: true, cell: (one) => fullDate(one.expires_utc) },
     {
       title: t("State"),
+      wideOnly: true,
       cell: ({ state }) => <Badge tone={state === "active" ? "good" : "plain"}>{states[state]}</Badge>,
     },
     {
       title: t("Actions"),
       kind: "tools",
-      cell: (one) => one.state === "active" && <ActionButton action={revoke(one)} />,
+      cell: (one) =>
+        one.state === "active" ? (
+          <ActionButton action={revoke(one)} />
+        ) : (
+          <small className="narrow-only">{states[one.state]}</small>
+        ),
     },
   ];
 }

@@ -3,7 +3,7 @@ import { useQuery } from "../../api/queries.ts";
 import type { Balance } from "../../api/types.ts";
 import { useParameter } from "../../app/router.tsx";
 import { LineChart } from "../../charts/line-chart.tsx";
-import { money, signedPercent } from "../../text/format.ts";
+import { money, NOTHING, signedPercent } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Segments } from "../../ui/inputs.tsx";
 import { Card } from "../../ui/layout.tsx";
@@ -67,8 +67,8 @@ function AccountTile({
           {money(wallet)}
         </span>
         <span className="spread">
-          <span className="muted">{t("In positions: {count}", { count: positions })}</span>
-          {money(open_notional)}
+          <span className="muted">{t("In positions: {count}", { count: wallet === null ? NOTHING : positions })}</span>
+          {money(wallet === null ? null : open_notional)}
         </span>
       </span>
       <GeneratedMark when={balance.generated_prices} />

@@ -33,11 +33,14 @@ export function NoResults(): ReactElement {
   );
 }
 
+/** Where comparisons of bots with their tests go, which hold no rows. */
+const isOfBots = (folder: string): boolean => folder.startsWith("live_");
+
 /** The report folders, the latest first. */
 export function useReportFolders(): Query<string[]> {
   const query = useQuery("list_tester_files", { root: "report" });
   const folders = query.data?.items
     .filter(({ is_dir }) => is_dir)
     .sort((a, b) => b.modified_utc.localeCompare(a.modified_utc));
-  return { ...query, data: folders?.map(({ name }) => name) };
+  return { ...query, data: folders?.map(({ name }) => name).sort((a, b) => Number(isOfBots(a)) - Number(isOfBots(b))) };
 }

@@ -9,7 +9,7 @@ import { t } from "../../text/language.ts";
 import { Select } from "../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
 import { GeneratedMark, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { Empty, Loaded, Notice } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Fills, Orders, placeColumn } from "./tables.tsx";
 
@@ -79,6 +79,11 @@ function AccountTrading({
         </>
       }
     >
+      {(balance.out_of_sync || balance.wallet === null) && (
+        <Notice tone="danger" title={t("Out of sync")}>
+          {t("What is shown may differ from the exchange. Check the connection and the keys.")}
+        </Notice>
+      )}
       <Card flush title={t("Open positions")}>
         <Loaded query={positions}>
           {() => (

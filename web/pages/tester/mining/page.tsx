@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { useQuery } from "../../../api/queries.ts";
 import { href, Link, useParameter } from "../../../app/router.tsx";
+import { valueAt } from "../../../editor/paths.ts";
 import { t } from "../../../text/language.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Icon } from "../../../ui/icon.tsx";
@@ -35,20 +36,26 @@ export default function MiningPage(): ReactElement {
   );
 }
 
+/** By the folder's latest snapshot, since a mining may have written no report. */
+function useHasGeneratedPrices(path: string): boolean {
+  const name = useQuery("list_tester_files", { path, contains: "run_snapshot_", limit: 1 }).data?.items[0]?.name;
+  const settings = useQuery("get_tester_file_content", name ? { path: `${path}/${name}` } : undefined).data?.settings;
+  return Array.isArray(settings) && settings.some((one) => valueAt(one, "exchange.name") === "synthetic");
+}
+
 function Mining({ report_folder }: { report_folder: string }): ReactElement {
   const [metric = DEFAULT_METRIC, setMetric] = useParameter("metric");
   const [where, setWhere] = useParameter("where");
   const [typed, setTyped] = useState(where ?? "");
   const head = useQuery("tester_mining_top", { report_folder, top: 1 });
-  const bestReport = head.data?.rows?.[0]?.report_path;
-  const summary = useQuery("read_tester_report", bestReport ? { path: bestReport, sections: ["summary"] } : undefined)
-    .data?.summary;
+  const isGenerated = useHasGeneratedPrices(report_folder);
+  if (head.error?.status === 404) return <NoResults />;
   const scope = { report_folder, metric, where };
   return (
     <Loaded query={head}>
       {({ parameters, total, warnings }) => (
         <>
-          {summary?.generated_prices && (
+          {isGenerated && (
             <Notice tone="info">
               {t("These prices are generated, so the results say nothing about a real market.")}
             </Notice>

@@ -15,7 +15,7 @@ import { rowHref } from "./scope.ts";
 type Robustness = Output<"tester_mining_robustness">;
 type Point = Robustness["by_strategies"][number]["top"][number];
 
-function columnsOf({ parameters, periods, metric }: Robustness, folders: string[]): Column<Point>[] {
+function columnsOf({ parameters, periods, metric }: Robustness): Column<Point>[] {
   const format = formatOf(metric);
   return [
     { title: "#", cell: ({ rank }) => rank },
@@ -30,7 +30,7 @@ function columnsOf({ parameters, periods, metric }: Robustness, folders: string[
         title: period,
         kind: "number",
         cell: ({ by_period: { [index]: one } }) =>
-          one && <Link to={rowHref(folders[index] ?? "", one.run_tag)}>{format(one.metric)}</Link>,
+          one && <Link to={rowHref(period, one.run_tag)}>{format(one.metric)}</Link>,
       }),
     ),
   ];
@@ -55,7 +55,7 @@ export default function RobustnessPage(): ReactElement {
               about={t("Mine one grid with several periods, then tick two or more of its folders.")}
             >
               <div className="ticks">
-                {names.map((name) => (
+                {names.toSorted().map((name) => (
                   <Check
                     key={name}
                     label={name}
@@ -80,7 +80,7 @@ export default function RobustnessPage(): ReactElement {
                   count: whole(found.combinations_common),
                 })}
               >
-                <Table label={strategies} rows={top} columns={columnsOf(found, folders)} />
+                <Table label={strategies} rows={top} columns={columnsOf(found)} />
               </Card>
             ))
           }

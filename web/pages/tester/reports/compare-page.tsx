@@ -36,7 +36,15 @@ function columns(): Column<Run>[] {
       const valueFor = (run: Run): number | null => run.summary.metrics[name];
       const cell = (run: Run): ReactElement | string =>
         metric.neutral === 0 ? <Signed value={valueFor(run)} format={metric.format} /> : metric.format(valueFor(run));
-      return [{ title: t(metric.label), kind: "number", sortBy: (run) => valueFor(run) ?? 0, cell }];
+      return [
+        {
+          title: t(metric.label),
+          kind: "number",
+          wideOnly: names.indexOf(name) > 1,
+          sortBy: (run) => valueFor(run) ?? 0,
+          cell,
+        },
+      ];
     }),
   ];
 }

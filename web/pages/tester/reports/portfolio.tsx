@@ -15,21 +15,13 @@ type Group = Analysis["groups"][number];
 
 const MAX_GROUPS_DRAWN = 12;
 
-function runningSums(values: number[]): number[] {
-  let sum = 0;
-  return values.map((value) => {
-    sum += value;
-    return sum;
-  });
-}
-
 function Groups({ analysis }: { analysis: Analysis }): ReactElement {
   const { groups, correlation, worst_week, leave_one_out, curves } = analysis;
   const lines = useMemo(() => {
     const times = curves?.days.map((day) => Date.parse(day) / 1000) ?? [];
     return Object.entries(curves?.pnl_by_group ?? {})
       .slice(0, MAX_GROUPS_DRAWN)
-      .map(([label, pnl]) => ({ label, times, values: runningSums(pnl) }));
+      .map(([label, pnl]) => ({ label, times, values: pnl }));
   }, [curves]);
   const name: Column<Group> = { title: t("Group"), kind: "text", cell: ({ group }) => <b>{group}</b> };
   return (

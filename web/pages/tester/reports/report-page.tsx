@@ -1,6 +1,5 @@
 import { type ReactElement, useState } from "react";
 import { ActionButton, ActionMenu } from "../../../actions/buttons.tsx";
-import { moveToAccount } from "../../../actions/strategies.ts";
 import { reportUrl } from "../../../api/client.ts";
 import { useQuery } from "../../../api/queries.ts";
 import { href, useAddress } from "../../../app/router.tsx";
@@ -8,12 +7,13 @@ import { t } from "../../../text/language.ts";
 import { Icon } from "../../../ui/icon.tsx";
 import { Segments } from "../../../ui/inputs.tsx";
 import { Card, Page } from "../../../ui/layout.tsx";
-import { Meter } from "../../../ui/marks.tsx";
+import { GeneratedMark, Meter } from "../../../ui/marks.tsx";
 import { Empty, Loaded, Warnings } from "../../../ui/states.tsx";
 import { sendReport } from "../files/actions.ts";
 import { stopRun } from "../run/progress.tsx";
 import { RunStatus } from "../run-status.tsx";
 import { isReportOfOneRun } from "./kinds.ts";
+import { MoveButton } from "./move-button.tsx";
 import { Portfolio } from "./portfolio.tsx";
 
 /** A report by its `path`, by a mined row's `folder` and `tag`, or by a single `run` that may still be going on. */
@@ -73,8 +73,10 @@ function Report({
   settingsFolder?: string;
   warnings?: string[] | null;
 }): ReactElement {
-  const report = useQuery("read_tester_report", isReportOfOneRun(path) ? { path, sections: ["run"] } : undefined).data;
-  const balances = useQuery("get_balances", {}).data;
+  const report = useQuery(
+    "read_tester_report",
+    isReportOfOneRun(path) ? { path, sections: ["run", "summary"] } : undefined,
+  ).data;
   const [view, setView] = useState<"report" | "portfolio">("report");
   const folder = path.slice(0, path.lastIndexOf("/"));
   const run = report?.run;
@@ -84,7 +86,11 @@ function Report({
   return (
     <Page
       title={row?.run_tag ?? t("Report")}
-      back={[href("/tester/results", { folder }), folder]}
+      back={[
+        isReportOfOneRun(path) ? href("/tester/results", { folder }) : href("/tester/files", { path: folder }),
+        folder,
+      ]}
+      about={view === "portfolio" && <GeneratedMark when={report?.summary?.generated_prices} />}
       actions={
         <>
           {run && run.strategies.length > 1 && (
@@ -98,13 +104,7 @@ function Report({
               onChange={setView}
             />
           )}
-          {run && (
-            <ActionButton
-              kind="primary"
-              disabled={!balances?.length}
-              action={moveToAccount({ names: run.strategies, folder: settingsFolder, row }, balances)}
-            />
-          )}
+          {run && <MoveButton path={path} tested={{ names: run.strategies, folder: settingsFolder, row }} />}
           <a className="button" href={reportUrl(page)} target="_blank" rel="noreferrer">
             <Icon name="external" />
             {t("New tab")}

@@ -5,7 +5,7 @@ import { href, Link, useParameter } from "../../../app/router.tsx";
 import { dateMinute, percent, signedPercent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Card, TwoLines } from "../../../ui/layout.tsx";
-import { Signed } from "../../../ui/marks.tsx";
+import { GeneratedMark, Signed } from "../../../ui/marks.tsx";
 import { Loaded, Warnings } from "../../../ui/states.tsx";
 import { Table } from "../../../ui/table.tsx";
 import { NoResults, ResultsPage } from "../results-page.tsx";
@@ -17,6 +17,7 @@ interface Run {
   id: string;
   name: string;
   period: string;
+  isGenerated: boolean | undefined;
   note: ReactNode;
   report: string | null;
   pnl: number | undefined;
@@ -58,11 +59,12 @@ function Runs({
           {
             title: t("Report"),
             kind: "text",
-            cell: ({ id, name, period }) => (
+            cell: ({ id, name, period, isGenerated }) => (
               <TwoLines under={period}>
                 <Link className="name" to={href("/tester/results/report", { run: id })}>
                   {name}
-                </Link>
+                </Link>{" "}
+                <GeneratedMark when={isGenerated} />
               </TwoLines>
             ),
           },
@@ -94,27 +96,30 @@ function Runs({
 
 function Batch({ batch_id }: { batch_id: string }): ReactElement {
   return (
-    <Loaded query={useQuery("tester_wait_batch", { batch_id, compact: true })}>
+    <Loaded query={useQuery("tester_wait_batch", { batch_id })}>
       {({ runs, done, total, warnings }) => (
         <>
           <Warnings lines={warnings} />
           <Runs
             title={t("Variants")}
             about={t("{range} of {total}", { range: done, total })}
-            runs={runs.map(({ run_id, name, start, end, status, message, key, report_path, report_json_path }) => ({
-              id: run_id,
-              name: name ?? run_id,
-              period: `${start.slice(0, 10)} – ${end.slice(0, 10)}`,
-              note: (
-                <TwoLines under={status === "Failed" && message}>
-                  <RunStatus status={status} />
-                </TwoLines>
-              ),
-              report: report_json_path ?? report_path,
-              pnl: key?.pnl_percent,
-              drawdown: key?.max_drawdown_percent,
-              trades: key?.trades,
-            }))}
+            runs={runs.map(
+              ({ run_id, name, start, end, status, message, key, summary, report_path, report_json_path }) => ({
+                id: run_id,
+                isGenerated: summary?.generated_prices,
+                name: name ?? run_id,
+                period: `${start.slice(0, 10)} – ${end.slice(0, 10)}`,
+                note: (
+                  <TwoLines under={status === "Failed" && message}>
+                    <RunStatus status={status} />
+                  </TwoLines>
+                ),
+                report: report_json_path ?? report_path,
+                pnl: key?.pnl_percent,
+                drawdown: key?.max_drawdown_percent,
+                trades: key?.trades,
+              }),
+            )}
           >
             {runs.some(({ status }) => status === "Running" || status === "Queued") && (
               <ActionButton action={stopRun({ batch_id })} />
@@ -136,20 +141,23 @@ function Latest(): ReactElement {
           <Runs
             title={t("Single runs")}
             about={t("The latest run of each set of settings")}
-            runs={results.map(({ runId, strategies, period, timestamp, stats, report_path, report_json_path }) => ({
-              id: runId,
-              name: strategies.slice(0, 4).join(", ") + (strategies.length > 4 ? ` +${strategies.length - 4}` : ""),
-              period,
-              note: (
-                <TwoLines under={dateMinute(timestamp)}>
-                  {stats.liquidated ? <b className="loss">{t("Liquidation")}</b> : <RunStatus status="Completed" />}
-                </TwoLines>
-              ),
-              report: report_json_path ?? report_path,
-              pnl: stats.TotalPnLPercent,
-              drawdown: stats.MaxDrawdownPercent,
-              trades: stats.TotalTrades,
-            }))}
+            runs={results.map(
+              ({ runId, strategies, period, timestamp, stats, generated_prices, report_path, report_json_path }) => ({
+                id: runId,
+                isGenerated: generated_prices,
+                name: strategies.slice(0, 4).join(", ") + (strategies.length > 4 ? ` +${strategies.length - 4}` : ""),
+                period,
+                note: (
+                  <TwoLines under={dateMinute(timestamp)}>
+                    {stats.liquidated ? <b className="loss">{t("Liquidation")}</b> : <RunStatus status="Completed" />}
+                  </TwoLines>
+                ),
+                report: report_json_path ?? report_path,
+                pnl: stats.TotalPnLPercent,
+                drawdown: stats.MaxDrawdownPercent,
+                trades: stats.TotalTrades,
+              }),
+            )}
           />
         )
       }

@@ -11,9 +11,10 @@ import { Card, Folded, Page } from "../../../ui/layout.tsx";
 import { GeneratedMark } from "../../../ui/marks.tsx";
 import { Empty, Loaded } from "../../../ui/states.tsx";
 import { useSettingsFolder } from "../folder-choice.tsx";
+import { useReportFolders } from "../results-page.tsx";
 import { ChangesBuilder, GridBuilder, PeriodsBuilder, VariantsBuilder } from "./builders.tsx";
 import { Launch } from "./launch.tsx";
-import { type Plan, planFrom } from "./plan.ts";
+import { freeName, type Plan, planFrom } from "./plan.ts";
 import { Progress } from "./progress.tsx";
 
 type Settings = Output<"list_tester_settings">;
@@ -52,7 +53,10 @@ function useFieldsWithEffect(settings: Settings): Field[] {
 function Workbench({ initial }: { initial: Plan }): ReactElement {
   const folder = useSettingsFolder();
   const names = useAddress().searchParams.getAll("setting");
-  const [plan, setPlan] = useState(lastPlan ?? initial);
+  const [typed, setPlan] = useState(lastPlan ?? initial);
+  const taken = useReportFolders().data ?? [];
+  const name = typed.kind === "mining" && !typed.isNamedByUser ? freeName(typed.name, taken) : typed.name;
+  const plan = { ...typed, name };
   const all = useQuery(
     "list_tester_settings",
     folder.path === undefined ? undefined : { folder: folder.path, full: true },
@@ -65,7 +69,7 @@ function Workbench({ initial }: { initial: Plan }): ReactElement {
     names.length > 1 ? [[JSON.stringify(names), t("Selected: {count}", { count: names.length })] as const] : [];
 
   function change(part: Partial<Plan>): void {
-    lastPlan = { ...plan, ...part };
+    lastPlan = { ...typed, ...part };
     setPlan(lastPlan);
   }
 
@@ -111,8 +115,15 @@ function Workbench({ initial }: { initial: Plan }): ReactElement {
                 ]}
               />
             </Labelled>
-            <Labelled label={t("Results folder")}>
-              <TextInput value={plan.name} onChange={(name) => change({ name })} />
+            <Labelled
+              label={t("Results folder")}
+              hint={
+                plan.kind === "mining" && taken.includes(name)
+                  ? t("It has rows already, and the new ones will mix with them.")
+                  : undefined
+              }
+            >
+              <TextInput value={plan.name} onChange={(name) => change({ name, isNamedByUser: true })} />
             </Labelled>
             <Labelled label={t("Starting balance, USDT")}>
               <TextInput inputMode="decimal" value={plan.balance} onChange={(balance) => change({ balance })} />

@@ -31,6 +31,7 @@ export interface Variant {
 export interface Plan {
   kind: RunKind;
   name: string;
+  isNamedByUser?: boolean;
   balance: string;
   periods: { start: string; end: string }[];
   sides: Sides;
@@ -69,6 +70,14 @@ export function planFrom(config: Output<"get_tester_config">): Plan {
       { name: "B", changes: [{ match: "*", how: "set", path: "basic.use_short", value: "false" }] },
     ],
   };
+}
+
+/** `name`, or `name-2` and so on, so that each mining has a folder of its own. A period's folder adds its dates. */
+export function freeName(name: string, folders: string[]): string {
+  const taken = new Set(folders.map((folder) => folder.replace(/(_\d{4}-\d\d-\d\d){2}$/, "")));
+  let free = name;
+  for (let count = 2; taken.has(free); count++) free = `${name}-${count}`;
+  return free;
 }
 
 function miningItem({ name, start, end, step, values }: Axis): JsonObject {
