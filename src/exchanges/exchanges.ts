@@ -89,6 +89,12 @@ export class Exchanges {
     });
   }
 
+  /** The pairs that trade now, on the testnet or at the address that the options name. */
+  async symbols(options: FeedOptions): Promise<string[]> {
+    const { markets } = await this.venue(this.site(toTradedId(options.exchange), options));
+    return (await markets.list()).map(({ symbol }) => symbol);
+  }
+
   async publicClient(exchange: string): Promise<PublicClient> {
     const site = this.site(toExchangeId(exchange), {});
     return cached(this.publicClients, site.exchange, async () => {

@@ -1,6 +1,8 @@
 import { randomInt } from "node:crypto";
 import { DAY_MINUTES } from "../core/time.ts";
+import type { Exchanges } from "../exchanges/exchanges.ts";
 import type { MarketData } from "../exchanges/history/market-data.ts";
+import { isTraded } from "../exchanges/names.ts";
 import { PaperStore } from "../exchanges/paper/state.ts";
 import type { AccountInfo, PriceFeed } from "../exchanges/port.ts";
 import { type Cancel, sleep } from "../platform/clock.ts";
@@ -44,7 +46,8 @@ export interface FleetParts
   extends Pick<Platform, "database">,
     Pick<LiveParts, "clock" | "changes" | "logs" | "telegram">,
     Partial<Pick<LiveParts, "random" | "historyStart" | "latestAlert">>,
-    Pick<VenueParts, "exchanges" | "paperFills"> {
+    Pick<VenueParts, "paperFills"> {
+  exchanges: Pick<Exchanges, "connect" | "prices" | "symbols">;
   settings: { strategies: StrategyFiles; accounts: AccountFiles };
   marketData: Pick<MarketData, "symbols">;
 }
@@ -179,7 +182,9 @@ export class Fleet {
 
   /** The pairs that an account can trade. */
   symbols(account: string): Promise<string[]> {
-    return this.given.marketData.symbols(this.accounts.get(account).settings.exchange);
+    const { exchange, mode, url_settings: urls } = this.accounts.get(account).settings;
+    if (!isTraded(exchange)) return this.given.marketData.symbols(exchange);
+    return this.given.exchanges.symbols({ exchange, urls, mode: mode === "testnet" ? mode : "live" });
   }
 
   async accountInfo(account: string): Promise<AccountInfo> {

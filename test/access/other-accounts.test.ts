@@ -57,6 +57,19 @@ test("the list of reports leaves it out, but not a run that is named like one", 
   expect([total, items.map(({ name }) => name).sort()]).toEqual([2, ["live_Mine", "live_idea"]]);
 });
 
+test("a scoped token cannot send a bot's or an account's alerts to another chat", async () => {
+  const settings = { ...listener("Mine", "Mine"), tg_notification: { id_chat: 5 } };
+  expect((await agent.tryTool("save_strategy", { settings })).status).toBe(403);
+  await agent.tool("save_tester_settings", { settings: { ...settings, name: "elsewhere" } });
+  expect((await agent.tryTool("create_strategy_from_tester", { name: "elsewhere", account: "Mine" })).status).toBe(403);
+  const admin = await server.withToken({ scope: "owner" });
+  const account = { name: "Mine", exchange: "synthetic", telegram_id: 5 };
+  expect((await admin.tryTool("save_account", { settings: account })).status).toBe(403);
+
+  await server.tool("save_strategy", { settings });
+  expect((await agent.tryTool("save_strategy", { settings })).status).toBe(200);
+});
+
 test("alerts stay their account's when a strategy of the same name is made on another", async () => {
   await server.tool("delete_strategy", { strategy: "Theirs", full: true });
   await agent.tool("save_strategy", { settings: { ...listener("Theirs", "Mine", "SOLUSDT"), is_runing: false } });

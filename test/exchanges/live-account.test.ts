@@ -31,6 +31,7 @@ test.concurrent.for(TRADED_EXCHANGES)("a bot on %s enters, is protected, and is 
   const exits = ["sell limit 2 at 100 reducing", "sell stop 2 at 85.5 reducing"];
 
   await server.tool("save_account", { settings: standIn.account });
+  expect(await server.tool("get_account_symbols", { account: exchange })).toEqual(["BTCUSDT", SUI]);
   await server.tool("save_strategy", { settings: { ...wideStrategy(exchange, SUI), name: exchange } });
   await resting(...entries);
   expect(engine.pair(SUI).leverage).toBe(20);

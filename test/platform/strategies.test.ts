@@ -11,6 +11,19 @@ const folder = join(server.dir, "settings_strategy");
 const paused = { is_runing: false };
 const save = (settings, more = {}) => server.tool("save_strategy", { settings, ...more });
 
+describe("a plain delete by a bot's name", () => {
+  test("leaves the exchange alone and says what stays; another account's bot is not found", async () => {
+    await addPaperAccount(server, "by name");
+    await addBot(server, restingStrategy("named", "by name", "XLMUSDT"));
+    await until(async () => (await ordersOn(server, "by name", "XLMUSDT")).length > 0);
+    expect((await server.post("/api/delete/main/named")).status).toBe(404);
+    const { body } = await server.post("/api/delete/BY%20NAME/Named");
+    expect(body).toEqual({ success: true, warnings: [expect.stringContaining("XLMUSDT")] });
+    expect(await ordersOn(server, "by name", "XLMUSDT")).not.toEqual([]);
+    expect(existsSync(join(folder, "named.json"))).toBe(false);
+  });
+});
+
 describe("saving", () => {
   test("a draft saves nothing, and comes back from get and list once saved", async () => {
     const draft = await server.tool("draft_strategy", { account: "MAIN", symbol: "ADAUSDT", strategy: "zigzag" });

@@ -10,8 +10,15 @@ import {
   replacedBy,
   saveStrategy,
 } from "../../live/admin/strategies.ts";
-import { draftStrategy, readStrategy, strategySchema, warningsOrNull } from "../../settings/index.ts";
-import { operation } from "../operation.ts";
+import { AppError } from "../../platform/errors.ts";
+import {
+  draftStrategy,
+  readStrategy,
+  type StrategySettings,
+  strategySchema,
+  warningsOrNull,
+} from "../../settings/index.ts";
+import { type Context, operation } from "../operation.ts";
 
 const strategy = z.string().min(1).describe("The strategy's name");
 const account = z.string().min(1).describe("The account's name");
@@ -30,6 +37,18 @@ const shortForm = z.object({
     time_frame: z.string(),
   }),
 });
+
+/** A bot's alerts go to its own chat in place of the owner's, so a scoped token may not choose a new one. */
+function keepingChat(next: StrategySettings, { caller, settings }: Context, oldName = next.name): StrategySettings {
+  const { id_chat } = next.tg_notification;
+  const known = [
+    0,
+    settings.program.get().telegram.id_chat,
+    settings.strategies.find(oldName)?.tg_notification.id_chat,
+  ];
+  if (caller.credential !== "token" || known.includes(id_chat)) return next;
+  throw new AppError(403, "A scoped token cannot choose tg_notification.id_chat. Set it to 0, or ask the owner");
+}
 
 const listStrategies = operation({
   name: "list_strategies",
@@ -109,12 +128,13 @@ const save = operation({
     return [exchange.account, ...accountsOfStrategy(context, name), ...accountsOfStrategy(context, input.old_name)];
   },
   preview(input, context) {
-    const next = readStrategy(input.settings, "live");
+    const next = keepingChat(readStrategy(input.settings, "live"), context, input.old_name);
     return previewStrategySave(context, next, replacedBy(context, next, { oldName: input.old_name }));
   },
   async handler(input, context) {
     const options = { by: context.caller.name, oldName: input.old_name, expectedVersion: input.expected_version };
-    const { settings, created, warnings } = await saveStrategy(context, readStrategy(input.settings, "live"), options);
+    const next = keepingChat(readStrategy(input.settings, "live"), context, input.old_name);
+    const { settings, created, warnings } = await saveStrategy(context, next, options);
     return { success: true as const, name: settings.name, created, warnings: warningsOrNull(warnings) };
   },
 });
@@ -174,11 +194,12 @@ const fromTester = operation({
   }),
   async preview(input, context) {
     const { strategy, warnings } = await planFromTester(context, input);
-    return previewStrategySave(context, strategy, replacedBy(context, strategy, NEW), warnings);
+    return previewStrategySave(context, keepingChat(strategy, context), replacedBy(context, strategy, NEW), warnings);
   },
   async handler(input, context) {
     const plan = await planFromTester(context, input);
-    const { settings, warnings } = await saveStrategy(context, plan.strategy, { ...NEW, by: context.caller.name });
+    const next = keepingChat(plan.strategy, context);
+    const { settings, warnings } = await saveStrategy(context, next, { ...NEW, by: context.caller.name });
     return {
       success: true as const,
       name: settings.name,
@@ -210,4 +231,35 @@ const remove = operation({
   },
 });
 
-export const strategiesOperations = [listStrategies, getStrategy, draft, save, copy, fromTester, remove] as const;
+/** The name of a bot's strategy. 404 when it is another account's. */
+function strategyOfBot(bot: { account: string; strategy: string }, { fleet }: Context): string {
+  return fleet.botState(bot).strategy;
+}
+
+const removeBot = operation({
+  name: "delete_bot",
+  description: "Delete a bot's strategy, as delete_strategy does without full: what it holds stays on the exchange.",
+  route: "POST /api/delete/{account}/{strategy}",
+  effect: "destructive",
+  scope: "trade",
+  restOnly: true,
+  input: z.object({ account, strategy }),
+  output: z.object({ success, warnings }),
+  accounts: (input, context) => accountsOfStrategy(context, input.strategy),
+  preview: (input, context) => previewStrategyDelete(context, strategyOfBot(input, context), false),
+  async handler(input, context) {
+    const left = await deleteStrategy(context, strategyOfBot(input, context));
+    return { success: true as const, warnings: warningsOrNull(left) };
+  },
+});
+
+export const strategiesOperations = [
+  listStrategies,
+  getStrategy,
+  draft,
+  save,
+  copy,
+  fromTester,
+  remove,
+  removeBot,
+] as const;

@@ -41,6 +41,9 @@ function refuseOwnersFields({ previous, next }: AccountChange): void {
     if (isDeepStrictEqual(before[key], next[key])) continue;
     throw new AppError(403, `A scoped token cannot change ${key}. Leave it out, or ask the owner`);
   }
+  if (next.telegram_id !== 0 && next.telegram_id !== before.telegram_id) {
+    throw new AppError(403, "A scoped token cannot choose telegram_id, where the account's alerts go. Ask the owner");
+  }
 }
 
 /** An account that came in a file keeps whatever exchange it names, so that it can still be edited. */
