@@ -1,6 +1,9 @@
 import type { Target } from "./pair/own-order.ts";
 import type { Holding } from "./views.ts";
 
+export const ISOLATED_RISK =
+  "A position is then liquidated far sooner than in the tester, which assumes cross margin. Switch it on the exchange";
+
 /** A plain decimal, never `3.1e-7`. */
 export function decimal(value: number): string {
   const text = String(Number(value.toPrecision(12)));

@@ -85,7 +85,9 @@ test("a scoped token cannot shed limits, redirect keys or reach another account"
     expect([tool, given, (await agent.tryTool(tool, given)).status]).toEqual([tool, given, 403]);
   }
   await agent.tool("save_account", { settings: paper("bound", { open_positions_limiter: 5 }) });
-  expect(await agent.tool("list_accounts")).toMatchObject([{ open_positions_limiter: 5, limits: { max_order_notional: 100 } }]);
+  expect(await agent.tool("list_accounts")).toMatchObject([
+    { open_positions_limiter: 5, limits: { max_order_notional: 100 } },
+  ]);
 });
 
 test("previews tell the change and hold no key", async () => {

@@ -12,6 +12,8 @@ const PASS_MS = 15_000;
 /** Without a stream, or after a failure. */
 const QUICK_PASS_MS = 5_000;
 const SLOW_RETRY_MS = MINUTE_MS;
+/** A pair that has acted during every pass for this long is read by itself. */
+const UNCOMPARED_MS = 40_000;
 const OUT_OF_SYNC_AFTER_PASSES = 3;
 const SLOW_AFTER_PASSES = 24;
 
@@ -171,7 +173,8 @@ export class Link {
     const isUntouched = (pair: Pair): boolean => !pair.isBusy && (marks.get(pair) ?? pair.activity) === pair.activity;
     for (const [pair, { position, open }] of this.byPair(positions, orders)) {
       if (isUntouched(pair) || !pair.isChecked) pair.compare(position, open, startedMs);
-      if (isBack || pair.bot?.market.failure) pair.wake();
+      else if (pair.now() - (pair.seen.atMs ?? 0) > UNCOMPARED_MS) pair.requestCheck();
+      if (isBack || pair.bot?.market.failure || pair.bot?.loading) pair.wake();
       account.dropIfEmpty(pair);
     }
     account.guards.countPositions();

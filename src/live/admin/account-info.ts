@@ -3,6 +3,7 @@ import { DAY_MS } from "../../core/time.ts";
 import type { AccountInfo } from "../../exchanges/port.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { accountWarnings, maskAccount, warningsOrNull } from "../../settings/index.ts";
+import { ISOLATED_RISK } from "../wording.ts";
 import type { AdminParts } from "./parts.ts";
 
 export const accountInfoView = z.object({
@@ -19,9 +20,6 @@ export const accountInfoView = z.object({
 });
 
 const EXPIRY_WARNING_DAYS = 14;
-
-export const ISOLATED_RISK =
-  "A position is then liquidated far sooner than in the tester, which assumes cross margin. Switch it on the exchange";
 
 const dayOf = (timeMs: number): string => new Date(timeMs).toISOString().slice(0, 10);
 const yesOrNo = (fact: boolean | undefined): string | undefined => (fact === undefined ? fact : fact ? "yes" : "no");

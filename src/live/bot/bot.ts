@@ -7,13 +7,15 @@ import type { StrategySettings } from "../../settings/index.ts";
 import { newClientId } from "../pair/client-id.ts";
 import type { Target } from "../pair/own-order.ts";
 import type { Pair } from "../pair/pair.ts";
-import { restingTargets } from "../pair/steering.ts";
+import { isCloseBlocked, restingTargets } from "../pair/steering.ts";
 import type { Venue } from "../venues.ts";
 import { Decider } from "./decider.ts";
 import { Diary } from "./diary.ts";
 import { Market, type MarketListener } from "./market.ts";
 import { mayAddRisk } from "./status.ts";
 
+/** How long a position waits for the candles before it gets the exits that need none. */
+const HISTORY_PATIENCE_MS = 10_000;
 const HOURLY: TimeFrame = { minutes: 60, offset: 0 };
 
 /** The journal's row for a bot. */
@@ -54,6 +56,7 @@ export class Bot implements MarketListener {
   /** The side of an order that the exchange found to cross. */
   private crossedSide: Side | undefined;
   private needsRules = false;
+  private loadingSinceMs: number | undefined;
 
   constructor(pair: Pair, record: BotRecord) {
     this.pair = pair;
@@ -175,7 +178,7 @@ export class Bot implements MarketListener {
       record.historyStart = history.start;
       this.changed();
     }
-    const isAwaited = market.loading && !market.failure;
+    const isAwaited = this.awaitsHistory();
     if (isAwaited) this.decider = undefined;
     if (!record.isUsable || !instrument || isAwaited || !pair.isChecked) return;
     const { setup } = this.decider ?? {};
@@ -234,7 +237,7 @@ export class Bot implements MarketListener {
     }
     this.crossedSide = undefined;
     const { funds } = pair.account;
-    const wantsQuote = crossedSide !== undefined || market.isBehind;
+    const wantsQuote = crossedSide !== undefined || market.isBehind || isCloseBlocked(pair, this.latest?.targets ?? []);
     const quote = wantsQuote ? await venue.prices.quote(pair.symbol).catch(() => undefined) : undefined;
     const balance = this.due === "decision" && mayAddRisk(this) ? await funds.current(venue.account) : funds.balance;
     // The side of the book that the order met stands in for the last price, so the order is held, not sent again.
@@ -284,6 +287,13 @@ export class Bot implements MarketListener {
     } catch (error) {
       this.log.warn(`Could not set the leverage to ${leverage}: ${messageOf(error)}`);
     }
+  }
+
+  private awaitsHistory(): boolean {
+    const { pair, market } = this;
+    this.loadingSinceMs = market.loading && !market.failure ? (this.loadingSinceMs ?? pair.now()) : undefined;
+    if (this.loadingSinceMs === undefined) return false;
+    return pair.ledger.size === 0 || pair.now() - this.loadingSinceMs < HISTORY_PATIENCE_MS;
   }
 
   private historyNeed(): { frame: TimeFrame; barsNeeded: number } {

@@ -1,6 +1,6 @@
 import { toQuantity } from "../../core/instrument.ts";
 import { AppError } from "../../platform/errors.ts";
-import { isSteady, type OwnOrder } from "../pair/own-order.ts";
+import { isSteady, type OwnOrder, withinMaximum } from "../pair/own-order.ts";
 import type { Pair } from "../pair/pair.ts";
 import { describePosition } from "../wording.ts";
 import { type Asker, isPending, marketTarget, noteAction, repeat } from "./steps.ts";
@@ -28,7 +28,7 @@ export function closePosition(pair: Pair, asker: Asker): Promise<boolean> {
 
     const steps = Math.ceil(Math.abs(size) / ledger.instrument.qty_step - 1e-4);
     const target = marketTarget(size > 0 ? "sell" : "buy", toQuantity(steps, ledger.instrument), true);
-    const [result] = await sender.place(venue.account, [target]);
+    const [result] = await sender.place(venue.account, [withinMaximum(target, venue.account.marketMaximum?.(symbol))]);
     sent = result?.order;
     if (result?.outcome.status !== "refused" || result.outcome.reason === "duplicate") return undefined;
     if (++refusals >= MAX_REFUSALS)

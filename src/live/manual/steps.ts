@@ -28,13 +28,20 @@ export async function repeat<Result>(
   const { account } = pair;
   const endMs = pair.now() + PATIENCE_MS;
   for (let round = 0; ; round++) {
-    const venue = await account.link.ready();
+    // From the second round on an order may be out, so no error may invite the caller to simply try again.
+    const hasBegun = round > 0;
+    const venue = await account.link.ready().catch((error: unknown) => {
+      throw hasBegun ? new AppError(500, `${unfinished} (${messageOf(error)})`) : error;
+    });
     let failure: string | undefined;
     const result = await pair
-      .exclusive(async () => {
-        failure = await pair.check(venue, pair.bot !== undefined).then(() => undefined, messageOf);
-        return step(venue, failure);
-      })
+      .exclusive(
+        async () => {
+          failure = await pair.check(venue, pair.bot !== undefined).then(() => undefined, messageOf);
+          return step(venue, failure);
+        },
+        { hasBegun },
+      )
       .finally(() => pair.wake());
     if (result !== undefined) {
       await pair.idle();
@@ -45,7 +52,7 @@ export async function repeat<Result>(
     if (pair.now() >= endMs || account.isClosed)
       throw new AppError(500, failure ? `${unfinished} (${failure})` : unfinished);
     // An order has usually filled by the time that its reply is in.
-    if (round > 0) await sleep(account.parts.clock, Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** round));
+    if (hasBegun) await sleep(account.parts.clock, Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** round));
   }
 }
 

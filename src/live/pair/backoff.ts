@@ -50,6 +50,10 @@ export class Backoff {
     return refusal && refusal.untilMs > nowMs ? refusal : undefined;
   }
 
+  latestReason(kind: Kind): Reason | undefined {
+    return this.refusals.get(keyOf(kind))?.reason;
+  }
+
   /** The position has changed, so an exit that was refused may now be taken. */
   retryExits(): void {
     for (const [key, refusal] of this.refusals) if (key.endsWith(" closing")) refusal.untilMs = 0;

@@ -153,9 +153,9 @@ export class Ledger {
     this.revision++;
   }
 
+  /** Should it turn up on the exchange after all, it is a stray, and is taken up again. */
   forget(order: OwnOrder): void {
     this.orders = this.orders.filter((other) => other !== order);
-    if (this.endedIds.push(order.clientId) > REMEMBERED_ENDINGS) this.endedIds.shift();
   }
 
   /** Takes from a report only what cannot go backwards, since reports can repeat and come out of order. */
@@ -181,7 +181,9 @@ export class Ledger {
     const pnl = this.predatesPosition(fill) ? 0 : this.movePosition(fill, order);
     this.revision++;
     if (!order) return pnl;
-    order.counted = tidy(order.counted + fill.quantity);
+    const foreseen = Math.min(order.assumed ?? 0, fill.quantity);
+    if (foreseen > 0) order.assumed = minus(order.assumed ?? 0, foreseen);
+    order.counted = tidy(order.counted + minus(fill.quantity, foreseen));
     order.filledInTrade = this.trade;
     this.retireIfDone(order);
     return pnl;
@@ -250,6 +252,7 @@ export class Ledger {
     const hasEnded = order.state === "filled" || order.state === "cancelled";
     if (order.counted < order.ceiling && !(hasEnded && order.counted >= order.reported)) return;
     this.forget(order);
+    if (this.endedIds.push(order.clientId) > REMEMBERED_ENDINGS) this.endedIds.shift();
     // An amend that the fill overtook can leave an entry filled for less than the size that burrow knew.
     const slot = this.book.entries.find((each) => each.name === order.slot);
     if (slot && slot.remainderSteps > 0 && order.state === "filled" && order.filledInTrade === this.trade) {

@@ -26,6 +26,8 @@ export interface OwnOrder extends Omit<Target, "closes" | "hints"> {
   state: "unconfirmed" | "open" | "cancelling" | "filled" | "cancelled";
   /** The sum of its fills that have been seen. */
   counted: number;
+  /** The part of `counted` that was taken on the exchange's word, and whose fills may still come. */
+  assumed?: number;
   /** What the exchange says has filled. */
   reported: number;
   /** The trade that it was placed to close. */
@@ -63,6 +65,12 @@ export function remainingOf(order: OwnOrder): number {
 /** It rests, and nothing about it is in doubt. */
 export function isSteady(order: OwnOrder): boolean {
   return order.state === "open" && order.reported <= order.counted && order.counted < order.quantity;
+}
+
+/** An exchange refuses a market order or a stop above its maximum, so a larger position closes in several. */
+export function withinMaximum(target: Target, maximum = Number.POSITIVE_INFINITY): Target {
+  const isTooLarge = target.reduceOnly && target.type !== "limit" && target.quantity > maximum;
+  return isTooLarge ? { ...target, quantity: maximum } : target;
 }
 
 /** The part of a reversing order that only closes. */

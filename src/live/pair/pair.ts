@@ -15,7 +15,7 @@ import { Ledger, type LedgerState } from "./ledger.ts";
 import { isSteady, minus, type OwnOrder, signOf, type Target } from "./own-order.ts";
 import { Reconciler } from "./reconciler.ts";
 import { OrderSender } from "./sender.ts";
-import { admit, keepClosing, restingTargets } from "./steering.ts";
+import { admit, keepClosing, makeWayForClose, restingTargets } from "./steering.ts";
 import { Watch } from "./watch.ts";
 
 const MAX_WAITING_ACTIONS = 100;
@@ -134,9 +134,9 @@ export class Pair {
     return this.bot?.isPlaying === true;
   }
 
-  /** Runs an action when all earlier ones on the pair have ended. */
-  exclusive<Result>(action: () => Promise<Result>): Promise<Result> {
-    if (this.queue.length >= MAX_WAITING_ACTIONS) {
+  /** Runs an action when all earlier ones on the pair have ended. One that has begun is never turned away. */
+  exclusive<Result>(action: () => Promise<Result>, { hasBegun = false } = {}): Promise<Result> {
+    if (!hasBegun && this.queue.length >= MAX_WAITING_ACTIONS) {
       return Promise.reject(
         new AppError(429, `Too many actions are waiting on ${this.symbol}. Try again when they have ended`),
       );
@@ -175,8 +175,9 @@ export class Pair {
   async check(venue: Venue, adoptsOrders = this.adoptsOrders()): Promise<void> {
     this.needsCheck = false;
     try {
-      await this.reconciler.run(venue, adoptsOrders);
+      const fillsFailure = await this.reconciler.run(venue, adoptsOrders);
       this.isChecked = true;
+      if (fillsFailure) throw fillsFailure;
     } catch (error) {
       this.needsCheck = true;
       throw error;
@@ -348,7 +349,7 @@ export class Pair {
     // From the decision to the first request nothing else runs, so that no two pairs share the same room under a limit.
     const wanted = bot.decide(venue, inputs);
     const sendable = wanted.map((target) => keepClosing(this, target));
-    const { targets, refused, exposure } = admit(this, sendable);
+    const { targets, refused, exposure } = admit(this, makeWayForClose(this, sendable));
     this.reserved = exposure;
     bot.diary.noteLimits(refused);
     const isDone =

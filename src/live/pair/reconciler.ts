@@ -1,15 +1,17 @@
-import { type Fill, LOST_REQUEST_MS, type Order, type Position } from "../../exchanges/port.ts";
+import { type Fill, LOST_REQUEST_MS, type Order, type Position, type TradingAccount } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import type { Venue } from "../venues.ts";
 import { describeOrder, describePosition } from "../wording.ts";
 import { slotOfClientId } from "./client-id.ts";
-import { nearlyEqual, type OwnOrder } from "./own-order.ts";
+import { minus, nearlyEqual, type OwnOrder, tidy } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
 
 /** Positions and fills come from different places, and either can lag. A difference that lasts this long is real. */
 const MISMATCH_AFTER_MS = 15_000;
 /** Fills can be listed late, so each reading goes back over the end of the last. */
 const FILLS_OVERLAP_MS = 300_000;
+/** When fills cannot be listed for this long, the position alone is followed, so that it still gets its exits. */
+const WITHOUT_FILLS_AFTER_MS = 45_000;
 /** Exchanges round the average entry price. */
 const ENTRY_TOLERANCE = 1e-6;
 
@@ -20,6 +22,8 @@ export class Reconciler {
   private readonly pair: Pair;
   /** The orders that the exchange cannot account for. A timer measures their wait, since the time of day can jump. */
   private readonly puzzles = new Map<OwnOrder, { isOverdue: boolean; cancel: Cancel }>();
+
+  private fillsFailedMs: number | undefined;
 
   constructor(pair: Pair) {
     this.pair = pair;
@@ -36,8 +40,11 @@ export class Reconciler {
     });
   }
 
-  /** Orders are read before fills, so that every fill which an order reports can be among them. Throws when a read fails. */
-  async run({ account, prices }: Venue, adoptsOrders: boolean): Promise<void> {
+  /**
+   * Orders are read before fills, so that every fill which an order reports can be among them. Throws when a read fails,
+   * and answers the failure when it went on without the fills.
+   */
+  async run({ account, prices }: Venue, adoptsOrders: boolean): Promise<unknown> {
     const { pair } = this;
     const { ledger, symbol } = pair;
     const startedMs = prices.now();
@@ -58,10 +65,7 @@ export class Reconciler {
       }),
     );
 
-    const [fills, positions] = await Promise.all([
-      isFirstSight ? ([] as Fill[]) : account.fills(ledger.fillsReadMs - FILLS_OVERLAP_MS, [symbol]),
-      account.positions(),
-    ]);
+    const [{ fills, failure }, positions] = await Promise.all([this.readFills(account), account.positions()]);
     for (const fill of fills) pair.takeFill(fill);
     const position = positions.find((each) => each.symbol === symbol);
     if (isFirstSight) {
@@ -75,7 +79,7 @@ export class Reconciler {
       if (isSettled || !ledger.orders.includes(order)) this.endPuzzle(order);
     }
     if (!this.mismatch) {
-      ledger.fillsReadMs = startedMs;
+      if (!failure) ledger.fillsReadMs = startedMs;
       for (const order of overdue) if (this.puzzles.has(order)) this.giveUpOn(order);
     }
 
@@ -86,10 +90,25 @@ export class Reconciler {
       pair.log.warn(`Took up ${describeOrder({ ...order, slot })}, which was missing from the journal`);
     }
     pair.noteReading(position, open);
+    return failure;
   }
 
   close(): void {
     for (const order of this.puzzles.keys()) this.endPuzzle(order);
+  }
+
+  private async readFills(exchange: TradingAccount): Promise<{ fills: Fill[]; failure?: unknown }> {
+    const { pair } = this;
+    if (pair.ledger.firstSeenMs === 0) return { fills: [] };
+    try {
+      const fills = await exchange.fills(pair.ledger.fillsReadMs - FILLS_OVERLAP_MS, [pair.symbol]);
+      this.fillsFailedMs = undefined;
+      return { fills };
+    } catch (failure) {
+      this.fillsFailedMs ??= pair.now();
+      if (pair.now() - this.fillsFailedMs < WITHOUT_FILLS_AFTER_MS) throw failure;
+      return { fills: [], failure };
+    }
   }
 
   private puzzle(order: OwnOrder): void {
@@ -139,6 +158,7 @@ export class Reconciler {
   private giveUpOn(order: OwnOrder): void {
     const { ledger, log } = this.pair;
     this.endPuzzle(order);
+    order.assumed = tidy((order.assumed ?? 0) + Math.max(0, minus(order.reported, order.counted)));
     order.counted = Math.max(order.counted, order.reported);
     ledger.revision++;
     if (order.state === "open") return;

@@ -4,7 +4,7 @@ import { describeOrder } from "../wording.ts";
 import { Backoff } from "./backoff.ts";
 import { newClientId } from "./client-id.ts";
 import { type Change, differenceOf } from "./difference.ts";
-import { type OwnOrder, type Target, tidy } from "./own-order.ts";
+import { type OwnOrder, type Target, tidy, withinMaximum } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
 
 const NO_ANSWER: Outcome = { status: "unknown", message: "The exchange gave no outcome" };
@@ -35,7 +35,8 @@ export class OrderSender {
     const { ledger } = pair;
     const { revision } = ledger;
     const isCautious = pair.isCautious();
-    const { cancels, changes, isPartial } = differenceOf(ledger, targets, {
+    const fitted = targets.map((target) => withinMaximum(target, exchange.marketMaximum?.(pair.symbol)));
+    const { cancels, changes, isPartial } = differenceOf(ledger, fitted, {
       canAmend: (type) => exchange.canAmend(type),
       maySend: (target) => !this.backoff.blocking(target, pair.now()) && (target.reduceOnly || !isCautious),
     });

@@ -28,6 +28,17 @@ export function keepClosing(pair: Pair, target: Target): Target {
   return isCovered ? target : closingPart(target, ledger.size);
 }
 
+export function isCloseBlocked({ sender }: Pair, targets: readonly Target[]): boolean {
+  return targets.some((target) => target.type === "market" && sender.backoff.latestReason(target) === "reduce-only");
+}
+
+/** Some exchanges count the resting exit against what can be reduced, so it gives way to a close that it has blocked. */
+export function makeWayForClose(pair: Pair, targets: readonly Target[]): readonly Target[] {
+  return isCloseBlocked(pair, targets)
+    ? targets.filter(({ type, reduceOnly }) => !(reduceOnly && type === "limit"))
+    : targets;
+}
+
 export interface Admission {
   targets: Target[];
   /** By slot, the limit that its entry would pass. */

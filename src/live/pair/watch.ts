@@ -1,6 +1,6 @@
 import { messageOf } from "../../platform/errors.ts";
 import { statusOf } from "../bot/status.ts";
-import { counted, describePosition } from "../wording.ts";
+import { counted, decimal, describePosition, ISOLATED_RISK } from "../wording.ts";
 import { isSteady } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
 
@@ -17,6 +17,7 @@ export class Watch {
   private unmanagedSinceMs: number | undefined;
   private toldUnmanaged = false;
   private toldOutOfSync = false;
+  private readonly toldHazards = new Set<string>();
 
   constructor(pair: Pair) {
     this.pair = pair;
@@ -71,6 +72,25 @@ export class Watch {
       pair.alert("Out of sync: its orders or position cannot be confirmed on the exchange. No risk is added meanwhile");
     }
     this.toldOutOfSync = isOutOfSync;
+
+    for (const hazard of bot && ledger.size !== 0 ? this.hazards() : []) {
+      if (!this.toldHazards.has(hazard)) pair.alert(hazard);
+      this.toldHazards.add(hazard);
+    }
+  }
+
+  /** What makes a position less safe than its test suggests. */
+  private hazards(): string[] {
+    const { account, ledger, seen, symbol } = this.pair;
+    const maximum = account.link.venue?.account.marketMaximum?.(symbol) ?? Number.POSITIVE_INFINITY;
+    const hazards: string[] = [];
+    if (seen.position?.cross === false) hazards.push(`The pair has isolated margin. ${ISOLATED_RISK}`);
+    if (Math.abs(ledger.size) > maximum) {
+      hazards.push(
+        `The position is above the exchange's largest market order of ${decimal(maximum)}. A stop covers only that much, and the rest closes only while burrow runs`,
+      );
+    }
+    return hazards;
   }
 
   private lasts(sinceMs: number | undefined): boolean {
