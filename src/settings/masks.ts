@@ -11,6 +11,11 @@ export function sameName(a: string, b: string): boolean {
   return nameKey(a) === nameKey(b);
 }
 
+/** The name of the setting that `sides: "split"` made this one a half of, if it is one. */
+export function wholeOf(name: string): string | undefined {
+  return /^(.*) \[(?:long|short)\]$/s.exec(name)?.[1];
+}
+
 /** `*` is any text and `?` one character. A regular expression could take exponential time on many stars. */
 export function matchesMask(name: string, mask: string): boolean {
   const text = [...nameKey(name)];

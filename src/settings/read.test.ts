@@ -81,6 +81,11 @@ describe("reading a strategy", () => {
     [{ name: "" }, "must not be empty"],
   ])("%j is refused", (patch, message) => expect(() => read(patch)).toThrow(message));
 
+  test("a lot with three decimals is a quantity as exchanges write it", () => {
+    const { basic } = read({ basic: { lot_long: "1.250", lot_short: "1,003" } });
+    expect([basic.lot_long, basic.lot_short]).toEqual([1.25, 1.003]);
+  });
+
   test("a bad value that nothing reads is kept", () => {
     const settings = read({ options: { ma_ts_type_long: "RMA" }, zigzag: { depth: "x" }, basic: { max_bars: "all" } });
     expect([settings.options.ma_ts_type_long, settings.zigzag.depth, settings.basic.max_bars]).toEqual([

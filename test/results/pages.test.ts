@@ -30,6 +30,11 @@ const walk = await summaryOf("tester_run_mining", "walk_forward", {
 
 const headings = (path) => [...reportText(server, path).matchAll(/<h2>([^<]*)/g)].map(([, title]) => title);
 
+test("a report's address matches in any letter case", async () => {
+  const { status, text } = await server.get(`/tester-report/${stress.toUpperCase()}`);
+  expect([status, text === reportText(server, stress)]).toEqual([200, true]);
+});
+
 test.each([
   ["chart_ohlc", ["Price and trades"]],
   ["chart_balance", ["Equity and drawdown"]],

@@ -207,6 +207,15 @@ test("a liquidation and generated prices are flagged in every form of a report",
   expect(body[1].summary).toMatchObject({ equity_t: curves.equity.t, equity_v: curves.equity.v });
 });
 
+test("FundingIntervalHours 0 pays no funding", async () => {
+  const fundingEvery = async (FundingIntervalHours) => {
+    const { report_path } = await runSingle(server, ["T_b"], { EndDate: "2025-01-06", FundingIntervalHours });
+    return (await server.tool("read_tester_report", { path: report_path, sections: ["metrics"] })).metrics.funding_net;
+  };
+  expect(await fundingEvery(1)).not.toBe(0);
+  expect(await fundingEvery(0)).toBe(0);
+});
+
 test("a folder cannot be deleted while a mining writes to it", async () => {
   putFile(server, "report/busy/old.html", "");
   const steps = (name) => ({ name: `settings[*].mrs2.${name}.len`, start: 1, end: 500, step: 1 });

@@ -64,7 +64,8 @@ function describeIssue(operation: Operation, issue: z.core.$ZodIssue): string {
   if (name === "") return issue.message;
   if (issue.input === undefined && issue.code !== "custom") {
     const meaning = argumentsOf(operation)[name]?.description;
-    return `${name} is required${meaning ? ` (${meaning})` : ""}`;
+    const place = operation.body && operation.body !== name ? "; over REST it goes in the query, not the body" : "";
+    return `${name} is required${meaning ? ` (${meaning})` : ""}${place}`;
   }
   return `${name}: ${issue.message.replace(/^Invalid (input|option): /, "")}`;
 }

@@ -1,6 +1,6 @@
 import { SYNTHETIC } from "../../data/synthetic.ts";
 import { isTraded, TRADED_EXCHANGES } from "../../exchanges/names.ts";
-import { groupBy } from "../../exchanges/wire/gather.ts";
+import { groupBy } from "../../platform/lists.ts";
 import {
   accountBlockers,
   nameKey,

@@ -21,6 +21,7 @@ import { decodeParquet } from "./parquet.ts";
 /** The prefix is free: hamster-bot's can differ from the folder's name. */
 const DAY_FILE = /^(?!\.).*?(\d{4}-\d\d-\d\d)_1m\.(parquet|csv)$/i;
 const PARQUET_END = "PAR1";
+const PLAIN_ROW = /^\d+(,\d+(\.\d+)?(e-?\d+)?){8}$/i;
 
 export interface DayFile {
   day: Day;
@@ -122,7 +123,17 @@ function isTidy(candles: Candles, day: Day): boolean {
   );
 }
 
+/** A day exactly as hamster-bot writes it, which is many times quicker to read than a table of unknown form. */
+function plainCsvDay(bytes: Uint8Array): Candles | undefined {
+  const [header, ...lines] = new TextDecoder().decode(bytes).trimEnd().split("\n");
+  if (header !== COLUMNS.join() || !lines.every((line) => PLAIN_ROW.test(line))) return undefined;
+  const rows = lines.map((line) => line.split(","));
+  return columnsOf(COLUMNS, (_, column) => new Float64Array(rows.map((cells) => Number(cells[column]))));
+}
+
 async function csvDay(bytes: Uint8Array, file: DayFile): Promise<Candles> {
+  const plain = plainCsvDay(bytes);
+  if (plain && isTidy(plain, file.day)) return plain;
   const { readFileInto } = await import("../import/formats.ts");
   const { Intake } = await import("../import/intake.ts");
   const intake = new Intake({ latestMs: Number.POSITIVE_INFINITY, trusted: true });

@@ -1,8 +1,9 @@
 import { messageOf } from "../../platform/errors.ts";
+import { groupBy } from "../../platform/lists.ts";
 import type { Action, WireOrder, WireRef } from "../adapters/adapter.ts";
 import { failed } from "../adapters/shared.ts";
 import { ExchangeError, type OrderRef, type OrderRequest, type Outcome } from "../port.ts";
-import { chunks, gather, groupBy } from "../wire/gather.ts";
+import { chunks, gather } from "../wire/gather.ts";
 import { type Market, type Markets, plainDecimal, toContracts } from "../wire/markets.ts";
 import type { Priority } from "../wire/rate-budget.ts";
 

@@ -44,10 +44,6 @@ export function indexesOf(grid: Grid, combination: number): number[] {
   });
 }
 
-export function numberOf(grid: Grid, indexes: readonly number[]): number {
-  return grid.axes.reduce((number, { values }, axis) => number * values.length + (indexes[axis] ?? 0), 0) + 1;
-}
-
 export function valuesOf(grid: Grid, combination: number): MinedValue[] {
   return indexesOf(grid, combination).map((index, axis) => grid.axes[axis]?.values[index] ?? "");
 }

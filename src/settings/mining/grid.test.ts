@@ -3,7 +3,7 @@ import { draftStrategy } from "../drafts.ts";
 import { applyOverrides } from "../overrides.ts";
 import { withValue } from "../paths.ts";
 import { readStrategy, readTesterConfig } from "../read.ts";
-import { applyCombination, indexesOf, numberOf, valuesOf } from "./combinations.ts";
+import { applyCombination, valuesOf } from "./combinations.ts";
 import { buildGrid, minedPairs } from "./grid.ts";
 
 const draft = (name, strategy) => draftStrategy({ name, exchange: "Bybit", symbol: "BTCUSDT", strategy });
@@ -28,7 +28,6 @@ test("combinations count from 1, and the last item varies fastest", () => {
   for (const [index, values] of expected.entries()) {
     const { settings, config } = at(index + 1);
     expect(valuesOf(grid, index + 1)).toEqual(values);
-    expect(numberOf(grid, indexesOf(grid, index + 1))).toBe(index + 1);
     expect([settings[0].mrs2.ma_long.multiplier, settings[1].basic.time_frame, config.LimitOrderVolumeCheck]).toEqual(
       values,
     );

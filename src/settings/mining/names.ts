@@ -1,5 +1,5 @@
 import { locate, type Place } from "../locate.ts";
-import { matchesMask } from "../masks.ts";
+import { matchesMask, wholeOf } from "../masks.ts";
 import { parsePath } from "../paths.ts";
 import { SHAPES } from "../schema/shapes.ts";
 import { runFields } from "../schema/tester-config.ts";
@@ -30,8 +30,7 @@ export function resolveName(name: string, { settings, config }: RunInput): Match
 
 function resolveInSettings(mask: string, text: string, all: RunInput["settings"]): Match[] | string {
   // The halves of a split setting still answer to its name.
-  const isPicked = (name: string): boolean =>
-    matchesMask(name, mask) || matchesMask(name.replace(/ \[(long|short)\]$/, ""), mask);
+  const isPicked = (name: string): boolean => matchesMask(name, mask) || matchesMask(wholeOf(name) ?? name, mask);
   const picked = [...all.entries()].filter(([, settings]) => isPicked(settings.name));
   if (picked.length === 0) return "no setting in the run has that name";
   const path = parsePath(text);

@@ -69,10 +69,6 @@ export function childShape(shape: Shape | undefined, step: string | number): Sha
   return typeof step === "number" ? shape?.item : shape?.fields.get(step.toLowerCase());
 }
 
-export function shapeAt(shape: Shape, path: Path): Shape | undefined {
-  return path.reduce(childShape, shape);
-}
-
 /** Every field below a shape, parents first. A list of objects is entered at its first item. */
 export function* fieldsOf(shape: Shape, path: Path = []): Generator<[Path, Shape]> {
   if (shape.item) yield* fieldsOf(shape.item, [...path, 0]);

@@ -30,10 +30,10 @@ export const costFields = {
     "Funding por intervalo, em fração; a taxa positiva é paga pelos comprados",
     "Фандинг за интервал в долях; положительную ставку платят лонги",
   ]),
-  FundingIntervalHours: field(whole(8, 1, 8760), [
-    "Hours between funding payments",
-    "Horas entre pagamentos de funding",
-    "Часов между выплатами фандинга",
+  FundingIntervalHours: field(whole(8, 0, 8760), [
+    "Hours between funding payments; 0 is off",
+    "Horas entre pagamentos de funding; 0 desliga",
+    "Часов между выплатами фандинга; 0 — выключено",
   ]),
 };
 

@@ -41,16 +41,11 @@ function sizeOf(side: Side) {
       ["multiplies that size", "multiplica esse tamanho", "множитель этого размера"],
       byBalance,
     ),
-    lot: sideField(
-      side,
-      fromZero(0),
-      [
-        "a fixed quantity in coins, in place of the percent; 0 is off",
-        "quantidade fixa em moedas, no lugar do percentual; 0 desliga",
-        "фиксированное количество монет вместо процента; 0 — выключено",
-      ],
-      { amount: true },
-    ),
+    lot: sideField(side, fromZero(0), [
+      "a fixed quantity in coins, in place of the percent; 0 is off",
+      "quantidade fixa em moedas, no lugar do percentual; 0 desliga",
+      "фиксированное количество монет вместо процента; 0 — выключено",
+    ]),
   };
 }
 

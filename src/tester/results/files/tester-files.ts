@@ -1,17 +1,17 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import type { CandleStore } from "../../../data/candle-store.ts";
 import type { MarketData } from "../../../exchanges/history/market-data.ts";
 import { AppError, codeOf } from "../../../platform/errors.ts";
-import { checkFileName, resolveInside, writeJson } from "../../../platform/files.ts";
+import { checkFileName, writeJson } from "../../../platform/files.ts";
 import type { Platform } from "../../../platform/platform.ts";
-import { sameName } from "../../../settings/masks.ts";
 import { HISTORY_FILE } from "../../history/columns.ts";
 import { ROW_INDEX_FILE } from "../../history/row-index.ts";
 import { readSnapshot, readSnapshotFile } from "../../snapshots.ts";
 import type { Tester } from "../../tester.ts";
 import { listFolder } from "./listing.ts";
+import { locateInside } from "./locate.ts";
 
 export const ROOTS = ["report", "data", "runs"] as const;
 export type Root = (typeof ROOTS)[number];
@@ -37,12 +37,6 @@ const SNAPSHOT_NAME = /^run_snapshot_.*\.json$/i;
 
 const isJson = (name: string): boolean => name.toLowerCase().endsWith(".json");
 
-function childNamed(parent: string, name: string): string {
-  const isFolder = existsSync(parent) && statSync(parent).isDirectory();
-  if (!isFolder || existsSync(join(parent, name))) return join(parent, name);
-  return join(parent, readdirSync(parent).find((other) => sameName(other, name)) ?? name);
-}
-
 /** The files under the tester's three roots. Every path is a caller's, and relative to its root. */
 export class TesterFiles {
   private readonly parts: FileParts;
@@ -51,12 +45,9 @@ export class TesterFiles {
     this.parts = parts;
   }
 
-  /** The absolute path, whether or not anything is there. Names match in any letter case, on every system. */
+  /** The absolute path, whether or not anything is there. */
   locate(root: Root, path: string): string {
-    const base = this.rootPath(root);
-    const asWritten = resolveInside(base, path);
-    if (existsSync(asWritten)) return asWritten;
-    return resolveInside(base, relative(base, relative(base, asWritten).split(sep).reduce(childNamed, base)));
+    return locateInside(this.rootPath(root), path);
   }
 
   file(root: Root, path: string): string {

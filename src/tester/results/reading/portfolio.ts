@@ -1,6 +1,7 @@
 import { AppError } from "../../../platform/errors.ts";
+import { groupBy } from "../../../platform/lists.ts";
 import { matchesMask } from "../../../settings/masks.ts";
-import { groupBy, ratio, rounded, roundedAll, sumOf } from "../run/figures.ts";
+import { ratio, rounded, roundedAll, sumOf } from "../run/figures.ts";
 import type { Daily } from "../run/schema.ts";
 import { added, changesOf, drawdownOf, standardised } from "./daily-series.ts";
 import { howToGet, loadReport, type ReportPath } from "./load.ts";

@@ -22,15 +22,3 @@ export function roundedAll<Figures extends object>(figures: Figures): Figures {
   };
   return { ...figures, ...Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, tidy(value)])) };
 }
-
-/** The items that share each key, in the order of their first appearance. */
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -1,8 +1,9 @@
 import { DAY_MINUTES } from "../../../core/time.ts";
+import { groupBy } from "../../../platform/lists.ts";
 import type { Fill, Trade } from "../../../sim/run.ts";
 import type { RunReportInput } from "../inputs.ts";
 import type { MinuteSeries } from "./curves.ts";
-import { groupBy, ratio, roundedAll, sumOf } from "./figures.ts";
+import { ratio, roundedAll, sumOf } from "./figures.ts";
 import type { Metrics, MetricsOf } from "./metric-list.ts";
 import { resampleTrades } from "./resample.ts";
 

@@ -6,6 +6,7 @@ import {
   parseTimeFrame,
   type TimeFrame,
 } from "../../../core/time.ts";
+import { groupBy } from "../../../platform/lists.ts";
 import { levelsOf } from "../../../sim/levels.ts";
 import type { Fill, RunBot } from "../../../sim/run.ts";
 import type { RunReportInput } from "../inputs.ts";
@@ -13,7 +14,6 @@ import { type Chart, chart } from "../page/chart.ts";
 import { decimalsOf } from "../page/format.ts";
 import type { Content } from "../page/html.ts";
 import { note, section, switcher } from "../page/parts.ts";
-import { groupBy } from "./figures.ts";
 
 const MAX_CHARTS = 12;
 /** Over all charts. A year of hourly candles with a ladder of two a side just fits. */

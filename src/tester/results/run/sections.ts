@@ -1,10 +1,11 @@
 import { findStrategy } from "../../../core/strategies/index.ts";
 import { formatMinute } from "../../../core/time.ts";
+import { groupBy } from "../../../platform/lists.ts";
 import { monthsOf } from "../../../sim/calendar.ts";
 import type { BotDetail } from "../../../sim/run.ts";
 import type { RunReportInput, RunSummary } from "../inputs.ts";
 import { type MinuteSeries, thin } from "./curves.ts";
-import { groupBy, rounded, roundedAll, sumOf } from "./figures.ts";
+import { rounded, roundedAll, sumOf } from "./figures.ts";
 import type { Metrics } from "./metric-list.ts";
 import { costOf, winsAndLosses } from "./metrics.ts";
 import type { Daily, Sections, SymbolResult } from "./schema.ts";

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../platform/lists.ts";
 import type { Fill, Trade } from "../../../sim/run.ts";
 import type { RunReportInput } from "../inputs.ts";
 import { decimalsOf, MONTH_NAMES } from "../page/format.ts";
@@ -5,7 +6,6 @@ import { heatGrid } from "../page/heat-grid.ts";
 import { type Content, Html, html } from "../page/html.ts";
 import { note, section } from "../page/parts.ts";
 import { type Column, table } from "../page/table.ts";
-import { groupBy } from "./figures.ts";
 import { costOf } from "./metrics.ts";
 import type { SymbolResult } from "./schema.ts";
 
