@@ -132,6 +132,8 @@ describe("mining", () => {
     expect(summary.pnl).toBeCloseTo(Number(row.TotalPnL), 1.99);
     expect(run.run_params).toEqual({ [LEN]: Number(row[LEN]), [MULTIPLIER]: Number(row[MULTIPLIER]) });
     expect(rowsOf(server.dir, "wide")).toHaveLength(1001);
+    const beyond = server.tool("tester_row_report", { report_folder: "wide", run_tag: "run_1002_of_1001" });
+    await expect(beyond).rejects.toThrow(/404.*no row/);
   });
 
   test("streams 100,000 rows to disk as they come, and finds the best of them", async () => {
@@ -162,6 +164,7 @@ describe("mining", () => {
       { name: "config_tester.TakerFee", values: ["0.00055", "0,002"] },
       { name: "settings[Tr*].basic.balance_percentage_long", values: ["30"] },
       { name: "settings[*].no.such", values: ["-x"] },
+      { name: "config_tester.maintenance_margin_rate", values: [1e-7] },
     ];
     const { started, rows } = await mine("config", { parameter_mining }, { settings: ["*"] });
     expect(started.warnings.join()).toContain("settings[*].no.such matches nothing");
@@ -169,6 +172,7 @@ describe("mining", () => {
     expect(last).toMatchObject({
       StartDate: "2025-04-01 00:00:00",
       MonthlyReturn_2025_03: "",
+      "config_tester.maintenance_margin_rate": "0.0000001",
       "settings[*].no.such": "'-x",
     });
     expect(last.MonthlyReturn_2025_04).toBe(last.TotalPnLPercent);
@@ -288,7 +292,7 @@ test.each([
   ["tester_run_mining", { config: { walk_forward: { enabled: true } } }, 400, /120 days.*has 4/],
   ["tester_run_mining", { config: { walk_forward: { enabled: true, metric: "Luck" } } }, 400, /metric/],
   ["tester_run_stress", { periods: [["2025-01-01", "2025-01-02"]] }, 400, /periods/],
-  ["tester_row_report", { report_folder: "grid", run_tag: "run_013_of_012" }, 404, /no row/],
+  ["tester_row_report", { report_folder: "nowhere", run_tag: "run_001_of_012" }, 404, /no report folder/],
   ["tester_row_report", { report_folder: "grid", run_tag: "best" }, 400, /RunTag/],
   ["tester_row_report", { report_folder: "../data", run_tag: "run_001_of_012" }, 400, /leaves its folder/],
 ])("refusal %#: %s names the cause and changes no file", async (tool, request, status, cause) => {

@@ -279,6 +279,7 @@ test.each([
   ["tester_run_single", { config: { EndDate: "2020-01-01" } }, 400, /EndDate/],
   ["tester_run_single", { periods: [["2026-02-01", "2026-01-01"]] }, 400, /periods\[0\]/],
   ["tester_run_single", { overrides: [{ set: { "basic.nothing": 1 } }] }, 400, /basic\.nothing/],
+  ["tester_run_single", { periods: ["2026-01-01", "2026-02-01"] }, 400, /must be \[start, end\]/],
   ["tester_run_single", { overrides: [{ exclude: true }] }, 400, /leave no setting/],
   ["tester_run_single", { folder: "odd", settings: ["unknown pair"] }, 400, /NOPEUSDT.*burrow data import/],
   ["tester_run_single", { folder: "odd", settings: ["unknown code"] }, 400, /redflag/],

@@ -64,7 +64,7 @@ test("an edited copy holds for one run, and cannot reach the program's settings 
   const program = readFileSync(join(server.dir, "settings_program.json"), "utf8");
   const parameter_mining = [{ name: "settings_program.update_command", values: ["false"] }];
   const snapshot = {
-    tester_config: { ...original.tester_config, InitialBalance: 900, name_comment: "../../out", parameter_mining },
+    tester_config: { InitialBalance: 900, name_comment: "../../out", parameter_mining },
     program_config: { api_token: "mine", tester_data_dir: "/", redis_url: "redis://127.0.0.1:1" },
   };
   const { started } = await full("tester_run_snapshot", { path, snapshot });

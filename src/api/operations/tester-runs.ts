@@ -180,7 +180,7 @@ const runSnapshot = operation({
     snapshot: z
       .record(z.string(), z.unknown())
       .optional()
-      .describe("An edited copy, for this run only: its settings and tester_config replace the file's"),
+      .describe("Edits for this run only: tester_config keys go over the file's; settings replaces its list"),
     queue,
   }),
   body: "snapshot",

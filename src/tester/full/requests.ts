@@ -5,6 +5,7 @@ import { AppError } from "../../platform/errors.ts";
 import { toFileName } from "../../platform/files.ts";
 import { within } from "../../settings/context.ts";
 import { minedPairs, type TesterConfig, warningsOrNull } from "../../settings/index.ts";
+import { merge } from "../../settings/reading/json.ts";
 import { MAX_SETTINGS_PER_CALL } from "../limits.ts";
 import { marketKey } from "../plan/pairs.ts";
 import { namesOf, type Plan } from "../plan/plan.ts";
@@ -25,7 +26,7 @@ export interface Proposal {
 export interface SnapshotRequest {
   path: string;
   root?: "report" | "runs";
-  /** An edited copy, whose keys replace the file's. */
+  /** An edited copy, laid over the file: what it leaves out stays, and a list replaces the file's. */
   snapshot?: Record<string, unknown>;
 }
 
@@ -67,7 +68,7 @@ export async function proposeRequest(
 export async function proposeSnapshot(request: SnapshotRequest, workshop: Workshop): Promise<Proposal> {
   const { folder, clock } = workshop;
   const file = readSnapshotFile(request.root === "runs" ? folder.runs : folder.reports, request.path);
-  const snapshot = within(request.path, () => readSnapshot({ ...file, ...request.snapshot }, clock.now()));
+  const snapshot = within(request.path, () => readSnapshot(merge(file, request.snapshot), clock.now()));
   const plan = within(request.path, () => makePlan(snapshot.extras?.kind ?? "mining", snapshot, workshop));
   const plans = [{ ...plan, warnings: [...(await changedCandles(plan, snapshot, workshop)), ...plan.warnings] }];
   return { plans, start: startOf(plans, { folder: null, applied: [], excluded: [] }), byPeriod: false };

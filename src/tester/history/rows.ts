@@ -1,5 +1,6 @@
+import Big from "big.js";
 import { formatMinute, MINUTE_MS } from "../../core/time.ts";
-import { indexesOf } from "../../settings/mining/combinations.ts";
+import { indexesOf, type MinedValue } from "../../settings/mining/combinations.ts";
 import type { RunStats } from "../../sim/run.ts";
 import { type Plan, runCount, runTag } from "../plan/plan.ts";
 import type { PlannedRun, ReadyRun } from "../plan/planned-runs.ts";
@@ -51,7 +52,7 @@ export class RowWriter {
     this.mined = columnsOf(plan).flatMap((column) => {
       const axis = plan.grid.axes.findLastIndex(({ name }) => name === column);
       const values = plan.grid.axes[axis]?.values;
-      return values ? [{ axis, cells: values.map((one) => (typeof one === "string" ? textCell(one) : `${one}`)) }] : [];
+      return values ? [{ axis, cells: values.map(minedCell) }] : [];
     });
   }
 
@@ -96,6 +97,10 @@ export class RowWriter {
     if (names !== this.strategies.names) this.strategies = { names, cell: textCell(names) };
     return this.strategies.cell;
   }
+}
+
+function minedCell(value: MinedValue): string {
+  return typeof value === "number" ? new Big(value).toFixed() : textCell(String(value));
 }
 
 function money(value: number | null | undefined): string {

@@ -16,6 +16,8 @@ import type { RunOrigin } from "../results/inputs.ts";
 import type { Applied } from "../views.ts";
 import type { TesterParts } from "../workshop.ts";
 
+const PERIOD_FORM = 'must be [start, end], as in [["2026-05-01","2026-08-01"]]';
+
 export const runRequestSchema = z.strictObject({
   settings: z.array(z.string()).optional().describe('Tester settings by name or mask; default ["*"]'),
   folder: z.string().optional().describe('Tester settings folder; "" is the top; default: the selected one'),
@@ -23,7 +25,7 @@ export const runRequestSchema = z.strictObject({
   overrides: z.array(overrideSchema).optional().describe("Changes to the settings, in order, for this run only"),
   sides: z.enum(SIDES).optional().describe("split runs each setting twice, as a long half and a short half"),
   periods: z
-    .array(z.array(z.string()).length(2))
+    .array(z.array(z.string(), PERIOD_FORM).length(2, PERIOD_FORM))
     .max(MAX_PERIODS)
     .optional()
     .describe('[["2026-05-01","2026-08-01"], ...], UTC, end excluded: a separate run for each'),
