@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { AppError } from "../platform/errors.ts";
-import { resolveInside } from "../platform/files.ts";
 import { within } from "../settings/context.ts";
 import { type ProgramSettings, parseJson, readStrategy, readTesterConfig } from "../settings/index.ts";
 import type { Plan } from "./plan/plan.ts";
 import type { Subject } from "./plan/request.ts";
+import { locateInside } from "./results/files/locate.ts";
 import type { CandleHashes } from "./work/plan-markets.ts";
 
 const MAX_SNAPSHOT_BYTES = 64 * 2 ** 20;
@@ -56,7 +56,7 @@ export function readSnapshot(value: unknown, nowMs: number): Snapshot {
 }
 
 export function readSnapshotFile(root: string, path: string): Record<string, unknown> {
-  const file = resolveInside(root, path);
+  const file = locateInside(root, path);
   const name = JSON.stringify(path);
   if (!existsSync(file)) throw new AppError(404, `There is no snapshot ${name}. See list_tester_files, and check root`);
   const stats = statSync(file);

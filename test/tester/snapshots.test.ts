@@ -51,7 +51,8 @@ test("a snapshot repeats its run exactly, whatever the files say by now", async 
   await server.tool("save_tester_config", { config: { MakerFee: 0.005 } });
   for (const [folder, path] of Object.entries(paths)) {
     const before = figuresOf(rowsOf(server.dir, folder));
-    const { started } = await full("tester_run_snapshot", { path });
+    // Paths match in any letter case.
+    const { started } = await full("tester_run_snapshot", { path: path.toUpperCase() });
     expect(started).toMatchObject({ report_folders: [folder], runs_total: before.length });
     expect(figuresOf(rowsOf(server.dir, folder))).toEqual([...before, ...before]);
   }
@@ -143,5 +144,7 @@ test("what is not a snapshot inside its root is refused", async () => {
   for (const [path, refusal] of Object.entries(refusals)) {
     await expect(server.tool("tester_run_snapshot", { root: "runs", path })).rejects.toThrow(refusal);
   }
+  const inBody = await server.post("/api/tester/snapshot-run", { path: "other.json" });
+  expect([inBody.status, inBody.body.error]).toEqual([400, expect.stringMatching(/path is required.*in the query/)]);
   rmSync(runs, { recursive: true });
 });

@@ -1,4 +1,5 @@
 import type { StrategySettings } from "../../settings/index.ts";
+import { wholeOf } from "../../settings/masks.ts";
 import { exchangeOf, symbolsOf } from "../../settings/schema/strategy.ts";
 
 export interface Pair {
@@ -11,10 +12,8 @@ export interface Seat extends Pair {
   settings: StrategySettings;
 }
 
-const SPLIT_HALF = / \[(long|short)\]$/;
-
 function areHalves(a: string, b: string): boolean {
-  return a !== b && SPLIT_HALF.test(a) && SPLIT_HALF.test(b) && a.replace(SPLIT_HALF, "") === b.replace(SPLIT_HALF, "");
+  return a !== b && wholeOf(a) !== undefined && wholeOf(a) === wholeOf(b);
 }
 
 /** Seats one wallet's settings. A pair's first setting keeps it, and shares it only with its own other half. */
