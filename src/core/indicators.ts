@@ -1,6 +1,5 @@
 import { blend, extreme, type Series, SOURCE_AVERAGES } from "./averages.ts";
 import type { Bars } from "./bars.ts";
-import { MAX_TICKS } from "./minutes.ts";
 
 export const MA_TYPES = ["SMA", "EMA", "WMA", "DEMA", "TEMA", "ZLEMA", "Hma", "Thma", "Ehma", "H", "L", "DMA"] as const;
 export const SOURCES = ["open", "high", "low", "close", "hl2", "hlc3", "ohlc4"] as const;
@@ -28,7 +27,8 @@ export const NO_LEVEL = 0;
 
 /** A price in fractional ticks as a level in whole ones: `roundTicks`, but a small integer, and NaN is `NO_LEVEL`. */
 export function toLevel(ticks: number): number {
-  return ticks >= 0 ? (ticks < MAX_TICKS ? (ticks + 0.5 + 1e-6) | 0 : MAX_TICKS) : NO_LEVEL;
+  // Literals, since V8 reads an exported constant anew each time, and this is the tester's hottest line.
+  return ticks >= 0 ? (ticks < 0x7fff_ffff ? (ticks + 0.500_001) | 0 : 0x7fff_ffff) : 0;
 }
 
 /** The series over one history, in ticks. Each is computed once, however many runs ask for it. */

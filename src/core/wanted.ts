@@ -33,7 +33,7 @@ export class Wish {
   }
 
   private set(type: WishType, ticks: number): void {
-    this.type = ticks === NO_LEVEL ? "none" : type;
+    this.type = ticks > 0 ? type : "none";
     this.ticks = ticks;
   }
 }

@@ -52,6 +52,14 @@ function takesAtOpen(order: Order, row: Row): boolean {
   return order.taker && order.side * (order.ticks - row.open) >= 0;
 }
 
+function firstLeg(book: Book, row: Row): Leg {
+  if (book.side !== 0) return book.side === 1 ? -1 : 1;
+  // An entry sent across the market has filled before the price moves either way.
+  for (const { resting } of book.entries)
+    if (resting.type === "limit" && takesAtOpen(resting, row)) return legOf(resting);
+  return row.close >= row.open ? -1 : 1;
+}
+
 function priceOf(order: Order, row: Row, rules: FillRules): number {
   const { side, ticks } = order;
   const worse = side === 1 ? Math.max : Math.min;
@@ -99,11 +107,10 @@ export function fillRow(book: Book, row: Row, rules: FillRules, listener: FillLi
     execute(book, slot, order.steps, row, rules, listener);
     return true;
   }
-  const downFirst = book.side === 0 ? row.close >= row.open : book.side === 1;
-  const first = downFirst ? -1 : 1;
+  const first = firstLeg(book, row);
   let filled = fillLeg(book, row, first, rules, listener);
   if (!filled && adverseOnly) return false;
-  filled ||= fillLeg(book, row, downFirst ? 1 : -1, rules, listener);
+  filled ||= fillLeg(book, row, first === 1 ? -1 : 1, rules, listener);
   for (const slot of book.entries) slot.resting.taker = false;
   return filled;
 }

@@ -17,6 +17,8 @@ export class Skimmer {
   private readonly book: Book;
   private readonly bars: Bars;
   private readonly wanted: Wanted;
+  /** A bit for each entry that buys. */
+  private readonly buys: number;
   private readonly moment = new Moment();
 
   static suits(trader: Trader): boolean {
@@ -28,6 +30,7 @@ export class Skimmer {
     this.plan = trader.plan;
     this.book = trader.book;
     this.bars = bars;
+    this.buys = trader.entries.reduce((bits, { side }, index) => (side === 1 ? bits | (1 << index) : bits), 0);
     this.wanted = new Wanted(trader.entries.length);
   }
 
@@ -36,33 +39,37 @@ export class Skimmer {
    * before it, to have the right orders resting.
    */
   firstEventfulBar(from: number, to: number): number {
-    const { strategy, plan, book, moment, wanted } = this;
+    const { strategy, plan, book, moment, wanted, buys } = this;
     const { low, high, close, first, frame } = this.bars;
+    const barMinutes = frame.minutes | 0;
     const wishes = wanted.entries;
+    const count = wishes.length;
+    let minute = (first + from * barMinutes) | 0;
     let moved = 0;
     let bar = from;
     for (; bar < to; bar++) {
       const last = close[bar]!;
+      minute += barMinutes;
       moment.bar = bar;
-      moment.minute = first + (bar + 1) * frame.minutes;
+      moment.minute = minute;
       moment.lastTicks = last;
       strategy.decide(plan, moment, book, wanted);
 
       let quiet = true;
-      let moves = 0;
-      for (let index = 0; index < wishes.length; index++) {
+      let moves = moved;
+      for (let index = 0, bit = 1; index < count; index++, bit <<= 1) {
         const wish = wishes[index]!;
         const { type, ticks } = wish;
         wish.type = "none";
-        if (type === "none" || ticks !== book.entries[index]!.resting.ticks) moves |= 1 << index;
-        if (type === "none") continue;
-        if (type === "leave" || type === "market") quiet = false;
-        else if ((type === "limit") === (plan.entries[index]!.side === 1))
-          quiet &&= ticks < last && ticks < low[bar + 1]!;
-        else quiet &&= ticks > last && ticks > high[bar + 1]!;
+        if (type === "limit" || type === "stop") {
+          if ((type === "limit") === ((buys & bit) !== 0)) quiet &&= ticks < low[bar + 1]! && ticks < last;
+          else quiet &&= ticks > high[bar + 1]! && ticks > last;
+          if ((moves & bit) === 0 && ticks !== book.entries[index]!.resting.ticks) moves |= bit;
+        } else if (type === "none") moves |= bit;
+        else quiet = false;
       }
       if (!quiet) break;
-      moved |= moves;
+      moved = moves;
     }
     // An order that has moved is sized afresh, even if it comes back to its old price.
     for (let index = 0; moved !== 0; index++, moved >>= 1) if (moved & 1) book.entries[index]!.resting.type = "none";

@@ -168,7 +168,7 @@ export function randomRun(seed, code) {
     TakerFee: pick(0, 0.00055),
     SlippagePercent: pick(0, 0.001),
     FundingRate: pick(0, 0.0001, -0.002),
-    FundingIntervalHours: pick(1, 8),
+    FundingIntervalHours: pick(0, 1, 8),
     maintenance_margin_rate: pick(0.005, 0.02),
     LimitOrderVolumeCheck: chance(0.5),
     order_limit_fill_plus_tick: chance(0.3),

@@ -106,3 +106,9 @@ test.each([
   });
   expect(fills).toEqual(expected);
 });
+
+test("mrs2: an entry sent across the market fills before the other side's, whatever the candle's colour", () => {
+  const long = { ma_long: { ...sma(1, 1.02), post_only: false }, ma_close_long: sma(1, 1.1) };
+  const section = { ...long, ma_short: sma(1, 1.03), ma_close_short: sma(1, 0.9) };
+  expect(play("mrs2", [100, [100, 104, 98, 99]], { section }).fills).toEqual(["1 long1 1@100", "1 end -1@99"]);
+});

@@ -1,6 +1,6 @@
 import type { Series } from "../averages.ts";
 import type { Position } from "../book.ts";
-import { type AverageSpec, NO_LEVEL, toLevel } from "../indicators.ts";
+import { type AverageSpec, toLevel } from "../indicators.ts";
 import type { Side } from "../slot.ts";
 import type { EntryPlan, Inputs, Moment, Plan } from "../strategy.ts";
 import type { Wanted } from "../wanted.ts";
@@ -26,7 +26,8 @@ interface Line {
 }
 
 interface Rung extends EntryPlan, Line {
-  exit: Line;
+  exitAverage: Series;
+  exitMultiplier: number;
   isFirst: boolean;
 }
 
@@ -34,7 +35,8 @@ export interface LadderPlan extends Plan {
   entries: Rung[];
   longExit: Line;
   shortExit: Line;
-  leastGapPercent: number;
+  /** As a fraction of the entry's level. */
+  leastGap: number;
   filtersExit: boolean;
 }
 
@@ -51,7 +53,8 @@ export function prepareLadders(section: Ladders, { indicators, useLong, useShort
       postOnly: spec.post_only && !section.unconditional_placement,
       average: indicators.average(spec),
       multiplier: spec.multiplier,
-      exit,
+      exitAverage: exit.average,
+      exitMultiplier: exit.multiplier,
       isFirst: index === 0,
     }));
   // A side that is off keeps its exit, for a position opened by hand.
@@ -67,7 +70,7 @@ export function prepareLadders(section: Ladders, { indicators, useLong, useShort
     dropsRemainder: section.cancel_if_half_filled,
     longExit,
     shortExit,
-    leastGapPercent: section.distance_filter - 1e-9,
+    leastGap: (section.distance_filter - 1e-9) / 100,
     filtersExit: section.filter_close_position,
   };
 }
@@ -78,13 +81,14 @@ export function decideLadders(plan: LadderPlan, { bar }: Readonly<Moment>, posit
     const { average, multiplier } = held === 1 ? plan.longExit : plan.shortExit;
     wanted.exitTicks = toLevel(average[bar]! * multiplier);
   }
-  for (let index = 0; index < plan.entries.length; index++) {
-    const rung = plan.entries[index]!;
+  const rungs = plan.entries;
+  for (let index = 0; index < rungs.length; index++) {
+    const rung = rungs[index]!;
     if (held !== 0 && held !== rung.side) continue;
     const entry = toLevel(rung.average[bar]! * rung.multiplier);
-    const exit = toLevel(rung.exit.average[bar]! * rung.exit.multiplier);
-    if (entry === NO_LEVEL || exit === NO_LEVEL) continue;
-    if (rung.side * 100 * (exit - entry) >= plan.leastGapPercent * entry) {
+    const exit = toLevel(rung.exitAverage[bar]! * rung.exitMultiplier);
+    if (!entry || !exit) continue;
+    if ((rung.side === 1 ? exit - entry : entry - exit) >= plan.leastGap * entry) {
       wanted.entries[index]!.limitAt(entry);
     } else {
       wanted.entries[index]!.leave(entry);

@@ -22,8 +22,6 @@ const listedAlert = z.looseObject({
   ]),
 });
 
-export type ListedAlert = z.output<typeof listedAlert>;
-
 /** An alert as a simulation meets it: at the first minute boundary that is not before it. */
 export function alertAt(timeMs: number, action: Alert["action"]): Alert {
   return { id: timeMs / MINUTE_MS, minute: Math.ceil(timeMs / MINUTE_MS), action };

@@ -243,7 +243,9 @@ export class PlainBot {
       slots()
         .filter((slot) => touched(this.resting[slot], down))
         .sort((a, b) => (down ? -1 : 1) * (this.resting[a].price - this.resting[b].price))[0];
-    const downFirst = this.side === 0 ? row.close >= row.open : this.side === 1;
+    const takers = Object.values(this.resting).filter(takes);
+    const whenFlat = takers.length > 0 ? takers.some((order) => order.side === 1) : row.close >= row.open;
+    const downFirst = this.side === 0 ? whenFlat : this.side === 1;
     const down = (adverseOnly ? [downFirst] : [downFirst, !downFirst]).find(next);
     if (down === undefined && adverseOnly) return false;
 
