@@ -57,6 +57,28 @@ test("the list of reports leaves it out, but not a run that is named like one", 
   expect([total, items.map(({ name }) => name).sort()]).toEqual([2, ["live_Mine", "live_idea"]]);
 });
 
+test("the tester replays only the alerts of the token's own accounts", async () => {
+  const config = { StartDate: "2026-01-05", EndDate: "2026-01-05T00:04:00", WarmupDays: 1 };
+  const request = (source: string) => ({ config, overrides: [{ set: { "webhook.replay_from": source } }] });
+  await agent.tool("save_tester_settings", { settings: listener("replay", "Mine") });
+  const trades = async (client: TestClient, source: string) =>
+    (await client.tool("tester_run_single", { ...request(source), wait_seconds: 200 })).stats.TotalTrades;
+  expect([await trades(agent, "Theirs"), await trades(agent, "Mine"), await trades(server, "Theirs")]).toEqual([
+    0, 1, 1,
+  ]);
+
+  const starts = {
+    tester_estimate: request("Theirs"),
+    tester_run_batch: { runs: [request("Theirs")] },
+    tester_run_mining: { ...request("Theirs"), queue: true },
+    tester_run_stress: { ...request("Theirs"), queue: true },
+  };
+  for (const [name, given] of Object.entries(starts)) {
+    expect((await agent.rest(name, given)).text, name).toContain("no alerts are recorded");
+  }
+  await agent.tool("tester_stop", { full: true, clear_queue: true });
+});
+
 test("a scoped token cannot send a bot's or an account's alerts to another chat", async () => {
   const settings = { ...listener("Mine", "Mine"), tg_notification: { id_chat: 5 } };
   expect((await agent.tryTool("save_strategy", { settings })).status).toBe(403);

@@ -62,8 +62,8 @@ const runSingle = operation({
   scope: "research",
   input: z.object({ ...runRequest, wait_seconds }),
   output: z.union([singleRunView.extend(success), batchView.extend(startView.shape).extend(success)]),
-  async handler({ wait_seconds, ...request }, { tester, signal, via }) {
-    const started = await tester.startSingle(request);
+  async handler({ wait_seconds, ...request }, { tester, caller, signal, via }) {
+    const started = await tester.startSingle({ ...request, accounts: caller.accounts });
     if ("runId" in started) {
       return { success: true as const, ...(await tester.singleRuns.run(started.runId, wait_seconds, signal)) };
     }
@@ -104,8 +104,8 @@ const runBatch = operation({
     ...batchPage,
   }),
   output: batchView.extend(startView.shape).extend(success),
-  async handler({ wait_seconds, compact, offset, limit, ...request }, { tester, signal, via }) {
-    const { batchId, start } = await tester.startBatch(request);
+  async handler({ wait_seconds, compact, offset, limit, ...request }, { tester, caller, signal, via }) {
+    const { batchId, start } = await tester.startBatch({ ...request, accounts: caller.accounts });
     const batch = await tester.singleRuns.batch(batchId, wait_seconds, signal);
     const reply = batchReply(batch, { compact, offset, limit, fitsAgent: via === "mcp" });
     // What was applied differs from set to set, so each run lists its own.
@@ -145,9 +145,9 @@ const runMining = operation({
   scope: "research",
   input: z.object({ ...runRequest, queue }),
   output: fullStart,
-  handler: async ({ queue = false, ...request }, { tester }) => ({
+  handler: async ({ queue = false, ...request }, { tester, caller }) => ({
     success: true as const,
-    ...(await tester.startFull("mining", request, queue)),
+    ...(await tester.startFull("mining", { ...request, accounts: caller.accounts }, queue)),
   }),
 });
 
@@ -162,9 +162,9 @@ const runStress = operation({
   scope: "research",
   input: z.object({ ...runRequestSchema.omit({ periods: true }).shape, queue }),
   output: fullStart,
-  handler: async ({ queue = false, ...request }, { tester }) => ({
+  handler: async ({ queue = false, ...request }, { tester, caller }) => ({
     success: true as const,
-    ...(await tester.startFull("stress", request, queue)),
+    ...(await tester.startFull("stress", { ...request, accounts: caller.accounts }, queue)),
   }),
 });
 
@@ -281,7 +281,7 @@ const estimate = operation({
   restOnly: true,
   input: z.object(runRequest),
   output: startView.extend({ runs_total: z.number(), expected_seconds: z.number().nullable() }),
-  handler: (request, { tester }) => tester.estimate(request),
+  handler: (request, { tester, caller }) => tester.estimate({ ...request, accounts: caller.accounts }),
 });
 
 export const testerRunsOperations = [

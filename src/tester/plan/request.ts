@@ -31,7 +31,10 @@ export const runRequestSchema = z.strictObject({
     .describe('[["2026-05-01","2026-08-01"], ...], UTC, end excluded: a separate run for each'),
 });
 
-export type RunRequest = z.output<typeof runRequestSchema>;
+export type RunRequest = z.output<typeof runRequestSchema> & {
+  /** The only accounts whose recorded alerts may be replayed, for a caller that is limited to some. */
+  accounts?: readonly string[] | null;
+};
 
 /** Settings and a config, ready to be planned. */
 export interface Subject {
@@ -61,7 +64,7 @@ export function resolveRequest(request: RunRequest, parts: TesterParts, batchCon
   }
   const { settings, applied, excluded, warnings } = applyOverrides(picked, request.overrides, request.sides);
   if (settings.length === 0) throw new AppError(400, "The overrides and sides leave no setting to run. Exclude fewer");
-  const withAlerts = parts.alerts.fillIn(settings);
+  const withAlerts = parts.alerts.fillIn(settings, request.accounts);
   return {
     folder: folder.path,
     settings: withAlerts.settings,

@@ -26,6 +26,7 @@ export function withDefaults(defaults: RunRequest, set: RunRequest): RunRequest 
     sides: set.sides ?? defaults.sides,
     periods: set.periods ?? defaults.periods,
     config: set.config,
+    accounts: defaults.accounts,
     overrides: overrides.length > 0 ? overrides : undefined,
   };
 }
