@@ -29,7 +29,7 @@ describeInBrowser("on the demo", () => {
 
   beforeAll(async () => {
     server = await startServer({ demo: true });
-    ({ page, faults } = await openUi(server, "/", null));
+    ({ page, faults } = await openUi(server, "/", null, { viewport: { width: 1120, height: 700 } }));
   });
   afterEach(() => expect(faults.splice(0)).toEqual([]));
 

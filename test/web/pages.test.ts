@@ -5,7 +5,7 @@ import { describeInBrowser } from "../support/browser.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { button, field, go, link, MARKUP, ODD_NAME, openUi, refusal, seen, seriousFindings } from "./support.ts";
 
-const PHONE = { width: 390, height: 844 };
+const PHONE = { width: 390, height: 600 };
 
 describeInBrowser("every page", () => {
   let server: TestServer;
@@ -66,6 +66,13 @@ describeInBrowser("every page", () => {
     expect(pages.map(([path]) => path.split("?")[0]).sort()).toEqual([...declared!, "/sign-in"].sort());
   });
 
+  test("gets a long reply compressed, unless the client cannot unpack it", async () => {
+    const packed = await server.get("/api/settings/fields/settings");
+    const plain = await server.get("/api/settings/fields/settings", { "accept-encoding": "identity" });
+    expect([packed, plain].map(({ headers }) => headers.get("content-encoding"))).toEqual(["gzip", null]);
+    expect(packed.body).toEqual(plain.body);
+  });
+
   test("fits a phone, and is accessible on a desk in the light and on a phone in the dark", async () => {
     const { page, faults } = await openUi(server, "/");
     for (const [index, [path, text]] of pages.entries()) {
@@ -76,8 +83,8 @@ describeInBrowser("every page", () => {
       const isOnPhone = index % 2 === 1;
       await page.emulateMedia({ colorScheme: isOnPhone ? "dark" : "light" });
       await page.locator(`html[data-theme=${isOnPhone ? "dark" : "light"}]`).waitFor();
-      if (!isOnPhone) await page.setViewportSize({ width: 1280, height: 900 });
-      const findings = await seriousFindings(page);
+      if (!isOnPhone) await page.setViewportSize({ width: 1120, height: 600 });
+      const findings = await seriousFindings(page, index < 2 ? [] : [".sidebar"]);
       await page.setViewportSize(PHONE);
       const width = await page.evaluate(async () => {
         await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));

@@ -17,6 +17,7 @@ test("the UI makes every call that an agent can, or one that gives the same", ()
   const same = {
     get_field_hints: "get_fields",
     get_settings_schema: "get_fields",
+    delete_bot: "delete_strategy",
     list_accounts: "get_balances",
     list_bot_states: "get_bot_state",
     wait_approval: "list_approvals",

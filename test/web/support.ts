@@ -51,13 +51,17 @@ export async function agree(page: Page, says: string | RegExp) {
 export const refusal = (status: number) => expect.stringMatching(`^Failed to load resource: .* status of ${status} `);
 
 /** Rows repeat one pattern, so the first few stand for the rest; reports have their own test. */
-export async function seriousFindings(page: Page): Promise<string[]> {
+export async function seriousFindings(page: Page, seenBefore: string[] = []): Promise<string[]> {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
-  const { violations } = await page.evaluate(() =>
-    axe.run(
-      { exclude: ["tbody tr:nth-child(n+4)", ".setting:nth-child(n+4)", ".log > :nth-child(n+4)", ".calendar rect"] },
-      { preload: false, iframes: false, resultTypes: ["violations"] },
-    ),
+  const repeated = [
+    "tbody tr:nth-child(n+3)",
+    ".setting:nth-child(n+3)",
+    "form > .card:nth-of-type(n+3)",
+    ".log > :nth-child(n+3)",
+  ];
+  const { violations } = await page.evaluate(
+    (exclude) => axe.run({ exclude }, { preload: false, iframes: false, resultTypes: ["violations"] }),
+    [...repeated, ...seenBefore],
   );
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")

@@ -26,9 +26,8 @@ interface TableProps<Row> {
   /** Default: the row's place. */
   keyOf?(row: NoInfer<Row>): string;
   classOf?(row: Row): string | undefined;
-  /** What to say in place of no rows, and what to offer. */
+  /** What to say in place of no rows. */
   empty?: string;
-  emptyAction?: ReactNode;
   /** Adds a box to each row, for choosing rows by key. */
   selection?: [keys: string[], setKeys: (keys: string[]) => void];
 }
@@ -40,11 +39,10 @@ function compare(a: string | number, b: string | number): number {
 }
 
 export function Table<Row>(props: TableProps<Row>): ReactElement {
-  const { label, rows, columns, keyOf, classOf, selection } = props;
+  const { label, rows, columns, keyOf, selection } = props;
   const [sort, setSort] = useState<{ index: number; direction: Direction }>();
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
-  if (rows.length === 0)
-    return <Empty text={props.empty ?? t("Nothing matches. Change the filter.")}>{props.emptyAction}</Empty>;
+  if (rows.length === 0) return <Empty text={props.empty ?? t("Nothing matches. Change the filter.")} />;
 
   const sortBy = sort && columns[sort.index]?.sortBy;
   const sign = sort?.direction === "descending" ? -1 : 1;
@@ -89,22 +87,7 @@ export function Table<Row>(props: TableProps<Row>): ReactElement {
         </thead>
         <tbody>
           {keyed.slice(0, limit).map(({ row, key }) => (
-            <tr key={key} className={classOf?.(row)}>
-              {selection && (
-                <td className="pick">
-                  <Checkbox
-                    aria-label={t("Select {name}", { name: key })}
-                    value={selection[0].includes(key)}
-                    onChange={(isOn) => selection[1](toggled(selection[0], key, isOn))}
-                  />
-                </td>
-              )}
-              {columns.map((column, index) => (
-                <td key={column.title} className={classes[index]}>
-                  {column.cell(row)}
-                </td>
-              ))}
-            </tr>
+            <TableRow key={key} id={key} row={row} classes={classes} table={props} />
           ))}
         </tbody>
       </table>
@@ -116,6 +99,39 @@ export function Table<Row>(props: TableProps<Row>): ReactElement {
         </div>
       )}
     </Scroller>
+  );
+}
+
+/** A component of its own, since React can pause only between components. */
+function TableRow<Row>({
+  id,
+  row,
+  classes,
+  table,
+}: {
+  id: string;
+  row: Row;
+  classes: string[];
+  table: TableProps<Row>;
+}): ReactElement {
+  const { columns, classOf, selection } = table;
+  return (
+    <tr className={classOf?.(row)}>
+      {selection && (
+        <td className="pick">
+          <Checkbox
+            aria-label={t("Select {name}", { name: id })}
+            value={selection[0].includes(id)}
+            onChange={(isOn) => selection[1](toggled(selection[0], id, isOn))}
+          />
+        </td>
+      )}
+      {columns.map((column, index) => (
+        <td key={index} className={classes[index]}>
+          {column.cell(row)}
+        </td>
+      ))}
+    </tr>
   );
 }
 

@@ -1,3 +1,5 @@
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { getCookie } from "hono/cookie";
@@ -44,11 +46,29 @@ export async function readBody(request: Request, maxBytes: number): Promise<stri
   }
 }
 
-export function respond({ status, value }: Reply): Response {
-  if (value instanceof Response) return value;
+const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+function headersOf({ status, value }: Reply): Headers {
   const isText = typeof value === "string";
   const headers = new Headers({ "content-type": `${isText ? "text/plain" : "application/json"}; charset=utf-8` });
   if (status === 401) headers.set("www-authenticate", 'Bearer realm="burrow"');
   if (status === 429 || status === 503) headers.set("retry-after", status === 429 ? "10" : "1");
-  return new Response(isText ? value : JSON.stringify(value), { status, headers });
+  return headers;
+}
+
+export function respond(reply: Reply): Response {
+  const { status, value } = reply;
+  return value instanceof Response ? value : new Response(textOf(value), { status, headers: headersOf(reply) });
+}
+
+const MIN_PACKED_CHARACTERS = 8192;
+
+/** Compresses a long reading, such as the list of bots that a phone fetches every second. */
+export async function respondPacked({ req }: Exchange, reply: Reply): Promise<Response> {
+  const { status, value } = reply;
+  if (value instanceof Response || !req.header("accept-encoding")?.includes("gzip")) return respond(reply);
+  const [text, headers] = [textOf(value), headersOf(reply)];
+  if (text.length < MIN_PACKED_CHARACTERS) return new Response(text, { status, headers });
+  headers.set("content-encoding", "gzip");
+  return new Response(await promisify(gzip)(text, { level: 1 }), { status, headers });
 }

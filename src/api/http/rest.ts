@@ -7,7 +7,7 @@ import { allOperations } from "../catalog.ts";
 import { argumentsOf, isRecord } from "../json-schema.ts";
 import { LIMITS } from "../limits.ts";
 import { type Operation, routeOf } from "../operation.ts";
-import { type Exchange, type HttpEnv, readBody, respond } from "./request.ts";
+import { type Exchange, type HttpEnv, readBody, respond, respondPacked } from "./request.ts";
 
 /** A route for each operation, and one that previews any of them. */
 export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void {
@@ -26,7 +26,7 @@ export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void 
           idempotencyKey: exchange.req.header("idempotency-key"),
         }),
       });
-      return respond(reply);
+      return method === "GET" ? respondPacked(exchange, reply) : respond(reply);
     });
   }
 

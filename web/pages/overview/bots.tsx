@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from "react";
+import { memo, type ReactElement, useDeferredValue, useMemo, useState } from "react";
 import { ActionButton } from "../../actions/buttons.tsx";
 import { closePosition, pauseOrPlay } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
@@ -9,7 +9,7 @@ import { t } from "../../text/language.ts";
 import { SearchInput, Segments } from "../../ui/inputs.tsx";
 import { Card, TwoLines } from "../../ui/layout.tsx";
 import { BotStatus, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
 import { botHref } from "../bot/address.ts";
 
@@ -91,15 +91,37 @@ function columns(): Column<Bot>[] {
   ];
 }
 
+/** Drawn in the background and in slices, so that hundreds of changing rows never hold up a scroll or a key. */
+const BotTable = memo(function BotTable({ rows }: { rows: Bot[] }): ReactElement {
+  const classOf = (bot: Bot): string | undefined => (isAlarming(bot) ? "alarming" : undefined);
+  return <Table label={t("Bots")} rows={rows} columns={columns()} keyOf={botHref} classOf={classOf} />;
+});
+
+function ChosenBots({
+  bots,
+  filter,
+  search,
+}: {
+  bots: Bot[];
+  filter: keyof typeof FILTERS;
+  search: string;
+}): ReactElement {
+  const rows = useMemo(
+    () =>
+      bots
+        .filter(FILTERS[filter])
+        .filter((bot) => `${bot.strategy} ${bot.symbol} ${bot.account}`.toLowerCase().includes(search.toLowerCase()))
+        .sort((a, b) => Number(isAlarming(b)) - Number(isAlarming(a))),
+    [bots, filter, search],
+  );
+  return <BotTable rows={useDeferredValue(rows)} />;
+}
+
 export function Bots(): ReactElement {
   const query = useQuery("list_bots", {});
   const [search, setSearch] = useState("");
   const [filter, setFilter] = useState<keyof typeof FILTERS>("all");
   const bots = query.data ?? [];
-  const rows = bots
-    .filter(FILTERS[filter])
-    .filter((bot) => `${bot.strategy} ${bot.symbol} ${bot.account}`.toLowerCase().includes(search.toLowerCase()))
-    .sort((a, b) => Number(isAlarming(b)) - Number(isAlarming(a)));
   const running = bots.filter(({ state }) => state === "running").length;
 
   return (
@@ -126,23 +148,17 @@ export function Bots(): ReactElement {
       }
     >
       <Loaded query={query}>
-        {() => (
-          <Table
-            label={t("Bots")}
-            rows={rows}
-            columns={columns()}
-            keyOf={botHref}
-            classOf={(bot) => (isAlarming(bot) ? "alarming" : undefined)}
-            {...(bots.length === 0 && {
-              empty: t("There is no bot yet. Test a setting, then move it to an account."),
-              emptyAction: (
-                <Link className="button" to="/tester/settings">
-                  {t("Test settings")}
-                </Link>
-              ),
-            })}
-          />
-        )}
+        {(bots) =>
+          bots.length > 0 ? (
+            <ChosenBots bots={bots} filter={filter} search={search} />
+          ) : (
+            <Empty text={t("There is no bot yet. Test a setting, then move it to an account.")}>
+              <Link className="button" to="/tester/settings">
+                {t("Test settings")}
+              </Link>
+            </Empty>
+          )
+        }
       </Loaded>
     </Card>
   );
