@@ -22,8 +22,9 @@ function numbers(options: Intl.NumberFormatOptions, unit = ""): (value: Maybe) =
 const CENTS = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
 
 export const money = numbers({ ...CENTS, signDisplay: "negative" });
+export const ratio = numbers(CENTS);
 export const signedMoney = numbers({ ...CENTS, signDisplay: "exceptZero" });
-export const percent = numbers({ maximumFractionDigits: 1, signDisplay: "negative" }, "%");
+export const percent = numbers({ minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: "negative" }, "%");
 export const signedPercent = numbers({ ...CENTS, signDisplay: "exceptZero" }, "%");
 export const whole = numbers({ maximumFractionDigits: 0 });
 export const figure = numbers({ maximumFractionDigits: 2, signDisplay: "negative" });

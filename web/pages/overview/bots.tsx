@@ -114,7 +114,11 @@ function ChosenBots({
         .sort((a, b) => Number(isAlarming(b)) - Number(isAlarming(a))),
     [bots, filter, search],
   );
-  return <BotTable rows={useDeferredValue(rows)} />;
+  return (
+    <div className="bots">
+      <BotTable rows={useDeferredValue(rows)} />
+    </div>
+  );
 }
 
 export function Bots(): ReactElement {

@@ -1,4 +1,4 @@
-import { figure, percent, signedMoney, signedPercent, whole } from "../../../text/format.ts";
+import { figure, percent, ratio, signedMoney, signedPercent, whole } from "../../../text/format.ts";
 import { type Phrase, t } from "../../../text/language.ts";
 
 interface Metric {
@@ -13,10 +13,10 @@ export const METRICS: Record<string, Metric> = {
   TotalPnLPercent: { label: "PnL, %", format: signedPercent, neutral: 0 },
   TotalPnL: { label: "PnL, USDT", format: signedMoney, neutral: 0 },
   MaxDrawdownPercent: { label: "Drawdown", format: percent },
-  ProfitFactor: { label: "Profit factor", format: figure, neutral: 1 },
+  ProfitFactor: { label: "Profit factor", format: ratio, neutral: 1 },
   WinRate: { label: "Win rate", format: percent },
   TotalTrades: { label: "Trades", format: whole },
-  UlcerIndex: { label: "Ulcer index", format: figure },
+  UlcerIndex: { label: "Ulcer index", format: ratio },
 };
 
 export const DEFAULT_METRIC = "TotalPnLPercent";

@@ -26,7 +26,7 @@ export function Verdict({ report_folder }: { report_folder: string }): ReactElem
         items={[
           [t("Combinations tried"), whole(data.trials)],
           [t("Deflated Sharpe"), chance(data.deflated_sharpe), t("Should be 95% or more")],
-          [t("Chance of overfitting"), chance(data.pbo), t("Should be 50% or less")],
+          [t("Chance of overfitting"), chance(data.pbo), t("Lower is better")],
           [t("Chance of loss on unseen data"), chance(data.probability_of_loss)],
         ]}
       />
