@@ -31,7 +31,11 @@ describeInBrowser("on the demo", () => {
     server = await startServer({ demo: true });
     ({ page, faults } = await openUi(server, "/", null, { viewport: { width: 1120, height: 700 } }));
   });
-  afterEach(() => expect(faults.splice(0)).toEqual([]));
+  afterEach(async () => {
+    expect(faults.splice(0)).toEqual([]);
+    // Warnings wait to be read, and would cover the next test's buttons.
+    if (!page.isClosed()) await page.locator(".toasts button").evaluateAll((all) => all.map((one) => one.click()));
+  });
 
   test("from the first page to a mined grid, its best report, a paper bot made from it, and a closed position", async () => {
     await link(page, "BTC dips").waitFor();
@@ -45,10 +49,14 @@ describeInBrowser("on the demo", () => {
     await seen(page.getByRole("region", { name: "Progress" }), "Done");
     await link(page, "See the results").click();
 
-    const [best] = (await server.tool("tester_mining_top", { report_folder: "demo" })).rows;
+    const { rows } = await server.tool("tester_mining_top", { report_folder: "demo" });
     await seen(page, /The best row (is more than|may be) luck/);
     await seen(page, "These prices are generated");
     await page.locator(".heat .best").click();
+    await page.waitForURL(/tag=/);
+    // Rows may tie for the first place.
+    const best = rows.find(({ RunTag }) => page.url().includes(RunTag));
+    expect(best.TotalPnLPercent).toBe(rows[0].TotalPnLPercent);
     await seen(page.frameLocator("iframe"), best.RunTag);
 
     await button(page, "Move to an account").click();
@@ -228,7 +236,6 @@ describeInBrowser("on the demo", () => {
     await go(page, `/tester/results/report?path=${row.report_path}`);
     await button(page, "Move to an account").click();
     await seen(page, "A later mining in this folder");
-    await page.locator(".toasts .danger button").click();
   });
 
   test("a snapshot runs again with an edit", async () => {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { startTelegram, type TelegramStandIn } from "../stand-ins/telegram.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { button, field, go, link, MARKUP, ODD_NAME, openUi, refusal, seen, seriousFindings } from "./support.ts";
@@ -9,11 +10,13 @@ const PHONE = { width: 390, height: 600 };
 
 describeInBrowser("every page", () => {
   let server: TestServer;
+  let telegram: TelegramStandIn;
   /** Each address, and a text that shows once its data has come. */
   let pages: [path: string, text: string][];
 
   beforeAll(async () => {
-    server = await startServer({ demo: true });
+    telegram = await startTelegram();
+    server = await startServer({ demo: true, env: telegram.env });
     const agent = await server.withToken({ name: "agent", scope: "trade", approval: true });
     const parameter_mining = [{ name: "settings[*].mrs2.ma_long.len", values: [3, 4, 5] }];
     const draft = await agent.tool("draft_tester_settings", {
@@ -59,6 +62,8 @@ describeInBrowser("every page", () => {
     ];
   });
 
+  afterAll(() => telegram.stop());
+
   test("is in this test's list", () => {
     const declared = readFileSync(join(import.meta.dirname, "../../web/app/pages.ts"), "utf8").match(
       /(?<=^ {2}")\/[^"]*(?=":)/gm,
@@ -98,7 +103,7 @@ describeInBrowser("every page", () => {
     await page.close();
   }, 300_000);
 
-  test("asks for a credential, offers a read token no action, and asks again once it is revoked", async () => {
+  test("asks for a credential, offers a read token no action, and takes a Telegram code once that is revoked", async () => {
     const { token } = await server.withToken({ name: "viewer", scope: "read" });
     const { page, faults } = await openUi(server, "/strategies", null, { viewport: PHONE });
     await field(page, "Token").fill("wrong");
@@ -112,8 +117,14 @@ describeInBrowser("every page", () => {
     expect(await button(page, "Pause all").isDisabled()).toBe(true);
     expect(faults).toEqual([refusal(401), refusal(401)]);
 
+    server.services.settings.program.set({ auth_telegram: true, telegram: telegram.config });
     await server.post("/api/tokens/viewer/revoke");
-    await page.getByRole("heading", { name: "Sign in" }).waitFor();
+    await button(page, "Send a code to Telegram").click();
+    await field(page, "Code from Telegram").waitFor();
+    const [code] = telegram.messages.flatMap(({ text }) => /\b\d{8}\b/.exec(text ?? "") ?? []).slice(-1);
+    await field(page, "Code from Telegram").fill(code);
+    await button(page, "Sign in with the code").click();
+    await button(page, "Pause all").and(page.locator(":enabled")).waitFor();
     await page.close();
   });
 });
