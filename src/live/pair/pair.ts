@@ -298,6 +298,8 @@ export class Pair {
     if (fill.timeMs < this.lastFillMs) return false;
     const reducible = Math.max(0, -ledger.size * signOf(fill.side));
     if (order.reduceOnly && fill.quantity > reducible) return false;
+    // An entry that meets the other side's position has most likely come ahead of the fill that closed it.
+    if (reducible > 0 && !order.reduceOnly && !ledger.closesThisTrade(order)) return false;
     const endsPosition = reducible > 0 && fill.quantity >= reducible;
     return !endsPosition || !ledger.orders.some((other) => other.side !== fill.side);
   }
