@@ -29,39 +29,66 @@ export interface Minutes {
   volume: Float64Array;
 }
 
-/** Joins runs of candles, such as days, that follow one another in time. */
-export function toMinutes(parts: readonly CandleColumns[], instrument: Instrument): Minutes {
-  const filled = parts.filter((part) => part.timestamp.length > 0);
-  const lastTimes = filled.at(-1)?.timestamp;
-  const first = (filled[0]?.timestamp[0] ?? 0) / MINUTE_MS;
-  const length = lastTimes ? lastTimes[lastTimes.length - 1]! / MINUTE_MS - first + 1 : 0;
-  const prices = (): Int32Array => new Int32Array(new SharedArrayBuffer(length * 4));
-  const [open, high, low, close] = [prices(), prices(), prices(), prices()];
-  const volume = new Float64Array(new SharedArrayBuffer(length * 8));
+export function sharedMinutes(first: number, end: number): Minutes {
+  const prices = (): Int32Array => new Int32Array(new SharedArrayBuffer((end - first) * 4));
+  const volume = new Float64Array(new SharedArrayBuffer((end - first) * 8));
+  return { first, open: prices(), high: prices(), low: prices(), close: prices(), volume };
+}
 
-  let next = 0;
-  for (const part of filled) {
-    for (let row = 0; row < part.timestamp.length; row++) {
-      const index = part.timestamp[row]! / MINUTE_MS - first;
-      for (; next < index; next++) {
-        open[next] = high[next] = low[next] = close[next] = close[next - 1]!;
-        volume[next] = NO_ROW;
-      }
-      const highest = toTicks(part.high[row]!, instrument);
-      const lowest = toTicks(part.low[row]!, instrument);
-      if (!(lowest >= 1 && highest <= MAX_TICKS)) {
-        throw new RangeError(
-          `The prices at ${formatMinute(first + index)} do not fit a tick_size of ${instrument.tick_size}: ` +
-            `each must be 1 to ${MAX_TICKS} ticks. Correct tick_size in instrument.json`,
-        );
-      }
-      open[index] = toTicks(part.open[row]!, instrument);
+/** Fills a series from ascending days, which may reach past it on both sides. Gaps are flat at the close before. */
+export class SeriesWriter {
+  private readonly minutes: Minutes;
+  private readonly instrument: Instrument;
+  private next = 0;
+  private lastClose = 0;
+
+  constructor(minutes: Minutes, instrument: Instrument) {
+    this.minutes = minutes;
+    this.instrument = instrument;
+  }
+
+  /** Returns the first minute whose prices do not fit the tick size, if there is one. */
+  write(day: CandleColumns): number | undefined {
+    const { instrument, minutes } = this;
+    const { first, open, high, low, close, volume } = minutes;
+    for (let row = 0; row < day.timestamp.length; row++) {
+      const index = day.timestamp[row]! / MINUTE_MS - first;
+      if (index > this.next) this.flatUntil(Math.min(index, close.length));
+      if (index >= close.length) break;
+      const highest = toTicks(day.high[row]!, instrument);
+      const lowest = toTicks(day.low[row]!, instrument);
+      if (lowest < 1 || highest > MAX_TICKS) return first + index;
+      this.lastClose = toTicks(day.close[row]!, instrument);
+      if (index < 0) continue;
+      open[index] = toTicks(day.open[row]!, instrument);
       high[index] = highest;
       low[index] = lowest;
-      close[index] = toTicks(part.close[row]!, instrument);
-      volume[index] = toSteps(part.volume[row]!, instrument);
-      next = index + 1;
+      close[index] = this.lastClose;
+      volume[index] = toSteps(day.volume[row]!, instrument);
+      this.next = index + 1;
+    }
+    return undefined;
+  }
+
+  private flatUntil(index: number): void {
+    const { open, high, low, close, volume } = this.minutes;
+    for (const prices of [open, high, low, close]) prices.fill(this.lastClose, this.next, index);
+    volume.fill(NO_ROW, this.next, index);
+    this.next = index;
+  }
+}
+
+/** A whole series from runs of candles that follow one another in time. */
+export function toMinutes(parts: readonly CandleColumns[], instrument: Instrument): Minutes {
+  const times = parts.map((part) => part.timestamp).filter((column) => column.length > 0);
+  const last = times.at(-1);
+  const minutes = last ? sharedMinutes(times[0]![0]! / MINUTE_MS, last[last.length - 1]! / MINUTE_MS + 1) : sharedMinutes(0, 0);
+  const writer = new SeriesWriter(minutes, instrument);
+  for (const part of parts) {
+    const misfit = writer.write(part);
+    if (misfit !== undefined) {
+      throw new RangeError(`The prices at ${formatMinute(misfit)} do not fit a tick of ${instrument.tick_size}`);
     }
   }
-  return { first, open, high, low, close, volume };
+  return minutes;
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { type Instrument, toSteps, toTicks } from "../core/instrument.ts";
-import { MAX_TICKS, type Minutes, NO_ROW } from "../core/minutes.ts";
+import type { Instrument } from "../core/instrument.ts";
+import { MAX_TICKS, type Minutes, SeriesWriter, sharedMinutes } from "../core/minutes.ts";
 import { DAY_MINUTES, formatMinute, MINUTE_MS } from "../core/time.ts";
 import { AppError } from "../platform/errors.ts";
 import type { Market } from "../sim/run.ts";
@@ -35,12 +35,6 @@ export interface Stored extends Listing {
 
 const SYNTHETIC_SLICE_MINUTES = 8 * DAY_MINUTES;
 
-function sharedMinutes(first: number, end: number): Minutes {
-  const prices = (): Int32Array => new Int32Array(new SharedArrayBuffer((end - first) * 4));
-  const volume = new Float64Array(new SharedArrayBuffer((end - first) * 8));
-  return { first, open: prices(), high: prices(), low: prices(), close: prices(), volume };
-}
-
 export async function buildSyntheticMarket(seed: number, symbol: string, { from, end }: Window): Promise<BuiltMarket> {
   const minutes = sharedMinutes(from, end);
   const pace = pacer();
@@ -61,49 +55,6 @@ export async function lookAtStored(pair: PairFolder, window: Window, realFunding
     partialDays: [...pair.partialDays().keys()],
     funding: realFunding ? ascendingRates(pair.funding()).filter(inPeriod) : undefined,
   };
-}
-
-/** Fills a series from ascending days, which may reach past it on both sides. Gaps are flat at the close before. */
-class SeriesWriter {
-  private readonly minutes: Minutes;
-  private readonly instrument: Instrument;
-  private next = 0;
-  private lastClose = 0;
-
-  constructor(minutes: Minutes, instrument: Instrument) {
-    this.minutes = minutes;
-    this.instrument = instrument;
-  }
-
-  /** Returns the first minute whose prices do not fit the tick size, if there is one. */
-  write(day: Prices): number | undefined {
-    const { instrument, minutes } = this;
-    const { first, open, high, low, close, volume } = minutes;
-    for (let row = 0; row < day.timestamp.length; row++) {
-      const index = day.timestamp[row]! / MINUTE_MS - first;
-      if (index > this.next) this.flatUntil(Math.min(index, close.length));
-      if (index >= close.length) break;
-      const highest = toTicks(day.high[row]!, instrument);
-      const lowest = toTicks(day.low[row]!, instrument);
-      if (lowest < 1 || highest > MAX_TICKS) return first + index;
-      this.lastClose = toTicks(day.close[row]!, instrument);
-      if (index < 0) continue;
-      open[index] = toTicks(day.open[row]!, instrument);
-      high[index] = highest;
-      low[index] = lowest;
-      close[index] = this.lastClose;
-      volume[index] = toSteps(day.volume[row]!, instrument);
-      this.next = index + 1;
-    }
-    return undefined;
-  }
-
-  private flatUntil(index: number): void {
-    const { open, high, low, close, volume } = this.minutes;
-    for (const prices of [open, high, low, close]) prices.fill(this.lastClose, this.next, index);
-    volume.fill(NO_ROW, this.next, index);
-    this.next = index;
-  }
 }
 
 function hasRowIn({ timestamp }: Prices, start: number, end: number): boolean {
