@@ -66,7 +66,7 @@ function charts(comparison: Comparison): Content {
       chart({
         ...{ label: "PnL, live and in the tester", height: 300, decimals: 2, minutes },
         series: [
-          { label: "Tester", color: "violet", style: "line", values: curveOf(comparison, comparison.tester, minutes) },
+          { label: "Tester", color: "amber", style: "line", values: curveOf(comparison, comparison.tester, minutes) },
           { label: "Live", color: "accent", style: "line", values: curveOf(comparison, comparison.live, minutes) },
         ],
       }),
