@@ -14,7 +14,9 @@ export async function run(): Promise<void> {
         const ms = performance.now() - startedMs;
         await sleep(SETTLE_MS);
         const megabytes = Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024;
-        console.log(`${label}: answers after ${ms.toFixed(0)} ms (target: under 1,500), ${megabytes.toFixed(0)} MB (target: under 120)`);
+        console.log(
+          `${label}: answers after ${ms.toFixed(0)} ms (target: under 1,500), ${megabytes.toFixed(0)} MB (target: under 120)`,
+        );
       });
     }
   });

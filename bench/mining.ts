@@ -13,21 +13,35 @@ import {
   withSuiServer,
 } from "./support/workloads.ts";
 
+/** A shared machine's speed drifts, so the loop is timed again between the sweeps, on every fifth multiplier. */
+function timeLoop(): number {
+  const { msPerRun } = timeBareLoop(
+    PEER_LENGTHS,
+    PEER_MULTIPLIERS.filter((_, index) => index % 5 === 0),
+  );
+  console.log(`Bare loop, best of 3: ${msPerRun.toFixed(3)} ms a run`);
+  return msPerRun;
+}
+
 export async function run(): Promise<void> {
   if (lacksCandles()) return;
-  const loop = timeBareLoop(PEER_LENGTHS, PEER_MULTIPLIERS);
-  console.log(`Bare loop: ${loop.msPerRun.toFixed(3)} ms a run, ${loop.cpuMsPerRun.toFixed(3)} ms of CPU`);
-
   await withSuiServer(async (server) => {
     await server.saveSettings([PEER_STRATEGY]);
+    const before = timeLoop();
     const { first, best } = await server.mineRepeatedly(HOURLY_SWEEP);
     console.log(`1h sweep, first pass with loading: ${describeMined(first)}`);
     console.log(`1h sweep, best of 3: ${describeMined(best)}`);
-    console.log(`  ${(msPerRun(best) / loop.msPerRun).toFixed(2)} times the bare loop's time (target: at most 1)`);
+    const between = timeLoop();
 
     await server.saveSettings([userStrategy("binance-spot", "SUIUSDT")]);
     const grid = await server.mine(USER_GRID);
     console.log(`5m to 4h grid, one pass: ${describeMined(grid)}`);
-    console.log(`  ${(msPerRun(grid) / loop.msPerRun).toFixed(2)} times the bare loop's time (target: at most 2.5)`);
+    const after = timeLoop();
+
+    const times = (ms: number, a: number, b: number): string => (ms / ((a + b) / 2)).toFixed(2);
+    console.log(
+      `  The sweep takes ${times(msPerRun(best), before, between)} times the bare loop's time (target: at most 1)`,
+    );
+    console.log(`  The grid takes ${times(msPerRun(grid), between, after)} times (target: at most 2.5)`);
   });
 }

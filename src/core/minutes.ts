@@ -82,7 +82,9 @@ export class SeriesWriter {
 export function toMinutes(parts: readonly CandleColumns[], instrument: Instrument): Minutes {
   const times = parts.map((part) => part.timestamp).filter((column) => column.length > 0);
   const last = times.at(-1);
-  const minutes = last ? sharedMinutes(times[0]![0]! / MINUTE_MS, last[last.length - 1]! / MINUTE_MS + 1) : sharedMinutes(0, 0);
+  const minutes = last
+    ? sharedMinutes(times[0]![0]! / MINUTE_MS, last[last.length - 1]! / MINUTE_MS + 1)
+    : sharedMinutes(0, 0);
   const writer = new SeriesWriter(minutes, instrument);
   for (const part of parts) {
     const misfit = writer.write(part);
