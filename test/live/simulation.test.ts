@@ -16,12 +16,9 @@ test.each(BATCHES)("no order is doubled and no position is lost, in fifty seeds 
   expect(fills).toBeGreaterThan(500);
 });
 
-test.each([1672, 2664])(
-  "an entry's fill that overtakes the exit's before it is not repeated, in seed %i",
-  async (seed) => {
-    expect((await simulate(seed, { days: 2 })).faults).toEqual([]);
-  },
-);
+test.each([1672, 2664, 7138])("fills that come out of order repeat no entry, in seed %i", async (seed) => {
+  expect((await simulate(seed, { days: 2 })).faults).toEqual([]);
+});
 
 test("a seed replays exactly", async () => {
   expect((await simulate(7)).log).toEqual((await simulate(7)).log);

@@ -87,7 +87,7 @@ export class Decider {
 
   explain(slot: Slot): string {
     if (slot.reason === "filled" && this.ledger.isInherited)
-      return "the position was found open, so nothing is added to it";
+      return "it is not known which entries made this position, so nothing is added to it";
     return explainSlot(this.trader.book, slot, this.setup.instrument);
   }
 

@@ -24,7 +24,7 @@ export interface LedgerState {
   firstSeenMs: number;
   /** When the position was last taken from the exchange rather than from fills. Earlier fills are already in it. */
   adoptedMs: number;
-  /** The position was found, so nobody knows which entries made it. */
+  /** Nobody knows which entries made the position: it was found open, or its fills came out of order. */
   isInherited: boolean;
   leverage: number;
 }

@@ -232,8 +232,12 @@ export class Pair {
     const { account, ledger } = this;
     const isOlderThanBurrow = fill.timeMs <= ledger.firstSeenMs && !ledger.find(fill.clientId);
     if (isOlderThanBurrow || account.parts.journal.hasFill(account.id, this.symbol, fill.id)) return false;
+    const { trade } = ledger;
+    const isLate = fill.timeMs < this.lastFillMs;
     this.lastFillMs = Math.max(this.lastFillMs, fill.timeMs);
     recordFill(this, fill, ledger.applyFill(fill));
+    // Counted out of order across a reversal, fills give the right size but not the entries that made it.
+    if (isLate && ledger.trade !== trade && ledger.size !== 0) ledger.isInherited = true;
     this.sender.backoff.retryExits();
     this.save();
     account.funds.outdate();
