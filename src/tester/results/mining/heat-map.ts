@@ -65,7 +65,11 @@ export function findHeatMap(query: HeatMapQuery): Promise<MiningHeatMap> {
   return History.use(query.directory, (history) => {
     const metric = metricColumn(history, query.metric);
     const [across, down] = [history.column(query.x), query.y && history.column(query.y)];
-    const rows = selectRows(history, query.where ?? "", [RUN_NUMBER, metric], down ? [across, down] : [across]);
+    const mapped = down ? [across, down] : [across];
+    const selected = selectRows(history, query.where ?? "", [RUN_NUMBER, metric], mapped);
+    // A single run in the same folder has no mined values, and so no place on the map.
+    const texts = mapped.map((name) => history.texts(name));
+    const rows = selected.filter((row) => texts.every(({ values, codes }) => values[codes[row] ?? 0] !== ""));
     const x = coarsen(axisOf(history, across, rows), MAX_VALUES_PER_AXIS);
     const y = down ? coarsen(axisOf(history, down, rows), MAX_VALUES_PER_AXIS) : undefined;
     const { counts, bestRows, means } = heatCells(history, rows, metric, x, y);
