@@ -40,9 +40,7 @@ export class Simulation {
     if (this.bots.length === 1) this.playAlone(this.bots[0]!);
     else this.playTogether();
     if (!this.stopped && this.catchUp(this.end - 1) && this.markUntil(this.end)) {
-      const { rules } = this.run;
-      const last = this.end - 1;
-      this.closeAll("end", last, (holding) => slipped(holding.closeAt(last), holding.book.side === 1 ? -1 : 1, rules));
+      this.closeAtMarket("end", this.end - 1);
     }
     if (this.stopped?.by === "close_by_margin") this.marking.markFlat(this.end);
     this.writeOffDebt();
@@ -120,10 +118,7 @@ export class Simulation {
   private stop(by: Alarm, minute: number): void {
     this.stopped = { by, at: minute };
     if (by === "liquidation") this.liquidate(minute);
-    else {
-      const { rules } = this.run;
-      this.closeAll(by, minute, (holding) => slipped(holding.closeAt(minute), holding.book.side === 1 ? -1 : 1, rules));
-    }
+    else this.closeAtMarket(by, minute);
     this.writeOffDebt();
     this.marking.markFlat(minute + 1);
   }
@@ -144,6 +139,13 @@ export class Simulation {
       return from + share * (holding.adverseAt(minute) - from);
     });
     if (share > 0 && share < 1) this.ledger.wallet = 0;
+  }
+
+  private closeAtMarket(cause: string, minute: number): void {
+    const { rules } = this.run;
+    this.closeAll(cause, minute, (holding) =>
+      slipped(holding.closeAt(minute), holding.book.side === 1 ? -1 : 1, rules),
+    );
   }
 
   private closeAll(cause: string, minute: number, ticksOf: (holding: Holding) => number): void {
