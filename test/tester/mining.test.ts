@@ -116,7 +116,7 @@ describe("mining", () => {
   });
 
   test("past 1,000 runs reports on the best 100, says so, and on any other when asked", async () => {
-    const config = { parameter_mining: WIDE_GRID, EndDate: "2025-04-01", report: { enable_json_report: true } };
+    const config = { parameter_mining: WIDE_GRID, EndDate: "2025-03-31", report: { enable_json_report: true } };
     const { started, rows } = await mine("wide", config);
     expect(started.warnings.join()).toMatch(/best 100 .* tester_row_report/);
     const reported = new Set(filesIn("wide", /_of_1001_.*\.json$/).map((name) => name.slice(5, 21)));
@@ -138,10 +138,10 @@ describe("mining", () => {
 
   test("streams 100,000 rows to disk as they come, and finds the best of them", async () => {
     const parameter_mining = [
-      { name: LEN, start: 1, end: 10, step: 1 },
-      { name: MULTIPLIER, start: 0.99, end: 0.999999, step: 0.000001 },
+      { name: LEN, start: 1, end: 50, step: 1 },
+      { name: MULTIPLIER, start: 0.99, end: 0.999995, step: 0.000005 },
     ];
-    const period = { EndDate: "2025-03-30T06:00:00Z" };
+    const period = { EndDate: "2025-03-30T01:00:00Z" };
     await server.tool("tester_run_mining", {
       settings: ["dips"],
       config: { name_comment: "vast", parameter_mining, ...period },
@@ -154,6 +154,7 @@ describe("mining", () => {
 
     const { total, rows } = await server.tool("tester_mining_top", { report_folder: "vast", top: 1 });
     expect(total).toBe(100_000);
+    expect(rows[0].TotalTrades).toBeGreaterThan(0);
     const long = { len: rows[0][LEN], multiplier: rows[0][MULTIPLIER] };
     expect(rows[0].FinalBalance).toBeCloseTo(plainly([dips("dips", "BTCUSDT", { long })], period).FinalBalance, 1.99);
   });

@@ -16,12 +16,11 @@ import {
 } from "./runs-support.ts";
 
 const DIPS = dips("dips", "BTCUSDT");
-const MILLION = ["len", "lot_x"].map((key) => ({
-  name: `settings[*].mrs2.ma_long.${key}`,
-  start: 1,
-  end: 1000,
-  step: 1,
-}));
+/** A million runs on one-minute bars, which leave few rows to write and read back. */
+const ENDLESS = [
+  ...["len", "lot_x"].map((key) => ({ name: `settings[*].mrs2.ma_long.${key}`, start: 1, end: 1000, step: 1 })),
+  { name: "settings[*].basic.time_frame", values: ["1m"] },
+];
 
 let server: TestServer;
 beforeAll(async () => {
@@ -88,7 +87,7 @@ test("the queue has a stated length, and can be cleared", async () => {
 });
 
 test("a single run passes a sweep in the same folder, and a stop keeps the finished rows", async () => {
-  await server.tool("tester_run_mining", { config: { name_comment: "long", parameter_mining: MILLION } });
+  await server.tool("tester_run_mining", { config: { name_comment: "long", parameter_mining: ENDLESS } });
   await statusWhen(server, ({ run }) => run.runs_done > 0);
   const config = { name_comment: "long", EndDate: "2025-05-02" };
   const single = await server.tool("tester_run_single", { config, wait_seconds: 100 });
@@ -109,7 +108,8 @@ test("a single run passes a sweep in the same folder, and a stop keeps the finis
 
 test("work stops when the disk runs low, and goes on once there is room", async () => {
   const { env } = server.services;
-  await server.tool("tester_run_mining", { config: { name_comment: "disk", parameter_mining: MILLION } });
+  const config = { name_comment: "disk", parameter_mining: ENDLESS, max_parallel_runs: 1 };
+  await server.tool("tester_run_mining", { config });
   await statusWhen(server, ({ run }) => run.runs_done > 0);
   env.BURROW_MIN_FREE_DISK_MB = "1e12";
   const { run, queue } = await statusWhen(server, (status) => !status.run.active);

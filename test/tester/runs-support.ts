@@ -99,7 +99,10 @@ export function statusWhen(client, isMet) {
 }
 
 export async function untilIdle(client) {
-  return (await statusWhen(client, ({ run, queue }) => !run.active && queue.length === 0)).run;
+  const isIdle = ({ run, queue }) => !run.active && queue.length === 0;
+  // A server in this process can be watched for far less than a request costs.
+  if (client.services) await until(() => isIdle(client.services.tester.status()));
+  return (await statusWhen(client, isIdle)).run;
 }
 
 /** An exchange that never answers, so that a run that downloads from it stays in progress at no cost. */

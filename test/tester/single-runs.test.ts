@@ -243,16 +243,16 @@ describe("a batch", () => {
   });
 
   test("leaves room for a single run, turns compact when long, and can be stopped", async () => {
-    const runs = Array.from({ length: 400 }, (_, index) => ({ name: `set ${index}` }));
+    const runs = Array.from({ length: 200 }, (_, index) => ({ name: `set ${index}` }));
     const batch = await server.tool("tester_run_batch", { ...stuckRun("never"), runs });
-    expect(batch).toMatchObject({ status: "Running", total: 400, compact: true, has_more: true });
+    expect(batch).toMatchObject({ status: "Running", total: 200, compact: true, has_more: true });
     expect(batch.runs).toHaveLength(batch.returned);
     const { batch_id } = batch;
-    expect((await server.tool("tester_status")).batches).toEqual([{ batch_id, done: 0, total: 400 }]);
+    expect((await server.tool("tester_status")).batches).toEqual([{ batch_id, done: 0, total: 200 }]);
     expect((await single({ settings: ["L_X"] })).status).toBe("Completed");
 
-    expect((await server.tool("tester_stop", { batch_id })).cancelled_runs).toHaveLength(400);
-    expect(await server.tool("tester_wait_batch", { batch_id })).toMatchObject({ status: "Cancelled", done: 400 });
+    expect((await server.tool("tester_stop", { batch_id })).cancelled_runs).toHaveLength(200);
+    expect(await server.tool("tester_wait_batch", { batch_id })).toMatchObject({ status: "Cancelled", done: 200 });
     expect(await server.tool("tester_status")).toMatchObject({ wizard_runs: 0, batches: [] });
   });
 

@@ -33,6 +33,9 @@ export function withDefaults(defaults: RunRequest, set: RunRequest): RunRequest 
 
 /** Each set on each period, in that order. With `single_mode`, each of a set's settings is a set of its own. */
 export async function planSets(sets: readonly RunSet[], workshop: Workshop, batchConfig?: object): Promise<NewRun[]> {
+  // Planning a thousand runs takes a second, so what is plainly too many is refused first.
+  const leastRuns = sets.reduce((sum, { request }) => sum + (request.periods?.length || 1), 0);
+  checkSize(leastRuns, 0);
   const runs: NewRun[] = [];
   const pace = pacer();
   let settingsCount = 0;
@@ -43,13 +46,7 @@ export async function planSets(sets: readonly RunSet[], workshop: Workshop, batc
     for (const part of partsOf(resolved, name)) {
       for (const config of configs) {
         settingsCount += part.settings.length;
-        if (runs.length === MAX_BATCH_RUNS || settingsCount > MAX_SETTINGS_PER_CALL) {
-          throw new AppError(
-            400,
-            `A batch holds at most ${MAX_BATCH_RUNS} runs, with ${MAX_SETTINGS_PER_CALL} settings between them. ` +
-              "Split it, or use tester_run_mining",
-          );
-        }
+        checkSize(runs.length + 1, settingsCount);
         const plan = labelled(() => makePlan("single", { ...part, config }, workshop));
         runs.push({ plan, view: queuedView(plan, part) });
         await pace();
@@ -57,6 +54,15 @@ export async function planSets(sets: readonly RunSet[], workshop: Workshop, batc
     }
   }
   return runs;
+}
+
+function checkSize(runs: number, settings: number): void {
+  if (runs <= MAX_BATCH_RUNS && settings <= MAX_SETTINGS_PER_CALL) return;
+  throw new AppError(
+    400,
+    `A batch holds at most ${MAX_BATCH_RUNS} runs, with ${MAX_SETTINGS_PER_CALL} settings between them. ` +
+      "Split it, or use tester_run_mining",
+  );
 }
 
 function partsOf(resolved: ResolvedRequest, name: string | undefined): ResolvedRequest[] {
