@@ -68,8 +68,8 @@ export type PriceEvent =
 
 /** An exchange's public side. All accounts at one address share it. */
 export interface PriceFeed {
-  /** A pair's rules, cached unless `reload`. Undefined when it is not listed or no longer trades. */
-  instrument(symbol: string, reload?: boolean): Promise<Instrument | undefined>;
+  /** A pair's rules, cached. Undefined when it is not listed or no longer trades. */
+  instrument(symbol: string): Promise<Instrument | undefined>;
   /** The exchange's time: the local clock plus the last measured offset. */
   now(): number;
   /** Every closed bar that opens in `[fromMs, toMs)`, oldest first, for any time frame and over any number of pages. */

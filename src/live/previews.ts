@@ -1,6 +1,6 @@
-import { type SettingsStore, sameName } from "../settings/index.ts";
+import { type SettingsStore, type StrategySettings, sameName } from "../settings/index.ts";
 import type { Fleet } from "./fleet.ts";
-import type { BotView, Holding, OrderView, Selection } from "./views.ts";
+import type { AccountSelection, BotView, Holding, OrderView } from "./views.ts";
 import { counted, decimal, describeHoldings, listed, money } from "./wording.ts";
 
 // What an approver is shown of an action on bots, positions and orders.
@@ -10,7 +10,8 @@ interface Parts {
   settings: SettingsStore;
 }
 
-interface Preview {
+/** What an approver reads, and the settings that it rests on. */
+export interface Preview {
   text: string;
   basis: unknown;
 }
@@ -36,11 +37,19 @@ function basisOf(
   return { accounts, strategies };
 }
 
+/** The balance that a strategy's percentages are of; undefined until its account has been read. */
+export function sizingBase(fleet: Fleet, { basic, exchange }: StrategySettings): number | undefined {
+  if (basic.use_fix) return basic.my_fix_balance;
+  const balance = fleet.balances().find(({ account }) => sameName(account, exchange.account));
+  const funds = (exchange.use_upnl ? balance?.margin : balance?.wallet) ?? undefined;
+  return funds !== undefined && basic.max_balance > 0 ? Math.min(funds, basic.max_balance) : funds;
+}
+
 function sizing({ settings, fleet }: Parts, bot: BotView): string {
-  const basic = settings.strategies.find(bot.strategy)?.basic;
-  const wallet = fleet.balances().find(({ account }) => account === bot.account)?.wallet ?? 0;
-  if (!basic) return "by its last good settings";
-  const base = basic.use_fix ? basic.my_fix_balance : Math.min(wallet, basic.max_balance || wallet);
+  const strategy = settings.strategies.find(bot.strategy);
+  if (!strategy) return "by its last good settings";
+  const { basic } = strategy;
+  const base = sizingBase(fleet, strategy) ?? 0;
   const side = (on: boolean, lot: number, percent: number, risk: number): number =>
     on ? (lot > 0 ? lot * (bot.last_price ?? 0) : (base * percent * risk) / 100) : 0;
   const long = side(basic.use_long, basic.lot_long, basic.balance_percentage_long, basic.risk_long);
@@ -73,7 +82,7 @@ export function previewMarketOrder(
   return { text, basis: basisOf(parts, holdings, account) };
 }
 
-export function previewClose(parts: Parts, selection: Selection & { account: string }, percent = 100): Preview {
+export function previewClose(parts: Parts, selection: AccountSelection, percent = 100): Preview {
   const open = parts.fleet.holdings(selection).filter((holding) => holding.position);
   const action = percent === 100 ? "Close" : `Close ${decimal(percent)}% of`;
   const where = accountLine(parts, selection.account);

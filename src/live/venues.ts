@@ -6,7 +6,7 @@ import type { PaperStore } from "../exchanges/paper/state.ts";
 import { SyntheticFeed } from "../exchanges/paper/synthetic-feed.ts";
 import type { Connection, PriceFeed } from "../exchanges/port.ts";
 import type { Clock } from "../platform/clock.ts";
-import type { AccountSettings } from "../settings/index.ts";
+import { type AccountSettings, testerConfigSchema } from "../settings/index.ts";
 import type { FillRules } from "../sim/run.ts";
 
 /** Where an account trades. */
@@ -24,12 +24,16 @@ export interface VenueParts {
   paperFills?: Partial<FillRules> | undefined;
 }
 
-const PLAIN_FILLS = {
-  LimitOrderVolumeCheck: false,
-  order_limit_fill_plus_tick: false,
-  order_trigger_fill_worst: false,
-  order_market_delay: false,
-};
+/** What `paper_costs` does not set is as the tester has it by default. */
+const DEFAULT_RULES = testerConfigSchema
+  .pick({
+    maintenance_margin_rate: true,
+    LimitOrderVolumeCheck: true,
+    order_limit_fill_plus_tick: true,
+    order_trigger_fill_worst: true,
+    order_market_delay: true,
+  })
+  .parse({});
 
 export function tradesOnPaper(account: AccountSettings): boolean {
   return account.mode === "paper" || account.exchange === SYNTHETIC;
@@ -62,7 +66,7 @@ export class Venues {
     const prices = exchange === SYNTHETIC ? this.synthetic : await exchanges.prices({ exchange, urls });
     const tape = this.tapeOf(prices);
     let costs = account.settings.paper_costs;
-    let rules = { ...PLAIN_FILLS, ...costs, ...paperFills };
+    let rules = { ...DEFAULT_RULES, ...costs, ...paperFills };
     const paper = new PaperAccount({
       ...{ id: account.id, store: paperStore, prices, tape, startBalance: paper_balance },
       rules() {

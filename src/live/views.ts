@@ -173,3 +173,5 @@ export interface Selection {
   strategy?: string | undefined;
   symbol?: string | undefined;
 }
+
+export type AccountSelection = Selection & { account: string };

@@ -2,8 +2,9 @@ import { toPrice, toQuantity, toSteps } from "../../core/instrument.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import type { FillRules } from "../../sim/run.ts";
-import type { Follower, MinuteTape } from "../minute-tape.ts";
-import type { AccountEvent, Candle, Fill, Order, Reason } from "../port.ts";
+import type { Follower } from "../minute-tape.ts";
+import type { Candle, Fill, Order, Reason } from "../port.ts";
+import type { Clearing } from "./clearing.ts";
 import { bookOf, type Execution, playMinute } from "./play-minute.ts";
 import type { PairPast, PairState, PaperOrder } from "./state.ts";
 
@@ -14,19 +15,7 @@ const KEPT_PAYMENTS = 40;
 export interface PaperRules extends FillRules {
   FundingRate: number;
   FundingIntervalHours: number;
-}
-
-/** What a pair needs of its account. */
-export interface PaperHost {
-  readonly tape: MinuteTape;
-  rules(): PaperRules;
-  now(): number;
-  nextId(): string;
-  credit(amount: number): void;
-  emit(event: AccountEvent): void;
-  save(pair: PaperPair, withPast: boolean): void;
-  /** The pair's position or price has moved. `worstPrice` is the minute's extreme against the position. */
-  marked(pair: PaperPair, worstPrice?: number): void;
+  maintenance_margin_rate: number;
 }
 
 export function publicOrder(order: PaperOrder | Order): Order {
@@ -45,11 +34,11 @@ export class PaperPair implements Follower {
   nextMinute: number;
   /** What the account's running totals hold of this pair. */
   readonly mark = { unrealized: 0, notional: 0 };
-  private readonly host: PaperHost;
+  private readonly clearing: Clearing;
   private unfollow: Cancel | undefined;
 
-  constructor(host: PaperHost, state: PairState, past: PairPast = { orders: [], fills: [], funding: [] }) {
-    this.host = host;
+  constructor(clearing: Clearing, state: PairState, past: PairPast = { orders: [], fills: [], funding: [] }) {
+    this.clearing = clearing;
     this.state = state;
     this.past = past;
     this.nextMinute = state.nextMinute;
@@ -70,7 +59,7 @@ export class PaperPair implements Follower {
   follow(fromMinute: number): void {
     if (this.unfollow) return;
     this.nextMinute = this.state.nextMinute = fromMinute;
-    this.unfollow = this.host.tape.follow(this.state.symbol, this);
+    this.unfollow = this.clearing.tape.follow(this.state.symbol, this);
   }
 
   stopFollowing(): void {
@@ -79,8 +68,8 @@ export class PaperPair implements Follower {
   }
 
   onMinute(minute: number, candle: Candle | undefined): void {
-    const { state, host } = this;
-    const rules = host.rules();
+    const { state, clearing } = this;
+    const rules = clearing.rules();
     // A minute that changes nothing is not saved: replaying it after a restart changes nothing again.
     state.nextMinute = minute + 1;
     const endMs = state.nextMinute * MINUTE_MS;
@@ -90,7 +79,7 @@ export class PaperPair implements Follower {
       if (executions.length > 0) this.dropUselessOrders();
       for (const { hints, fromMinute } of state.orders) if (hints?.taker && fromMinute <= minute) hints.taker = false;
       state.lastPrice = candle.close;
-      if (state.size !== 0) host.marked(this, state.size > 0 ? candle.low : candle.high);
+      if (state.size !== 0) clearing.marked(this, state.size > 0 ? candle.low : candle.high);
     }
     if (state.size !== 0 && state.nextMinute % (rules.FundingIntervalHours * 60) === 0) {
       this.payFunding(rules.FundingRate, endMs);
@@ -99,27 +88,27 @@ export class PaperPair implements Follower {
   }
 
   execute(execution: Execution, timeMs: number, kind: Fill["kind"] = "trade"): void {
-    const { state, host } = this;
+    const { state, clearing } = this;
     const { instrument, symbol } = state;
     const { order, side, quantity, price, maker } = execution;
     const book = bookOf(state);
     const sign = side === "buy" ? 1 : -1;
     const steps = toSteps(quantity, instrument);
     const ticks = price / instrument.tick_size;
-    const fee = quantity * price * (maker ? host.rules().MakerFee : host.rules().TakerFee);
-    host.credit(book.gainAt(ticks, book.closedBy(sign, steps)) * instrument.tick_size * instrument.qty_step - fee);
+    const fee = quantity * price * (maker ? clearing.rules().MakerFee : clearing.rules().TakerFee);
+    clearing.credit(book.gainAt(ticks, book.closedBy(sign, steps)) * instrument.tick_size * instrument.qty_step - fee);
     book.fill(undefined, sign, steps, ticks, 0);
     state.size = toQuantity(book.side * book.steps, instrument);
     state.entryPrice = toPrice(book.entryTicks, instrument);
-    host.marked(this);
+    clearing.marked(this);
 
-    const id = host.nextId();
+    const id = clearing.nextId();
     const names =
       typeof order === "string" ? { orderId: id, clientId: order } : { orderId: order.id, clientId: order.clientId };
     const fill = { id, ...names, symbol, side, quantity, price, fee, maker, timeMs, kind };
-    keep(this.past.fills, { ...fill, bookedMs: host.now() }, KEPT_FILLS);
-    host.save(this, true);
-    host.emit({ type: "fill", fill });
+    keep(this.past.fills, { ...fill, bookedMs: clearing.now() }, KEPT_FILLS);
+    clearing.save(this, true);
+    clearing.emit({ type: "fill", fill });
 
     if (typeof order !== "string") {
       order.filled = toQuantity(toSteps(order.filled, instrument) + steps, instrument);
@@ -140,17 +129,17 @@ export class PaperPair implements Follower {
     this.state.orders = this.state.orders.filter((other) => other !== order);
     const ended = { ...publicOrder(order), status, cancelReason };
     keep(this.past.orders, ended, KEPT_ORDERS);
-    this.host.save(this, true);
-    this.host.emit({ type: "order", order: ended });
+    this.clearing.save(this, true);
+    this.clearing.emit({ type: "order", order: ended });
   }
 
   private payFunding(rate: number, timeMs: number): void {
-    const { state, host } = this;
+    const { state, clearing } = this;
     const amount = -state.size * state.lastPrice * rate;
     if (amount === 0) return;
-    host.credit(amount);
-    const payment = { id: host.nextId(), kind: "funding", amount, symbol: state.symbol, timeMs } as const;
-    keep(this.past.funding, { ...payment, bookedMs: host.now() }, KEPT_PAYMENTS);
-    host.save(this, true);
+    clearing.credit(amount);
+    const payment = { id: clearing.nextId(), kind: "funding", amount, symbol: state.symbol, timeMs } as const;
+    keep(this.past.funding, { ...payment, bookedMs: clearing.now() }, KEPT_PAYMENTS);
+    clearing.save(this, true);
   }
 }

@@ -1,10 +1,16 @@
 import type { Instrument } from "../../core/instrument.ts";
+import { MINUTE_MS } from "../../core/time.ts";
 import { type Database, migrate } from "../../platform/database.ts";
 import type { WriteBatch } from "../../platform/write-batch.ts";
 import type { CashFlow, Fill, Order, PaperHints } from "../port.ts";
 
 /** An order that arrives this soon after a minute opens counts as resting at its open, as a bot's does in the tester. */
-export const PAPER_GRACE_MS = 15_000;
+const PAPER_GRACE_MS = 15_000;
+
+/** The first minute at whose open an order sent at this time rests. */
+export function effectiveMinute(timeMs: number): number {
+  return Math.ceil((timeMs - PAPER_GRACE_MS) / MINUTE_MS);
+}
 
 export interface PaperOrder extends Order {
   hints?: PaperHints;

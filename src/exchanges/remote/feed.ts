@@ -25,9 +25,8 @@ export class RemoteFeed implements PriceFeed {
     return this.venue.time.now();
   }
 
-  async instrument(symbol: string, reload = false): Promise<Instrument | undefined> {
+  async instrument(symbol: string): Promise<Instrument | undefined> {
     await this.venue.time.ready();
-    if (reload) await this.venue.markets.reload();
     const market = await this.venue.markets.find(symbol);
     return market?.active ? market.instrument : undefined;
   }

@@ -1,4 +1,5 @@
 import type { PaperStore } from "../../exchanges/paper/state.ts";
+import { sleep } from "../../platform/clock.ts";
 import { AppError } from "../../platform/errors.ts";
 import {
   type AccountSettings,
@@ -10,6 +11,9 @@ import {
 import type { LiveParts } from "../parts.ts";
 import { tradesOnPaper } from "../venues.ts";
 import { Account, type AccountOwner, type AccountState } from "./account.ts";
+
+/** Well inside the half minute or more that supervisors allow a program to stop. */
+const STOP_PATIENCE_MS = 20_000;
 
 export type AccountFiles = Pick<Accounts, "list" | "find" | "fault" | "keyFault" | "onChange">;
 
@@ -89,8 +93,23 @@ export class AccountList {
     this.byName.delete(nameKey(account.name));
     this.takeFile(account, file);
     this.byName.set(nameKey(account.name), account);
-    account.refresh();
+    account.changed();
     this.listener.onChanged(account);
+  }
+
+  /** Withdraws the entries, says which it could not, and closes every account. */
+  async stop(): Promise<void> {
+    const accounts = this.all().filter((account) => !account.isClosed);
+    const patience = new AbortController();
+    const withdrawn = Promise.all(accounts.map((account) => account.withdraw(patience.signal)));
+    await Promise.race([withdrawn, sleep(this.parts.clock, STOP_PATIENCE_MS, patience.signal)]);
+    patience.abort();
+    for (const account of accounts) {
+      const left = [...account.pairs.values()].filter((pair) => pair.hasEntries).map((pair) => pair.symbol);
+      if (left.length > 0)
+        account.alert(`burrow stopped without withdrawing its entries on ${left.join(", ")}. Check the exchange`);
+    }
+    await Promise.allSettled(accounts.map((account) => account.close()));
   }
 
   /** An account that was there before, with its file put back, carries on from its journal. */

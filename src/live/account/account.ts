@@ -120,8 +120,16 @@ export class Account {
     this.log = this.parts.logs.account(this.name);
   }
 
+  /** Reads the account from its exchange, and lets the pairs follow. Throws when it cannot. */
+  async refresh(): Promise<void> {
+    const idle = (): Promise<unknown> => Promise.all([...this.pairs.values()].map((pair) => pair.idle()));
+    await idle();
+    await this.link.pass();
+    await idle();
+  }
+
   /** Acts at once on a change of its settings. */
-  refresh(): void {
+  changed(): void {
     this.save();
     this.link.passInBackground();
     for (const pair of this.pairs.values()) pair.bot?.decideAgain();
@@ -185,7 +193,7 @@ export class Account {
     this.isStopping = true;
     const pairs = [...this.pairs.values()];
     // A reversal that is withdrawn leaves its position bare until the plain close rests in its place.
-    const mustRetry = (pair: Pair): boolean => pair.hasEntries || (pair.isRetrying && pair.watch.isBare);
+    const mustRetry = (pair: Pair): boolean => pair.hasEntries || (pair.cycle.isRetrying && pair.watch.isBare);
     this.wakeAll();
     while (!signal.aborted && this.link.isReady && pairs.some((pair) => pair.isBusy || mustRetry(pair))) {
       await Promise.all(pairs.map((pair) => pair.idle()));

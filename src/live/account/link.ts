@@ -122,7 +122,7 @@ export class Link {
     } else {
       const { symbol } = event.type === "order" ? event.order : event.type === "fill" ? event.fill : event;
       // A pair that is new here is picked up by the next pass.
-      pairs.get(symbol)?.hear(event);
+      pairs.get(symbol)?.inbox.hear(event);
     }
   }
 

@@ -1,17 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { type AccountSettings, maskAccount, type StrategySettings, sameName, symbolsOf } from "../../settings/index.ts";
+import { type AccountSettings, maskAccount, type StrategySettings, symbolsOf } from "../../settings/index.ts";
+import { type Preview, sizingBase } from "../previews.ts";
 import { tradesOnPaper } from "../venues.ts";
 import { counted, describeHoldings, listed, money } from "../wording.ts";
 import { type AccountChange, keysDiffer, strategiesOf } from "./accounts.ts";
 import { heldNow } from "./holdings.ts";
 import type { AdminParts } from "./parts.ts";
 import { accountsOfStrategy, refuseStranding } from "./strategies.ts";
-
-/** What an approver reads, and the settings that it rests on. */
-interface Preview {
-  text: string;
-  basis: unknown;
-}
 
 const isBranch = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 const show = (value: unknown): string => (JSON.stringify(value) ?? "none").slice(0, 80);
@@ -45,11 +40,8 @@ function ladderWeight(strategy: StrategySettings, side: "long" | "short"): numbe
 }
 
 function describeSize({ fleet }: AdminParts, strategy: StrategySettings): string {
-  const { basic, exchange, options } = strategy;
-  const balance = fleet.balances().find((row) => sameName(row.account, exchange.account));
-  const funds = (exchange.use_upnl ? balance?.margin : balance?.wallet) ?? undefined;
-  const capped = funds !== undefined && basic.max_balance > 0 ? Math.min(funds, basic.max_balance) : funds;
-  const base = basic.use_fix ? basic.my_fix_balance : capped;
+  const { basic, options } = strategy;
+  const base = sizingBase(fleet, strategy);
   const sides = (["long", "short"] as const)
     .filter((side) => basic[`use_${side}`])
     .map((side) => {

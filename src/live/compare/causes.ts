@@ -14,7 +14,7 @@ export const CAUSES = [
   "unexplained",
 ] as const;
 const MAX_EXAMPLES = 5;
-const HALF_A_CENT = 0.005;
+export const HALF_A_CENT = 0.005;
 
 export interface Cause {
   cause: (typeof CAUSES)[number];
@@ -37,7 +37,7 @@ function total<Each>(items: readonly Each[], value: (item: Each) => number): num
   return items.reduce((sum, item) => sum + value(item), 0);
 }
 
-export function fundingOf({ funding }: Replayed): number {
+function fundingOf({ funding }: Replayed): number {
   return total(funding, ({ amount }) => amount);
 }
 

@@ -5,7 +5,8 @@ import { alertAt } from "../../core/strategies/webhook.ts";
 import { DAY_MINUTES, formatMinute, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
 import type { AlertLog } from "../../data/alerts.ts";
 import { SYNTHETIC } from "../../data/synthetic.ts";
-import { isPriced } from "../../exchanges/minute-tape.ts";
+import { isPriced, ONE_MINUTE } from "../../exchanges/minute-tape.ts";
+import { effectiveMinute } from "../../exchanges/paper/state.ts";
 import type { Candle, PriceFeed } from "../../exchanges/port.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import type { SettingsStore } from "../../settings/index.ts";
@@ -13,11 +14,12 @@ import type { Replayed, ReplayFill } from "../../sim/replay/script.ts";
 import type { Market } from "../../sim/run.ts";
 import type { Tester } from "../../tester/tester.ts";
 import { History } from "../bot/history.ts";
-import type { BotHistory, Fleet } from "../fleet.ts";
+import type { Fleet } from "../fleet.ts";
+import type { BotHistory } from "../store/records.ts";
 import type { BotName } from "../views.ts";
 import { type Cause, pnlOf, splitDifference } from "./causes.ts";
 import { type Pairing, pairFills } from "./pairing.ts";
-import { effectiveMinute, foundPositions, isByHand, minuteOf, timelineOf, walletsOf } from "./timeline.ts";
+import { foundPositions, isByHand, minuteOf, timelineOf, walletsOf } from "./timeline.ts";
 
 const DEFAULT_DAYS = 30;
 const MAX_DAYS = 92;
@@ -82,9 +84,7 @@ function periodOf({ events, name }: BotHistory, asked: Asked, nowMs: number): { 
 async function loadMarket(prices: PriceFeed, symbol: string, from: number, end: number): Promise<Market> {
   const instrument = await prices.instrument(symbol);
   if (!instrument) throw new AppError(409, `${symbol} is no longer listed, so its candles cannot be replayed`);
-  const rows = (await prices.candles(symbol, { minutes: 1, offset: 0 }, from * MINUTE_MS, end * MINUTE_MS)).filter(
-    isPriced,
-  );
+  const rows = (await prices.candles(symbol, ONE_MINUTE, from * MINUTE_MS, end * MINUTE_MS)).filter(isPriced);
   const column = (name: keyof Candle): number[] => rows.map((row) => row[name]);
   const [open, high, low, close] = [column("open"), column("high"), column("low"), column("close")];
   const minutes: Minutes = toMinutes(

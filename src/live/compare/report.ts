@@ -6,7 +6,7 @@ import { type Content, html } from "../../tester/results/page/html.ts";
 import { bars, note, notice, section, tiles } from "../../tester/results/page/parts.ts";
 import { namePart, writeSummaryPage } from "../../tester/results/page/shell.ts";
 import { table } from "../../tester/results/page/table.ts";
-import type { Cause } from "./causes.ts";
+import { type Cause, HALF_A_CENT } from "./causes.ts";
 import { type Comparison, closeAt } from "./comparison.ts";
 import { comparisonFolder, REPORT_PREFIX } from "./report-folder.ts";
 
@@ -19,7 +19,7 @@ export function labelOf({ cause }: Cause): string {
 
 /** The causes that moved the result by a cent or more, largest first. */
 export function notableCauses({ causes }: Comparison): Cause[] {
-  return causes.filter(({ pnl }) => Math.abs(pnl) >= 0.005).sort((a, b) => Math.abs(b.pnl) - Math.abs(a.pnl));
+  return causes.filter(({ pnl }) => Math.abs(pnl) >= HALF_A_CENT).sort((a, b) => Math.abs(b.pnl) - Math.abs(a.pnl));
 }
 
 function curveOf({ market, start, startSize }: Comparison, { fills, funding }: Replayed, minutes: number[]): number[] {

@@ -3,21 +3,15 @@ import { barsNeeded } from "../../core/explain.ts";
 import { type Instrument, toSteps } from "../../core/instrument.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { barOpenAtOrBefore, MINUTE_MS, parseTimeFrame, type TimeFrame } from "../../core/time.ts";
-import { PAPER_GRACE_MS } from "../../exchanges/paper/state.ts";
+import { effectiveMinute } from "../../exchanges/paper/state.ts";
 import type { Happened, Step } from "../../sim/replay/script.ts";
-import type { BotHistory } from "../fleet.ts";
-import type { BotEvent, FillRecord } from "../store/records.ts";
+import type { BotEvent, BotHistory, FillRecord } from "../store/records.ts";
 
 type Timed = Happened & { timeMs: number };
 type LoadBars = (frame: TimeFrame, start: number) => Promise<Bars>;
 
 export function minuteOf(timeMs: number): number {
   return Math.floor(timeMs / MINUTE_MS);
-}
-
-/** The first minute at whose open an order sent at this time rests. */
-export function effectiveMinute(timeMs: number): number {
-  return Math.ceil((timeMs - PAPER_GRACE_MS) / MINUTE_MS);
 }
 
 export function isByHand({ cause }: FillRecord): boolean {

@@ -7,6 +7,10 @@ import { type Asker, isPending, noteAction, repeat } from "./steps.ts";
 const unconfirmed = (pair: Pair): string =>
   `The exchange has not confirmed the cancel on ${pair.symbol}. See list_orders, and cancel again if the order is still there`;
 
+export function isNamed(id: string): (order: { id?: string; clientId: string }) => boolean {
+  return (order) => order.id === id || order.clientId === id;
+}
+
 /** Cancels burrow's orders on a pair, and answers how many there were once the exchange shows them gone. */
 export function cancelOwnOrders(pair: Pair, asker: Asker): Promise<number> {
   let orders: OwnOrder[] | undefined;
@@ -29,10 +33,9 @@ export function cancelOrder(pair: Pair, id: string, asker: Asker): Promise<true>
   const { symbol } = pair;
   let own: OwnOrder | undefined;
   let isAsked = false;
-  const isIt = (order: { id?: string; clientId: string }): boolean => order.id === id || order.clientId === id;
   return repeat(pair, unconfirmed(pair), async (venue, readFailure) => {
-    own ??= pair.ledger.orders.find(isIt);
-    const foreign = own ? undefined : pair.seen.foreign.find(isIt);
+    own ??= pair.ledger.orders.find(isNamed(id));
+    const foreign = own ? undefined : pair.seen.foreign.find(isNamed(id));
     if (!isAsked && !own && !foreign)
       throw new AppError(404, `Order not found on ${symbol}. It may have filled; see list_orders`);
     if (!isAsked) noteAction(pair, asker, `cancel the order ${id}`);

@@ -1,6 +1,5 @@
-import type { AccountEvent, Fill, Order, Position, Reason } from "../../exchanges/port.ts";
-import type { Cancel } from "../../platform/clock.ts";
-import { AppError, messageOf } from "../../platform/errors.ts";
+import type { Order, Position } from "../../exchanges/port.ts";
+import { AppError } from "../../platform/errors.ts";
 import type { Logger } from "../../platform/logs.ts";
 import type { Account } from "../account/account.ts";
 import { exposureOf, type Resting } from "../account/limits.ts";
@@ -8,19 +7,15 @@ import type { Bot } from "../bot/bot.ts";
 import { SerialQueue } from "../serial-queue.ts";
 import type { Happening } from "../store/records.ts";
 import type { Venue } from "../venues.ts";
-import { describeOrder } from "../wording.ts";
-import { MANUAL_SLOT } from "./client-id.ts";
-import { recordFill } from "./fills.ts";
+import { Cycle } from "./cycle.ts";
+import { Inbox } from "./inbox.ts";
 import { Ledger, type LedgerState } from "./ledger.ts";
-import { isSteady, minus, type OwnOrder, signOf, type Target } from "./own-order.ts";
+import { isSteady, minus, type OwnOrder } from "./own-order.ts";
 import { Reconciler } from "./reconciler.ts";
 import { OrderSender } from "./sender.ts";
-import { admit, keepClosing, makeWayForClose, restingTargets } from "./steering.ts";
 import { Watch } from "./watch.ts";
 
 const MAX_WAITING_ACTIONS = 100;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 5_000;
 const SAVE_FILL_CURSOR_MS = 6 * 3_600_000;
 
 /** One pair of an account. Everything that acts on it, the bot or a caller, takes its turn in one queue. */
@@ -31,6 +26,9 @@ export class Pair {
   readonly sender = new OrderSender(this);
   readonly reconciler = new Reconciler(this);
   readonly watch = new Watch(this);
+  readonly inbox = new Inbox(this);
+  private readonly queue = new SerialQueue();
+  readonly cycle = new Cycle(this, this.queue);
   bot: Bot | undefined;
   /** Something may have been missed, so the next cycle reads the pair from the exchange first. */
   needsCheck = true;
@@ -38,13 +36,6 @@ export class Pair {
   isChecked = false;
   /** The latest reading: the position, the orders that are not in the ledger, and when. */
   seen: { position: Position | undefined; foreign: Order[]; atMs: number | undefined };
-  /** The most that it can hold while admitted orders are on their way, in coins. */
-  private reserved = 0;
-  private readonly queue = new SerialQueue();
-  private isWoken = false;
-  private retries = 0;
-  private cancelRetry: Cancel | undefined;
-  private lastFillMs = 0;
   private savedCursorMs = 0;
 
   constructor(account: Account, symbol: string, state?: LedgerState) {
@@ -65,11 +56,6 @@ export class Pair {
   /** Differs once anything has run on the pair. */
   get activity(): number {
     return this.isBusy ? Number.NaN : this.queue.ended;
-  }
-
-  /** The latest cycle left something undone. */
-  get isRetrying(): boolean {
-    return this.retries > 0;
   }
 
   /** The exchange's word where the ledger has not caught up with it. */
@@ -114,7 +100,7 @@ export class Pair {
   notional(): number {
     const price =
       this.price() ?? (this.ledger.entryPrice || this.ledger.orders[0]?.price || this.seen.foreign[0]?.price);
-    return (price ?? 0) * Math.max(this.reserved, exposureOf(this.position.size, this.restingEntries()));
+    return (price ?? 0) * Math.max(this.cycle.reserved, exposureOf(this.position.size, this.restingEntries()));
   }
 
   /** The ledger may be wrong about an order or the position. */
@@ -146,9 +132,7 @@ export class Pair {
 
   /** Asks for a cycle. Any number of calls before it starts make one. */
   wake(): void {
-    if (this.isWoken || this.account.isClosed) return;
-    this.isWoken = true;
-    void this.queue.run(() => this.cycle());
+    this.cycle.request();
   }
 
   requestCheck(): void {
@@ -166,7 +150,7 @@ export class Pair {
   }
 
   close(): void {
-    this.cancelRetry?.();
+    this.cycle.close();
     this.reconciler.close();
     this.bot?.close();
   }
@@ -203,58 +187,6 @@ export class Pair {
     this.seen = { position, foreign, atMs: this.now() };
   }
 
-  hear(event: AccountEvent): void {
-    const { ledger } = this;
-    if (event.type === "order") {
-      const order = ledger.find(event.order.clientId);
-      const { revision } = ledger;
-      if (order) this.takeOrder(order, event.order);
-      else if (!ledger.hasEnded(event.order.clientId)) this.noteForeign(event.order);
-      if (order && (ledger.revision !== revision || order.reported > order.counted)) this.wake();
-    } else if (event.type === "fill" && this.followsOn(event.fill)) {
-      this.takeFill(event.fill);
-      this.wake();
-    } else {
-      this.requestCheck();
-    }
-  }
-
-  takeOrder(order: OwnOrder, report: Order): void {
-    const isNews = report.status === "cancelled" && (order.state === "open" || order.state === "unconfirmed");
-    this.ledger.observe(order, report);
-    if (!isNews || this.ledger.isLeftOver(order)) return;
-    this.save();
-    this.noteRefusal(order, report.cancelReason ?? "not-amendable", "it was cancelled on the exchange");
-  }
-
-  /** Counts a fill once, however often it comes. Answers whether it was new. */
-  takeFill(fill: Fill): boolean {
-    const { account, ledger } = this;
-    const isOlderThanBurrow = fill.timeMs <= ledger.firstSeenMs && !ledger.find(fill.clientId);
-    if (isOlderThanBurrow || account.parts.journal.hasFill(account.id, this.symbol, fill.id)) return false;
-    const { trade } = ledger;
-    const isLate = fill.timeMs < this.lastFillMs;
-    this.lastFillMs = Math.max(this.lastFillMs, fill.timeMs);
-    recordFill(this, fill, ledger.applyFill(fill));
-    // Counted out of order across a reversal, fills give the right size but not the entries that made it.
-    if (isLate && ledger.trade !== trade && ledger.size !== 0) ledger.isInherited = true;
-    this.sender.backoff.retryExits();
-    this.save();
-    account.funds.outdate();
-    account.guards.countPositions();
-    return true;
-  }
-
-  noteRefusal(order: Omit<Target, "closes">, reason: Reason, message: string): void {
-    if (reason === "reduce-only") this.needsCheck = true;
-    const text = `${describeOrder(order)} did not rest: ${message}`;
-    // A caller hears of its own order's refusal in the reply.
-    const isWorthAnAlert = order.slot !== MANUAL_SLOT && this.sender.backoff.note(order, reason, message, this.now());
-    if (isWorthAnAlert) this.alert(`${text}. It is tried again at growing intervals`);
-    else this.log.info(text);
-    this.bot?.noteRefusal(order.side, reason);
-  }
-
   save(): void {
     const { account, ledger } = this;
     if (account.isClosed || ledger.firstSeenMs === 0) return;
@@ -287,80 +219,5 @@ export class Pair {
   notify(text: string): void {
     const name = this.bot ? `${this.bot.name} ${this.symbol}` : this.symbol;
     this.account.notify(`${name}: ${text}`, this.bot?.settings.tg_notification.id_chat);
-  }
-
-  /**
-   * Whether a streamed fill can be counted as it comes. Order matters where a position ends, since that frees its filled
-   * entries; so when an earlier fill could have been missed, the exchange's list is read instead.
-   */
-  private followsOn(fill: Fill): boolean {
-    const { ledger, account } = this;
-    if (!this.isChecked || this.needsCheck) return false;
-    if (account.link.venue?.isPaper) return true;
-    const order = ledger.find(fill.clientId);
-    if (!order) return account.parts.journal.hasFill(account.id, this.symbol, fill.id);
-    if (fill.timeMs < this.lastFillMs) return false;
-    const reducible = Math.max(0, -ledger.size * signOf(fill.side));
-    if (order.reduceOnly && fill.quantity > reducible) return false;
-    // An entry that meets the other side's position has most likely come ahead of the fill that closed it.
-    if (reducible > 0 && !order.reduceOnly && !ledger.closesThisTrade(order)) return false;
-    const endsPosition = reducible > 0 && fill.quantity >= reducible;
-    return !endsPosition || !ledger.orders.some((other) => other.side !== fill.side);
-  }
-
-  private noteForeign(order: Order): void {
-    const others = this.seen.foreign.filter((each) => each.id !== order.id);
-    this.seen.foreign = order.status === "open" ? [...others, order] : others;
-  }
-
-  private async cycle(): Promise<void> {
-    this.isWoken = false;
-    this.cancelRetry?.();
-    const { account } = this;
-    const { venue } = account.link;
-    if (!venue || !account.link.isReady || account.isClosed) return;
-    let isDone = false;
-    try {
-      if (this.isInDoubt()) await this.check(venue).catch((error: unknown) => this.watch.noteFailedCheck(error));
-      this.bot?.prepare(venue);
-      isDone = this.isChecked && !this.reconciler.mismatch && (await this.steer(venue));
-    } catch (error) {
-      // One pair's fault must not reach the others, nor end this one's retries.
-      this.log.error(`The cycle failed and is tried again: ${messageOf(error)}`, error);
-      this.needsCheck = true;
-    } finally {
-      this.reserved = 0;
-    }
-    if (account.isClosed) return;
-    if (isDone && !this.isInDoubt()) this.retries = 0;
-    else {
-      const delayMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.retries++);
-      this.cancelRetry = account.parts.clock.after(delayMs, () => this.wake());
-    }
-    this.watch.review();
-    account.afterCycle(this);
-  }
-
-  /** Answers whether all that should rest now does. */
-  private async steer(venue: Venue): Promise<boolean> {
-    const { bot, ledger, account } = this;
-    if (!bot?.isSteering) {
-      const withdraws = account.withdrawsEntries || bot?.withdrawsEntries === true;
-      return this.sender.match(venue.account, restingTargets(ledger, withdraws));
-    }
-    if (!bot.isDue()) return true;
-    const inputs = await bot.gather(venue);
-    if (!bot.isSteering || this.bot !== bot) return false;
-
-    // From the decision to the first request nothing else runs, so that no two pairs share the same room under a limit.
-    const wanted = bot.decide(venue, inputs);
-    const sendable = wanted.map((target) => keepClosing(this, target));
-    const { targets, refused, exposure } = admit(this, makeWayForClose(this, sendable));
-    this.reserved = exposure;
-    bot.diary.noteLimits(refused);
-    const isDone =
-      (await this.sender.match(venue.account, targets)) && sendable.every((each, at) => each === wanted[at]);
-    if (!isDone) bot.decideAgain();
-    return isDone;
   }
 }

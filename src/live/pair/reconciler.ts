@@ -66,7 +66,7 @@ export class Reconciler {
     );
 
     const [{ fills, failure }, positions] = await Promise.all([this.readFills(account), account.positions()]);
-    for (const fill of fills) pair.takeFill(fill);
+    for (const fill of fills) pair.inbox.takeFill(fill);
     const position = positions.find((each) => each.symbol === symbol);
     if (isFirstSight) {
       ledger.firstSeenMs = startedMs;
@@ -149,7 +149,7 @@ export class Reconciler {
       order.quantity = found.quantity;
       order.ceiling = Math.max(order.ceiling, found.quantity);
     }
-    pair.takeOrder(order, found);
+    pair.inbox.takeOrder(order, found);
     if (order.reported > order.counted) this.puzzle(order);
     else this.endPuzzle(order);
   }

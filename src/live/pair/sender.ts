@@ -1,8 +1,8 @@
-import type { OrderRequest, Outcome, TradingAccount } from "../../exchanges/port.ts";
+import type { OrderRequest, Outcome, Reason, TradingAccount } from "../../exchanges/port.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { describeOrder } from "../wording.ts";
 import { Backoff } from "./backoff.ts";
-import { newClientId } from "./client-id.ts";
+import { MANUAL_SLOT, newClientId } from "./client-id.ts";
 import { type Change, differenceOf } from "./difference.ts";
 import { type OwnOrder, type Target, tidy, withinMaximum } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
@@ -113,12 +113,23 @@ export class OrderSender {
         pair.log.warn(`No answer for ${describeOrder(target)}, so it is looked up by its id: ${outcome.message}`);
       } else {
         ledger.forget(order);
-        if (going.includes(item)) pair.noteRefusal(target, outcome.reason, outcome.message);
+        if (going.includes(item)) this.noteRefusal(target, outcome.reason, outcome.message);
       }
       return { order, outcome };
     });
     pair.save();
     return results;
+  }
+
+  noteRefusal(order: Omit<Target, "closes">, reason: Reason, message: string): void {
+    const { pair } = this;
+    if (reason === "reduce-only") pair.needsCheck = true;
+    const text = `${describeOrder(order)} did not rest: ${message}`;
+    // A caller hears of its own order's refusal in the reply.
+    const isWorthAnAlert = order.slot !== MANUAL_SLOT && this.backoff.note(order, reason, message, pair.now());
+    if (isWorthAnAlert) pair.alert(`${text}. It is tried again at growing intervals`);
+    else pair.log.info(text);
+    pair.bot?.noteRefusal(order.side, reason);
   }
 
   private async change(exchange: TradingAccount, changes: readonly Change[]): Promise<boolean> {
@@ -166,7 +177,7 @@ export class OrderSender {
       }
       order.ceiling = ceiling;
       if (outcome.reason === "not-amendable") await this.cancel(exchange, [order]);
-      if (outcome.reason !== "not-found") pair.noteRefusal(target, outcome.reason, outcome.message);
+      if (outcome.reason !== "not-found") this.noteRefusal(target, outcome.reason, outcome.message);
     }
     return outcomes.every((outcome) => outcome.status === "accepted");
   }

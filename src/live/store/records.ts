@@ -1,7 +1,7 @@
 import type { BookMemory } from "../../core/book.ts";
 import type { CashFlow, Fill } from "../../exchanges/port.ts";
 import type { Database } from "../../platform/database.ts";
-import { nameKey, type StrategySettings } from "../../settings/index.ts";
+import { type AccountSettings, nameKey, type StrategySettings } from "../../settings/index.ts";
 import type { BotView, FillView } from "../views.ts";
 
 export interface FillRecord extends Omit<Fill, "kind"> {
@@ -54,6 +54,20 @@ export type BotEvent = Happening & {
   memory: BookMemory;
   wallet: number | undefined;
 };
+
+/** All that is recorded of one bot, oldest first. */
+export interface BotHistory {
+  name: string;
+  symbol: string;
+  account: AccountSettings;
+  /** As last read. */
+  wallet: number | undefined;
+  /** Of the whole account. */
+  walletChanges: WalletChange[];
+  events: BotEvent[];
+  fills: FillRecord[];
+  funding: { amount: number; timeMs: number }[];
+}
 
 export interface FillQuery {
   accounts: readonly number[];

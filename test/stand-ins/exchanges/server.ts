@@ -38,16 +38,13 @@ const PROTOCOLS: Record<TradedExchangeId, (engine: MatchingEngine) => Protocol> 
  * - `lose-request`, `rate-limit`: it has no effect.
  * - `echo`: an error that quotes the whole request, headers included.
  */
-export type Fault =
-  "lose-reply" | "gateway-error" | "unclear-error" | "lose-request" | "rate-limit" | "not-found" | "echo";
+export type Fault = "lose-reply" | "gateway-error" | "unclear-error" | "lose-request" | "rate-limit" | "echo";
 
 export interface StandInOptions {
   engine?: MatchingEngine;
   /** On unless false. */
   rateLimits?: boolean;
 }
-
-export type StandIn = Awaited<ReturnType<typeof startStandIn>>;
 
 /** An exchange on a loopback port, with one account whose keys are `keys`. */
 export async function startStandIn(exchange: TradedExchangeId, options: StandInOptions = {}) {

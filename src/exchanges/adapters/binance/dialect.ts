@@ -4,7 +4,6 @@ const WEIGHTS: Record<string, number> = {
   account: 5,
   accountConfig: 5,
   positionRisk: 5,
-  symbolConfig: 5,
   userTrades: 5,
   batchOrders: 5,
   "ticker/bookTicker": 5,

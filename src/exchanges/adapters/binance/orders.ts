@@ -8,7 +8,7 @@ import { accepted, failed, id, named, textOrEmpty } from "../shared.ts";
 
 /** A batch costs as much as this many orders however few it holds, so only full ones are sent. */
 const BATCH = 5;
-const orderReply = z.object({ orderId: id, status: textOrEmpty, timeInForce: textOrEmpty });
+const orderReply = z.object({ orderId: id, status: textOrEmpty });
 const algoReply = z.object({ algoId: id });
 const batchReply = z.array(z.union([orderReply, z.object({ code: id, msg: textOrEmpty })]));
 

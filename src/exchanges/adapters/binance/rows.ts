@@ -14,7 +14,6 @@ export const orderRow = z
     executedQty: numberOrZero,
     price: numberOrZero,
     reduceOnly: flag,
-    timeInForce: textOrEmpty,
   })
   .transform(
     (row): Order => ({

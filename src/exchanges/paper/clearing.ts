@@ -1,0 +1,123 @@
+import type { MinuteTape } from "../minute-tape.ts";
+import { type AccountEvent, type Balance, ExchangeError, type PriceFeed } from "../port.ts";
+import { PaperPair, type PaperRules } from "./paper-pair.ts";
+import type { PaperStore, Wallet } from "./state.ts";
+
+const DEFAULT_LEVERAGE = 10;
+
+export interface PaperSetup {
+  /** The account's key in the store. */
+  id: number;
+  store: PaperStore;
+  prices: PriceFeed;
+  tape: MinuteTape;
+  startBalance: number;
+  rules(): PaperRules;
+}
+
+/** What a paper account's pairs share: the wallet, the margin and its liquidation, the store and the listeners. */
+export class Clearing {
+  readonly tape: MinuteTape;
+  readonly pairs = new Map<string, PaperPair>();
+  readonly listeners = new Set<(event: AccountEvent) => void>();
+  private readonly setup: PaperSetup;
+  private readonly wallet: Wallet;
+  /** Kept as pairs move, so that the test for liquidation does not visit them all. */
+  private readonly totals = { unrealized: 0, notional: 0 };
+
+  constructor(setup: PaperSetup) {
+    const { id, store } = setup;
+    this.setup = setup;
+    this.tape = setup.tape;
+    this.wallet = store.load(id, "wallet").get("") ?? { balance: setup.startBalance, serial: 0 };
+    const pasts = store.load(id, "past");
+    for (const [symbol, state] of store.load(id, "pair")) {
+      const pair = new PaperPair(this, state, pasts.get(symbol));
+      this.pairs.set(symbol, pair);
+      this.marked(pair);
+    }
+  }
+
+  /** The pair, with its rules as they are now. One that is delisted keeps its last rules, so that it can be closed. */
+  async pair(symbol: string): Promise<PaperPair> {
+    const instrument = await this.setup.prices.instrument(symbol);
+    const known = this.pairs.get(symbol);
+    if (known) {
+      known.state.instrument = instrument ?? known.state.instrument;
+      return known;
+    }
+    if (!instrument) throw new ExchangeError("unknown-symbol", `${symbol} is not listed`);
+    const empty = { nextMinute: 0, lastPrice: 0, size: 0, entryPrice: 0, leverage: DEFAULT_LEVERAGE, orders: [] };
+    const pair = new PaperPair(this, { symbol, instrument, ...empty });
+    this.pairs.set(symbol, pair);
+    return pair;
+  }
+
+  balance(): Balance {
+    let margin = this.wallet.balance;
+    let used = 0;
+    for (const { mark, state } of this.pairs.values()) {
+      margin += mark.unrealized;
+      used += mark.notional / state.leverage;
+    }
+    return { wallet: this.wallet.balance, margin, available: margin - used };
+  }
+
+  rules(): PaperRules {
+    return this.setup.rules();
+  }
+
+  now(): number {
+    return this.setup.prices.now();
+  }
+
+  nextId(): string {
+    this.saveWallet();
+    return String(++this.wallet.serial);
+  }
+
+  credit(amount: number): void {
+    this.wallet.balance += amount;
+    this.saveWallet();
+  }
+
+  emit(event: AccountEvent): void {
+    for (const listener of this.listeners) listener(event);
+  }
+
+  save(pair: PaperPair, withPast: boolean): void {
+    const { id, store } = this.setup;
+    store.save(id, "pair", pair.state.symbol, pair.state);
+    if (withPast) store.save(id, "past", pair.state.symbol, pair.past);
+  }
+
+  /** The pair's position or price has moved. `worstPrice` is the minute's extreme against the position. */
+  marked(pair: PaperPair, worstPrice?: number): void {
+    const { totals, wallet } = this;
+    const { mark, state } = pair;
+    const unrealized = pair.unrealizedAt(state.lastPrice);
+    const notional = Math.abs(state.size) * state.lastPrice;
+    totals.unrealized += unrealized - mark.unrealized;
+    totals.notional += notional - mark.notional;
+    Object.assign(mark, { unrealized, notional });
+    if (worstPrice === undefined) return;
+    const worstMargin = wallet.balance + totals.unrealized - unrealized + pair.unrealizedAt(worstPrice);
+    if (worstMargin <= this.rules().maintenance_margin_rate * totals.notional) this.liquidate(pair, worstPrice);
+  }
+
+  private saveWallet(): void {
+    this.setup.store.save(this.setup.id, "wallet", "", this.wallet);
+  }
+
+  private liquidate(cause: PaperPair, worstPrice: number): void {
+    for (const pair of this.pairs.values()) {
+      const { size, lastPrice, orders } = pair.state;
+      for (const order of orders) pair.finish(order, "cancelled", "other");
+      if (size === 0) continue;
+      const price = pair === cause ? worstPrice : lastPrice;
+      const side = size > 0 ? "sell" : "buy";
+      pair.execute({ order: "", side, quantity: Math.abs(size), price, maker: false }, this.now(), "liquidation");
+    }
+    this.credit(Math.max(0, -this.wallet.balance));
+  }
+}
