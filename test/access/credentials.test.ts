@@ -60,6 +60,29 @@ describe("without a credential", () => {
     expect(await statusWith(server, { ...server.headers, host: "bot.test:443", origin: "https://bot.test" })).toBe(200);
   });
 
+  test.each([
+    ["GET /API/access", "Use GET /api/access"],
+    ["GET /api/Settings/Accounts/Main", "Use GET /api/settings/accounts/{account}"],
+    ["POST /Api/tokens", "Use POST /api/tokens"],
+    ["GET /api/bots/pause-all", "Use POST /api/bots/pause-all"],
+    ["GET //api/access", "Use GET /api/access"],
+    ["GET /API/nothing", "See /api/openapi.json"],
+    ["GET /MCP", "Use POST /mcp"],
+    ["GET /Healthz", "Use GET /healthz"],
+    ["GET /metrics/all", "See /api/openapi.json"],
+    ["GET /Tester-Report/a", "Use GET /tester-report/{path}"],
+    ["GET /webhook/a", "Use POST /webhook/{secret}"],
+  ])("%s is refused with the route that was meant, and gets no page of the UI", async (request, fix) => {
+    const reply = await server.as(undefined).request(...request.split(" "));
+    expect(reply).toMatchObject({ status: 404, body: { success: false, error: `No route for ${request}. ${fix}` } });
+  });
+
+  test("the UI's own addresses still get its page", async () => {
+    for (const path of ["/", "/access", "/tester/results"]) {
+      expect((await server.as(undefined).get(path)).headers.get("content-type"), path).toContain("text/html");
+    }
+  });
+
   test("the first scoped token ends it for good", async () => {
     await server.withToken({ name: "first", scope: "read" });
     expect(JSON.parse(readFileSync(server.services.folder.programFile, "utf8")).local_no_token).toBe(false);

@@ -3,16 +3,16 @@ import type { Caller } from "../../access/caller.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Dispatcher } from "../calls/dispatcher.ts";
 import { failureReply, outcomeOf, scrubReply } from "../calls/reply.ts";
-import { allOperations, routeTable } from "../catalog.ts";
+import { routeTable } from "../catalog.ts";
 import { METRICS_TYPE, metricsText } from "../metrics.ts";
 import { openApiDocument } from "../openapi.ts";
-import { routeOf } from "../operation.ts";
 import type { Services } from "../services.ts";
 import { addEventsRoute } from "./events.ts";
 import { addReportRoute, addWebRoute, retryFromOwnOrigin } from "./files.ts";
 import { addLoginRoutes } from "./login.ts";
 import { type Exchange, evidenceOf, type HttpEnv, respond } from "./request.ts";
 import { addRestRoutes } from "./rest.ts";
+import { operationAt, refuseUnknownRoutes } from "./routes.ts";
 import { addWebhookRoute } from "./webhook.ts";
 
 export interface AppParts {
@@ -74,7 +74,7 @@ export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppP
   addEventsRoute(app, services, stopping);
   addRestRoutes(app, dispatcher);
   addReportRoute(app, services);
-  app.all("/api/*", noSuchRoute);
+  const noSuchRoute = refuseUnknownRoutes(app);
   addWebRoute(app, services);
   app.all("*", noSuchRoute);
 
@@ -84,7 +84,7 @@ export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppP
     if (retry) return retry;
     if (REFUSALS.includes(reply.status)) {
       const { method, path } = exchange.req;
-      const operation = operationsAt(path).find((one) => one.method === method)?.name ?? `${method} ${path}`;
+      const operation = operationAt(method, path)?.name ?? `${method} ${path}`;
       const via = path === "/mcp" ? "mcp" : "rest";
       const from = { peer: evidenceOf(exchange).peer };
       access.audit.record({ caller: exchange.var.caller, operation, arguments: from, via }, outcomeOf(reply));
@@ -105,18 +105,4 @@ function checkOrigin({ req }: Exchange): void {
     403,
     "The request's Origin differs from its Host. Behind a proxy, pass the Host header on unchanged",
   );
-}
-
-function operationsAt(path: string): { name: string; method: string }[] {
-  return allOperations.flatMap((operation) => {
-    const route = routeOf(operation);
-    const pattern = new RegExp(`^${route.path.replace(/\{\w+\}/g, "[^/]+")}$`);
-    return pattern.test(path) ? [{ name: operation.name, method: route.method }] : [];
-  });
-}
-
-function noSuchRoute({ req }: Exchange): never {
-  const [other] = operationsAt(req.path);
-  const fix = other ? `Use ${other.method}` : "See /api/openapi.json";
-  throw new AppError(404, `No route for ${req.method} ${req.path.slice(0, 200)}. ${fix}`);
 }
