@@ -1,23 +1,30 @@
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, test } from "vitest";
 import { eventually, filesIn, pricesArrived } from "./access/trading-desk.ts";
 import { burrow } from "./support/cli.ts";
 import { ManualClock } from "./support/clock.ts";
+import { addMarket } from "./support/market.ts";
 import { startServer, type TestServer } from "./support/server.ts";
 import { lacksShared, sharedPath } from "./support/shared.ts";
 
-let server: TestServer;
-beforeAll(async () => {
-  server = await startServer({ clock: new ManualClock("2026-01-05T00:00:30Z") });
-});
+const start = () => startServer({ clock: new ManualClock("2026-01-05T00:00:30Z") });
 
 test.skipIf(lacksShared("market"))(
   "an agent researches SUIUSDT over MCP, trades the best row on paper, and closes",
   async () => {
+    const server = await start();
     const pair = { exchange: "binance-spot", symbol: "SUIUSDT" };
     const where = ["--dir", server.dir, "--exchange", pair.exchange, "--symbol", pair.symbol];
-    const imported = await burrow("data", "import", ...where, sharedPath("market", pair.exchange, pair.symbol));
+    // Reading candles is most of this test's work, so the command adds one quarter to those that other tests share.
+    const stored = await addMarket(server.dir, pair.exchange, pair.symbol);
+    const lastQuarter = () => readdirSync(stored).filter((name) => /2025-1[012]-/.test(name));
+    for (const name of lastQuarter()) rmSync(join(stored, name));
+    const quarter = sharedPath("market", pair.exchange, pair.symbol, "2025-Q4.csv.gz");
+    const imported = await burrow("data", "import", ...where, quarter);
     expect(imported.code, imported.stderr).toBe(0);
+    expect(lastQuarter()).toHaveLength(92);
     await server.tool("save_account", { settings: { name: "paper", exchange: "synthetic", mode: "paper" } });
     const agent = await server.withToken({ scope: "trade" });
 
@@ -81,8 +88,10 @@ test.skipIf(lacksShared("market"))(
 );
 
 describe("bad input gets its cause and its fix, and changes no file", () => {
+  let server: TestServer;
   let good: object;
   beforeAll(async () => {
+    server = await start();
     const draft = await server.tool("draft_tester_settings", {
       exchange: "bybit",
       symbol: "BTCUSDT",

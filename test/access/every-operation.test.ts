@@ -59,8 +59,10 @@ describe("every operation with every kind of credential, through both doors", ()
       clock.jump(15_000);
       // Input that is refused shows that the scope is checked first, and that nothing runs.
       const [method, path] = operation.route.replace(/\{\w+\}/g, "x").split(" ");
-      const replies = { rest: await client.request(method, path, method === "POST" ? "{" : undefined, headers) };
-      if (operation.body === "content") replies.rest = await client.post(`${path}?no_such_argument=1`, "{", headers);
+      const query = operation.body === "content" ? "?no_such_argument=1" : "";
+      const replies = {
+        rest: await client.request(method, path + query, method === "POST" ? "{" : undefined, headers),
+      };
       if (!operation.restOnly)
         replies.mcp = await callOverMcp(client, operation.name, { no_such_argument: 1 }, headers);
       for (const [door, { status }] of Object.entries(replies)) {

@@ -61,7 +61,7 @@ test("a shutdown needs a credential, says what stays, answers and then stops", a
   expect((await agent.rest("shutdown_program")).body.preview).toMatch(/1 open position, about \d+\.\d\d USDT/);
   expect(await server.tool("shutdown_program")).toMatchObject({ success: true });
   await server.stopped;
-  await expect(server.get("/healthz")).rejects.toThrow("fetch failed");
+  await expect(server.get("/healthz")).rejects.toThrow("ECONNREFUSED");
 });
 
 test("an update needs a command, survives its failure, and stops after its success", async () => {

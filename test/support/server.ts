@@ -5,6 +5,7 @@ import { routeOf } from "../../src/api/operation.ts";
 import { urlOf } from "../../src/cli/address.ts";
 import { type RunningServer, serve } from "../../src/cli/serve.ts";
 import type { Clock } from "../../src/platform/clock.ts";
+import { send } from "./http.ts";
 import { tempFolder } from "./temp.ts";
 
 const CLOSED_PORT = "http://127.0.0.1:1";
@@ -76,14 +77,10 @@ export class TestClient {
 
   /** A string body goes as it is. Never throws for a status. */
   async request(method: string, path: string, body?: unknown, headers = {}) {
-    const response = await fetch(this.url + path, {
-      method,
-      // A connection that is kept would outlive a restart.
-      headers: { "content-type": "application/json", connection: "close", ...this.headers, ...headers },
-      body: body === undefined || typeof body === "string" ? body : JSON.stringify(body),
-    });
-    const text = await response.text();
-    return { status: response.status, headers: response.headers, text, body: jsonOrText(text) };
+    // A connection that is kept would outlive a restart.
+    const all = { "content-type": "application/json", connection: "close", ...this.headers, ...headers };
+    const reply = await send(method, this.url + path, all, typeof body === "string" ? body : JSON.stringify(body));
+    return { ...reply, body: jsonOrText(reply.text) };
   }
 
   get(path: string, headers = {}) {
