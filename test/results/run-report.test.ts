@@ -14,8 +14,8 @@ import {
 } from "./support.ts";
 
 const server = await startServer();
-putPrices(server, "AAAUSDT", { seed: 1, days: 72 });
-putPrices(server, "BBBUSDT", { seed: 2, days: 72 });
+putPrices(server, "AAAUSDT", { seed: 1, days: 91 });
+putPrices(server, "BBBUSDT", { seed: 2, days: 91 });
 await server.tool("import_tester_settings", {
   settings: [
     meanReversion("C_a", "AAAUSDT", { time_frame: "5m", balance_percentage_long: 50 }),
@@ -28,7 +28,7 @@ await server.tool("import_tester_settings", {
     ),
   ],
 });
-const config = { name_comment: "pair", EndDate: "2025-03-13", report: { analytics_monte_carlo: 300 } };
+const config = { name_comment: "pair", EndDate: "2025-04-01", report: { analytics_monte_carlo: 300 } };
 const run = await runSingle(server, ["C_a", "T_b"], config);
 const path = run.report_json_path;
 const report = (await server.rest("read_tester_report", { path })).body;
@@ -74,7 +74,7 @@ describe("the JSON report", () => {
   test("monthly returns and their ratios follow from the days' equity", () => {
     const ends = [
       1000,
-      ...["2025-01-31", "2025-02-28", "2025-03-12"].map((day) => daily.equity[daily.days.indexOf(day)]),
+      ...["2025-01-31", "2025-02-28", "2025-03-31"].map((day) => daily.equity[daily.days.indexOf(day)]),
     ];
     const months = [1, 2, 3].map((month) => (ends[month] / ends[month - 1] - 1) * 100);
     expect(report.monthly).toEqual({
@@ -82,7 +82,7 @@ describe("the JSON report", () => {
       "2025-02": near(months[1]),
       "2025-03": near(months[2]),
     });
-    const cagr = ((ends[3] / 1000) ** (365.25 / 70) - 1) * 100;
+    const cagr = ((ends[3] / 1000) ** (365.25 / 89) - 1) * 100;
     expect(metrics).toMatchObject({
       sharpe: near(
         (mean(months) / Math.sqrt(sum(months.map((one) => (one - mean(months)) ** 2)) / 2)) * Math.sqrt(12),
@@ -94,6 +94,19 @@ describe("the JSON report", () => {
       recovery_factor: near(run.stats.TotalPnL / run.stats.MaxDrawdown),
     });
     expect(summary.worst_month.percent).toBeCloseTo(Math.min(...months), 4);
+  });
+
+  test.each([
+    ["two part months", "2025-01-20", "2025-02-10", 2],
+    ["a day less than three months", "2025-01-03", "2025-04-01", 3],
+  ])("%s give no Sharpe or Sortino ratio", async (_, StartDate, EndDate, months) => {
+    const { report_path } = await runSingle(server, ["T_b"], { StartDate, EndDate });
+    const short = await server.tool("read_tester_report", { path: report_path, sections: ["summary", "metrics"] });
+    const returns = Object.values(short.summary.monthly);
+    // With returns that differ and a loss among them, both could be worked out.
+    expect([new Set(returns).size, Math.min(...returns) < 0]).toEqual([months, true]);
+    expect(short).toMatchObject({ summary: { sharpe: null }, metrics: { sharpe: null, sortino: null } });
+    expect(reportText(server, report_path)).toMatch(/Sharpe ratio \(monthly\)<\/td><td[^>]*>n\/a</);
   });
 
   test("net figures, and the result without its best parts, follow from the trades", () => {

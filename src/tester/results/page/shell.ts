@@ -9,7 +9,7 @@ import { counted } from "./format.ts";
 import { type Content, Html, html } from "./html.ts";
 import { notice } from "./parts.ts";
 
-const MAX_WARNINGS = 50;
+export const MAX_WARNINGS = 50;
 const MAX_COMMENT_CHARACTERS = 5000;
 
 export interface Page extends Omit<SummaryPlace, "directory"> {

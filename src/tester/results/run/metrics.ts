@@ -8,6 +8,8 @@ import type { Metrics, MetricsOf } from "./metric-list.ts";
 import { resampleTrades } from "./resample.ts";
 
 const YEAR_MINUTES = 365.25 * DAY_MINUTES;
+/** The shortest three months. Fewer returns can lie so close together by chance that their ratio is in the hundreds. */
+const LEAST_MINUTES_FOR_RATIOS = 89 * DAY_MINUTES;
 
 export const costOf = (fill: Fill): number => fill.price * Math.abs(fill.quantity);
 
@@ -49,9 +51,12 @@ function netMetrics(trades: readonly Trade[], ascending: Float64Array): MetricsO
 }
 
 /** Annualised from the monthly returns, with no risk-free rate. */
-function monthlyRatios(monthlyReturns: readonly (number | null)[]): { sharpe: number | null; sortino: number | null } {
+function monthlyRatios(
+  monthlyReturns: readonly (number | null)[],
+  minutes: number,
+): Pick<Metrics, "sharpe" | "sortino"> {
+  if (minutes < LEAST_MINUTES_FOR_RATIOS) return { sharpe: null, sortino: null };
   const returns = monthlyReturns.filter((value) => value !== null);
-  if (returns.length < 2) return { sharpe: null, sortino: null };
   const mean = sumOf(returns, Number) / returns.length;
   const deviation = Math.sqrt(sumOf(returns, (value) => (value - mean) ** 2) / (returns.length - 1));
   const downside = Math.sqrt(sumOf(returns, (value) => Math.min(0, value) ** 2) / returns.length);
@@ -99,7 +104,7 @@ export function metricsOf(input: RunReportInput, series: MinuteSeries): Metrics 
     max_drawdown_worst_percent: detail.maxDrawdownWorstPercent,
     longest_drawdown_days: series.longestDrawdownMinutes / DAY_MINUTES,
     ulcer_index: stats.UlcerIndex,
-    ...monthlyRatios(stats.monthlyReturns),
+    ...monthlyRatios(stats.monthlyReturns, minutes),
     calmar: ratio(cagr, stats.MaxDrawdownPercent),
     recovery_factor: ratio(stats.TotalPnL, stats.MaxDrawdown),
     position_avg_percent: stats.PositionAvgPercent,

@@ -4,7 +4,7 @@ import { shortNames } from "../mining/grid.ts";
 import { counted, fixed, grouped, period, signed, toneOf } from "../page/format.ts";
 import { type Content, dataBlock, type Html, html } from "../page/html.ts";
 import { type MetricRow, metricTables, notice, section, tiles } from "../page/parts.ts";
-import { renderPage } from "../page/shell.ts";
+import { MAX_WARNINGS, renderPage } from "../page/shell.ts";
 import { balanceSection, exposureSection } from "./balance-charts.ts";
 import type { MinuteSeries } from "./curves.ts";
 import { METRIC_GROUPS, type MetricGroup, type MetricInfo, type Metrics } from "./metric-list.ts";
@@ -26,7 +26,7 @@ export interface RunFigures {
 }
 
 const GROUP_NOTES: Partial<Record<MetricGroup, string>> = {
-  Risk: "Sharpe and Sortino are annualised from monthly returns.",
+  Risk: "Sharpe and Sortino are annualised from monthly returns, and need a run of three months or more.",
   "Resampled trades": "The same trades drawn at random, with replacement. Drawdowns count closed trades only.",
 };
 
@@ -129,7 +129,7 @@ export function renderRunPage(input: RunReportInput, { core, metrics, bySymbol, 
     options.include_summary_table && pairSection(bySymbol),
   ];
   const last = [options.include_settings && settingsSection(input), dataBlock("report", core)];
-  const room = MAX_BYTES - FRAME_BYTES - bytesOf([first, last, input.warnings.slice(0, 50)]);
+  const room = MAX_BYTES - FRAME_BYTES - bytesOf([first, last, input.warnings.slice(0, MAX_WARNINGS)]);
   return renderPage({
     ...input,
     kind: core.summary.liquidated ? "Backtest · liquidated" : "Backtest",
