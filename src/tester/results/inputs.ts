@@ -1,4 +1,5 @@
 import type { Run, RunDetail, RunStats } from "../../sim/run.ts";
+import type { RunSummary } from "./run/schema.ts";
 
 /** The `report` section of `config_tester.json`. */
 export interface ReportOptions {
@@ -58,28 +59,6 @@ export interface RunReportInput extends ReportPlace {
   /** The complete strategy files and the config that ran, without secrets. */
   settings: readonly unknown[];
   tester_config: unknown;
-}
-
-export interface RunSummary {
-  pnl: number;
-  pnl_percent: number;
-  max_drawdown_percent: number;
-  max_drawdown_worst_percent: number;
-  ulcer_index: number;
-  /** Before fees, as `win_rate` is. */
-  profit_factor: number | null;
-  sharpe: number | null;
-  cagr: number | null;
-  trades: number;
-  win_rate: number | null;
-  volume: number;
-  fees: number;
-  position_avg_percent: number;
-  position_max_percent: number;
-  worst_month: { month: string; percent: number } | null;
-  monthly: Record<string, number>;
-  liquidated: boolean;
-  generated_prices: boolean;
 }
 
 export interface WrittenRunReport {

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { RunSummary } from "../inputs.ts";
 
 const figure = z.number().nullable();
 const numbers = z.array(z.number());
@@ -26,7 +25,7 @@ export const runSummary = z.object({
   monthly,
   liquidated: z.boolean(),
   generated_prices: z.boolean(),
-}) satisfies z.ZodType<RunSummary>;
+});
 
 const run = z.object({
   name_comment: z.string(),
@@ -104,6 +103,7 @@ export const reportSections = z.object({
 });
 
 export type Sections = z.infer<typeof reportSections>;
+export type RunSummary = z.infer<typeof runSummary>;
 export type Daily = Sections["daily"];
 export type SymbolResult = z.infer<typeof symbolResult>;
 export type ReportHeading = z.infer<typeof reportHeading>;

@@ -3,12 +3,12 @@ import { formatMinute } from "../../../core/time.ts";
 import { groupBy } from "../../../platform/lists.ts";
 import { monthsOf } from "../../../sim/calendar.ts";
 import type { BotDetail } from "../../../sim/run.ts";
-import type { RunReportInput, RunSummary } from "../inputs.ts";
+import type { RunReportInput } from "../inputs.ts";
 import { type MinuteSeries, thin } from "./curves.ts";
 import { rounded, roundedAll, sumOf } from "./figures.ts";
 import type { Metrics } from "./metric-list.ts";
 import { costOf, winsAndLosses } from "./metrics.ts";
-import type { Daily, Sections, SymbolResult } from "./schema.ts";
+import type { Daily, RunSummary, Sections, SymbolResult } from "./schema.ts";
 
 const CURVE_POINTS = 500;
 const TYPES = { trend: "T", "counter-trend": "CT" };

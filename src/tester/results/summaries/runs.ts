@@ -1,3 +1,4 @@
+import { groupBy } from "../../../platform/lists.ts";
 import type { RunStats } from "../../../sim/run.ts";
 import type { Content } from "../page/html.ts";
 import { notice } from "../page/parts.ts";
@@ -9,10 +10,10 @@ const MAX_NAME_CHARACTERS = 80;
 export function groupByStrategies<Run extends { strategies: string }>(
   all: readonly Run[],
 ): { name: string; runs: Run[] }[] {
-  return [...new Set(all.map((run) => run.strategies))].map((strategies) => {
+  return [...groupBy(all, (run) => run.strategies)].map(([strategies, runs]) => {
     const names = strategies.replaceAll("|", ", ");
     const name = names.length > MAX_NAME_CHARACTERS ? `${names.slice(0, MAX_NAME_CHARACTERS)}…` : names;
-    return { name, runs: all.filter((run) => run.strategies === strategies) };
+    return { name, runs };
   });
 }
 
