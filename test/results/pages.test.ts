@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { expect, test } from "vitest";
+import type { Page } from "playwright-core";
+import { afterEach, beforeAll, expect, test } from "vitest";
 import { describeInBrowser, openPage } from "../support/browser.ts";
 import { startServer } from "../support/server.ts";
+import { seriousFindings } from "../web/accessibility.ts";
 import { breakout, historyRows, meanReversion, mined, putPrices, reportText, runFull, runSingle } from "./support.ts";
 
 const MARKUP = `</script><img src=x onerror="document.title='ran'"> &amp; $&`;
@@ -74,37 +74,29 @@ test("a year of 5m bars with tens of thousands of trades stays under 1 MB, and s
   expect(page).toContain("to keep this file small");
 });
 
-describeInBrowser("in a browser", () => {
-  const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+describeInBrowser("in a browser, each starting on a phone", () => {
+  let page: Page;
+  let faults: string[];
+  beforeAll(async () => {
+    ({ page, faults } = await openPage({ extraHTTPHeaders: server.headers }));
+  });
+  afterEach(() => expect(faults.splice(0)).toEqual([]));
 
-  async function open(path: string, options = {}) {
-    const opened = await openPage({ extraHTTPHeaders: server.headers, ...options });
-    await opened.page.goto(`${server.url}/tester-report/${path.split("/").map(encodeURIComponent).join("/")}`);
-    await opened.page.waitForFunction(() =>
+  /** Every report must fit a phone, be accessible, and show users' text as text. */
+  async function openOnPhone(path: string, colorScheme: "light" | "dark") {
+    await page.setViewportSize({ width: 390, height: 800 });
+    await page.emulateMedia({ colorScheme });
+    await page.goto(`${server.url}/tester-report/${path.split("/").map(encodeURIComponent).join("/")}`);
+    await page.waitForFunction(() =>
       [...document.querySelectorAll(".plot")].every((plot) => !plot.clientWidth || plot.firstChild),
     );
-    return opened;
-  }
-  const cellsOf = (page, label: string, column: number) =>
-    page.getByRole("group", { name: label, exact: true }).locator(`tbody td:nth-child(${column})`).allTextContents();
-
-  test.each([
-    ["run", run.report_path, "dark"],
-    ["mining", mining, "light"],
-    ["stress", stress, "dark"],
-    ["walk-forward", walk, "light"],
-  ])("the %s report fits a phone, is accessible, and shows users' text as text", async (_, path, colorScheme) => {
-    const { page, faults } = await open(path, { viewport: { width: 390, height: 800 }, colorScheme });
     expect(await page.locator(".comment").textContent()).toBe(MARKUP);
     expect(await page.locator("img").count()).toBe(0);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-    const { violations } = await page.evaluate(
-      `${axe};axe.run({ exclude: ".rows tr:nth-child(n+3)" }, { preload: false, resultTypes: ["violations"] })`,
-    );
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect([...faults, ...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)]).toEqual([]);
-    await page.close();
-  });
+    expect(await seriousFindings(page, [".rows tr:nth-child(n+3)"])).toEqual([]);
+  }
+  const cellsOf = (label: string, column: number) =>
+    page.getByRole("group", { name: label, exact: true }).locator(`tbody td:nth-child(${column})`).allTextContents();
 
   test("a run's trades sort, filter and page, and lead to their place on the chart", async () => {
     const { trades } = await server.tool("read_tester_report", {
@@ -112,7 +104,8 @@ describeInBrowser("in a browser", () => {
       sections: ["trades"],
       trades_limit: 5000,
     });
-    const { page, faults } = await open(run.report_path);
+    await openOnPhone(run.report_path, "dark");
+    await page.setViewportSize({ width: 1000, height: 700 });
     const metric = (label) => page.getByRole("row", { name: label }).first().locator(".number").textContent();
     expect([await page.locator("h1").textContent(), await metric("Final balance")]).toEqual([
       MARKUP,
@@ -123,14 +116,12 @@ describeInBrowser("in a browser", () => {
     await section.getByRole("button", { name: "Net PnL" }).click();
     await section.getByRole("button", { name: "Next page" }).click();
     const best = trades.rows.map((row) => row[6]).sort((a, b) => b - a);
-    expect((await cellsOf(page, "Trades", 2)).map(Number)).toEqual(
-      best.slice(20, 40).map((pnl) => expect.closeTo(pnl, 1.9)),
-    );
+    expect((await cellsOf("Trades", 2)).map(Number)).toEqual(best.slice(20, 40).map((pnl) => expect.closeTo(pnl, 1.9)));
 
     const pairs = page.getByLabel("Pair", { exact: false }).and(page.locator("select"));
     const other = (await pairs.inputValue()).startsWith("AAA") ? "BBBUSDT" : "AAAUSDT";
     await section.getByRole("searchbox").fill(other.toLowerCase());
-    expect(new Set(await cellsOf(page, "Trades", 3))).toEqual(new Set([other]));
+    expect(new Set(await cellsOf("Trades", 3))).toEqual(new Set([other]));
     const opened = section.locator("[data-row]").first();
     await opened.click();
     expect(await pairs.inputValue()).toMatch(other);
@@ -138,7 +129,7 @@ describeInBrowser("in a browser", () => {
     await plot.locator(".u-over").hover();
     const [trade, pointed] = [await opened.textContent(), await plot.locator(".readout time").textContent()];
     expect(Math.abs(Date.parse(pointed) - Date.parse(trade))).toBeLessThan(2 * 86_400_000);
-    expect([(await plot.boundingBox()).height, faults]).toEqual([550, []]);
+    expect((await plot.boundingBox()).height).toBe(550);
   });
 
   test("a mining's heat map turns to any two parameters, and a cell opens its report", async () => {
@@ -148,7 +139,7 @@ describeInBrowser("in a browser", () => {
         .filter((row) => row["settings[*].basic.time_frame"] === frame)
         .sort((a, b) => a["Run id"] - b["Run id"])
         .map((row) => row[metric]);
-    const { page, faults } = await open(mining);
+    await openOnPhone(mining, "light");
     const shown = page.locator(".heat tbody td");
     expect(await shown.allTextContents()).toEqual([
       ...cells("15m", "TotalPnLPercent"),
@@ -163,7 +154,7 @@ describeInBrowser("in a browser", () => {
 
     await shown.nth(1).getByRole("link").click();
     await page.getByText("time_frame = 1h").waitFor();
-    expect([await page.getByText("ma_long.len = 2").count(), faults]).toEqual([1, []]);
+    expect(await page.getByText("ma_long.len = 2").count()).toBe(1);
   });
 
   test("the stress and walk-forward reports show their runs' own results", async () => {
@@ -171,10 +162,11 @@ describeInBrowser("in a browser", () => {
       historyRows(server, folder)
         .sort((a, b) => a["Run id"] - b["Run id"])
         .map((row) => row.TotalPnLPercent);
-    expect(await cellsOf((await open(stress)).page, "Scenarios", 3)).toEqual(pnls("harsh_STRESS"));
-    const { page } = await open(walk);
+    await openOnPhone(stress, "dark");
+    expect(await cellsOf("Scenarios", 3)).toEqual(pnls("harsh_STRESS"));
+    await openOnPhone(walk, "light");
     const windows = pnls("walk_WF_OOS");
-    expect([windows.length, await cellsOf(page, "Windows", 5)]).toEqual([2, windows]);
+    expect([windows.length, await cellsOf("Windows", 5)]).toEqual([2, windows]);
     const total = Number.parseFloat(await page.locator(".figure").first().textContent());
     expect(total).toBeCloseTo(((1 + windows[0] / 100) * (1 + windows[1] / 100) - 1) * 100, 1);
   });

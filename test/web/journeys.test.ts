@@ -1,8 +1,13 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { afterEach, beforeAll, expect, test, vi } from "vitest";
+import { afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
 import { startServer, type TestServer } from "../support/server.ts";
-import { agree, button, field, go, link, MARKUP, ODD_NAME, openUi, refusal, seen, seriousFindings } from "./support.ts";
+import { seriousFindings } from "./accessibility.ts";
+import { agree, button, field, go, link, MARKUP, ODD_NAME, openUi, REPEATED, refusal, seen } from "./support.ts";
 
 const BOT = "XRP dips";
 
@@ -19,6 +24,8 @@ describeInBrowser("on the demo", () => {
     await button(page, menu).click();
     await button(page.locator(":popover-open"), label).click();
   }
+
+  const submit = () => page.locator("dialog [type=submit]").click();
 
   async function buy(size: string) {
     await choose("Market order");
@@ -79,7 +86,7 @@ describeInBrowser("on the demo", () => {
     await button(page, "Close position").click();
     await seen(page.locator("dialog"), /Close [\d.]+ XRPUSDT \w+, about [\d,.]+ USDT, PnL/);
     expect((await botNamed(BOT)).position).not.toBeNull();
-    expect(await seriousFindings(page)).toEqual([]);
+    expect(await seriousFindings(page, REPEATED)).toEqual([]);
     await agree(page, "No real money");
     await seen(page, /^Flat$/);
     expect((await botNamed(BOT)).position).toBeNull();
@@ -91,15 +98,21 @@ describeInBrowser("on the demo", () => {
     await link(page.getByRole("alert"), `${BOT} (XRPUSDT): Unmanaged`).waitFor();
   });
 
-  test("an order whose reply was lost is not doubled by trying again", async () => {
+  test("an order whose reply was lost, or whose outcome is open, is not doubled by trying again", async () => {
     await link(page, BOT).click();
     await page.route("**/api/trading/market", (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await choose("Market order");
     await field(page.locator("dialog"), "Size").fill("10");
-    await page.locator("dialog [type=submit]").click();
-    await agree(page, "burrow did not answer");
+    await submit();
+    await seen(page, "burrow did not answer");
+    const timedOut = { status: 502, json: { error: "The exchange did not answer" } };
+    await page.route("**/api/trading/market", (route) => route.fetch().then(() => route.fulfill(timedOut)), {
+      times: 1,
+    });
+    await submit();
+    await agree(page, "will not send it twice");
     expect((await botNamed(BOT)).position.size).toBe(60);
-    expect(faults.splice(0)).toEqual([expect.stringContaining("ERR_FAILED")]);
+    expect(faults.splice(0)).toEqual([expect.stringContaining("ERR_FAILED"), refusal(502)]);
   });
 
   test("the owner signs in, makes a token, and approves its call by keyboard", async () => {
@@ -129,6 +142,24 @@ describeInBrowser("on the demo", () => {
       result: { closed: true },
     });
     await page.getByText("helper asks for approval").waitFor({ state: "detached" });
+  });
+
+  test("all bots are paused, and all positions reduced and closed, at once", async () => {
+    await button(page, "Pause all").click();
+    await agree(page, "No real money");
+    expect((await server.tool("list_bots")).filter((bot) => bot.is_runing)).toEqual([]);
+
+    await server.tool("market_order", { account: "demo", symbol: "XRPUSDT", side: "Buy", size: 40 });
+    await link(page, "Positions").click();
+    await choose("Reduce positions");
+    await agree(page, /Close 50% of .*40 XRPUSDT/);
+    expect((await botNamed(BOT)).position.size).toBe(20);
+    // The menu's last item is one step up from its button.
+    await button(page, "More").press("Enter");
+    await button(page, "Cancel all orders").waitFor();
+    for (const key of ["ArrowUp", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+    await agree(page, /Close .*20 XRPUSDT/);
+    expect((await server.tool("list_bots")).filter((bot) => bot.position)).toEqual([]);
   });
 
   test("a bad value is refused at its field, and nothing is saved", async () => {
@@ -255,6 +286,63 @@ describeInBrowser("on the demo", () => {
     });
   });
 
+  test("a mining is stopped, and its snapshot downloads, and is published at the second try", async () => {
+    const steps = (name) => ({ name: `settings[*].mrs2.${name}.len`, start: 1, end: 500, step: 1 });
+    const config = { name_comment: "a, b", parameter_mining: [steps("ma_long"), steps("ma_short")] };
+    const posts: FormData[] = [];
+    const receiver = createServer(async (request, response) => {
+      posts.push(await new Response(request, { headers: request.headers }).formData());
+      response.writeHead(posts.length === 1 ? 500 : 200, { connection: "close" }).end();
+    });
+    await once(receiver.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void receiver.close());
+    server.services.settings.program.set({ publish_url: `http://127.0.0.1:${receiver.address().port}` });
+
+    await until(async () => expect((await server.tool("tester_status")).run.active).toBe(false));
+    await server.tool("tester_run_mining", { config });
+    await button(page, "Stop").click();
+    await agree(page, "keep their results");
+    await seen(page, "Interrupted");
+
+    await go(page, "/tester/files?path=a, b");
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("link", { name: /^Download: run_snapshot_a, b/ }).click(),
+    ]);
+    const name = download.suggestedFilename();
+    const snapshot = readFileSync(join(server.dir, "tester/report/a, b", name), "utf8");
+    expect(readFileSync(await download.path(), "utf8")).toBe(snapshot);
+
+    await choose("Publish");
+    await submit();
+    await agree(page, "refused the files");
+    const sent = posts[1].getAll("files").find((file) => file.name === name);
+    expect([await sent.text(), faults.splice(0)]).toEqual([snapshot, [refusal(502)]]);
+  });
+
+  test("settings are imported once no file is broken, then copied and deleted together", async () => {
+    const names = async (folder) => (await server.tool("list_tester_settings", { folder })).map(({ name }) => name);
+    const file = (name, text) => ({ name, mimeType: "application/json", buffer: Buffer.from(text) });
+    const setting = await server.tool("get_tester_settings", { name: BOT });
+    const good = file("good.json", JSON.stringify({ ...setting, name: "Imported" }));
+    await server.tool("create_tester_settings_folder", { folder: "kept" });
+    await link(page, "Test settings").click();
+    await choose("Import files");
+    await field(page, "Settings files").setInputFiles([good, file("broken.json", "{")]);
+    await seen(page.getByRole("alert"), /^broken\.json: /);
+    await field(page, "Settings files").setInputFiles([good]);
+    await page.locator("dialog [role=alert]").waitFor({ state: "detached" });
+    await agree(page, "If a name is taken");
+
+    await link(page, "Imported").waitFor();
+    await field(page, "Select all").check();
+    await button(page, "Copy to a folder").click();
+    await agree(page, `Imported, ${BOT}`);
+    await button(page, "Delete").click();
+    await agree(page, `Imported, ${BOT}`);
+    expect([await names(""), await names("kept")]).toEqual([[], ["Imported", BOT]]);
+  });
+
   test("the config saves without touching its masked secrets", async () => {
     await go(page, "/system/config");
     await setting("chart.count").fill("77");
@@ -273,9 +361,14 @@ describeInBrowser("on the demo", () => {
     await field(page, "Idioma").selectOption("en");
   });
 
-  test("a stopped server is said to be disconnected, and the last figures stay", async () => {
+  test("a server that is stopped from the page is said to be disconnected, and the last figures stay", async () => {
     await link(page, "BTC dips").waitFor();
-    await server.stop();
+    await link(page, "System").click();
+    await choose("Stop burrow");
+    await agree(page, "Exits and stops stay");
+    await server.stopped;
+    await seen(page.locator(".toasts"), "Stopping.");
+    await link(page, "Overview").click();
     await seen(page.getByRole("alert"), "Disconnected since");
     expect(await link(page, "BTC dips").isVisible()).toBe(true);
     await page.close();

@@ -1,16 +1,21 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Page } from "playwright-core";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { startTelegram, type TelegramStandIn } from "../stand-ins/telegram.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { startServer, type TestServer } from "../support/server.ts";
-import { button, field, go, link, MARKUP, ODD_NAME, openUi, refusal, seen, seriousFindings } from "./support.ts";
+import { seriousFindings } from "./accessibility.ts";
+import { agree, button, field, go, link, MARKUP, ODD_NAME, openUi, REPEATED, refusal, seen } from "./support.ts";
 
+const DESK = { width: 1120, height: 600 };
 const PHONE = { width: 390, height: 600 };
 
 describeInBrowser("every page", () => {
   let server: TestServer;
   let telegram: TelegramStandIn;
+  let page: Page;
+  let faults: string[];
   /** Each address, and a text that shows once its data has come. */
   let pages: [path: string, text: string][];
 
@@ -60,6 +65,7 @@ describeInBrowser("every page", () => {
       ["/system/config", "use_mcp"],
       ["/sign-in", "Go on without signing in"],
     ];
+    ({ page, faults } = await openUi(server, "/", server.token, { viewport: DESK }));
   });
 
   afterAll(() => telegram.stop());
@@ -79,33 +85,37 @@ describeInBrowser("every page", () => {
   });
 
   test("fits a phone, and is accessible on a desk in the light and on a phone in the dark", async () => {
-    const { page, faults } = await openUi(server, "/");
-    for (const [index, [path, text]] of pages.entries()) {
-      await go(page, path);
-      await seen(page.locator("main"), text);
-      await page.locator(".loading").first().waitFor({ state: "detached" });
-      // The pages share their parts, so they take turns at the two looks.
-      const isOnPhone = index % 2 === 1;
-      await page.emulateMedia({ colorScheme: isOnPhone ? "dark" : "light" });
-      await page.locator(`html[data-theme=${isOnPhone ? "dark" : "light"}]`).waitFor();
-      if (!isOnPhone) await page.setViewportSize({ width: 1120, height: 600 });
-      const findings = await seriousFindings(page, index < 2 ? [] : [".sidebar"]);
-      await page.setViewportSize(PHONE);
-      const width = await page.evaluate(async () => {
-        await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-        return document.documentElement.scrollWidth;
-      });
-      const injected = await page.locator("img[src=x]").count();
-      expect
-        .soft({ path, width, injected, faults: [...findings, ...faults.splice(0)] })
-        .toEqual({ path, width: PHONE.width, injected: 0, faults: [] });
+    // The pages share their parts, so they take turns at the two looks.
+    for (const [turn, colorScheme] of ["light", "dark"].entries()) {
+      await page.emulateMedia({ colorScheme });
+      await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+      for (const [index, [path, text]] of pages.filter((_, at) => at % 2 === turn).entries()) {
+        if (colorScheme === "light") await page.setViewportSize(DESK);
+        await go(page, path);
+        await seen(page.locator("main"), text);
+        await page.locator(".loading").first().waitFor({ state: "detached" });
+        const findings = await seriousFindings(page, index === 0 ? REPEATED : [...REPEATED, ".sidebar"]);
+        if (colorScheme === "light") await page.setViewportSize(PHONE);
+        const measured = await page.evaluate(async () => {
+          await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+          return {
+            width: document.documentElement.scrollWidth,
+            injected: document.querySelectorAll("img[src=x]").length,
+          };
+        });
+        expect
+          .soft({ path, ...measured, faults: [...findings, ...faults.splice(0)] })
+          .toEqual({ path, width: PHONE.width, injected: 0, faults: [] });
+      }
     }
-    await page.close();
   }, 300_000);
 
   test("asks for a credential, offers a read token no action, and takes a Telegram code once that is revoked", async () => {
     const { token } = await server.withToken({ name: "viewer", scope: "read" });
-    const { page, faults } = await openUi(server, "/strategies", null, { viewport: PHONE });
+    await page.goto("about:blank");
+    await page.context().clearCookies();
+    await page.setViewportSize(PHONE);
+    await page.goto(`${server.url}/strategies`);
     await field(page, "Token").fill("wrong");
     await button(page, "Sign in").click();
     await page.getByRole("alert").waitFor();
@@ -125,6 +135,16 @@ describeInBrowser("every page", () => {
     await field(page, "Code from Telegram").fill(code);
     await button(page, "Sign in with the code").click();
     await button(page, "Pause all").and(page.locator(":enabled")).waitFor();
-    await page.close();
+  });
+
+  test("runs an update, and keeps its output in view", async () => {
+    const file = join(server.dir, "settings_program.json");
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), update_command: "echo now 9.9" }));
+    await go(page, "/system");
+    await button(page, "More").click();
+    await button(page, "Update burrow").click();
+    await agree(page, "Run update_command");
+    await server.stopped;
+    await seen(page.locator(".toasts"), "now 9.9");
   });
 });

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { expect } from "vitest";
 import { openPage } from "../support/browser.ts";
@@ -9,8 +7,6 @@ export const MARKUP = "<img src=x onerror=alert(1)> & co";
 
 /** A file's name cannot hold angle brackets, but it can hold entities, and what an address must escape. */
 export const ODD_NAME = "&lt;b&gt; 100% #1 + 'co'.x";
-
-const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 /** The UI at a path, signed in with the token, or with null not at all. */
 export async function openUi(
@@ -50,20 +46,10 @@ export async function agree(page: Page, says: string | RegExp) {
 /** What Chromium itself logs when a request is refused. */
 export const refusal = (status: number) => expect.stringMatching(`^Failed to load resource: .* status of ${status} `);
 
-/** Rows repeat one pattern, so the first few stand for the rest; reports have their own test. */
-export async function seriousFindings(page: Page, seenBefore: string[] = []): Promise<string[]> {
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
-  const repeated = [
-    "tbody tr:nth-child(n+3)",
-    ".setting:nth-child(n+3)",
-    "form > .card:nth-of-type(n+3)",
-    ".log > :nth-child(n+3)",
-  ];
-  const { violations } = await page.evaluate(
-    (exclude) => axe.run({ exclude }, { preload: false, iframes: false, resultTypes: ["violations"] }),
-    [...repeated, ...seenBefore],
-  );
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-}
+/** Rows repeat one pattern, so the first few stand for the rest. */
+export const REPEATED = [
+  "tbody tr:nth-child(n+3)",
+  ".setting:nth-child(n+3)",
+  "form > .card:nth-of-type(n+3)",
+  ".log > :nth-child(n+3)",
+];

@@ -32,12 +32,18 @@ export interface Action<N extends Name = Name, Key extends string = string> {
   explain?: string;
   /** Whose mode to show, when the input names no account. */
   account?: string;
+  /** It acts on all accounts, so each one's mode is shown. */
+  onEveryAccount?: boolean;
+  /** Done twice it does twice as much, so it is not sent again after a failure that leaves its outcome open. */
+  addsUp?: boolean;
   /** It ends or removes something, so its button is red. */
   danger?: boolean;
   questions?: Record<Key, Question>;
   input(answers: Record<Key, string>): Input<N>;
   /** What to say once it has worked. */
   done?: string;
+  /** What else to tell of the reply. It stays until it has been read. */
+  details?(reply: Output<N>): string[];
   after?(reply: Output<N>, answers: Record<Key, string>): void;
   /** Shows a refusal in place of the dialog. */
   refused?(error: ApiError): void;
@@ -47,6 +53,8 @@ export interface Action<N extends Name = Name, Key extends string = string> {
 export function action<N extends Name, Key extends string = never>(declared: Action<N, Key>): Action {
   return declared as unknown as Action;
 }
+
+export const titleOf = ({ label, subject }: Action): string => (subject ? `${label}: ${subject}` : label);
 
 export const askedAction = new Store<Action | undefined>(undefined);
 
@@ -61,9 +69,10 @@ export async function perform(action: Action, answers: Record<string, string>, i
   try {
     const reply = await call(action.operation, action.input(answers), idempotencyKey);
     const warnings = warningsIn(reply);
-    const isRead = routeOf(action.operation).effect === "read";
-    if (warnings.length > 0 || !isRead)
-      toast(warnings.length > 0 ? "warning" : "good", action.done ?? t("Done"), warnings);
+    const title = action.done ?? t("Done");
+    if (warnings.length > 0) toast("warning", title, warnings);
+    else if (action.details) toast("info", title, action.details(reply));
+    else if (routeOf(action.operation).effect !== "read") toast("good", title);
     action.after?.(reply, answers);
   } catch (cause) {
     const error = asApiError(cause);

@@ -3,7 +3,7 @@ import { mayCall } from "../api/session.ts";
 import { t } from "../text/language.ts";
 import { BusyButton } from "../ui/busy-button.tsx";
 import { Button, type ButtonProps } from "../ui/button.tsx";
-import { type Action, start } from "./action.ts";
+import { type Action, start, titleOf } from "./action.ts";
 
 interface ActionButtonProps extends Omit<ButtonProps, "onClick"> {
   action: Action;
@@ -12,14 +12,13 @@ interface ActionButtonProps extends Omit<ButtonProps, "onClick"> {
 
 export function ActionButton({ action, iconOnly, disabled, ...rest }: ActionButtonProps): ReactElement {
   const isAllowed = mayCall(action.operation);
-  const name = action.subject ? `${action.label}: ${action.subject}` : action.label;
 
   return (
     <BusyButton
       icon={action.icon}
       disabled={disabled || !isAllowed}
       work={() => start(action)}
-      {...(iconOnly && { kind: "quiet", label: name })}
+      {...(iconOnly && { kind: "quiet", label: titleOf(action) })}
       {...(!isAllowed && { title: t("Your token's scope does not allow this.") })}
       {...rest}
     >
@@ -64,7 +63,9 @@ export function ActionMenu({
     if (!isOpen || !move) return;
     event.preventDefault();
     const items = [...(menu.current?.querySelectorAll<HTMLElement>("button:enabled") ?? [])];
-    items.at((items.indexOf(event.target as HTMLElement) + move) % items.length)?.focus();
+    const at = items.indexOf(event.target as HTMLElement);
+    // From the opener, which is no item, up leads to the last one and down to the first.
+    items.at(at < 0 ? Math.min(move, 0) : (at + move) % items.length)?.focus();
   }
 
   return (

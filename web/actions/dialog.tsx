@@ -1,14 +1,15 @@
 import { type ReactElement, useEffect, useId, useRef, useState } from "react";
 import { type ApiError, asApiError, NO_ANSWER, preview, routeOf } from "../api/client.ts";
 import { useQuery } from "../api/queries.ts";
-import type { JsonObject } from "../api/types.ts";
+import type { Balance, JsonObject } from "../api/types.ts";
 import { useStore } from "../store.ts";
+import { firstFew } from "../text/format.ts";
 import { t } from "../text/language.ts";
 import { Button } from "../ui/button.tsx";
 import { Form } from "../ui/inputs.tsx";
-import { GeneratedMark, ModeBadge } from "../ui/marks.tsx";
+import { GeneratedMark, MODE_ORDER, ModeBadge } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
-import { type Action, askedAction, perform } from "./action.ts";
+import { type Action, askedAction, perform, titleOf } from "./action.ts";
 import { initialAnswers, isAnswered, QuestionField } from "./questions.tsx";
 
 const TYPING_PAUSE_MS = 250;
@@ -49,6 +50,24 @@ function useForesight(action: Action, json: string | undefined): Foreseen | unde
 
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+/** The exchange, or whatever else stands behind burrow, failed. The call may or may not have acted there. */
+const isUnsettled = ({ status }: ApiError): boolean => status >= 502;
+
+function Modes({ accounts }: { accounts: Balance[] }): ReactElement[] {
+  return MODE_ORDER.flatMap((mode) => {
+    const alike = accounts.filter((one) => one.mode === mode);
+    if (alike.length === 0) return [];
+    return (
+      <p key={mode} className="row">
+        <ModeBadge mode={mode} />
+        {firstFew(alike.map(({ account }) => account))}
+        <span className="muted">{mode === "live" ? t("Real money") : t("No real money")}</span>
+        <GeneratedMark when={alike.every((one) => one.generated_prices)} />
+      </p>
+    );
+  });
+}
+
 function ActionDialog({ action }: { action: Action }): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
@@ -63,7 +82,9 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
   const json = JSON.stringify(input) as string | undefined;
   const foreseen = useForesight(action, json);
   const isForeseen = json === undefined || foreseen?.json === json;
-  const account = useQuery("get_balances", {}).data?.find((one) => one.account === (input?.account ?? action.account));
+  const accounts = (useQuery("get_balances", {}).data ?? []).filter(
+    ({ account }) => action.onEveryAccount || account === (input?.account ?? action.account),
+  );
   const error = failure ?? foreseen?.error;
   // An editor shows a refusal at its fields, so its dialog opens only once the values are known to be good.
   const isShown = !action.refused || (isForeseen && !error);
@@ -83,8 +104,9 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
       dialog.current?.close();
     } catch (cause) {
       const refusal = asApiError(cause);
-      // Without an answer the call may have run, so a repeat carries the same key and cannot double it.
-      if (refusal.status !== NO_ANSWER && refusal.status < 502) key.current = newKey();
+      // The same key gets the first call's outcome and does nothing again; only a new one is a new try.
+      const keepsKey = refusal.status === NO_ANSWER || (action.addsUp && isUnsettled(refusal));
+      if (!keepsKey) key.current = newKey();
       setFailure(refusal);
     }
     setIsBusy(false);
@@ -94,21 +116,14 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
     <dialog
       ref={dialog}
       aria-labelledby={titleId}
-      className={account?.mode}
+      className={accounts.some(({ mode }) => mode === "live") ? "live" : undefined}
       onClose={() => askedAction.set(undefined)}
       onCancel={(event) => isBusy && event.preventDefault()}
     >
       <Form className="stack" onSubmit={submit}>
-        <h2 id={titleId}>{action.subject ? `${action.label}: ${action.subject}` : action.label}</h2>
-        {account && (
-          <p className="row">
-            <ModeBadge mode={account.mode} />
-            {account.account}
-            <span className="muted">{account.mode === "live" ? t("Real money") : t("No real money")}</span>
-            <GeneratedMark when={account.generated_prices} />
-          </p>
-        )}
-        {action.explain && <p>{action.explain}</p>}
+        <h2 id={titleId}>{titleOf(action)}</h2>
+        <Modes accounts={accounts} />
+        {action.explain && <p className="as-written">{action.explain}</p>}
         {Object.entries(action.questions ?? {}).map(([name, question]) => (
           <QuestionField
             key={name}
@@ -125,7 +140,14 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
             {foreseen?.text ?? t("Working out what this would do…")}
           </p>
         )}
-        {error && <Notice tone="danger">{error.message}</Notice>}
+        {error && (
+          <Notice tone="danger">
+            <p className="as-written">{error.message}</p>
+            {failure && action.addsUp && isUnsettled(failure) && (
+              <p>{t("This button will not send it twice. Go back and check the position before you send it anew.")}</p>
+            )}
+          </Notice>
+        )}
         <div className="row end">
           <Button disabled={isBusy} onClick={() => dialog.current?.close()}>
             {t("Back")}

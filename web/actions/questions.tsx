@@ -1,4 +1,5 @@
-import type { ChangeEvent, ReactElement } from "react";
+import { type ChangeEvent, type ReactElement, useState } from "react";
+import { asApiError } from "../api/client.ts";
 import { Checkbox, Labelled, pairOf, Select, TextArea, TextInput } from "../ui/inputs.tsx";
 import { CHECKED, type Question } from "./action.ts";
 
@@ -14,6 +15,15 @@ export function isAnswered(questions: Record<string, Question> = {}, answers: Re
   );
 }
 
+/** A file holds an object or a list of them. */
+async function objectsIn(file: File): Promise<unknown[]> {
+  try {
+    return [JSON.parse(await file.text())].flat();
+  } catch (cause) {
+    throw new Error(`${file.name}: ${asApiError(cause).message}`);
+  }
+}
+
 interface QuestionProps {
   question: Question;
   value: string;
@@ -23,11 +33,18 @@ interface QuestionProps {
 export function QuestionField({ question, value, onChange }: QuestionProps): ReactElement {
   const { label, hint, kind, choices, suggestions, optional } = question;
   const common = { value, onChange, required: !optional };
+  const [error, setError] = useState<string>();
 
-  /** Each file holds an object or a list of them; the answer is one list. */
+  /** The answer is one JSON list. A file that cannot be read keeps the form from being sent. */
   async function readFiles({ target }: ChangeEvent<HTMLInputElement>): Promise<void> {
-    const texts = await Promise.all([...(target.files ?? [])].map((file) => file.text()));
-    onChange(texts.length > 0 ? `[${texts.join(",")}]` : "");
+    try {
+      const lists = await Promise.all([...(target.files ?? [])].map(objectsIn));
+      onChange(JSON.stringify(lists.flat()));
+      target.setCustomValidity("");
+    } catch (cause) {
+      target.setCustomValidity(asApiError(cause).message);
+    }
+    setError(target.validity.customError ? target.validationMessage : undefined);
   }
 
   function control(): ReactElement<object> {
@@ -40,7 +57,7 @@ export function QuestionField({ question, value, onChange }: QuestionProps): Rea
   }
 
   return (
-    <Labelled label={label} hint={hint} className={kind === "check" ? "boxed" : ""}>
+    <Labelled label={label} hint={hint} error={error} className={kind === "check" ? "boxed" : ""}>
       {control()}
     </Labelled>
   );

@@ -3,7 +3,7 @@ import { money } from "../text/format.ts";
 import { t } from "../text/language.ts";
 import { type Action, action, CHECKED, type Question } from "./action.ts";
 
-export type BotName = Pick<Bot, "account" | "strategy" | "symbol">;
+type BotName = Pick<Bot, "account" | "strategy" | "symbol">;
 
 function pausing(): { explain: string; questions: { entries: Question } } {
   return {
@@ -48,6 +48,7 @@ export const pauseAll = (): Action =>
     operation: "pause_all_bots",
     label: t("Pause all"),
     icon: "pause",
+    onEveryAccount: true,
     ...pausing(),
     input: ({ entries }) => ({ cancel_entries: entries === CHECKED }),
     done: t("Paused"),
@@ -58,6 +59,7 @@ export const playAll = (): Action =>
     operation: "play_all_bots",
     label: t("Play all"),
     icon: "play",
+    onEveryAccount: true,
     explain: t("Every paused bot, on every account, decides and places orders at once."),
     input: () => ({}),
   });
@@ -91,6 +93,7 @@ export const marketOrder = (account: string, symbols: string[]): Action =>
   action({
     operation: "market_order",
     label: t("Market order"),
+    addsUp: true,
     account,
     explain: t("Fills at the market price. A running bot then manages the position; a paused one does not."),
     questions: {
@@ -133,7 +136,7 @@ const cancelling = (): Pick<Action, "label" | "explain" | "danger"> => ({
 });
 
 export const cancelAllOrders = (): Action =>
-  action({ operation: "cancel_all_orders", ...cancelling(), input: () => ({}) });
+  action({ operation: "cancel_all_orders", onEveryAccount: true, ...cancelling(), input: () => ({}) });
 
 export function accountTrading({ account, open_notional }: Balance): Action[] {
   const explain = t(
@@ -147,6 +150,7 @@ export function accountTrading({ account, open_notional }: Balance): Action[] {
     action({
       operation: "reduce_positions",
       label: t("Reduce positions"),
+      addsUp: true,
       ...common,
       questions: { share: { label: t("Share to close, %"), kind: "number", initial: "50" } },
       input: ({ share }) => ({ account, percent: Number(share) }),

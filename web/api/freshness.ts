@@ -29,7 +29,6 @@ const RULES: [Freshness, Name[]][] = [
     [
       "list_strategies",
       "get_strategy",
-      "list_accounts",
       "get_account",
       "get_config",
       "get_tester_config",

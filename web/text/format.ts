@@ -82,6 +82,13 @@ export function shortParameter(name: string, all: readonly string[]): string {
   return all.some((other) => other !== name && ending(other) === ending(name)) ? name : ending(name);
 }
 
+const FEW = 4;
+
+/** `a, b, c, d +3`. */
+export function firstFew(names: readonly string[]): string {
+  return names.slice(0, FEW).join(", ") + (names.length > FEW ? ` +${names.length - FEW}` : "");
+}
+
 /** In English a comma may group thousands, so only the other languages read it as the decimal sign. */
 export function readNumber(text: string): number | undefined {
   const plain = (language.get() === "en" ? text : text.replace(",", ".")).trim();

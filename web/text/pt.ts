@@ -513,6 +513,8 @@ export const pt = {
     "O texto está selecionado. Copie-o pelo teclado ou pelo menu.",
   "The token stops working at once, and its pending approvals end. Bots keep running.":
     "O token para de valer na hora, e as suas aprovações pendentes terminam. Os bots continuam.",
+  "The waiting runs are dropped. The one under way goes on.":
+    "As execuções em espera são descartadas. A que está em andamento continua.",
   "The worst week began on {date}": "A pior semana começou em {date}",
   "There are no results yet.": "Ainda não há resultados.",
   "There is no account yet. A paper one needs no keys and no money.":
@@ -527,6 +529,8 @@ export const pt = {
     "Valem para toda ordem que aumenta o risco, seja de quem for. Abra uma conta para mudá-los.",
   "Thin the balance history": "Compactar o histórico de saldo",
   "This bot": "Este bot",
+  "This button will not send it twice. Go back and check the position before you send it anew.":
+    "Este botão não envia duas vezes. Volte e confira a posição antes de enviar de novo.",
   "This folder has no settings. Make one, or import files.":
     "Esta pasta não tem configurações. Crie uma, ou importe arquivos.",
   "This machine": "Esta máquina",
@@ -558,6 +562,7 @@ export const pt = {
   Unmanaged: "Sem gestão",
   "Unsaved changes: {count}": "Alterações não salvas: {count}",
   "Update burrow": "Atualizar o burrow",
+  "Updated. Reload this page once burrow is back.": "Atualizado. Recarregue esta página quando o burrow voltar.",
   "Uploads these results and their settings to publish_url. It cannot be taken back.":
     "Envia estes resultados e as suas configurações para publish_url. Não dá para desfazer.",
   Uptime: "Tempo no ar",

@@ -513,6 +513,7 @@ export const ru: Dictionary = {
     "Текст выделен. Скопируйте его с клавиатуры или через меню.",
   "The token stops working at once, and its pending approvals end. Bots keep running.":
     "Токен сразу перестанет действовать, а его запросы на одобрение отменятся. Боты продолжат работать.",
+  "The waiting runs are dropped. The one under way goes on.": "Ожидающие запуски отменяются. Текущий продолжается.",
   "The worst week began on {date}": "Худшая неделя началась {date}",
   "There are no results yet.": "Результатов пока нет.",
   "There is no account yet. A paper one needs no keys and no money.":
@@ -527,6 +528,8 @@ export const ru: Dictionary = {
     "Действуют на любой ордер, который добавляет риск, кто бы его ни отправил. Чтобы изменить их, откройте счёт.",
   "Thin the balance history": "Проредить историю баланса",
   "This bot": "Этот бот",
+  "This button will not send it twice. Go back and check the position before you send it anew.":
+    "Эта кнопка не отправит запрос дважды. Вернитесь и проверьте позицию, прежде чем отправлять заново.",
   "This folder has no settings. Make one, or import files.":
     "В этой папке нет настроек. Создайте настройку или импортируйте файлы.",
   "This machine": "Эта машина",
@@ -558,6 +561,7 @@ export const ru: Dictionary = {
   Unmanaged: "Без управления",
   "Unsaved changes: {count}": "Несохранённых изменений: {count}",
   "Update burrow": "Обновить burrow",
+  "Updated. Reload this page once burrow is back.": "Обновлено. Перезагрузите страницу, когда burrow снова запустится.",
   "Uploads these results and their settings to publish_url. It cannot be taken back.":
     "Отправляет эти результаты и их настройки на publish_url. Отменить это нельзя.",
   Uptime: "Время работы",

@@ -144,13 +144,15 @@ export function Segments<Value extends string>({
   );
 }
 
+const SETTLING_MS = 300;
+
 /** A value once it has stopped changing, so that typing does not ask the server at every key. */
-export function useSettled(text: string, waitMs = 300): string {
+export function useSettled(text: string): string {
   const [settled, setSettled] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), waitMs);
+    const timer = setTimeout(() => setSettled(text), SETTLING_MS);
     return () => clearTimeout(timer);
-  }, [text, waitMs]);
+  }, [text]);
   return settled;
 }
 

@@ -9,6 +9,9 @@ export function Badge({ tone = "plain", children }: { tone?: Tone; children: Rea
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
+/** The riskiest first. */
+export const MODE_ORDER: Mode[] = ["live", "testnet", "paper"];
+
 const MODES: Record<Mode, Phrase> = { live: "Live", testnet: "Testnet", paper: "Paper" };
 
 /** Each mode has its own colour and its own outline, so that it can be told without colour too. */
@@ -27,6 +30,8 @@ const STATES: Record<Bot["state"], [Tone, Phrase]> = {
   paused: ["plain", "Paused"],
   stopped: ["danger", "Stopped"],
 };
+
+export const isAlarming = (bot: Bot): boolean => bot.unmanaged || bot.out_of_sync || bot.state === "stopped";
 
 export function BotStatus({ bot }: { bot: Bot }): ReactElement {
   if (bot.unmanaged) return <Badge tone="danger">{t("Unmanaged")}</Badge>;

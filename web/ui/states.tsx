@@ -54,10 +54,10 @@ export function Empty({ text, children }: { text: string; children?: ReactNode }
   );
 }
 
-export function Loading({ text = t("Loading…") }: { text?: string }): ReactElement {
+export function Loading(): ReactElement {
   return (
     <p className="empty loading" role="status">
-      {text}
+      {t("Loading…")}
     </p>
   );
 }

@@ -10,7 +10,7 @@ import { dateTime, exact, money, NOTHING, signedPercent } from "../../text/forma
 import { t } from "../../text/language.ts";
 import { Icon } from "../../ui/icon.tsx";
 import { Card, Figures, Page } from "../../ui/layout.tsx";
-import { BotStatus, GeneratedMark, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
+import { BotStatus, GeneratedMark, isAlarming, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
 import { Fills, Orders } from "../trading/tables.tsx";
 import { botHref } from "./address.ts";
@@ -73,11 +73,10 @@ function BotActions({ bot }: { bot: BotState }): ReactElement {
 
 function BotDetails({ bot }: { bot: BotState }): ReactElement {
   const { account, strategy, symbol, position } = bot;
-  const isAlarming = bot.unmanaged || bot.out_of_sync || bot.state === "stopped";
   return (
     <>
-      {(isAlarming || ["exits_only", "paused"].includes(bot.state)) && (
-        <Notice tone={isAlarming ? "danger" : bot.state === "paused" ? "info" : "warning"} title={bot.status_text}>
+      {(isAlarming(bot) || ["exits_only", "paused"].includes(bot.state)) && (
+        <Notice tone={isAlarming(bot) ? "danger" : bot.state === "paused" ? "info" : "warning"} title={bot.status_text}>
           {bot.unmanaged && t("Nothing looks after its position or orders. Play it, or close them.")}
           {!bot.unmanaged && bot.state === "paused" && t("It places no orders until you play it.")}{" "}
           {bot.out_of_sync && t("What is shown may differ from the exchange. Check the connection and the keys.")}

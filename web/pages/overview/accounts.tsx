@@ -7,10 +7,9 @@ import { money, NOTHING, signedPercent } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Segments } from "../../ui/inputs.tsx";
 import { Card } from "../../ui/layout.tsx";
-import { GeneratedMark, ModeBadge, Signed } from "../../ui/marks.tsx";
+import { GeneratedMark, MODE_ORDER, ModeBadge, Signed } from "../../ui/marks.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 
-const MODE_ORDER = ["live", "testnet", "paper"];
 const DAY_SECONDS = 86_400;
 const RANGE_DAYS = { day: 1, week: 7, month: 30, all: Number.POSITIVE_INFINITY };
 

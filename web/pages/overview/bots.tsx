@@ -8,12 +8,10 @@ import { exact, money, NOTHING } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { SearchInput, Segments } from "../../ui/inputs.tsx";
 import { Card, TwoLines } from "../../ui/layout.tsx";
-import { BotStatus, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
+import { BotStatus, isAlarming, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
 import { botHref } from "../bot/address.ts";
-
-const isAlarming = (bot: Bot): boolean => bot.unmanaged || bot.out_of_sync || bot.state === "stopped";
 
 const FILTERS = {
   all: () => true,

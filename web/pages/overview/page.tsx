@@ -2,11 +2,11 @@ import type { ReactElement } from "react";
 import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
 import { cancelAllOrders, pauseAll, playAll } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
-import { Link } from "../../app/router.tsx";
 import { t } from "../../text/language.ts";
-import { Card, Page } from "../../ui/layout.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { Page } from "../../ui/layout.tsx";
+import { Loaded } from "../../ui/states.tsx";
 import { PendingApprovals } from "../access/approvals.tsx";
+import { NoAccount } from "../accounts/no-account.tsx";
 import { Accounts } from "./accounts.tsx";
 import { Activity, RecentErrors } from "./activity.tsx";
 import { Alarms } from "./alarms.tsx";
@@ -26,21 +26,7 @@ export function OverviewPage(): ReactElement {
     >
       <Alarms />
       <PendingApprovals />
-      <Loaded query={balances}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Accounts balances={rows} />
-          ) : (
-            <Card>
-              <Empty text={t("There is no account yet. A paper one needs no keys and no money.")}>
-                <Link className="button primary" to="/accounts/edit">
-                  {t("New account")}
-                </Link>
-              </Empty>
-            </Card>
-          )
-        }
-      </Loaded>
+      <Loaded query={balances}>{(rows) => (rows.length > 0 ? <Accounts balances={rows} /> : <NoAccount />)}</Loaded>
       <Bots />
       <div className="columns">
         <Activity />

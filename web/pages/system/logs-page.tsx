@@ -38,7 +38,7 @@ function LogFile(): ReactElement {
           />
           <SearchInput label={t("Filter")} value={search} onChange={setSearch} />
           {filename && (
-            <a className="button" href={urlOf("read_log_file", { filename, download: true })}>
+            <a className="button" href={urlOf("read_log_file", { filename, download: true })} download>
               <Icon name="download" />
               {t("Download")}
             </a>

@@ -82,12 +82,15 @@ export default function StatusPage(): ReactElement {
         operation: "update_program",
         label: t("Update burrow"),
         explain: t("Without a supervisor, burrow stays stopped afterwards."),
+        done: t("Updated. Reload this page once burrow is back."),
+        details: ({ output }) => output.split("\n").filter(Boolean),
         ...stopping,
       }),
     action({
       operation: "shutdown_program",
       label: t("Stop burrow"),
       explain: t("It cannot be started again from this page."),
+      details: ({ message }) => [message],
       ...stopping,
     }),
   ];

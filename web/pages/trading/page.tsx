@@ -3,14 +3,15 @@ import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
 import { accountTrading, closeByOrder, closePosition, marketOrder } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Balance } from "../../api/types.ts";
-import { Link, useParameter } from "../../app/router.tsx";
+import { useParameter } from "../../app/router.tsx";
 import { exact, money } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Select } from "../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
 import { GeneratedMark, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
-import { Empty, Loaded, Notice } from "../../ui/states.tsx";
+import { Loaded, Notice } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
+import { NoAccount } from "../accounts/no-account.tsx";
 import { Fills, Orders, placeColumn } from "./tables.tsx";
 
 export default function TradingPage(): ReactElement {
@@ -30,11 +31,7 @@ export default function TradingPage(): ReactElement {
           );
         return (
           <Page title={t("Positions")}>
-            <Empty text={t("There is no account yet. A paper one needs no keys and no money.")}>
-              <Link className="button primary" to="/accounts/edit">
-                {t("New account")}
-              </Link>
-            </Empty>
+            <NoAccount />
           </Page>
         );
       }}

@@ -1,7 +1,6 @@
 import { type Action, action } from "../../../actions/action.ts";
 import type { JsonObject, Output } from "../../../api/types.ts";
 import { href, navigate } from "../../../app/router.tsx";
-import { splitList } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 
 export type Root = Output<"list_tester_files">["root"];
@@ -63,5 +62,13 @@ export const publish = (path: string, files: string[]): Action =>
       contact: { label: t("Contact"), optional: true },
       comment: { label: t("Comment"), kind: "long", optional: true },
     },
-    input: ({ names, contact, comment }) => ({ path, files: splitList(names), agree: true, contact, comment }),
+    input: ({ names, contact, comment }) => ({
+      path,
+      // By line alone, since a file's name may hold a comma.
+      files: names.split("\n").flatMap((name) => name.trim() || []),
+      agree: true,
+      contact,
+      comment,
+    }),
+    done: t("Sent"),
   });

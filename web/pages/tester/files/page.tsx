@@ -88,7 +88,7 @@ function columnsOf(root: Root, folder: string): Column<Item>[] {
     return (
       <>
         {!item.is_dir && (
-          <a className="button quiet square" href={download(item)} aria-label={label} title={label}>
+          <a className="button quiet square" href={download(item)} download aria-label={label} title={label}>
             <Icon name="download" />
           </a>
         )}

@@ -3,7 +3,7 @@ import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
 import { href, Link, useAddress } from "../../../app/router.tsx";
 import { LineChart } from "../../../charts/line-chart.tsx";
-import { fullDate, signedPercent } from "../../../text/format.ts";
+import { firstFew, fullDate, signedPercent } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Card, Page, TwoLines } from "../../../ui/layout.tsx";
 import { Badge, GeneratedMark, Signed } from "../../../ui/marks.tsx";
@@ -21,7 +21,7 @@ function columns(): Column<Run>[] {
       kind: "text",
       cell: ({ report, label, summary }) => (
         <TwoLines
-          under={`${summary.symbols.slice(0, 4).join(", ")} · ${fullDate(summary.start.slice(0, 10))} – ${fullDate(summary.end.slice(0, 10))}`}
+          under={`${firstFew(summary.symbols)} · ${fullDate(summary.start.slice(0, 10))} – ${fullDate(summary.end.slice(0, 10))}`}
         >
           <Link className="name" to={href("/tester/results/report", { path: report })}>
             {label}

@@ -10,7 +10,7 @@ import { Card, Page } from "../../../ui/layout.tsx";
 import { GeneratedMark, Meter } from "../../../ui/marks.tsx";
 import { Empty, Loaded, Warnings } from "../../../ui/states.tsx";
 import { sendReport } from "../files/actions.ts";
-import { stopRun } from "../run/progress.tsx";
+import { stopRun } from "../run/stop.ts";
 import { RunStatus } from "../run-status.tsx";
 import { isReportOfOneRun } from "./kinds.ts";
 import { MoveButton } from "./move-button.tsx";

@@ -2,14 +2,14 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { ActionButton } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
 import { href, Link, useParameter } from "../../../app/router.tsx";
-import { dateMinute, percent, signedPercent, whole } from "../../../text/format.ts";
+import { dateMinute, firstFew, percent, signedPercent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Card, TwoLines } from "../../../ui/layout.tsx";
 import { GeneratedMark, Signed } from "../../../ui/marks.tsx";
 import { Loaded, Warnings } from "../../../ui/states.tsx";
 import { Table } from "../../../ui/table.tsx";
 import { NoResults, ResultsPage } from "../results-page.tsx";
-import { stopRun } from "../run/progress.tsx";
+import { stopRun } from "../run/stop.ts";
 import { RunStatus } from "../run-status.tsx";
 import { CompareButton } from "./compare-button.tsx";
 
@@ -145,7 +145,7 @@ function Latest(): ReactElement {
               ({ runId, strategies, period, timestamp, stats, generated_prices, report_path, report_json_path }) => ({
                 id: runId,
                 isGenerated: generated_prices,
-                name: strategies.slice(0, 4).join(", ") + (strategies.length > 4 ? ` +${strategies.length - 4}` : ""),
+                name: firstFew(strategies),
                 period,
                 note: (
                   <TwoLines under={dateMinute(timestamp)}>

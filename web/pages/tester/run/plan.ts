@@ -3,8 +3,8 @@ import { looseValue } from "../../../editor/paths.ts";
 import { readNumber, splitList } from "../../../text/format.ts";
 
 export type RunRequest = Input<"tester_estimate">;
-export type Sides = NonNullable<RunRequest["sides"]>;
-export type RunKind = "mining" | "single" | "variants" | "stress";
+type Sides = NonNullable<RunRequest["sides"]>;
+type RunKind = "mining" | "single" | "variants" | "stress";
 
 /** A mined parameter: a range, or a list when `values` is there. */
 export interface Axis {
@@ -101,8 +101,8 @@ export function configOf(plan: Plan): JsonObject {
 
 export function overridesOf(changes: Change[]): RunRequest["overrides"] {
   return changes.map(({ match, how, path, value }) => {
-    // A cap that is no number goes as -1, which the server refuses; left out, it would cap nothing.
     if (how === "exclude") return { match, exclude: true };
+    // A cap that is no number goes as -1, which the server refuses; left out, it would cap nothing.
     return how === "cap_pct"
       ? { match, cap_pct: readNumber(value) ?? -1 }
       : { match, [how]: { [path]: readNumber(value) ?? looseValue(value) } };

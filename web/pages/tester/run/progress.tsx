@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import { type Action, action } from "../../../actions/action.ts";
+import { action } from "../../../actions/action.ts";
 import { ActionButton } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
-import type { Input, Output } from "../../../api/types.ts";
+import type { Output } from "../../../api/types.ts";
 import { href, Link } from "../../../app/router.tsx";
 import { duration, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
@@ -11,18 +11,9 @@ import { Meter } from "../../../ui/marks.tsx";
 import { Empty, Loaded, Warnings } from "../../../ui/states.tsx";
 import { isReportOfOneRun } from "../reports/kinds.ts";
 import { RunStatus } from "../run-status.tsx";
+import { clearQueue, stopRun } from "./stop.ts";
 
 type Status = Output<"tester_status">;
-
-export const stopRun = (what: Input<"tester_stop">): Action =>
-  action({
-    operation: "tester_stop",
-    label: what.clear_queue ? t("Clear the queue") : t("Stop"),
-    icon: "stop",
-    danger: true,
-    explain: t("Finished runs keep their results; the rest are dropped."),
-    input: () => what,
-  });
 
 function FullRun({ run }: { run: Status["run"] }): ReactElement {
   const pages = run.result_files.filter((file) => file.endsWith(".html") && run.report_folders.length === 1);
@@ -63,7 +54,7 @@ function FullRun({ run }: { run: Status["run"] }): ReactElement {
 function Queue({ status: { queue, batches, wizard_run_ids } }: { status: Status }): ReactElement | null {
   if (queue.length + batches.length + wizard_run_ids.length === 0) return null;
   return (
-    <Card title={t("Queue")} actions={queue.length > 1 && <ActionButton action={stopRun({ clear_queue: true })} />}>
+    <Card title={t("Queue")} actions={queue.length > 1 && <ActionButton action={clearQueue()} />}>
       {queue.map(({ queue_id, position, message }) => (
         <div key={queue_id} className="spread">
           <span className="as-written">

@@ -2,6 +2,7 @@ import { type Action, action, type Question } from "../../../actions/action.ts";
 import { draftQuestions } from "../../../actions/strategies.ts";
 import type { Input } from "../../../api/types.ts";
 import { href, navigate } from "../../../app/router.tsx";
+import { firstFew } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import type { Choice } from "../../../ui/inputs.tsx";
 import { toast } from "../../../ui/toasts.tsx";
@@ -73,20 +74,16 @@ export const deleteSetting = (folder: string, name: string): Action =>
 export const deleteSettings = (folder: string, names: string[]): Action =>
   action({
     operation: "delete_tester_settings_matching",
-    subject: summaryOf(names),
+    subject: firstFew(names),
     ...deleting(),
     input: () => ({ folder, names }),
   });
-
-function summaryOf(names: string[]): string {
-  return names.slice(0, 5).join(", ") + (names.length > 5 ? ` +${names.length - 5}` : "");
-}
 
 export const copyToFolder = (from: string, names: string[], folders: Choice[]): Action =>
   action({
     operation: "copy_tester_settings_to_folder",
     label: t("Copy to a folder"),
-    subject: summaryOf(names),
+    subject: firstFew(names),
     questions: { to: { label: t("Folder"), choices: folders }, conflict: onConflict() },
     input: ({ to, conflict }) => ({ from, to, names, on_conflict: conflict as OnConflict }),
     after: tellSkipped,
@@ -109,7 +106,7 @@ export function folderActions(folder: string, isDefault: boolean): (Action | fal
       questions: { files: { label: t("Settings files"), kind: "json-files" }, conflict: onConflict() },
       input: ({ files, conflict }) => ({
         folder,
-        settings: JSON.parse(files).flat(),
+        settings: JSON.parse(files),
         on_conflict: conflict as OnConflict,
       }),
       after: tellSkipped,

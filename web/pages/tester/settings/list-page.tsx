@@ -7,7 +7,7 @@ import { href, Link } from "../../../app/router.tsx";
 import { useStrategyCodes } from "../../../editor/strategy-codes.ts";
 import { t } from "../../../text/language.ts";
 import { Icon } from "../../../ui/icon.tsx";
-import { SearchInput } from "../../../ui/inputs.tsx";
+import { pairOf, SearchInput } from "../../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../../ui/layout.tsx";
 import { Badge, GeneratedMark } from "../../../ui/marks.tsx";
 import { Loaded, Warnings } from "../../../ui/states.tsx";
@@ -55,6 +55,7 @@ function Settings({ path, folders }: { path: string; folders: SettingsFolder["ch
     [one.name, one.strategy, one.owner, one.symbols, one.tags].join(" ").toLowerCase().includes(search.toLowerCase()),
   );
   const names = rows.map(({ name }) => name).filter((name) => ticked.includes(name));
+  const others = folders.filter((folder) => pairOf(folder)[0] !== path);
 
   const columns: Column<Setting>[] = [
     {
@@ -120,7 +121,7 @@ function Settings({ path, folders }: { path: string; folders: SettingsFolder["ch
               <SearchInput label={t("Filter")} value={search} onChange={setSearch} />
               {names.length > 0 && (
                 <>
-                  <ActionButton action={copyToFolder(path, names, folders)} />
+                  {others.length > 0 && <ActionButton action={copyToFolder(path, names, others)} />}
                   <ActionButton action={deleteSettings(path, names)} />
                 </>
               )}
