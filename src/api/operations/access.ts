@@ -5,11 +5,11 @@ import { limitsView } from "../../live/views.ts";
 import { AppError } from "../../platform/errors.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { operation } from "../operation.ts";
+import { success, warnings } from "./common-schemas.ts";
 
 const ENDED_APPROVALS_LISTED = 50;
 const MAX_WAIT_SECONDS = 240;
 
-const success = z.literal(true);
 const scope = z.enum(SCOPES);
 const approvalId = z.string().describe("From the reply that said pending");
 
@@ -214,7 +214,7 @@ const createToken = operation({
     expires_utc: z.string().optional().describe("Default: never"),
     approval: z.boolean().default(false).describe("Its destructive trade and owner calls wait for the owner"),
   }),
-  output: z.object({ success, name: z.string(), token: z.string(), warnings: z.array(z.string()).nullable() }),
+  output: z.object({ success, name: z.string(), token: z.string(), warnings }),
   handler({ expires_utc, ...request }, { access }) {
     const expiresMs = expires_utc ? parseUtcTime(expires_utc, "expires_utc") : undefined;
     const { token, warnings } = access.createToken({ ...request, expiresMs });

@@ -6,11 +6,9 @@ import { balancePoint, POINT_BYTES, type Wallet } from "../../live/admin/balance
 import { previewAccountDelete, previewAccountSave } from "../../live/admin/previews.ts";
 import { accountSchema, maskAccount, readAccount, warningsOrNull } from "../../settings/index.ts";
 import { type Context, operation } from "../operation.ts";
+import { account, expected_version, success, warnings } from "./common-schemas.ts";
 
-const account = z.string().min(1).describe("The account's name");
 const byName = { input: z.object({ account }), aliases: { account: "name" } };
-const success = z.literal(true);
-const warnings = z.array(z.string()).nullable();
 
 const isScoped = (caller: Caller): boolean => caller.credential === "token";
 
@@ -71,7 +69,7 @@ const save = operation({
       .record(z.string(), z.unknown())
       .describe("name, exchange, mode, api_key, api_secret, api_passphrase, and the rest as get_account gives it"),
     old_name: z.string().min(1).optional().describe("The present name, to rename; its strategies follow"),
-    expected_version: z.string().optional().describe("For editors: refuse if the file has changed since this version"),
+    expected_version,
   }),
   body: "settings",
   output: z.object({ success, name: z.string(), applied: z.number().describe("Bots that got new keys"), warnings }),

@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { sendChart, sendPosition } from "../../live/admin/bot-messages.ts";
 import { operation } from "../operation.ts";
+import { account, strategy, success } from "./common-schemas.ts";
 
 const common = {
   effect: "write",
   scope: "trade",
   input: z.object({
-    account: z.string().min(1).describe("The account's name"),
-    strategy: z.string().min(1).describe("The strategy's name"),
+    account,
+    strategy,
     symbol: z.string().optional().describe("The pair; default: the first"),
   }),
-  output: z.object({ success: z.literal(true) }),
+  output: z.object({ success }),
 } as const;
 
 const sendChartToTelegram = operation({

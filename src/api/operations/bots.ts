@@ -5,7 +5,8 @@ import { type BotView, balanceView, barView, botStateView, botView, fillView } f
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import { type Context, operation } from "../operation.ts";
-import { account, strategiesAmong, strategy, success, symbol, visible, warnings } from "./live-arguments.ts";
+import { account, strategy, success, symbol, warnings } from "./common-schemas.ts";
+import { visible } from "./visible.ts";
 
 const cancel_entries = z.boolean().optional().describe("Also withdraw whatever could add risk; exits and stops stay");
 const UNMANAGED =
@@ -15,6 +16,11 @@ const UNMANAGED =
 /** A token that needs approval may pause without it, so its pause must never leave entries unmanaged. */
 function pauseOptions({ caller }: Context, cancelEntries = false): { by: string; cancelEntries: boolean } {
   return { by: caller.name, cancelEntries: cancelEntries || caller.needsApproval };
+}
+
+/** One bot for each strategy among them. */
+function strategiesAmong(bots: readonly BotView[]): BotView[] {
+  return [...new Map(bots.map((bot) => [`${bot.account}/${bot.strategy}`, bot])).values()];
 }
 
 /** The bots that playing would start. One whose pair is taken has no bot to start. */

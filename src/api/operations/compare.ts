@@ -7,7 +7,7 @@ import { requireFreeDisk } from "../../platform/disk.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import { operation } from "../operation.ts";
-import { account, strategy, success, symbol, warnings } from "./live-arguments.ts";
+import { account, strategy, success, symbol, warnings } from "./common-schemas.ts";
 
 const compareLiveToTester = operation({
   name: "compare_live_to_tester",

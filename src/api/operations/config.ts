@@ -7,11 +7,11 @@ import { describeStrategy, strategyDescription } from "../../settings/describe/s
 import { programSchema, warningsOrNull } from "../../settings/index.ts";
 import { SECTION_CODES } from "../../settings/schema/sections.ts";
 import { type Context, operation } from "../operation.ts";
+import { expected_version, success, warnings } from "./common-schemas.ts";
 
 /** With these a token could have login codes, approvals or reports sent to itself, or open the port to others. */
 const OWNERS_KEYS = ["auth_telegram", "telegram.id_chat", "host", "port", "publish_url"];
 
-const success = z.literal(true);
 const lang = z.enum(LANGUAGES).default("en").describe("The hints' language");
 
 function checkedChanges(config: unknown, { settings, caller }: Context): { path: string; text: string }[] {
@@ -44,10 +44,10 @@ const updateConfig = operation({
   scope: "owner",
   input: z.object({
     config: z.record(z.string(), z.unknown()).describe('The keys to change, like {"chart":{"count":100}}'),
-    expected_version: z.string().optional().describe("For editors: refuse if the file has changed since this version"),
+    expected_version,
   }),
   body: "config",
-  output: z.object({ success, warnings: z.array(z.string()).nullable() }),
+  output: z.object({ success, warnings }),
   preview({ config }, context) {
     const changes = checkedChanges(config, context).map(({ text }) => text);
     return { text: `Change the program's settings: ${changes.join("; ") || "nothing differs"}`, basis: changes };

@@ -7,10 +7,15 @@ import { configOperations } from "./config.ts";
 import { logsOperations } from "./logs.ts";
 import { strategiesOperations } from "./strategies.ts";
 import { systemOperations } from "./system.ts";
+import { testerAnalysisOperations } from "./tester-analysis.ts";
+import { testerConfigOperations } from "./tester-config.ts";
 import { testerDataOperations } from "./tester-data.ts";
-import { testerResultsOperations } from "./tester-results.ts";
+import { testerFileOperations } from "./tester-files.ts";
+import { testerFolderOperations } from "./tester-folders.ts";
+import { testerReportOperations } from "./tester-reports.ts";
 import { testerRunsOperations } from "./tester-runs.ts";
 import { testerSettingsOperations } from "./tester-settings.ts";
+import { testerSettingsBulkOperations } from "./tester-settings-bulk.ts";
 import { tradingOperations } from "./trading.ts";
 import { webhookOperations } from "./webhooks.ts";
 
@@ -22,6 +27,16 @@ export const toolsets = {
   bots: [...botsOperations, ...botMessageOperations, ...compareOperations],
   trading: tradingOperations,
   system: [...systemOperations, ...logsOperations],
-  tester: [...testerSettingsOperations, ...testerDataOperations, ...testerRunsOperations, ...testerResultsOperations],
+  tester: [
+    ...testerConfigOperations,
+    ...testerSettingsOperations,
+    ...testerSettingsBulkOperations,
+    ...testerFolderOperations,
+    ...testerDataOperations,
+    ...testerRunsOperations,
+    ...testerFileOperations,
+    ...testerReportOperations,
+    ...testerAnalysisOperations,
+  ],
   access: accessOperations,
 } as const;

@@ -19,11 +19,8 @@ import {
   warningsOrNull,
 } from "../../settings/index.ts";
 import { type Context, operation } from "../operation.ts";
+import { account, expected_version, strategy, success, warnings } from "./common-schemas.ts";
 
-const strategy = z.string().min(1).describe("The strategy's name");
-const account = z.string().min(1).describe("The account's name");
-const success = z.literal(true);
-const warnings = z.array(z.string()).nullable();
 const NEW = { mustBeNew: true };
 
 const shortForm = z.object({
@@ -119,7 +116,7 @@ const save = operation({
   input: z.object({
     settings: z.record(z.string(), z.unknown()).describe("Whole settings, from draft_strategy or get_strategy"),
     old_name: z.string().min(1).optional().describe("The present name, to rename"),
-    expected_version: z.string().optional().describe("For editors: refuse if the file has changed since this version"),
+    expected_version,
   }),
   body: "settings",
   output: z.object({ success, name: z.string(), created: z.boolean(), warnings }),

@@ -7,8 +7,9 @@ import { VERSION } from "../../platform/package.ts";
 import { machineStatus, readMachineStatus } from "../../platform/system.ts";
 import { runUpdate } from "../../platform/update.ts";
 import { type Context, operation } from "../operation.ts";
+import { success } from "./common-schemas.ts";
 
-const stopping = z.object({ success: z.literal(true), message: z.string() });
+const stopping = z.object({ success, message: z.string() });
 
 function describeStop(context: Context): string {
   const playing = context.fleet.bots().filter((bot) => bot.is_runing).length;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { testerConfigSchema, warningsOrNull } from "../../settings/index.ts";
 import { operation } from "../operation.ts";
+import { expected_version, success, warnings } from "./common-schemas.ts";
 
 const getConfig = operation({
   name: "get_tester_config",
@@ -24,10 +25,10 @@ const saveConfig = operation({
   scope: "research",
   input: z.object({
     config: z.record(z.string(), z.unknown()).describe("The keys to change"),
-    expected_version: z.string().optional().describe("For editors: refuse if the file has changed since this version"),
+    expected_version,
   }),
   body: "config",
-  output: z.object({ success: z.literal(true), warnings: z.array(z.string()).nullable() }),
+  output: z.object({ success, warnings }),
   handler({ config, expected_version }, { settings }) {
     const { warnings } = settings.testerConfig.update(config, { expectedVersion: expected_version });
     return { success: true as const, warnings: warningsOrNull(warnings) };

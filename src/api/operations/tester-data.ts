@@ -7,6 +7,7 @@ import { AppError } from "../../platform/errors.ts";
 import { buildGrid, dateToMinute, exchangeOf, minedPairs, readDate, symbolsOf } from "../../settings/index.ts";
 import { operation } from "../operation.ts";
 import type { Services } from "../services.ts";
+import { success } from "./common-schemas.ts";
 
 const MAX_SYMBOLS = 2000;
 const exchange = z.string().describe("An id from tester_exchanges, such as binance");
@@ -110,7 +111,7 @@ export const testerDataOperations = [
     effect: "write",
     scope: "research",
     input: downloadInput,
-    output: z.object({ success: z.literal(true), pairs: z.number(), message: z.string() }),
+    output: z.object({ success, pairs: z.number(), message: z.string() }),
     handler(input, services) {
       const pairs = startDownload(input, services);
       return { success: true as const, pairs, message: "Download started. Follow it in tester_status" };

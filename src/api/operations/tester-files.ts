@@ -9,6 +9,7 @@ import { PUBLISHED_KINDS } from "../../tester/results/files/sharing.ts";
 import { ROOTS, type Root } from "../../tester/results/files/tester-files.ts";
 import { readTextPage } from "../../tester/results/files/text-page.ts";
 import { type Context, operation } from "../operation.ts";
+import { success } from "./common-schemas.ts";
 
 const FILES_PER_TOOL_PAGE = 150;
 /** Short of where a tool's text is cut, so that the line which says how to continue survives. */
@@ -17,7 +18,7 @@ const MAX_TOOL_CHARACTERS = 190_000;
 const root = z.enum(ROOTS).default("report").describe("report: results; data: candles; runs: snapshots ready to run");
 const path = z.string().min(1).describe("Relative to the root");
 const count = z.number().int().min(1);
-const done = z.object({ success: z.literal(true) });
+const done = z.object({ success });
 const json = z.record(z.string(), z.unknown());
 
 /** The tester is shared by all callers, but a live bot's comparison belongs to its account. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation } from "../operation.ts";
+import { success } from "./common-schemas.ts";
 
-const success = z.literal(true);
 const input = z.object({ folder: z.string().describe('A path like "research/sui"; "" is the top') });
 const asPath = { aliases: { folder: "path" }, restNames: { folder: "path" } };
 

@@ -13,10 +13,10 @@ import {
   wizardResultView,
 } from "../../tester/views.ts";
 import { operation } from "../operation.ts";
+import { success } from "./common-schemas.ts";
 
 const MAX_WIZARD_RESULTS = 200;
 
-const success = { success: z.literal(true) };
 const runRequest = runRequestSchema.shape;
 const wait_seconds = z
   .number()
@@ -30,7 +30,7 @@ const batchPage = {
   offset: z.int().min(0).optional().describe("Runs to skip"),
   limit: z.int().min(1).optional().describe("Most runs to list"),
 };
-const fullStart = fullStartView.extend(success);
+const fullStart = fullStartView.extend({ success });
 const FOLLOW = "Answers at once: poll tester_status until run.active is false and the queue is empty.";
 
 const testerStatus = operation({
@@ -61,7 +61,7 @@ const runSingle = operation({
   effect: "write",
   scope: "research",
   input: z.object({ ...runRequest, wait_seconds }),
-  output: z.union([singleRunView.extend(success), batchView.extend(startView.shape).extend(success)]),
+  output: z.union([singleRunView.extend({ success }), batchView.extend(startView.shape).extend({ success })]),
   async handler({ wait_seconds, ...request }, { tester, caller, signal, via }) {
     const started = await tester.startSingle({ ...request, accounts: caller.accounts });
     if ("runId" in started) {
@@ -103,7 +103,7 @@ const runBatch = operation({
     parallel: z.int().min(0).optional().describe("Runs at once, at most the cores; default max_parallel_runs"),
     ...batchPage,
   }),
-  output: batchView.extend(startView.shape).extend(success),
+  output: batchView.extend(startView.shape).extend({ success }),
   async handler({ wait_seconds, compact, offset, limit, ...request }, { tester, caller, signal, via }) {
     const { batchId, start } = await tester.startBatch({ ...request, accounts: caller.accounts });
     const batch = await tester.singleRuns.batch(batchId, wait_seconds, signal);
@@ -206,7 +206,7 @@ const stop = operation({
     clear_queue: z.boolean().optional().describe("The full runs that are waiting"),
   }),
   output: z.object({
-    ...success,
+    success,
     cancelled_runs: z.array(z.string()),
     full_run_stopping: z.boolean(),
     cleared_queue: z.number(),
@@ -234,7 +234,7 @@ const cancelQueued = operation({
   effect: "write",
   scope: "research",
   input: z.object({ queue_id: z.string().describe("From the start's reply or tester_status") }),
-  output: z.object(success),
+  output: z.object({ success }),
   handler({ queue_id }, { tester }) {
     tester.fullRuns.cancelQueued(queue_id);
     return { success: true as const };
@@ -264,7 +264,7 @@ const rowReport = operation({
     report_folder: z.string().describe("The folder that holds the row"),
     run_tag: z.string().describe("The row's RunTag, like run_005_of_120"),
   }),
-  output: singleRunView.pick({ report_path: true, report_json_path: true, warnings: true }).extend(success),
+  output: singleRunView.pick({ report_path: true, report_json_path: true, warnings: true }).extend({ success }),
   handler: async ({ report_folder, run_tag }, { tester }) => ({
     success: true as const,
     ...(await tester.reportOfRow(report_folder, run_tag)),

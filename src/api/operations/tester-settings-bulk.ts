@@ -5,9 +5,9 @@ import { ON_CONFLICT } from "../../settings/files/tester-folder.ts";
 import { matchesMask, strategyWarnings } from "../../settings/index.ts";
 import type { Filter } from "../../settings/masks.ts";
 import { operation } from "../operation.ts";
+import { success } from "./common-schemas.ts";
 import { folder, mask, owner, ownerDefault, readOwned, tag } from "./tester-settings-arguments.ts";
 
-const success = z.literal(true);
 const names = z.array(z.string());
 const filter = { names: names.optional().describe("Names or masks"), mask, tag, owner };
 const on_conflict = z.enum(ON_CONFLICT).default("skip").describe("For a name that exists; error changes nothing");

@@ -8,14 +8,10 @@ import {
   warningsOrNull,
 } from "../../settings/index.ts";
 import { operation } from "../operation.ts";
-import { testerConfigOperations } from "./tester-config.ts";
-import { testerFolderOperations } from "./tester-folders.ts";
+import { expected_version, success, warnings } from "./common-schemas.ts";
 import { folder, mask, owner, ownerDefault, readOwned, tag } from "./tester-settings-arguments.ts";
-import { testerSettingsBulkOperations } from "./tester-settings-bulk.ts";
 
 const name = z.string().min(1).describe("The tester setting's name");
-const success = z.literal(true);
-const warnings = z.array(z.string()).nullable();
 
 const shortForm = z.object({
   name: z.string(),
@@ -92,7 +88,7 @@ const save = operation({
     folder,
     old_name: z.string().optional().describe("The setting to replace or rename"),
     owner_default: ownerDefault,
-    expected_version: z.string().optional().describe("For editors: refuse if the file has changed since this version"),
+    expected_version,
   }),
   body: "settings",
   output: z.object({ success, name: z.string(), folder: z.string(), warnings }),
@@ -146,14 +142,4 @@ const remove = operation({
   },
 });
 
-export const testerSettingsOperations = [
-  ...testerConfigOperations,
-  list,
-  get,
-  draft,
-  save,
-  copy,
-  remove,
-  ...testerSettingsBulkOperations,
-  ...testerFolderOperations,
-] as const;
+export const testerSettingsOperations = [list, get, draft, save, copy, remove] as const;

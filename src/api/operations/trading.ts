@@ -6,7 +6,8 @@ import { counted } from "../../live/wording.ts";
 import { AppError } from "../../platform/errors.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import { type Context, operation } from "../operation.ts";
-import { account, strategy, success, symbol, visible, warnings } from "./live-arguments.ts";
+import { account, strategy, success, symbol, warnings } from "./common-schemas.ts";
+import { visible } from "./visible.ts";
 
 const place = { account: z.string(), exchange: z.string(), strategy: z.string().nullable(), symbol: z.string() };
 const dangerous = { effect: "destructive", scope: "trade" } as const;

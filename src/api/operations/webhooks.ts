@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Context, operation } from "../operation.ts";
-import { strategy, success } from "./live-arguments.ts";
+import { strategy, success } from "./common-schemas.ts";
 
 function accountOf(input: { strategy: string }, { settings }: Context): string[] {
   return [settings.strategies.get(input.strategy).exchange.account];

@@ -1,0 +1,16 @@
+import { z } from "zod";
+
+export const account = z.string().min(1).describe("The account's name");
+export const strategy = z.string().min(1).describe("The strategy's name");
+export const symbol = z
+  .string()
+  .min(1)
+  .optional()
+  .describe("The pair, when the strategy has several; default: the first");
+export const expected_version = z
+  .string()
+  .optional()
+  .describe("For editors: refuse if the file has changed since this version");
+
+export const success = z.literal(true);
+export const warnings = z.array(z.string()).nullable();
