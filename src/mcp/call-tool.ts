@@ -21,7 +21,7 @@ export async function callTool(dispatcher: Dispatcher, call: ToolCall): Promise<
   const { idempotency_key: key, ...rest } = call.arguments;
   const { page: askedPage, ...unpaged } = rest;
   const isRead = operation.effect === "read";
-  const page = Number(askedPage ?? 1);
+  const page = isGiven(askedPage) ? Number(askedPage) : 1;
   const read = async (): Promise<Given> => {
     if (isRead && !(Number.isInteger(page) && page >= 1)) throw new AppError(400, "page must be a whole number from 1");
     if (key !== null && typeof key === "object") throw new AppError(400, "idempotency_key must be a string");
@@ -35,11 +35,16 @@ export async function callTool(dispatcher: Dispatcher, call: ToolCall): Promise<
   // An action has no second page: asking for one would act again.
   if (!isRead) return result(cut(JSON.stringify(value)));
   try {
-    return result(pageOf(value, { page, long: LENGTH_ARGUMENTS.some((name) => rest[name] !== undefined) }));
+    return result(pageOf(value, { page, long: LENGTH_ARGUMENTS.some((name) => isGiven(rest[name])) }));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
     return failure(error.status, { success: false, error: error.message });
   }
+}
+
+/** Some clients fill in every optional argument, with null or empty text. */
+function isGiven(value: unknown): boolean {
+  return value !== undefined && value !== null && value !== "";
 }
 
 function result(text: string): CallToolResult {

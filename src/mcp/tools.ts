@@ -29,7 +29,7 @@ export function toolsFor(caller: Caller, toolsets: string | null): Tool[] {
   return [...new Set([...chosen, ...needed])].filter((operation) => !refusalOf(operation, caller)).map(toolOf);
 }
 
-export function toolOf(operation: Operation): Tool {
+function toolOf(operation: Operation): Tool {
   let tool = cache.get(operation);
   if (!tool) {
     const { name, description, effect } = operation;

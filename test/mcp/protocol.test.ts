@@ -122,6 +122,15 @@ test("a long list comes in valid pages that give the total and the way on", asyn
   expect(names.sort()).toEqual(copies.map(({ name }) => name).sort());
 });
 
+test("an empty page or length counts as not given", async () => {
+  for (let call = 0; call < 5; call++) await server.tryTool("update_config", { config: { port: "x".repeat(15_000) } });
+  for (const empty of [null, ""]) {
+    const { text, body } = await server.tryTool("get_audit_log", { page: empty, limit: empty });
+    expect(body.paging.page).toBe(1);
+    expect(text.length).toBeLessThan(41_000);
+  }
+});
+
 test("a failure is a tool error with its status, and no argument reaches another route", async () => {
   const before = filesIn(server.dir);
   for (const strategy of ["..", "../config", "../../system/status", "x?full=1", "%2e%2e"]) {
