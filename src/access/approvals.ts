@@ -32,6 +32,7 @@ export interface Runner {
 const LIFETIME_MS = 10 * 60_000;
 const MAX_PENDING_PER_TOKEN = 50;
 const SWEEP_MS = 500;
+const STOP_GRACE_MS = 5000;
 const INTERRUPTED = "burrow stopped while running this call, so it may or may not have acted. Check the state";
 
 /** Calls that wait for the owner's yes. Each runs at most once, exactly as it was asked and previewed. */
@@ -68,7 +69,10 @@ export class Approvals {
   async stop(): Promise<void> {
     this.started = false;
     this.cancelSweep?.();
-    await Promise.all(this.running);
+    // The bots' entries are withdrawn only after this, so a long call, such as an update, is not waited out.
+    const allEnded = new AbortController();
+    void Promise.all(this.running).then(() => allEnded.abort());
+    await sleep(this.parts.clock, STOP_GRACE_MS, allEnded.signal);
     for (const question of this.questions.values()) question.close("burrow stopped before this was decided.");
     this.questions.clear();
   }
@@ -209,6 +213,7 @@ export class Approvals {
       this.tidy();
     } catch (error) {
       this.parts.logs.general.error("Approvals could not be checked", error);
+      this.sweepSoon();
     }
   }
 
@@ -226,9 +231,11 @@ export class Approvals {
       this.secretArguments.delete(id);
       this.parts.changes.announce("approvals");
     }
-    if (this.started && this.store.open().length > 0) {
-      this.cancelSweep ??= this.parts.clock.after(SWEEP_MS, () => this.sweep());
-    }
+    if (this.store.open().length > 0) this.sweepSoon();
+  }
+
+  private sweepSoon(): void {
+    if (this.started) this.cancelSweep ??= this.parts.clock.after(SWEEP_MS, () => this.sweep());
   }
 
   private ask({ id, tokenName, operation, preview }: Approval): void {

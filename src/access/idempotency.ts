@@ -1,3 +1,4 @@
+import { DAY_MS } from "../core/time.ts";
 import { AppError, messageOf } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import { type Caller, identityOf } from "./caller.ts";
@@ -17,7 +18,7 @@ export interface KeyedCall {
   call: unknown;
 }
 
-export const KEY_LIFETIME_DAYS = 30;
+const KEY_LIFETIME_MS = 30 * DAY_MS;
 const MAX_KEY_LENGTH = 200;
 
 /** Runs a keyed call at most once, across concurrent repeats, restarts and crashes. */
@@ -74,9 +75,7 @@ export class Idempotency {
   private claim(id: readonly [string, string], print: string): void {
     const { database, clock } = this.parts;
     try {
-      database
-        .prepare("DELETE FROM idempotency WHERE created_ms < ?")
-        .run(clock.now() - KEY_LIFETIME_DAYS * 86_400_000);
+      database.prepare("DELETE FROM idempotency WHERE created_ms < ?").run(clock.now() - KEY_LIFETIME_MS);
       database.prepare("INSERT INTO idempotency VALUES (?, ?, ?, ?, NULL)").run(...id, print, clock.now());
     } catch (error) {
       throw new AppError(

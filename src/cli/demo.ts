@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import type { Services } from "../api/services.ts";
+import { DAY_MS } from "../core/time.ts";
 import { draftStrategy, type StrategySettings } from "../settings/index.ts";
 
 /** What a new volume or a file manager leaves in a folder that nobody has used. */
 const NOT_CONTENT = ["burrow.lock", "lost+found", ".DS_Store"];
-const DAY_MS = 86_400_000;
 const TESTED_DAYS = 30;
 
 export function isEmptyFolder(path: string): boolean {

@@ -11,6 +11,7 @@ import { addStartCommand } from "./commands/start.ts";
 import { addTestCommand } from "./commands/test.ts";
 import { addTokenCommand } from "./commands/token.ts";
 import { addWorkerCommand } from "./commands/worker.ts";
+import { checkFolderUser } from "./dir-option.ts";
 
 // A command imports what it needs inside its action, so that each one starts quickly.
 const program = new Command("burrow").description("A self-hosted crypto futures bot").version(VERSION);
@@ -23,6 +24,10 @@ addDoctorCommand(program);
 addWorkerCommand(program);
 addBackupCommand(program);
 addAgentKitCommand(program);
+program.hook("preAction", (_program, command) => {
+  const { dir } = command.opts<{ dir?: string }>();
+  if (dir !== undefined) checkFolderUser(dir, (text) => console.error(`Warning: ${text}`));
+});
 
 /** hamster-bot's spelling of `burrow test`. */
 const RUN_TESTER = "--run-tester";

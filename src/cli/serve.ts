@@ -5,6 +5,7 @@ import { createApp } from "../api/http/app.ts";
 import { type Address, listen } from "../api/http/listener.ts";
 import type { McpEndpoint } from "../mcp/endpoint.ts";
 import { addressOf } from "./address.ts";
+import { type Close, closeAll } from "./close-all.ts";
 import { isEmptyFolder, seedDemo } from "./demo.ts";
 import { lockFolder } from "./folder-lock.ts";
 import { type BuildOptions, type BuiltServices, buildServices } from "./services.ts";
@@ -38,7 +39,7 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
   const stopping = new AbortController();
   const asked = new Promise((done) => stopping.signal.addEventListener("abort", done));
   /** What has been opened so far, to be closed in reverse. */
-  const opened: (() => void | Promise<void>)[] = [lockFolder(resolve(options.dir))];
+  const opened: Close[] = [lockFolder(resolve(options.dir))];
   try {
     const services = buildServices({ ...options, shutDown: () => stopping.abort() });
     opened.push(() => services.stop());
@@ -78,19 +79,6 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
     await closeAll(opened).catch(() => {});
     throw error;
   }
-}
-
-/** One failure does not keep the rest open. */
-async function closeAll(opened: (() => void | Promise<void>)[]): Promise<void> {
-  const failures: unknown[] = [];
-  for (const close of opened.toReversed()) {
-    try {
-      await close();
-    } catch (error) {
-      failures.push(error);
-    }
-  }
-  if (failures.length > 0) throw failures[0];
 }
 
 async function atMost(limitMs: number, work: Promise<void>): Promise<void> {

@@ -20,6 +20,7 @@ import { Telegram } from "../platform/telegram.ts";
 import { SettingsStore } from "../settings/store.ts";
 import { Results } from "../tester/results/results.ts";
 import { Tester } from "../tester/tester.ts";
+import { closeAll } from "./close-all.ts";
 
 export interface BuildOptions {
   dir: string;
@@ -39,7 +40,7 @@ export interface BuiltServices extends Services {
 export function buildServices(options: BuildOptions): BuiltServices {
   const { clock = systemClock, env = process.env, shutDown = () => {} } = options;
   const folder = dataFolder(options.dir);
-  mkdirSync(folder.root, { recursive: true });
+  mkdirSync(folder.root, { recursive: true, mode: 0o700 });
   const basics = { folder, clock, env, secrets: new Secrets(), changes: new Changes() };
   const platform: Platform = { ...basics, logs: new Logs(basics), database: openDatabase(folder.database) };
 
@@ -79,10 +80,10 @@ export function buildServices(options: BuildOptions): BuiltServices {
     async start() {
       for (const part of running) await part.start();
     },
-    async stop() {
-      for (const part of running.toReversed()) await part.stop();
-      await platform.logs.stop();
-      closeDatabase(platform.database);
-    },
+    stop: () =>
+      closeAll([
+        () => closeDatabase(platform.database),
+        ...[platform.logs, ...running].map((part) => () => part.stop()),
+      ]),
   };
 }

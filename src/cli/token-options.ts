@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SCOPES, type Scope } from "../access/caller.ts";
 import type { Services } from "../api/services.ts";
+import { parseUtcTime } from "../platform/utc-time.ts";
+import { dirOption } from "./dir-option.ts";
 
 export interface TokenOptions {
   dir: string;
@@ -16,7 +18,7 @@ const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000
 export function withTokenOptions(command: Command): Command {
   const names = (text: string): string[] => text.split(",").flatMap((name) => name.trim() || []);
   return command
-    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .addOption(dirOption())
     .addOption(new Option("--scope <scope>", "what it may do").choices(SCOPES).default("research"))
     .option("--accounts <names>", "the only accounts that it may see and touch, by commas; default: all", names)
     .option("--expires <when>", "such as 12h, 30d or 2027-01-31 (UTC); default: never", readExpiry)
@@ -25,9 +27,12 @@ export function withTokenOptions(command: Command): Command {
 
 function readExpiry(text: string): number {
   const [, count, unit = ""] = /^(\d{1,5})([mhd])$/.exec(text) ?? [];
-  const ms = count ? Date.now() + Number(count) * (UNIT_MS[unit] ?? 0) : Date.parse(`${text}T00:00:00Z`);
-  if (Number.isNaN(ms)) throw new InvalidArgumentError("Give a span such as 12h or 30d, or a date such as 2027-01-31.");
-  return ms;
+  if (count) return Date.now() + Number(count) * (UNIT_MS[unit] ?? 0);
+  try {
+    return parseUtcTime(text, "--expires");
+  } catch {
+    throw new InvalidArgumentError("Give a span such as 12h or 30d, or a date such as 2027-01-31.");
+  }
 }
 
 /** Returns the secret. Warnings go to standard error. */

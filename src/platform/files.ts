@@ -20,7 +20,7 @@ export function writeJson(path: string, value: unknown, options: { secret?: bool
 }
 
 /** Why a name cannot be a file on every system, or undefined when it can. */
-export function fileNameFault(name: string): string | undefined {
+function fileNameFault(name: string): string | undefined {
   if (name.trim() === "") return "it is empty";
   if (name.search(ILLEGAL_CHARACTERS) >= 0) return 'it holds one of < > : " / \\ | ? * or a control character';
   if (/[. ]$/.test(name)) return "it ends with a dot or a space";

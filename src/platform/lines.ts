@@ -32,7 +32,7 @@ export const MAX_PAGE_CHARACTERS = 16_000_000;
 const MAX_LINE_LENGTH = 2_000_000;
 
 /** A file's lines, a batch at a time, without line ends or a BOM. An enormous line is cut, so memory stays bounded. */
-export async function* readLineBatches(path: string, signal?: AbortSignal): AsyncGenerator<string[]> {
+async function* readLineBatches(path: string, signal?: AbortSignal): AsyncGenerator<string[]> {
   let unfinished = "";
   let atStart = true;
   for await (const chunk of createReadStream(path, { encoding: "utf8", highWaterMark: 1 << 16, signal })) {

@@ -113,6 +113,15 @@ test("files arrive whole, and a long caption goes on in a message", async () => 
   ]);
 });
 
+test("a question that is closed just before a stop still loses its buttons", async () => {
+  const { api, telegram } = await setUp();
+  const question = telegram.ask({ text: "Close 0.01 BTC?", choices: ["Approve", "Deny"], onAnswer: vi.fn() });
+  await api.waitForMessage("Close 0.01 BTC?");
+  question.close("Stopped");
+  await telegram.stop();
+  expect(api.messages).toMatchObject([{ text: "Close 0.01 BTC?\n\nStopped", buttons: [] }]);
+});
+
 test("a question takes one answer, from the owner's chat only, and polls only while open", async () => {
   const { api, telegram } = await setUp();
   const onAnswer = vi.fn();

@@ -50,6 +50,7 @@ export class Telegram {
   private readonly connection: Connection;
   private readonly outbox: Outbox;
   private readonly presses: Presses;
+  private readonly closingQuestions = new Set<Promise<void>>();
   private ownerChatId = 0;
   private awaitedCalls = 0;
 
@@ -130,7 +131,10 @@ export class Telegram {
     return {
       close: (outcome) => {
         this.presses.forget(id);
-        conclude(outcome).catch((error) => this.parts.logs.general.warn("Telegram's buttons were not removed", error));
+        const closing = conclude(outcome)
+          .catch((error) => this.parts.logs.general.warn("Telegram's buttons were not removed", error))
+          .finally(() => this.closingQuestions.delete(closing));
+        this.closingQuestions.add(closing);
       },
     };
   }
@@ -138,11 +142,11 @@ export class Telegram {
   /** Nothing connects until there is something to send. */
   async start(): Promise<void> {}
 
-  /** Gives waiting notifications a moment, by the real clock, since a stop must end whatever Telegram does. */
+  /** Gives what is waiting a moment, by the real clock, since a stop must end whatever Telegram does. */
   async stop(): Promise<void> {
     this.presses.stop();
     const timer = setTimeout(() => this.connection.close(), STOP_GRACE_MS);
-    await this.outbox.emptied();
+    await Promise.all([this.outbox.emptied(), ...this.closingQuestions]);
     clearTimeout(timer);
     this.connection.close();
   }

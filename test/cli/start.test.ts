@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { whyNotListening } from "../../src/api/http/listener.ts";
 import { serve } from "../../src/cli/serve.ts";
+import { welcome } from "../../src/cli/welcome.ts";
 import { Fleet } from "../../src/live/fleet.ts";
 import { eventually } from "../access/trading-desk.ts";
 import { burrow, burrowStart } from "../support/cli.ts";
@@ -79,6 +80,13 @@ test("it answers 503 until everything has started", async () => {
   expect(early).toMatchObject({ status: 503, body: { error: expect.stringContaining("starting") } });
   expect((await new TestClient(url).get("/healthz")).status).toBe(200);
   await server.stop();
+});
+
+test("a server that listens beyond loopback, as in a container, tells how to get a token", async () => {
+  const { services } = await startServer();
+  const textFor = (host) => welcome({ address: { host, port: 5000 }, services, seeded: false }, {}).join("\n");
+  expect(textFor("127.0.0.1")).not.toContain("token");
+  expect(textFor("0.0.0.0")).toMatch(/Sign in with api_token.*Bearer \$\(.* token create/s);
 });
 
 test("a privileged port is explained", () => {

@@ -22,8 +22,12 @@ export function burrow(...words: string[]): Promise<{ code: number; stdout: stri
 }
 
 /** Runs `burrow start` on a free port, and resolves once it has printed its welcome. */
-export async function burrowStart(...words: string[]) {
-  const child = spawn(process.execPath, [MAIN, "start", "--port", "0", ...words], { env });
+export function burrowStart(...words: string[]) {
+  return burrowStartWith([], ...words);
+}
+
+export async function burrowStartWith(nodeOptions: string[], ...words: string[]) {
+  const child = spawn(process.execPath, [...nodeOptions, MAIN, "start", "--port", "0", ...words], { env });
   children.add(child);
   const exited = once(child, "close").then(([code]) => code);
   let output = "";

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { describeEnd, hasEnded } from "../../access/approval-store.ts";
 import type { Services } from "../../api/services.ts";
 import { AppError } from "../../platform/errors.ts";
+import { dirOption } from "../dir-option.ts";
 import { withFolder } from "../with-folder.ts";
 
 const WAIT_FOR_SERVER_MS = 60_000;
@@ -9,7 +10,7 @@ const WAIT_FOR_SERVER_MS = 60_000;
 export function addApprovalsCommand(program: Command): void {
   const approvals = program.command("approvals").description("list, approve and deny the calls that wait for you");
   const add = (usage: string, description: string): Command =>
-    approvals.command(usage).description(description).option("--dir <folder>", "the data folder", "./burrow-data");
+    approvals.command(usage).description(description).addOption(dirOption());
 
   add("list", "show what is pending").action(({ dir }: { dir: string }) => withFolder(dir, list));
   add("approve <id>", "have the server run a pending call, once").action((id: string, { dir }: { dir: string }) =>

@@ -1,7 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { dataFolder } from "../../platform/data-folder.ts";
+import { dirOption } from "../dir-option.ts";
 
 async function backUp(file: string | undefined, options: { dir: string; full?: true }): Promise<void> {
   const { createBackup } = await import("../../platform/backup/create.ts");
@@ -18,7 +18,6 @@ async function restore(file: string, options: { dir: string; replace?: true }): 
   const { restoreBackup } = await import("../../platform/backup/restore.ts");
   const { lockFolder } = await import("../folder-lock.ts");
   const folder = dataFolder(options.dir);
-  mkdirSync(folder.root, { recursive: true, mode: 0o700 });
   const unlock = lockFolder(folder.root);
   try {
     const { manifest, setAside } = await restoreBackup(resolve(file), folder, { replace: options.replace ?? false });
@@ -34,16 +33,16 @@ async function restore(file: string, options: { dir: string; replace?: true }): 
 export function addBackupCommand(program: Command): void {
   program
     .command("backup")
-    .description("Write the settings, keys and database to one archive; safe while the server runs")
+    .description("write the settings, keys and database to one archive; safe while the server runs")
     .argument("[file]", "the archive to write (default: burrow-backup-<time>.tar.gz)")
-    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .addOption(dirOption())
     .option("--full", "include candles, reports and logs")
     .action(backUp);
   program
     .command("restore")
-    .description("Unpack a backup into a data folder that no server is using")
+    .description("unpack a backup into a data folder that no server is using")
     .argument("<file>", "an archive from burrow backup")
-    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .addOption(dirOption())
     .option("--replace", "set aside what the folder holds, instead of refusing")
     .action(restore);
 }

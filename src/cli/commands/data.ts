@@ -3,7 +3,9 @@ import { describeDays } from "../../data/days.ts";
 import { DECIMAL_MARKS } from "../../data/import/numbers.ts";
 import type { TableOptions } from "../../data/import/rows.ts";
 import { DATE_ORDERS, parseUtcOffset } from "../../data/import/times.ts";
-import type { BuiltServices } from "../services.ts";
+import { dirOption } from "../dir-option.ts";
+import { tableLines } from "../table.ts";
+import { withServices } from "../with-folder.ts";
 
 interface ImportFlags extends Omit<TableOptions, "utcOffsetMinutes"> {
   dir: string;
@@ -12,26 +14,8 @@ interface ImportFlags extends Omit<TableOptions, "utcOffsetMinutes"> {
   utcOffset?: number;
 }
 
-async function withServices(dir: string, work: (services: BuiltServices) => Promise<void>): Promise<void> {
-  const { buildServices } = await import("../services.ts");
-  const services = buildServices({ dir });
-  try {
-    await work(services);
-  } finally {
-    await services.stop();
-  }
-}
-
 function printTable(header: string[], rows: (string | number | null)[][]): void {
-  const lines = [header, ...rows.map((row) => row.map((cell) => String(cell ?? "-")))];
-  const widths = header.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
-  for (const cells of lines)
-    console.log(
-      cells
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    );
+  console.log(tableLines([header, ...rows.map((row) => row.map((cell) => String(cell ?? "-")))], "left").join("\n"));
 }
 
 function readOffset(text: string): number {
@@ -120,11 +104,11 @@ async function runCoverage(flags: PairFlags & { json?: boolean }): Promise<void>
 }
 
 export function addDataCommand(program: Command): void {
-  const data = program.command("data").description("Import, download and list the tester's candles");
+  const data = program.command("data").description("import, download and list the tester's candles");
   const subcommand = (name: string, description: string): Command =>
-    data.command(name).description(description).option("--dir <folder>", "the data folder", "./burrow-data");
+    data.command(name).description(description).addOption(dirOption());
 
-  subcommand("import", "Add one pair's one-minute candles, trades, funding rates or instrument.json from files")
+  subcommand("import", "add one pair's one-minute candles, trades, funding rates or instrument.json from files")
     .argument("<paths...>", "files or folders: CSV, gzip, zip, JSON, Parquet or feather")
     .requiredOption("--exchange <id>", "as strategies name it, such as binance")
     .requiredOption("--symbol <pair>", "such as BTCUSDT")
@@ -143,12 +127,12 @@ export function addDataCommand(program: Command): void {
       .option("--start <date>", "UTC, such as 2026-01-01")
       .option("--end <date>", "UTC, not included");
 
-  aboutPairs("download", "Fetch the missing closed days of a settings folder's pairs, or of --exchange and --symbols")
+  aboutPairs("download", "fetch the missing closed days of a settings folder's pairs, or of --exchange and --symbols")
     .option("--folder <path>", "the tester's settings folder (default: the selected one)")
     .option("--funding", "also past funding rates (default: use_real_funding)")
     .action(runDownload);
 
-  aboutPairs("coverage", "List the stored days, and whether they cover --start to --end")
+  aboutPairs("coverage", "list the stored days, and whether they cover --start to --end")
     .option("--json", "print JSON")
     .action(runCoverage);
 }

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
+import { dirOption } from "../dir-option.ts";
 import type { DoctorOptions } from "../doctor/doctor.ts";
 
 export function addDoctorCommand(program: Command): void {
   program
     .command("doctor")
     .description("check a data folder (hamster-bot's too) and each account's keys, clock, mode and pairs")
-    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .addOption(dirOption())
     .option("--account <name>", "check this account only")
     .option("--offline", "check the files only, and contact no exchange")
     .option("--trade", "on a testnet account, also place, amend, fill and close the smallest order")

@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { isLoopback } from "../../access/loopback.ts";
+import { messageOf } from "../../platform/errors.ts";
 import { VERSION } from "../../platform/package.ts";
 import { urlOf } from "../address.ts";
-import type { RunningServer } from "../serve.ts";
-import { mcpAddLine, ownCommand, shellWord } from "../shell.ts";
+import { dirOption } from "../dir-option.ts";
+import { welcome } from "../welcome.ts";
 
 interface StartOptions {
   dir: string;
@@ -16,7 +17,7 @@ export function addStartCommand(program: Command): void {
   program
     .command("start")
     .description("run the server: bots, tester, web UI, REST API and MCP")
-    .option("--dir <folder>", "the data folder; made if it is missing", "./burrow-data")
+    .addOption(dirOption("the data folder; made if it is missing"))
     .option("--port <number>", "default: port in settings_program.json; 0 takes a free one", readPort)
     .option("--host <address>", "default: host in settings_program.json")
     .option("--demo", "fill an empty folder with a paper account and bots on generated prices")
@@ -38,7 +39,7 @@ async function start(options: StartOptions): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
   const server = await starting;
-  const { logs } = server.services;
+  const { logs, secrets } = server.services;
   process.on("unhandledRejection", (error) => logs.general.error("A background task failed", error));
   process.on("uncaughtException", (error) => {
     logs.general.error("burrow is stopping after an unexpected error", error);
@@ -58,28 +59,13 @@ async function start(options: StartOptions): Promise<void> {
     logs.general.warn(warning);
   }
 
-  await server.stopped;
-  console.log("burrow has stopped.");
+  try {
+    await server.stopped;
+    console.log("burrow has stopped.");
+  } catch (error) {
+    console.error(`burrow has stopped, but not cleanly (${secrets.scrub(messageOf(error))}). Check your open orders`);
+    process.exitCode = 1;
+  }
   // An exchange library's idle sockets and timers would keep the process alive.
   process.exit();
-}
-
-/** No secret is printed, since a supervisor keeps this output in its log. */
-function welcome({ address, services, seeded }: RunningServer, options: StartOptions): string[] {
-  const { settings, folder, access } = services;
-  const url = urlOf(address);
-  const needsToken = !access.credentials.trustsLocal() || !isLoopback(new URL(url).hostname);
-  const newToken = `$(${ownCommand()} token create claude --scope trade --approval --dir ${shellWord(folder.root)})`;
-  return [
-    `burrow ${VERSION} is running at ${url}`,
-    `Data folder: ${folder.root}`,
-    ...(seeded ? ['Demo: the paper account "demo" trades on generated prices. No real money, no network.'] : []),
-    ...(options.demo && !seeded ? ["The folder was not empty, so --demo added nothing."] : []),
-    ...(needsToken ? [`Sign in with api_token from ${folder.programFile}`] : []),
-    "",
-    settings.program.get().use_mcp
-      ? "Connect an agent:"
-      : 'To connect an agent, set "use_mcp": true in settings_program.json (no restart needed), then:',
-    `  ${mcpAddLine(url, needsToken ? newToken : undefined)}`,
-  ];
 }

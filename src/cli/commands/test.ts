@@ -5,7 +5,9 @@ import { dataFolder } from "../../platform/data-folder.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Tester } from "../../tester/tester.ts";
 import type { FullRunView } from "../../tester/views.ts";
+import { dirOption } from "../dir-option.ts";
 import { ProgressBar } from "../progress-bar.ts";
+import { tableLines } from "../table.ts";
 
 const BEST_ROWS = 10;
 const REDRAW_MS = 200;
@@ -14,7 +16,7 @@ export function addTestCommand(program: Command): void {
   program
     .command("test")
     .description("run config_tester.json on the top tester settings folder (also --run-tester)")
-    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .addOption(dirOption())
     .action(({ dir }: { dir: string }) => withOwnTester(dir, runFromFiles));
 }
 
@@ -57,7 +59,7 @@ async function runFromFiles(tester: Tester): Promise<void> {
   for (const plan of plans) {
     const view = await withProgressBar(tester, fullRuns.runNext());
     for (const warning of view.warnings ?? []) console.warn(`Warning: ${warning}`);
-    for (const line of tableOf(await bestRows(tester, plan, BEST_ROWS))) console.log(line);
+    for (const line of tableLines(await bestRows(tester, plan, BEST_ROWS), "right")) console.log(line);
     for (const file of view.result_files) console.log(join(workshop.folder.reports, file));
     if (view.status === "Stopped") throw new AppError(409, `${view.message}. Run the same command to go on`);
     if (view.status === "Completed") console.log(view.message);
@@ -78,9 +80,4 @@ async function withProgressBar({ fullRuns }: Tester, ending: Promise<FullRunView
   draw({ ...view, message: view.status });
   bar.end();
   return view;
-}
-
-function tableOf(rows: readonly string[][]): string[] {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  return rows.map((row) => row.map((cell, column) => cell.padStart(widths[column] ?? 0)).join("  "));
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Token } from "../../access/tokens.ts";
+import { dirOption } from "../dir-option.ts";
 import { createToken, type TokenOptions, withTokenOptions } from "../token-options.ts";
 import { withFolder } from "../with-folder.ts";
 
@@ -16,7 +17,7 @@ export function addTokenCommand(program: Command): void {
   token
     .command("list")
     .description("list the tokens, without their secrets")
-    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .addOption(dirOption())
     .action(({ dir }: { dir: string }) =>
       withFolder(dir, ({ access }) => {
         const lines = access.tokens.list().map(describe);
@@ -27,7 +28,7 @@ export function addTokenCommand(program: Command): void {
   token
     .command("revoke <name>")
     .description("end a token at once")
-    .option("--dir <folder>", "the data folder", "./burrow-data")
+    .addOption(dirOption())
     .action((name: string, { dir }: { dir: string }) =>
       withFolder(dir, async ({ access }) => {
         const call = { operation: "revoke_token", arguments: { name }, via: "cli" } as const;
