@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { readRowRecords } from "../../src/tester/history/row-index.ts";
+import { readRowRecords } from "../../src/tester/history/row-records.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import {
   byNumber,
@@ -86,6 +86,24 @@ describe("mining", () => {
       }
     }
     expect(compounded).toEqual(rows.map((row) => [Number(row["Run id"]), expect.closeTo(Number(row.FinalBalance), 1)]));
+  });
+
+  test("answers the same after the history file is sorted by hand", async () => {
+    const config = { parameter_mining: [GRID[0]], report: { enable_html_report: true } };
+    await mine("sorted", config, { overrides: [{ set: { "mrs2.ma_long.len": 3 } }] });
+    await mine("sorted", config);
+    const answers = async () => [
+      await server.tool("tester_mining_top", { report_folder: "sorted" }),
+      (await server.tool("tester_overfitting", { report_folder: "sorted" })).best,
+      await server.services.tester.settingsOfRow("sorted", "run_001_of_003"),
+    ];
+    const before = await answers();
+    expect(new Set(before[0].rows.map((row) => row.report_path)).size).toBe(6);
+
+    const path = reportPath(server.dir, "sorted", "reports_history.csv");
+    const [header, ...lines] = readFileSync(path, "utf8").trimEnd().split("\n");
+    writeFileSync(path, `${[header, ...lines.slice(4), ...lines.slice(0, 4)].join("\r\n")}\r\n`);
+    expect(await answers()).toEqual(before);
   });
 
   test("gives the same rows in the same order on any number of threads, and the best as a single run", async () => {

@@ -47,6 +47,11 @@ export function splitCells(line: string): string[] {
   return [...cells, line.slice(from)];
 }
 
+/** By its length without the line feed: it is empty, or a lone carriage return. Such a line is no row. */
+export function isBlankLine(length: number): boolean {
+  return length <= 1;
+}
+
 export function formatHeader(columns: readonly string[]): string {
   return `${columns.map(textCell).join(",")}\n`;
 }

@@ -1,10 +1,11 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { tempFolder } from "../../../test/support/temp.ts";
 import { columnsWith, HISTORY_FILE, numberCell } from "./columns.ts";
 import { HistoryFile } from "./history-file.ts";
-import { encodeRecords, readRowRecords } from "./row-index.ts";
+import { encodeRecords } from "./row-index.ts";
+import { readRecordsByAge, readRowRecords } from "./row-records.ts";
 
 const COLUMNS = columnsWith([]);
 const line = (columns, cells) => columns.map((name) => cells[name] ?? "").join();
@@ -16,18 +17,24 @@ function folder() {
   return {
     path,
     history,
-    add(number, extra = {}) {
+    add(number, extra = {}, score = extra.TotalPnLPercent ?? 0) {
       const columns = columnsWith(Object.keys(extra));
-      const records = encodeRecords([{ planId: "10000000", number, score: 0, blockReturns: [] }]);
+      const records = encodeRecords([{ planId: "10000000", number, score, blockReturns: [] }]);
       return history.append(columns, { text: `${line(columns, { "Run id": number, ...extra })}\n`, records });
     },
     lines: () => readFileSync(path, "latin1").split("\n").slice(0, -1),
-    async indexed() {
-      const numbers = [];
-      for await (const records of readRowRecords(directory)) {
-        for (let index = 0; index < records.count; index++) numbers.push(records.number(index));
+    /** Saves the data rows again, as an editor does. */
+    edit(change) {
+      const [header, ...rows] = readFileSync(path, "utf8").trimEnd().split(/\r?\n/);
+      writeFileSync(`${path}~`, `${[header, ...change(rows)].join("\r\n")}\r\n`);
+      renameSync(`${path}~`, path);
+    },
+    async indexed(field = "number", read = readRowRecords) {
+      const values = [];
+      for await (const records of read(directory)) {
+        for (let index = 0; index < records.count; index++) values.push(records[field](index));
       }
-      return numbers;
+      return values;
     },
   };
 }
@@ -67,6 +74,30 @@ test("rows that were added or deleted by hand keep the index in step", async () 
   rmSync(path);
   await add(3);
   expect(await indexed()).toEqual([3]);
+});
+
+test("sorted rows keep their records, also where run numbers repeat, and their age is remembered", async () => {
+  const { add, edit, indexed } = folder();
+  for (const TotalPnLPercent of [5, -2, 9]) await add(1, { TotalPnLPercent });
+  // Scored by drawdown, as walk-forward can be.
+  await add(2, { TotalPnLPercent: 3 }, -40);
+  edit((rows) => rows.toReversed());
+  expect(await indexed("score")).toEqual([-40, 9, -2, 5]);
+  await add(1, { TotalPnLPercent: 7, MonthlyReturn_2025_01: "1.00" });
+  expect(await indexed("score")).toEqual([-40, 9, -2, 5, 7]);
+  expect(await indexed("score", readRecordsByAge)).toEqual([5, -2, 9, -40, 7]);
+});
+
+test("a row deleted from the middle takes only its own record, and a blank line is no row", async () => {
+  const { add, edit, indexed, lines } = folder();
+  for (const number of [1, 2, 3, 4]) await add(number, { TotalPnLPercent: number });
+  edit((rows) => rows.with(1, ""));
+  expect(await indexed()).toEqual([1, 3, 4]);
+  expect(await indexed("number", readRecordsByAge)).toEqual([1, 3, 4]);
+  await add(5);
+  expect(await indexed()).toEqual([1, 3, 4, 5]);
+  await add(6, { MonthlyReturn_2025_01: "1.00" });
+  expect([await indexed(), lines().length]).toEqual([[1, 3, 4, 5, 6], 6]);
 });
 
 test("a file that a spreadsheet saved with semicolons is set aside, not mixed with", async () => {

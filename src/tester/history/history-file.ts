@@ -1,15 +1,25 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
-import { appendFile, mkdir, open, rename, rm, truncate } from "node:fs/promises";
+import { appendFile, type FileHandle, mkdir, open, rename, rm, truncate } from "node:fs/promises";
 import { join } from "node:path";
-import { columnsWith, formatHeader, HISTORY_FILE, parseHeader, rearranger, splitCells } from "./columns.ts";
+import {
+  columnsWith,
+  formatHeader,
+  HISTORY_FILE,
+  isBlankLine,
+  parseHeader,
+  rearranger,
+  splitCells,
+} from "./columns.ts";
 import { encodeRecords, RECORD_BYTES, ROW_INDEX_FILE, ROW_INDEX_HEADER, UNKNOWN_ROW } from "./row-index.ts";
+import { MatchedRecords } from "./row-records.ts";
 import type { Rows } from "./rows.ts";
+import { isInStep, markInStep, versionOfFile } from "./stamp.ts";
 
 const LINE_FEED = 10;
 const PADDING_RECORDS = 4096;
 
 interface Lines {
-  /** Whole lines, the header among them. */
+  /** Whole lines that are not blank, the header among them. */
   count: number;
   header: string;
   /** The bytes up to the last line end, and what follows it. */
@@ -28,6 +38,8 @@ export class HistoryFile {
   private columns: string[] | undefined;
   /** How the files looked when they were last left. Users edit and delete them, and `burrow test` appends. */
   private leftAs = "";
+  /** False once the rows have been sorted by hand. */
+  private keepsOrder = true;
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(directory: string) {
@@ -46,7 +58,7 @@ export class HistoryFile {
       const lines = fits ? rows.text : rows.text.replace(/[^\n]+/g, rearranger(columns, fileColumns));
       await appendDurably(this.indexPath, rows.records);
       await appendFile(this.path, lines);
-      this.leftAs = this.look();
+      await this.leave();
     });
   }
 
@@ -71,8 +83,12 @@ export class HistoryFile {
   }
 
   private look(): string {
-    const stats = [this.path, this.indexPath].map((path) => statSync(path, { throwIfNoEntry: false }));
-    return stats.map((stat) => `${stat?.ino} ${stat?.size} ${stat?.mtimeMs}`).join();
+    return [this.path, this.indexPath].map(versionOfFile).join();
+  }
+
+  private async leave(): Promise<void> {
+    this.leftAs = this.look();
+    if (this.keepsOrder) await markInStep(this.directory);
   }
 
   private async inspect(afterKill: boolean): Promise<void> {
@@ -90,8 +106,20 @@ export class HistoryFile {
       await (isWhole ? appendFile(this.path, "\n") : truncate(this.path, lines.wholeBytes));
       rows += Number(isWhole);
     }
+    this.keepsOrder = true;
+    if (rows > 0 && !(await isInStep(this.directory))) await this.followEdits();
     await this.fitIndexTo(rows);
-    this.leftAs = this.look();
+    await this.leave();
+  }
+
+  /** Drops the records of deleted rows. The others keep their order, which is all that says which is the newest. */
+  private async followEdits(): Promise<void> {
+    const matched = await MatchedRecords.read(this.directory);
+    this.keepsOrder = matched.keepsOrder();
+    await replaceFile(this.indexPath, async (file) => {
+      await file.appendFile(ROW_INDEX_HEADER);
+      for (const { bytes } of this.keepsOrder ? matched.byRow() : matched.byAge()) await file.appendFile(bytes);
+    });
   }
 
   /** A file that a spreadsheet saved in another format is kept under a new name, and a fresh one begins. */
@@ -125,21 +153,27 @@ export class HistoryFile {
     const old = this.columns;
     if (old && columns.every((name) => old.includes(name))) return old;
     const wide = columnsWith([...(old ?? []), ...columns]);
-    const draft = `${this.path}.tmp`;
-    const file = await open(draft, "w");
-    try {
+    await replaceFile(this.path, async (file) => {
       await file.appendFile(formatHeader(wide));
       if (old) for await (const bytes of rearrangedRows(this.path, old, wide)) await file.appendFile(bytes);
-      await file.datasync();
-      await file.close();
-      await rename(draft, this.path);
-    } catch (error) {
-      await file.close();
-      await rm(draft, { force: true });
-      throw error;
-    }
+    });
     this.columns = wide;
     return wide;
+  }
+}
+
+async function replaceFile(path: string, write: (file: FileHandle) => Promise<void>): Promise<void> {
+  const draft = `${path}.tmp`;
+  const file = await open(draft, "w");
+  try {
+    await write(file);
+    await file.datasync();
+    await file.close();
+    await rename(draft, path);
+  } catch (error) {
+    await file.close();
+    await rm(draft, { force: true });
+    throw error;
   }
 }
 
@@ -161,13 +195,12 @@ async function scanLines(path: string): Promise<Lines> {
   for await (const chunk of createReadStream(path, { highWaterMark: 1 << 18 }) as AsyncIterable<Buffer>) {
     let from = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, from)) {
-      if (lines.count++ === 0) lines.header = Buffer.concat([...unfinished, chunk.subarray(0, end)]).toString();
+      if (lines.count === 0) lines.header = Buffer.concat([...unfinished, chunk.subarray(0, end)]).toString();
+      if (lines.count === 0 || !isBlankLine(offset + end - lines.wholeBytes)) lines.count++;
       from = end + 1;
-    }
-    if (from > 0) {
       lines.wholeBytes = offset + from;
-      unfinished = [];
     }
+    if (from > 0) unfinished = [];
     unfinished.push(chunk.subarray(from));
     offset += chunk.length;
   }
@@ -183,6 +216,7 @@ async function* rearrangedRows(path: string, from: string[], to: string[]): Asyn
     const lines = `${unfinished}${chunk}`.split("\n");
     unfinished = lines.pop() ?? "";
     headers -= lines.splice(0, headers).length;
-    yield Buffer.from(lines.map((line) => `${rearrange(line.replace(/\r$/, ""))}\n`).join(""), "latin1");
+    const rows = lines.filter((line) => !isBlankLine(line.length));
+    yield Buffer.from(rows.map((line) => `${rearrange(line.replace(/\r$/, ""))}\n`).join(""), "latin1");
   }
 }

@@ -8,7 +8,7 @@ import type { CandleHashes } from "../work/plan-markets.ts";
 import type { TesterParts } from "../workshop.ts";
 import { PLANS_FOLDER } from "./columns.ts";
 import { HistoryFile } from "./history-file.ts";
-import { readRowRecords } from "./row-index.ts";
+import { readRecordsByAge } from "./row-records.ts";
 
 type Parts = Pick<TesterParts, "folder" | "clock" | "settings">;
 
@@ -62,7 +62,7 @@ export class ReportFolder {
     return record;
   }
 
-  /** The plan behind the last row that has a tag. */
+  /** The plan behind the newest row that has a tag. */
   async findRow(tag: string): Promise<{ record: PlanRecord; number: number }> {
     const wanted = parseRunTag(tag);
     if (!wanted)
@@ -76,7 +76,7 @@ export class ReportFolder {
     );
     const byId = new Map(files.map((file) => [Number.parseInt(file, 16), file]));
     let latest: string | undefined;
-    for await (const records of readRowRecords(this.directory)) {
+    for await (const records of readRecordsByAge(this.directory)) {
       for (let index = 0; index < records.count; index++) {
         if (records.number(index) === wanted.number) latest = byId.get(records.plan(index)) ?? latest;
       }

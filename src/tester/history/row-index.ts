@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { AppError, codeOf } from "../../platform/errors.ts";
 
 /**
- * What the history file has no column for. After a header, record N belongs to its data row N and holds, little-endian:
+ * What the history file has no column for. After a header, a record for each row that was written holds, little-endian:
  * the plan's id (uint32), the run's number (uint32), its score (float64) and its 16 block returns (float32).
  */
 export const ROW_INDEX_FILE = "reports_history.bin";
 export const ROW_INDEX_HEADER = Buffer.from("burrow1\n");
 export const BLOCKS = 16;
 export const RECORD_BYTES = 16 + 4 * BLOCKS;
-const RECORDS_PER_READ = 4096;
+export const RECORDS_PER_READ = 4096;
 
 export interface RowRecord {
   /** The 8 hex digits that also end the names of the plan's reports. */
@@ -42,10 +42,12 @@ export const UNKNOWN_ROW: RowRecord = { planId: "00000000", number: 0, score: Nu
 /** Consecutive records, read in place. */
 export class RowRecords {
   readonly count: number;
+  readonly bytes: Uint8Array;
   private readonly view: DataView;
 
   constructor(bytes: Uint8Array) {
     this.count = Math.floor(bytes.length / RECORD_BYTES);
+    this.bytes = bytes.subarray(0, this.count * RECORD_BYTES);
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
@@ -67,8 +69,8 @@ export class RowRecords {
   }
 }
 
-/** Streams a report folder's records from data row `firstRow` on. Each batch is valid until the next is asked for. */
-export async function* readRowRecords(directory: string, firstRow = 0): AsyncGenerator<RowRecords> {
+/** Streams the records as they lie in the file. Each batch is valid until the next is asked for. */
+export async function* readStored(directory: string): AsyncGenerator<RowRecords> {
   const file = await open(join(directory, ROW_INDEX_FILE)).catch((error: unknown) => {
     if (codeOf(error) !== "ENOENT") throw error;
   });
@@ -80,7 +82,7 @@ export async function* readRowRecords(directory: string, firstRow = 0): AsyncGen
     if (!ROW_INDEX_HEADER.equals(buffer.subarray(0, header.bytesRead))) {
       throw new AppError(409, `${ROW_INDEX_FILE} is damaged or from a newer burrow. Update burrow, or delete the file`);
     }
-    for (let row = firstRow; ; ) {
+    for (let row = 0; ; ) {
       const { bytesRead } = await file.read(buffer, 0, buffer.length, ROW_INDEX_HEADER.length + row * RECORD_BYTES);
       const records = new RowRecords(buffer.subarray(0, bytesRead));
       if (records.count === 0) return;

@@ -1,5 +1,5 @@
 import { groupIndexOf, type Plan, runCount } from "../plan/plan.ts";
-import { readRowRecords } from "./row-index.ts";
+import { readRowRecords } from "./row-records.ts";
 
 export interface Ranked {
   number: number;

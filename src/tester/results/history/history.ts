@@ -2,7 +2,7 @@ import { closeSync, existsSync, fstatSync, openSync } from "node:fs";
 import { basename, join } from "node:path";
 import { AppError } from "../../../platform/errors.ts";
 import { HISTORY_FILE, splitCells } from "../../history/columns.ts";
-import { readRowRecords } from "../../history/row-index.ts";
+import { readRowRecords } from "../../history/row-records.ts";
 import { cellText, numberAt } from "./cells.ts";
 import { type CellReader, findLines, QUOTE, readLine, scanCells } from "./scan.ts";
 

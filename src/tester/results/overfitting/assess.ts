@@ -1,7 +1,8 @@
 import { DAY_MS } from "../../../core/time.ts";
 import { AppError } from "../../../platform/errors.ts";
 import { randomBelow, seededRandom } from "../../../platform/random.ts";
-import { BLOCKS, readRowRecords } from "../../history/row-index.ts";
+import { BLOCKS } from "../../history/row-index.ts";
+import { readRowRecords } from "../../history/row-records.ts";
 import { History, RUN_NUMBER } from "../history/history.ts";
 import { orderBy, rankedPage } from "../history/ranking.ts";
 import { type Rows, rowsWhere, sweepsIn } from "../history/rows.ts";
