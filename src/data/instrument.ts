@@ -1,7 +1,9 @@
 import type { Instrument } from "../core/instrument.ts";
 import { MAX_TICKS } from "../core/minutes.ts";
 import { AppError } from "../platform/errors.ts";
+import { valueInAnyCase } from "../settings/reading/json.ts";
 import { parseJson } from "../settings/reading/parse.ts";
+import { readNumber } from "../settings/reading/scalars.ts";
 import type { Prices } from "./candles.ts";
 import { pacer } from "./pace.ts";
 
@@ -13,12 +15,11 @@ const MAX_VOLUME_DECIMALS = 8;
 /** As lenient as the settings files: any case in keys, and numbers as text with either decimal mark. */
 export function parseInstrument(bytes: Uint8Array, label: string): Instrument {
   const json = parseJson(bytes, label);
-  const entries = typeof json === "object" && json !== null ? Object.entries(json) : [];
   const read = (key: keyof Instrument, fallback?: number): number => {
-    const given: unknown = entries.find(([name]) => name.toLowerCase() === key)?.[1] ?? fallback;
-    const value = typeof given === "string" && given.trim() !== "" ? Number(given.replace(",", ".")) : given;
+    const given = valueInAnyCase(json, key);
+    const reading = readNumber(given === undefined ? fallback : given, false);
     const mayBeZero = fallback !== undefined;
-    if (typeof value === "number" && Number.isFinite(value) && (value > 0 || (mayBeZero && value === 0))) return value;
+    if ("value" in reading && (reading.value > 0 || (mayBeZero && reading.value === 0))) return reading.value;
     throw new AppError(
       400,
       `${label}: ${key} must be a number ${mayBeZero ? "from" : "above"} 0, ` +

@@ -81,6 +81,19 @@ describe("reading a strategy", () => {
     [{ name: "" }, "must not be empty"],
   ])("%j is refused", (patch, message) => expect(() => read(patch)).toThrow(message));
 
+  test("null is no number and no switch, except where nothing reads it", () => {
+    const withNull = (...path) => readStrategy(withValue(least, path, null), "live");
+    expect(() => withNull("basic", "balance_percentage_long")).toThrow(
+      "basic.balance_percentage_long is null: it must be a number",
+    );
+    expect(() => withNull("mrs2", "ma_long", "len")).toThrow("mrs2.ma_long.len is null");
+    expect(() => withNull("basic", "use_short")).toThrow("basic.use_short is null: it must be true or false");
+    expect(withNull("basic", "max_bars").basic.max_bars).toBe(2000);
+    expect(withNull("description").description).toBe("");
+    expect(strategyBlockers(withNull("zigzag", "depth"))).toEqual([]);
+    expect(strategyBlockers(withNull("options", "loss_size"))).toEqual([]);
+  });
+
   test("a lot with three decimals is a quantity as exchanges write it", () => {
     const { basic } = read({ basic: { lot_long: "1.250", lot_short: "1,003" } });
     expect([basic.lot_long, basic.lot_short]).toEqual([1.25, 1.003]);
@@ -179,6 +192,15 @@ describe("the tester's config", () => {
     const older = { Report: { include_strategy_settings: false } };
     expect(readTesterConfig(older, NOW).report.include_settings).toBe(false);
     expect(mergeTesterConfig(readTesterConfig({}, NOW), older).report.include_settings).toBe(false);
+  });
+
+  test("a null number is refused, but for the range of an item that lists its values", () => {
+    expect(() => readTesterConfig({ MakerFee: null }, NOW)).toThrow("MakerFee is null: it must be a number");
+    const mining = (values) => ({ parameter_mining: [{ name: "x", start: null, End: 5, step: null, values }] });
+    expect(() => readTesterConfig(mining([]), NOW)).toThrow("parameter_mining[0].start is null");
+    expect(readTesterConfig(mining([1]), NOW).parameter_mining).toEqual([
+      { name: "x", start: 0, end: 5, step: 1, values: [1] },
+    ]);
   });
 
   test("a percentage typed for a fraction is refused, and a guarded key warns", () => {

@@ -1,7 +1,7 @@
 import { findStrategy } from "../core/strategies/index.ts";
 import { DAY_MS } from "../core/time.ts";
 import { AppError } from "../platform/errors.ts";
-import { dateToMinute, formatDay, readDateText } from "./reading/dates.ts";
+import { dateToMinute, formatDate, readDateText } from "./reading/dates.ts";
 import { decode, type Fault, InvalidSettings } from "./reading/decode.ts";
 import { isObject, merge, show, valueInAnyCase } from "./reading/json.ts";
 import type { Shape } from "./reading/shape.ts";
@@ -69,14 +69,31 @@ function missingParts({ basic, exchange }: StrategySettings, venue: Venue): Faul
 /** Missing dates are the last 90 whole days. */
 export function readTesterConfig(input: unknown, nowMs: number): TesterConfig {
   if (!isObject(input)) return readWhole(SHAPES.testerConfig, input);
-  const period = { StartDate: formatDay(nowMs - NEW_PERIOD_DAYS * DAY_MS), EndDate: formatDay(nowMs) };
+  const period = { StartDate: formatDate(nowMs - NEW_PERIOD_DAYS * DAY_MS), EndDate: formatDate(nowMs) };
   const missing = Object.entries(period).filter(([key]) => (valueInAnyCase(input, key) ?? null) === null);
-  return readWhole(SHAPES.testerConfig, merge(followOlderName(input), Object.fromEntries(missing)));
+  return readWhole(SHAPES.testerConfig, merge(tidyConfig(input), Object.fromEntries(missing)));
 }
 
 /** Keys left out keep their values; lists are replaced. */
 export function mergeTesterConfig(config: TesterConfig, patch: unknown): TesterConfig {
-  return readWhole(SHAPES.testerConfig, merge(config, followOlderName(patch)));
+  return readWhole(SHAPES.testerConfig, merge(config, tidyConfig(patch)));
+}
+
+function tidyConfig(input: unknown): unknown {
+  return withoutUnusedRanges(followOlderName(input));
+}
+
+/** A mined item that lists its values reads no range, so that may be null. */
+function withoutUnusedRanges(input: unknown): unknown {
+  const items = valueInAnyCase(input, "parameter_mining");
+  if (!Array.isArray(items)) return input;
+  const parameter_mining = items.map((item) => {
+    const values = valueInAnyCase(item, "values");
+    if (!Array.isArray(values) || values.length === 0) return item;
+    const isUsed = ([key, value]: [string, unknown]): boolean => value !== null || !/^(start|end|step)$/i.test(key);
+    return Object.fromEntries(Object.entries(item).filter(isUsed));
+  });
+  return merge(input, { parameter_mining });
 }
 
 function followOlderName(input: unknown): unknown {

@@ -115,6 +115,8 @@ describe("loading", () => {
     await expect(load("2026-01-05", "2026-01-06")).rejects.toThrow(
       "instrument.json of SUIUSDT on binance: qty_step must be",
     );
+    writeFileSync(join(pair.path, "instrument.json"), '{"tick_size": 0.001, "qty_step": 1, "min_notional": null}');
+    await expect(load("2026-01-05", "2026-01-06")).rejects.toThrow("min_notional must be a number");
   });
 
   test.each([

@@ -21,7 +21,7 @@ export function readDateText(raw: unknown): Reading<string> {
   if (year < 1970 || year > 2200 || midnight.getUTCMonth() !== month - 1 || midnight.getUTCDate() !== date) {
     return { problem: "is not a day of the calendar from 1970 to 2200; write it like 2026-07-20" };
   }
-  if (!time) return { value: formatDay(midnight.getTime()) };
+  if (!time) return { value: formatDate(midnight.getTime()) };
   const sinceMidnightMs = readTimeMs(time);
   return sinceMidnightMs === undefined ? UNREADABLE : { value: formatMoment(midnight.getTime() + sinceMidnightMs) };
 }
@@ -43,7 +43,7 @@ function readDay(text: string): Reading<Day> {
   // Wherever dates are written with points, the day comes first.
   if (a > 12 || a === b || text.includes(".")) return { value: [year, b, a] };
   if (!(a > 0 && b > 0)) return UNREADABLE;
-  const spell = (month: number, date: number): string => formatDay(Date.UTC(year, month - 1, date));
+  const spell = (month: number, date: number): string => formatDate(Date.UTC(year, month - 1, date));
   return { problem: `could mean ${spell(b, a)} or ${spell(a, b)}; write one of these` };
 }
 
@@ -59,7 +59,7 @@ function formatMoment(ms: number): string {
   return new Date(ms).toISOString().slice(0, 19);
 }
 
-export function formatDay(ms: number): string {
+export function formatDate(ms: number): string {
   return formatMoment(ms).slice(0, 10);
 }
 

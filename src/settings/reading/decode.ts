@@ -46,7 +46,7 @@ export function decode(shape: Shape, raw: unknown, path: Path = []): { value: un
 }
 
 function decodeValue(shape: Shape, raw: unknown, path: Path, faults: Fault[]): unknown {
-  if (raw === undefined || raw === null) {
+  if (raw === undefined || (raw === null && !refusesNull(shape))) {
     if (shape.required) faults.push({ path, problem: describeMissing(shape) });
     if (shape.fallback === undefined) return raw;
     return typeof shape.fallback === "object" ? structuredClone(shape.fallback) : shape.fallback;
@@ -60,6 +60,11 @@ function decodeValue(shape: Shape, raw: unknown, path: Path, faults: Fault[]): u
     faults.push({ path, problem: mayBeSecret ? reading.problem : `is ${show(raw)}: it ${reading.problem}` });
   }
   return raw;
+}
+
+/** A script writes null for a sum that went wrong, and the default size or side would then trade in its place. */
+function refusesNull({ type, info, fallback }: Shape): boolean {
+  return (type === "number" || type === "integer" || type === "boolean") && !info.role && fallback !== undefined;
 }
 
 function describeMissing(shape: Shape): string {
