@@ -3,6 +3,7 @@ import { z } from "zod";
 import { AppError } from "../platform/errors.ts";
 import { within } from "../settings/context.ts";
 import { type ProgramSettings, parseJson, readStrategy, readTesterConfig } from "../settings/index.ts";
+import { isObject, valueInAnyCase } from "../settings/reading/json.ts";
 import type { Plan } from "./plan/plan.ts";
 import type { Subject } from "./plan/request.ts";
 import { locateInside } from "./results/files/locate.ts";
@@ -10,18 +11,22 @@ import type { CandleHashes } from "./work/plan-markets.ts";
 
 const MAX_SNAPSHOT_BYTES = 64 * 2 ** 20;
 
+const number = z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)]);
+
 /** burrow's own key in a snapshot: what the run was, and the candles that it saw. */
 const extrasSchema = z.object({
-  kind: z.enum(["mining", "stress"]),
-  span: z.object({ start: z.number(), end: z.number(), warmupDays: z.number() }),
+  kind: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(["mining", "stress"])),
+  span: z.object({ start: number, end: number, warmupDays: number }),
   candles: z.record(z.string(), z.string()),
 });
 
-const snapshotSchema = z.object({
-  settings: z.array(z.unknown()).min(1),
-  tester_config: z.record(z.string(), z.unknown()),
-  burrow: extrasSchema.optional().catch(undefined),
-});
+const UNREAD_EXTRAS =
+  'The "burrow" key of the snapshot cannot be read, so it runs as mining and its candles are not compared. ' +
+  "Restore the key, or remove it";
 
 export interface Snapshot extends Subject {
   extras: z.output<typeof extrasSchema> | undefined;
@@ -39,19 +44,20 @@ export function snapshotOf(plan: Plan, candles: CandleHashes, program: ProgramSe
 
 /** `program_config` is never read: a snapshot can do nothing that a run request cannot. */
 export function readSnapshot(value: unknown, nowMs: number): Snapshot {
-  const { data } = snapshotSchema.safeParse(value);
-  if (!data) {
+  const [settings, config, own] = ["settings", "tester_config", "burrow"].map((key) => valueInAnyCase(value, key));
+  if (!Array.isArray(settings) || settings.length === 0 || !isObject(config)) {
     throw new AppError(
       400,
       'A snapshot needs "settings", a list of strategies, and "tester_config", an object. Start from a run_snapshot_*.json',
     );
   }
+  const extras = extrasSchema.safeParse(own).data;
   return {
-    settings: data.settings.map((one, index) => within(`settings[${index}]`, () => readStrategy(one, "tester"))),
-    config: within("tester_config", () => readTesterConfig(data.tester_config, nowMs)),
+    settings: settings.map((one, index) => within(`settings[${index}]`, () => readStrategy(one, "tester"))),
+    config: within("tester_config", () => readTesterConfig(config, nowMs)),
     origin: {},
-    warnings: [],
-    extras: data.burrow,
+    warnings: own && !extras ? [UNREAD_EXTRAS] : [],
+    extras,
   };
 }
 
@@ -61,7 +67,7 @@ export function readSnapshotFile(root: string, path: string): Record<string, unk
   if (!existsSync(file)) throw new AppError(404, `There is no snapshot ${name}. See list_tester_files, and check root`);
   const stats = statSync(file);
   const isCandidate = stats.isFile() && /\.json$/i.test(file) && stats.size <= MAX_SNAPSHOT_BYTES;
-  const content = z.record(z.string(), z.unknown()).safeParse(isCandidate && parseJson(readFileSync(file), path)).data;
-  if (!content) throw new AppError(400, `${name} is not a snapshot. Give a run_snapshot_*.json file`);
+  const content = isCandidate && parseJson(readFileSync(file), path);
+  if (!isObject(content)) throw new AppError(400, `${name} is not a snapshot. Give a run_snapshot_*.json file`);
   return content;
 }
