@@ -98,7 +98,7 @@ export const wizardResultView = z.object({
   elapsed: z.string().describe("hh:mm:ss.fff"),
 });
 
-export const fullRunView = z.object({
+const fullRunView = z.object({
   active: z.boolean(),
   status: z.enum(["Idle", "Running", "Completed", "Failed", "Stopped"]),
   queue_id: z.string().nullable(),
@@ -124,7 +124,7 @@ export const queuedView = z.object({
   queued_utc: z.string(),
 });
 
-export const ticketView = z.object({
+const ticketView = z.object({
   report_folders: names,
   queued: z.boolean(),
   queue_id: z.string(),

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from "n
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { readDayFile } from "../../src/data/store/day-files.ts";
+import { readThroughCache } from "../../src/data/store/month-cache.ts";
 import { startHistoryStandIn } from "../stand-ins/history/server.ts";
 import { MINUTE, tapeCandle, tapeCandles, tapeFunding } from "../stand-ins/history/tape.ts";
 import { startServer, type TestServer } from "../support/server.ts";
@@ -104,6 +105,13 @@ describe("archives", () => {
     const rates = tapeFunding(LISTED, at("2025-02-01") - 1);
     expect([...folder.funding()]).toEqual(rates.map(({ time, rate }) => [time / MINUTE, rate]));
     expect(await blocked.tool("tester_exchange_symbols", { exchange: "binance" })).toEqual(["SUIUSDT"]);
+  });
+
+  test("downloaded days are in the cache before any run has read them", async () => {
+    await download("binance", "2026-01-31", "2026-02-02");
+    const { files } = await pair("binance").list();
+    const days = await readThroughCache(pair("binance").path, files, () => Promise.reject(new Error("Not cached")));
+    expect(days.map(({ close }) => close.length)).toEqual([1440, 1440]);
   });
 
   test.each(["binance", "bybit"])("%s's buys, sells and trade counts are kept", async (exchange) => {

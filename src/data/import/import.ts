@@ -102,8 +102,7 @@ export async function importFiles(
   await pair.write(merged);
   if (instrument) pair.saveInstrument(instrument);
   pair.addFunding(intake.funding);
-  // Reading fills the cache now, so that the first run on these days is quick too.
-  await pair.read((await pair.list()).files.filter((file) => days.includes(file.day)));
+  await pair.fillCache(days);
 
   const partial = merged.filter(({ spans }) => !isWholeDay(spans)).map(({ day }) => day);
   if (partial.length > 0) intake.warnings.push(`Only a part is covered of ${describeDays(partial)}`);

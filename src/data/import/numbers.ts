@@ -11,7 +11,7 @@ const WRITTEN: Record<DecimalMark, RegExp> = {
 };
 
 /** Without currency signs, a spreadsheet's marks for text, or typographic spaces and signs. */
-export function bareNumber(text: string): string {
+function bareNumber(text: string): string {
   return text
     .replace(/^'|^="|"$|\p{Sc}/gu, "")
     .replace(/\s/g, " ")

@@ -12,7 +12,7 @@ export interface TimeStyle {
   utcOffsetMinutes?: number | undefined;
 }
 
-export const EARLIEST_MS = Date.UTC(2000, 0, 1);
+const EARLIEST_MS = Date.UTC(2000, 0, 1);
 const LATEST_MS = Date.UTC(2100, 0, 1);
 /** Spreadsheets count days from the end of 1899. */
 const SERIAL_EPOCH_MS = Date.UTC(1899, 11, 30);
@@ -35,7 +35,7 @@ export function parseUtcOffset(text: string): number | undefined {
 }
 
 /** Seconds, milliseconds, microseconds or nanoseconds: only one of them gives a date in this century. */
-export function epochToMs(value: number): number | undefined {
+function epochToMs(value: number): number | undefined {
   if (isPlausible(value)) return value;
   if (isPlausible(value * 1000)) return value * 1000;
   if (isPlausible(value / 1000)) return value / 1000;

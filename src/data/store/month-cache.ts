@@ -21,7 +21,7 @@ interface Entry {
 type Month = Map<number, Entry>;
 type Header = { day: number; stamp: string; rows: number }[];
 
-export const stampOf = (file: DayFile): string => `${basename(file.path)} ${file.size} ${file.modifiedMs}`;
+const stampOf = (file: DayFile): string => `${basename(file.path)} ${file.size} ${file.modifiedMs}`;
 
 async function readMonth(path: string): Promise<Month> {
   const month: Month = new Map();

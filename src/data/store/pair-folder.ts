@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Instrument } from "../../core/instrument.ts";
 import { writeAtomically, writeJson } from "../../platform/files.ts";
 import { type Candles, PRICE_COLUMNS, type Prices } from "../candles.ts";
-import type { Day, DayRange } from "../days.ts";
+import { byMonth, type Day, type DayRange } from "../days.ts";
 import { FUNDING_FILE, type FundingRates, formatFunding, parseFunding } from "../funding.ts";
 import { INSTRUMENT_FILE, parseInstrument } from "../instrument.ts";
 import { isWholeDay, joinSpans, type Span } from "../spans.ts";
@@ -57,6 +57,13 @@ export class PairFolder {
 
   read(files: readonly DayFile[]): Promise<Prices[]> {
     return readThroughCache(this.path, files, (file) => readDayFile(file, PRICE_COLUMNS));
+  }
+
+  /** Decodes new days into the cache, so that the first run on them is as quick as the next. */
+  async fillCache(days: readonly Day[]): Promise<void> {
+    const wanted = new Set(days);
+    const files = (await this.list()).files.filter((file) => wanted.has(file.day));
+    for (const month of byMonth(files, (file) => file.day).values()) await this.read(month);
   }
 
   /** Replaces these days. All are written aside first, so a full disk changes nothing. */

@@ -63,8 +63,8 @@ export class PairDownload {
   private readonly missing = new Set<Day>();
   /** Days that the archive has said it lacks, as against those that it could not be asked for. */
   private readonly notArchived = new Set<Day>();
+  private readonly downloaded: Day[] = [];
   private total = 0;
-  private downloaded = 0;
 
   constructor(parts: PairDownloadParts, request: PairRequest) {
     this.parts = parts;
@@ -84,11 +84,11 @@ export class PairDownload {
     try {
       // Another download may have done the work while this one waited.
       if (await this.isNeeded()) await this.fetchAll();
-      return { downloadedDays: this.downloaded, fault: undefined };
+      return { downloadedDays: this.downloaded.length, fault: undefined };
     } catch (error) {
       this.request.signal.throwIfAborted();
       return {
-        downloadedDays: this.downloaded,
+        downloadedDays: this.downloaded.length,
         fault: error instanceof AppError ? error : new AppError(500, messageOf(error)),
       };
     }
@@ -121,6 +121,7 @@ export class PairDownload {
     else if (unlisted && this.archive) this.markEmpty([...this.notArchived]);
     else if (unlisted) this.faults.push(`${pair.exchange} no longer lists the pair`);
     if (listed && this.lacksRules()) pair.saveInstrument(listed.instrument);
+    await pair.fillCache(this.downloaded);
     const funded = pair.exists() ? await this.fetchFunding(listed) : true;
 
     const lacking = [
@@ -191,9 +192,9 @@ export class PairDownload {
         inParallel(months, 2, async ([month, days]) => take(await this.archiveFile(monthly, month), days)),
       );
     }
-    if (doubtful && this.downloaded === 0) {
+    if (doubtful && this.downloaded.length === 0) {
       await byDay(untried().filter((_, index) => index % PROBE_EVERY_DAYS === 0));
-      if (this.downloaded === 0) return;
+      if (this.downloaded.length === 0) return;
     }
     await byDay(untried());
   }
@@ -224,7 +225,7 @@ export class PairDownload {
     this.request.signal.throwIfAborted();
     this.requireDisk();
     await this.request.pair.write([{ day, candles, spans: [span] }]);
-    this.downloaded++;
+    this.downloaded.push(day);
     this.finish([day]);
   }
 
