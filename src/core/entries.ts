@@ -10,7 +10,7 @@ export class Entry {
   readonly side: Side;
   readonly postOnly: boolean;
   private readonly wish: Wish;
-  private readonly size: EntrySize;
+  readonly size: EntrySize;
   private readonly driftFraction: number;
 
   constructor(plan: EntryPlan, slot: Slot, wish: Wish, size: EntrySize, sizeDevPercent: number) {

@@ -1,4 +1,3 @@
-import type { Series } from "./averages.ts";
 import type { Book } from "./book.ts";
 import { type Indicators, NO_LEVEL, toLevel } from "./indicators.ts";
 import type { ExitSettings, TimeClose } from "./settings.ts";
@@ -6,10 +5,11 @@ import type { Side } from "./slot.ts";
 import type { Moment } from "./strategy.ts";
 import type { TimeFrame } from "./time.ts";
 import { closeDueAt } from "./time-close.ts";
+import { Track } from "./tracks.ts";
 import type { Wanted } from "./wanted.ts";
 
 /** The one of two levels that the price meets first on its way up (`direction` 1) or down (-1). */
-function nearer(direction: number, a: number, b: number): number {
+export function nearer(direction: number, a: number, b: number): number {
   return a === NO_LEVEL || (b !== NO_LEVEL && direction * (b - a) < 0) ? b : a;
 }
 
@@ -18,10 +18,8 @@ export class ExitOptions {
   private readonly side: Side;
   private readonly frame: TimeFrame;
   private readonly takeProfit: number;
-  private readonly target: Series | undefined;
-  private readonly targetMultiplier: number;
-  private readonly trail: Series | undefined;
-  private readonly trailMultiplier: number;
+  private readonly target: Track | undefined;
+  private readonly trail: Track | undefined;
   private readonly marketProfit: number;
   private readonly moveTrigger: number;
   private readonly movedStop: number;
@@ -33,24 +31,25 @@ export class ExitOptions {
     this.side = side;
     this.frame = indicators.bars.frame;
     this.takeProfit = of(options.take_profit_long, options.take_profit_short);
-    this.target = of(options.ma_tp_long, options.ma_tp_short)
-      ? indicators.average({
-          type: of(options.ma_tp_long_type, options.ma_tp_short_type),
-          source: of(options.ma_tp_long_source, options.ma_tp_short_source),
-          len: of(options.ma_tp_long_len, options.ma_tp_short_len),
-        })
-      : undefined;
-    this.targetMultiplier = of(options.ma_tp_long_multiplier, options.ma_tp_short_multiplier);
+    if (of(options.ma_tp_long, options.ma_tp_short)) {
+      const series = indicators.average({
+        type: of(options.ma_tp_long_type, options.ma_tp_short_type),
+        source: of(options.ma_tp_long_source, options.ma_tp_short_source),
+        len: of(options.ma_tp_long_len, options.ma_tp_short_len),
+      });
+      const multiplier = of(options.ma_tp_long_multiplier, options.ma_tp_short_multiplier);
+      this.target = Track.exit("limit", { series, multiplier });
+    }
     const trailLength = of(options.ma_ts_len_long, options.ma_ts_len_short);
-    this.trail =
-      trailLength > 0
-        ? indicators.average({
-            type: of(options.ma_ts_type_long, options.ma_ts_type_short),
-            source: of(options.ma_ts_source_long, options.ma_ts_source_short),
-            len: trailLength,
-          })
-        : undefined;
-    this.trailMultiplier = of(options.ma_ts_multiplier_long, options.ma_ts_multiplier_short);
+    if (trailLength > 0) {
+      const series = indicators.average({
+        type: of(options.ma_ts_type_long, options.ma_ts_type_short),
+        source: of(options.ma_ts_source_long, options.ma_ts_source_short),
+        len: trailLength,
+      });
+      const multiplier = of(options.ma_ts_multiplier_long, options.ma_ts_multiplier_short);
+      this.trail = Track.exit("stop", { series, multiplier });
+    }
     this.marketProfit = of(options.market_tp_long, options.market_tp_short)
       ? of(options.market_tp_long_value, options.market_tp_short_value)
       : 0;
@@ -64,6 +63,20 @@ export class ExitOptions {
     return percents || (this.target ?? this.trail ?? this.timeClose) !== undefined;
   }
 
+  /** The exits that move with the bars; undefined when the time alone can close the position. */
+  get tracks(): Track[] | undefined {
+    return this.timeClose ? undefined : [this.target, this.trail].filter((track) => track !== undefined);
+  }
+
+  /** The nearest level in profit that is fixed to the entry price, or `NO_LEVEL`. */
+  profitTicks(book: Book): number {
+    return nearer(this.side, this.alarmTicks(book), this.inProfit(book, this.takeProfit));
+  }
+
+  movedStopTicks(book: Book): number {
+    return book.stopMoved && this.moveTrigger > 0 ? this.fromEntry(book, this.movedStop) : NO_LEVEL;
+  }
+
   /** The nearest level in profit at which the last price calls for a decision, or `NO_LEVEL`. */
   alarmTicks(book: Book): number {
     const trigger = book.stopMoved ? NO_LEVEL : this.inProfit(book, this.moveTrigger);
@@ -74,15 +87,13 @@ export class ExitOptions {
     const { side, target, trail } = this;
     wanted.exitTicks = nearer(side, wanted.exitTicks, this.inProfit(book, this.takeProfit));
     if (target && moment.bar >= 0) {
-      wanted.exitTicks = nearer(side, wanted.exitTicks, toLevel(target[moment.bar]! * this.targetMultiplier));
+      wanted.exitTicks = nearer(side, wanted.exitTicks, target.levelAt(moment.bar));
     }
     if (trail && moment.bar >= 0) {
-      wanted.exitStopTicks = nearer(-side, wanted.exitStopTicks, toLevel(trail[moment.bar]! * this.trailMultiplier));
+      wanted.exitStopTicks = nearer(-side, wanted.exitStopTicks, trail.levelAt(moment.bar));
     }
     if (this.reached(book, this.moveTrigger, moment)) book.stopMoved = true;
-    if (book.stopMoved && this.moveTrigger > 0) {
-      wanted.exitStopTicks = nearer(-side, wanted.exitStopTicks, this.fromEntry(book, this.movedStop));
-    }
+    wanted.exitStopTicks = nearer(-side, wanted.exitStopTicks, this.movedStopTicks(book));
     if (this.reached(book, this.marketProfit, moment)) wanted.closeNow = true;
     if (this.timeClose && this.timeIsUp(this.timeClose, book, moment)) wanted.closeNow = true;
   }

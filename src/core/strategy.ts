@@ -1,7 +1,9 @@
 import type { z } from "zod";
+import type { Series } from "./averages.ts";
 import type { Position } from "./book.ts";
 import type { Indicators } from "./indicators.ts";
 import type { Side } from "./slot.ts";
+import type { Tracks } from "./tracks.ts";
 import type { Wanted } from "./wanted.ts";
 
 /** The minute boundary at which a decision is taken. */
@@ -54,6 +56,10 @@ export interface Plan {
   onlyProfit?: boolean;
   /** A partly filled entry counts as filled. */
   dropsRemainder?: boolean;
+  /** With `followTracks` as its `decide`. The tester then passes over the bars on which no track is in reach. */
+  tracks?: Tracks;
+  /** For a strategy that only acts when this series changes. The tester passes over the other bars. */
+  signals?: Series;
 }
 
 export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends Plan = Plan> {

@@ -6,6 +6,7 @@ import { type Indicators, NO_LEVEL } from "./indicators.ts";
 import type { Instrument } from "./instrument.ts";
 import type { TradingSettings } from "./settings.ts";
 import { EntrySize } from "./sizing.ts";
+import type { Side } from "./slot.ts";
 import { findStrategy } from "./strategies/index.ts";
 import type { Alert, Moment, Plan, Strategy } from "./strategy.ts";
 import { Wanted } from "./wanted.ts";
@@ -88,11 +89,14 @@ export class Trader {
     retryExit(this.book, lastTicks);
   }
 
+  exitOptions(side: Side | 0): ExitOptions | undefined {
+    return side === 0 ? undefined : side === 1 ? this.longExits : this.shortExits;
+  }
+
   /** The level in profit at which an option needs a decision between bars, or `NO_LEVEL`. */
   alarmTicks(): number {
-    const { book } = this;
-    const options = book.side === 1 ? this.longExits : this.shortExits;
-    return options && book.side !== 0 ? options.alarmTicks(book) : NO_LEVEL;
+    const options = this.exitOptions(this.book.side);
+    return options ? options.alarmTicks(this.book) : NO_LEVEL;
   }
 
   isAlarmed(lastTicks: number): boolean {
@@ -114,7 +118,7 @@ export class Trader {
     const { resting } = book.exit;
     if (wanted.exitStays && resting.type === "limit") wanted.exitTicks = resting.ticks;
     if (plan.onlyProfit && wanted.exitTicks !== NO_LEVEL) this.keepExitInProfit();
-    (book.side === 1 ? this.longExits : this.shortExits)?.addTo(wanted, book, moment);
+    this.exitOptions(book.side)?.addTo(wanted, book, moment);
     applyExits(book, wanted, moment.lastTicks, plan.exitsByMarket === true);
   }
 

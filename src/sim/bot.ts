@@ -28,12 +28,14 @@ export class SimBot implements FillListener {
   private nextAlertAt = NEVER;
   private nextAlert = 0;
   private touchAt = NEVER;
-  private eventfulBar = -1;
   private wakeLow = 0;
   private wakeHigh = MAX_TICKS;
   private readonly barMinutes: number;
   private readonly trader: Trader;
-  private readonly skimmer: Skimmer | undefined;
+  private readonly skimmer: Skimmer;
+  /** The closed bars of its first and last decisions. */
+  private readonly firstBar: number;
+  private readonly lastBar: number;
   private readonly book: Book;
   private readonly bars: Bars;
   private readonly alerts: readonly Alert[];
@@ -52,12 +54,14 @@ export class SimBot implements FillListener {
     this.barMinutes = indicators.bars.frame.minutes | 0;
     this.holding = new Holding(index, this.book, market, run.rules);
     this.alerts = this.trader.strategy.readsAlerts ? alerts : [];
-    this.skimmer = Skimmer.suits(this.trader) ? new Skimmer(this.trader, this.bars) : undefined;
+    this.skimmer = new Skimmer(this.trader, this.bars);
     this.rules = run.rules;
     this.ledger = ledger;
     this.nextBarAt = firstDecision;
     this.dueAt = firstDecision < this.holding.end ? firstDecision : NEVER;
-    this.moment.bar = (closedBarAt(this.bars, firstDecision) - 1) | 0;
+    this.firstBar = closedBarAt(this.bars, firstDecision) | 0;
+    this.lastBar = closedBarAt(this.bars, Math.min(run.end, this.holding.end) - 1) | 0;
+    this.moment.bar = this.firstBar - 1;
     this.passAlerts(firstDecision);
   }
 
@@ -68,14 +72,12 @@ export class SimBot implements FillListener {
     this.dueAt = minute;
   }
 
-  /** Only for a bot that is alone on its wallet: while it is flat, moves on to the last bar before anything can fill. */
-  skim(end: number): void {
-    const { moment, skimmer } = this;
-    const from = moment.bar + 1;
-    if (this.book.side !== 0 || this.dueAt !== this.nextBarAt || from <= this.eventfulBar || !skimmer) return;
-    const barsLeft = Math.ceil((end - this.dueAt) / this.barMinutes) | 0;
-    this.eventfulBar = skimmer.firstEventfulBar(from, from + barsLeft);
-    const passed = Math.max(0, this.eventfulBar - 1 - from);
+  /** Only for a bot that is alone on its wallet: moves on to the next bar whose decision matters. */
+  skim(): void {
+    const { moment } = this;
+    const start = moment.bar + 1;
+    if (this.dueAt !== this.nextBarAt || this.mustDecide || this.wakeLow === MAX_TICKS || start <= this.firstBar) return;
+    const passed = this.skimmer.nextBar(start, this.lastBar) - start;
     moment.bar += passed;
     this.nextBarAt += passed * this.barMinutes;
     this.dueAt = this.nextBarAt;

@@ -52,7 +52,7 @@ export class Simulation {
   private playAlone(bot: SimBot): void {
     const { ledger, end, bots } = this;
     while (bot.dueAt < end) {
-      bot.skim(end);
+      bot.skim();
       const minute = bot.dueAt;
       if (ledger.nextFunding <= minute && !this.catchUp(minute)) return;
       if (bot.begin() && !this.fill(minute, bots)) return;

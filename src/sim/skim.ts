@@ -1,78 +1,112 @@
+import type { Series } from "../core/averages.ts";
 import type { Bars } from "../core/bars.ts";
 import type { Book } from "../core/book.ts";
-import { Moment, type Plan, type Strategy } from "../core/strategy.ts";
+import { nearer } from "../core/exit-options.ts";
+import { NO_LEVEL } from "../core/indicators.ts";
+import { MAX_TICKS } from "../core/minutes.ts";
+import type { Side } from "../core/slot.ts";
 import type { Trader } from "../core/trader.ts";
-import { Wanted } from "../core/wanted.ts";
+import { Lane } from "./lane.ts";
 
-/** One bit for each entry. */
-const MAX_ENTRIES = 30;
+/** Several lanes look ahead in growing windows, so that a distant one does not run far past the nearest's event. */
+const FIRST_WINDOW_BARS = 8;
+
+/** Undefined where the plan does not say enough to pass over any bar. */
+function lanesOf(trader: Trader, side: Side | 0, bars: Bars): Lane[] | undefined {
+  const { tracks, signals } = trader.plan;
+  const options = trader.exitOptions(side);
+  const ofOptions = options ? options.tracks : [];
+  const own = tracks ? tracks[side === 0 ? "flat" : side === 1 ? "long" : "short"] : signals && [];
+  if (!own || !ofOptions) return undefined;
+  const lanes: Lane[] = [];
+  for (const track of own.concat(ofOptions)) {
+    if (track.waitsFor) return undefined;
+    const entry = track.entry < 0 ? undefined : trader.entries[track.entry];
+    if (!entry || entry.size.sideOn || entry.side === -side) lanes.push(new Lane(track, entry, side, bars));
+  }
+  return lanes;
+}
 
 /**
- * Passes over the bars on which a flat bot, alone on its wallet, only moves entries that the price does not reach.
- * Each such decision overwrites the one before, so the strategy is asked but nothing is sized or placed.
+ * For a bot alone on its wallet, passes over the decisions that only move orders which the price does not reach. Each
+ * such decision overwrites the one before, so only the last need be taken.
  */
 export class Skimmer {
-  private readonly strategy: Strategy;
-  private readonly plan: Plan;
+  private readonly trader: Trader;
   private readonly book: Book;
   private readonly bars: Bars;
-  private readonly wanted: Wanted;
-  /** A bit for each entry that buys. */
-  private readonly buys: number;
-  private readonly moment = new Moment();
-
-  static suits(trader: Trader): boolean {
-    return !trader.strategy.readsAlerts && trader.entries.length <= MAX_ENTRIES;
-  }
+  private readonly signals: Series | undefined;
+  /** By the position's side, plus one. */
+  private readonly lanes: (Lane[] | undefined)[];
+  /** The first bar after whose close something may happen. */
+  private eventful = -1;
+  private nextTry = 0;
 
   constructor(trader: Trader, bars: Bars) {
-    this.strategy = trader.strategy;
-    this.plan = trader.plan;
+    this.trader = trader;
     this.book = trader.book;
     this.bars = bars;
-    this.buys = trader.entries.reduce((bits, { side }, index) => (side === 1 ? bits | (1 << index) : bits), 0);
-    this.wanted = new Wanted(trader.entries.length);
+    this.signals = trader.plan.signals;
+    this.lanes = [lanesOf(trader, -1, bars), lanesOf(trader, 0, bars), lanesOf(trader, 1, bars)];
   }
 
   /**
-   * The first closed bar from `from` whose decision may matter, or `to`. The caller must still take the decision just
-   * before it, to have the right orders resting.
+   * The closed bar, from `start` up to `last`, on which to decide next. The book must hold only limits and stops that
+   * rest, as the latest decision left them.
    */
-  firstEventfulBar(from: number, to: number): number {
-    const { strategy, plan, book, moment, wanted, buys } = this;
-    const { low, high, close, first, frame } = this.bars;
-    const barMinutes = frame.minutes | 0;
-    const wishes = wanted.entries;
-    const count = wishes.length;
-    let minute = (first + from * barMinutes) | 0;
-    let moved = 0;
-    let bar = from;
-    for (; bar < to; bar++) {
-      const last = close[bar]!;
-      minute += barMinutes;
-      moment.bar = bar;
-      moment.minute = minute;
-      moment.lastTicks = last;
-      strategy.decide(plan, moment, book, wanted);
+  nextBar(start: number, last: number): number {
+    const lanes = this.lanes[this.book.side + 1];
+    if (!lanes || start < this.nextTry) return start;
+    if (start > this.eventful) this.eventful = this.firstEventful(lanes, start, last);
 
-      let quiet = true;
-      let moves = moved;
-      for (let index = 0, bit = 1; index < count; index++, bit <<= 1) {
-        const wish = wishes[index]!;
-        const { type, ticks } = wish;
-        wish.type = "none";
-        if (type === "limit" || type === "stop") {
-          if ((type === "limit") === ((buys & bit) !== 0)) quiet &&= ticks < low[bar + 1]! && ticks < last;
-          else quiet &&= ticks > high[bar + 1]! && ticks > last;
-          if ((moves & bit) === 0 && ticks !== book.entries[index]!.resting.ticks) moves |= bit;
-        } else if (type === "none") moves |= bit;
-        else quiet = false;
-      }
-      if (!quiet) break;
-      moved = moves;
+    let landing = this.eventful;
+    for (let index = 0, agreed = 0; agreed < lanes.length && landing > start; ) {
+      const lane = lanes[index]!;
+      const own = lane.slot?.filled ? landing : lane.lastLanding(start, landing);
+      agreed = own === landing ? agreed + 1 : 1;
+      landing = own;
+      if (++index === lanes.length) index = 0;
     }
-    // An order that has moved is sized afresh, even if it comes back to its old price.
-    for (let index = 0; moved !== 0; index++, moved >>= 1) if (moved & 1) book.entries[index]!.resting.type = "none";
+    if (landing === start) this.nextTry = this.eventful + 1;
+    else for (let index = 0; index < lanes.length; index++) lanes[index]!.land(start, landing);
+    return landing;
+  }
+
+  private firstEventful(lanes: Lane[], start: number, last: number): number {
+    let from = start;
+    for (let window = FIRST_WINDOW_BARS; from < last; window *= 2) {
+      const end = Math.min(last, from + window);
+      let to = this.signals ? firstChange(this.signals, from, end) : end;
+      for (let index = 0; index < lanes.length; index++) {
+        const lane = lanes[index]!;
+        if (!lane.slot?.filled) to = lane.firstReach(start, from, to);
+      }
+      if (this.book.side !== 0) to = this.firstAtFixedLevel(from, to);
+      if (to < end) return to;
+      from = end;
+    }
+    return from;
+  }
+
+  /** The stops, targets and triggers that are set from the entry price. */
+  private firstAtFixedLevel(from: number, to: number): number {
+    const { book } = this;
+    const options = this.trader.exitOptions(book.side);
+    const stop = nearer(-book.side, book.stopLossTicks(), options ? options.movedStopTicks(book) : NO_LEVEL);
+    const profit = options ? options.profitTicks(book) : NO_LEVEL;
+    if (stop === NO_LEVEL && profit === NO_LEVEL) return to;
+    const floor = book.side === 1 ? stop : profit;
+    const ceiling = (book.side === 1 ? profit : stop) || MAX_TICKS;
+    const { low, high, close } = this.bars;
+    if (close[from]! <= floor || close[from]! >= ceiling) return from;
+    let bar = from;
+    while (bar < to && low[bar + 1]! > floor && high[bar + 1]! < ceiling) bar++;
     return bar;
   }
+}
+
+function firstChange(series: Series, from: number, to: number): number {
+  let bar = from;
+  while (bar < to && series[bar] === series[bar - 1]) bar++;
+  return bar;
 }

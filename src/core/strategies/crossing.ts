@@ -6,7 +6,7 @@ import type { Wanted } from "../wanted.ts";
 
 export interface CrossingPlan extends Plan {
   /** 1 while the leading line is above the other, -1 while below, and 0 until they have first parted. */
-  direction: Series;
+  signals: Series;
   firstOpen: number;
   barMinutes: number;
 }
@@ -18,7 +18,7 @@ export function prepareCrossing(
   barsNeeded: number,
   lines: () => [leading: ArrayLike<number>, other: Series],
 ): CrossingPlan {
-  const direction = indicators.series(`crossing ${key}`, barsNeeded + 1, () => {
+  const signals = indicators.series(`crossing ${key}`, barsNeeded + 1, () => {
     const [leading, other] = lines();
     let above = 0;
     return other.map((value, bar) => {
@@ -30,7 +30,7 @@ export function prepareCrossing(
   });
   return {
     entries: LONG_AND_SHORT,
-    direction,
+    signals,
     firstOpen: indicators.bars.first,
     barMinutes: indicators.bars.frame.minutes,
   };
@@ -43,9 +43,9 @@ export function decideCrossing(
   position: Position,
   wanted: Wanted,
 ): void {
-  const direction = plan.direction[bar]!;
+  const direction = plan.signals[bar]!;
   if (direction === 0 || direction === position.side) return;
-  if (bar > 0 && plan.direction[bar - 1] === -direction) {
+  if (bar > 0 && plan.signals[bar - 1] === -direction) {
     wanted.entries[direction === 1 ? 0 : 1]!.marketOn(plan.firstOpen + (bar + 1) * plan.barMinutes);
   } else if (position.side !== 0) {
     wanted.closeNow = true;

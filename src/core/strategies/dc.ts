@@ -1,7 +1,18 @@
 import { z } from "zod";
-import { toLevel } from "../indicators.ts";
+import { extreme } from "../averages.ts";
+import type { Indicators } from "../indicators.ts";
 import { LONG_AND_SHORT, strategy } from "../strategy.ts";
+import { followTracks, type Line, Track } from "../tracks.ts";
 import { lengthField } from "./average-fields.ts";
+
+/** A tick above (`direction` 1) or below (-1) the last `len` bars. */
+function outsideChannel(indicators: Indicators, len: number, direction: 1 | -1): Line {
+  const { high, low } = indicators.bars;
+  const series = indicators.series(`outside ${direction} ${len}`, len, () =>
+    extreme(direction === 1 ? high : low, len, direction).map((ticks) => ticks + direction),
+  );
+  return { series, multiplier: 1 };
+}
 
 export const dc = strategy({
   code: "dc",
@@ -17,20 +28,13 @@ export const dc = strategy({
       "Число баров канала выхода. При len и больше раньше срабатывает встречный вход и переворачивает позицию",
     ]),
   }),
-  prepare: ({ len, exit_len }, { indicators }) => ({
-    entries: LONG_AND_SHORT,
-    top: indicators.average({ type: "H", source: "high", len }),
-    bottom: indicators.average({ type: "L", source: "low", len }),
-    exitTop: indicators.average({ type: "H", source: "high", len: exit_len }),
-    exitBottom: indicators.average({ type: "L", source: "low", len: exit_len }),
-    reverses: exit_len >= len,
-  }),
-  decide(plan, { bar }, { side }, wanted) {
-    if (side !== 0 && !plan.reverses) {
-      wanted.exitStopTicks = toLevel(side === 1 ? plan.exitBottom[bar]! - 1 : plan.exitTop[bar]! + 1);
-      return;
-    }
-    if (side !== 1) wanted.entries[0]!.stopAt(toLevel(plan.top[bar]! + 1));
-    if (side !== -1) wanted.entries[1]!.stopAt(toLevel(plan.bottom[bar]! - 1));
+  prepare({ len, exit_len }, { indicators }) {
+    const buy = Track.entry(0, "stop", outsideChannel(indicators, len, 1));
+    const sell = Track.entry(1, "stop", outsideChannel(indicators, len, -1));
+    const reverses = exit_len >= len;
+    const long = reverses ? sell : Track.exit("stop", outsideChannel(indicators, exit_len, -1));
+    const short = reverses ? buy : Track.exit("stop", outsideChannel(indicators, exit_len, 1));
+    return { entries: LONG_AND_SHORT, tracks: { flat: [buy, sell], long: [long], short: [short] } };
   },
+  decide: followTracks,
 });

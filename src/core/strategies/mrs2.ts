@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { field, type Hint } from "../fields.ts";
 import { strategy } from "../strategy.ts";
-import { decideLadders, prepareLadders } from "./mrs.ts";
+import { followTracks } from "../tracks.ts";
+import { prepareLadders } from "./mrs.ts";
 import { sharedFields, singleEntryFields } from "./mrs-fields.ts";
 
 const FROM_OPEN: Hint = [
@@ -60,5 +61,5 @@ export const mrs2 = strategy({
     }
     return prepareLadders(ladders, inputs);
   },
-  decide: decideLadders,
+  decide: followTracks,
 });

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { field, type Hint } from "../fields.ts";
 import { strategy } from "../strategy.ts";
-import { decideLadders, prepareLadders } from "./mrs.ts";
+import { followTracks } from "../tracks.ts";
+import { prepareLadders } from "./mrs.ts";
 import { ladderFields, sharedFields } from "./mrs-fields.ts";
 
 const NO_EFFECT: Hint = ["Has no effect", "Não tem efeito", "Ни на что не влияет"];
@@ -18,5 +19,5 @@ export const mrs3 = strategy({
     notification: field(z.unknown().default(true), NO_EFFECT, { role: "inert" }),
   }),
   prepare: (section, inputs) => prepareLadders({ ...section, cancel_if_half_filled: false }, inputs),
-  decide: decideLadders,
+  decide: followTracks,
 });

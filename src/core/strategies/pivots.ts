@@ -1,11 +1,10 @@
 import { exponential, extreme, type Series } from "../averages.ts";
 import type { Bars } from "../bars.ts";
-import type { Position } from "../book.ts";
 import type { Hint } from "../fields.ts";
-import { type Indicators, NO_LEVEL, toLevel } from "../indicators.ts";
+import type { Indicators } from "../indicators.ts";
 import type { Side } from "../slot.ts";
-import { LONG_AND_SHORT, type Moment, type Plan } from "../strategy.ts";
-import type { Wanted } from "../wanted.ts";
+import { LONG_AND_SHORT } from "../strategy.ts";
+import { ANY_GAP, type Line, Track, type TrackedPlan } from "../tracks.ts";
 
 export const DEPTH: Hint = [
   "Bars over which the close is smoothed; larger ignores smaller swings",
@@ -49,29 +48,17 @@ function pivotLevels(bars: Bars, { depth, detection }: Swing, side: Side): Serie
   return levels;
 }
 
-export interface BreakoutPlan extends Plan {
-  long: Series;
-  short: Series;
-}
-
-export function prepareBreakout(indicators: Indicators, long: Swing, short: Swing): BreakoutPlan {
-  // How long two levels take depends on the prices; ten swings is ample in practice.
-  const levels = (swing: Swing, side: Side): Series =>
-    indicators.series(`pivots ${side} ${swing.depth} ${swing.detection}`, 10 * swing.depth + swing.detection, () =>
-      pivotLevels(indicators.bars, swing, side),
-    );
-  return { entries: LONG_AND_SHORT, long: levels(long, 1), short: levels(short, -1) };
-}
-
-export function decideBreakout(
-  plan: BreakoutPlan,
-  { bar }: Readonly<Moment>,
-  position: Position,
-  wanted: Wanted,
-): void {
-  const long = toLevel(plan.long[bar]!);
-  const short = toLevel(plan.short[bar]!);
-  if (long === NO_LEVEL || short === NO_LEVEL) return;
-  if (position.side !== 1) wanted.entries[0]!.stopAt(long);
-  if (position.side !== -1) wanted.entries[1]!.stopAt(short);
+export function prepareBreakout(indicators: Indicators, long: Swing, short: Swing): TrackedPlan {
+  const lineOf = (swing: Swing, side: Side): Line => {
+    const key = `pivots ${side} ${swing.depth} ${swing.detection}`;
+    // How long two levels take depends on the prices; ten swings is ample in practice.
+    const barsNeeded = 10 * swing.depth + swing.detection;
+    const series = indicators.series(key, barsNeeded, () => pivotLevels(indicators.bars, swing, side));
+    return { series, multiplier: 1 };
+  };
+  const [upper, lower] = [lineOf(long, 1), lineOf(short, -1)];
+  // Neither is wanted until both levels exist.
+  const buy = Track.entry(0, "stop", upper, { line: lower, direction: -1, leastGap: ANY_GAP });
+  const sell = Track.entry(1, "stop", lower, { line: upper, direction: 1, leastGap: ANY_GAP });
+  return { entries: LONG_AND_SHORT, tracks: { flat: [buy, sell], long: [sell], short: [buy] } };
 }

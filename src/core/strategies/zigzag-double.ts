@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { strategy } from "../strategy.ts";
+import { followTracks } from "../tracks.ts";
 import { lengthField } from "./average-fields.ts";
-import { DEPTH, DETECTION, decideBreakout, prepareBreakout } from "./pivots.ts";
+import { DEPTH, DETECTION, prepareBreakout } from "./pivots.ts";
 
 export const zigzagDouble = strategy({
   code: "zigzag_double",
@@ -20,5 +21,5 @@ export const zigzagDouble = strategy({
       { depth: section.depth_long, detection: section.detection_long },
       { depth: section.depth_short, detection: section.detection_short },
     ),
-  decide: decideBreakout,
+  decide: followTracks,
 });

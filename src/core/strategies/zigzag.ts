@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { strategy } from "../strategy.ts";
+import { followTracks } from "../tracks.ts";
 import { lengthField } from "./average-fields.ts";
-import { DEPTH, DETECTION, decideBreakout, prepareBreakout } from "./pivots.ts";
+import { DEPTH, DETECTION, prepareBreakout } from "./pivots.ts";
 
 export const zigzag = strategy({
   code: "zigzag",
@@ -11,5 +12,5 @@ export const zigzag = strategy({
   guardsOtherKeys: true,
   schema: z.looseObject({ depth: lengthField(5, DEPTH), detection: lengthField(3, DETECTION) }),
   prepare: (section, { indicators }) => prepareBreakout(indicators, section, section),
-  decide: decideBreakout,
+  decide: followTracks,
 });

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { field, type Hint } from "../fields.ts";
 import { strategy } from "../strategy.ts";
+import { followTracks } from "../tracks.ts";
 import { lengthField } from "./average-fields.ts";
-import { DEPTH, DETECTION, decideBreakout, prepareBreakout } from "./pivots.ts";
+import { DEPTH, DETECTION, prepareBreakout } from "./pivots.ts";
 
 const UNSUPPORTED: Hint = ["Not supported", "Não suportado", "Не поддерживается"];
 const UNKNOWN: Hint = [
@@ -29,5 +30,5 @@ export const zz = strategy({
     from_level_price: field(z.unknown().optional(), UNKNOWN, { role: "unknown" }),
   }),
   prepare: (section, { indicators }) => prepareBreakout(indicators, section, section),
-  decide: decideBreakout,
+  decide: followTracks,
 });
