@@ -28,7 +28,7 @@ export class Order {
 }
 
 export function crosses(type: OrderType, side: Side, ticks: number, lastTicks: number): boolean {
-  const beyond = side * (ticks - lastTicks);
+  const beyond = side === 1 ? ticks - lastTicks : lastTicks - ticks;
   return type === "limit" ? beyond > 0 : beyond <= 0;
 }
 

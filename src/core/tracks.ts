@@ -21,14 +21,6 @@ export interface Partner {
 
 export const ANY_GAP = Number.NEGATIVE_INFINITY;
 
-/** `Track.levelAt`, from its lines' values at a bar. */
-export function trackLevel(own: number, partner: number, direction: number, leastGap: number): number {
-  const level = toLevel(own);
-  const other = toLevel(partner);
-  if (level === 0 || other === 0) return 0;
-  return (direction === 1 ? other - level : level - other) >= leastGap * level ? level : -level;
-}
-
 /** An order that follows a line. Its level depends on the bar alone, so the tester can look ahead along it. */
 export class Track {
   /** The index of one of the plan's entries, or -1 for an exit of the whole position. */
@@ -66,8 +58,10 @@ export class Track {
 
   /** In whole ticks. It is `NO_LEVEL` where the order is not wanted, and negated where it is left as it is. */
   levelAt(bar: number): number {
-    const own = this.series[bar]! * this.multiplier;
-    return trackLevel(own, this.partnerSeries[bar]! * this.partnerMultiplier, this.direction, this.leastGap);
+    const level = toLevel(this.series[bar]! * this.multiplier);
+    const partner = toLevel(this.partnerSeries[bar]! * this.partnerMultiplier);
+    if (level === 0 || partner === 0) return 0;
+    return (this.direction === 1 ? partner - level : level - partner) >= this.leastGap * level ? level : -level;
   }
 }
 

@@ -32,7 +32,7 @@ export class SimBot implements FillListener {
   private wakeHigh = MAX_TICKS;
   private readonly barMinutes: number;
   private readonly trader: Trader;
-  private readonly skimmer: Skimmer;
+  private readonly skimmer: Skimmer | undefined;
   /** The closed bars of its first and last decisions. */
   private readonly firstBar: number;
   private readonly lastBar: number;
@@ -54,7 +54,7 @@ export class SimBot implements FillListener {
     this.barMinutes = indicators.bars.frame.minutes | 0;
     this.holding = new Holding(index, this.book, market, run.rules);
     this.alerts = this.trader.strategy.readsAlerts ? alerts : [];
-    this.skimmer = new Skimmer(this.trader, this.bars);
+    this.skimmer = run.bots.length === 1 ? new Skimmer(this.trader, indicators) : undefined;
     this.rules = run.rules;
     this.ledger = ledger;
     this.nextBarAt = firstDecision;
@@ -74,10 +74,11 @@ export class SimBot implements FillListener {
 
   /** Only for a bot that is alone on its wallet: moves on to the next bar whose decision matters. */
   skim(): void {
-    const { moment } = this;
+    const { moment, skimmer } = this;
+    if (this.dueAt !== this.nextBarAt || this.mustDecide || this.wakeLow === MAX_TICKS) return;
     const start = moment.bar + 1;
-    if (this.dueAt !== this.nextBarAt || this.mustDecide || this.wakeLow === MAX_TICKS || start <= this.firstBar) return;
-    const passed = this.skimmer.nextBar(start, this.lastBar) - start;
+    if (!skimmer || start <= this.firstBar) return;
+    const passed = skimmer.nextBar(start, this.lastBar) - start;
     moment.bar += passed;
     this.nextBarAt += passed * this.barMinutes;
     this.dueAt = this.nextBarAt;
@@ -103,8 +104,7 @@ export class SimBot implements FillListener {
 
     const { end } = this.holding;
     const until = Math.min(this.nextBarAt, this.nextAlertAt, end);
-    const untouched = bars.low[moment.bar + 1]! > this.wakeLow && bars.high[moment.bar + 1]! < this.wakeHigh;
-    const next = untouched ? until : this.firstTouch(minute, until);
+    const next = this.firstTouch(minute, until);
     this.touchAt = next < until ? next : NEVER;
     this.dueAt = next < end ? next : NEVER;
     return next === minute;
@@ -172,13 +172,13 @@ export class SimBot implements FillListener {
     this.wakeHigh = alarm !== NO_LEVEL && side === 1 ? Math.min(high, alarm) : high;
   }
 
+  /** The first minute in `[from, until)`, all of one bar, that reaches a wake price; or `until`. */
   private firstTouch(from: number, until: number): number {
-    const { wakeLow, wakeHigh } = this;
-    const { first } = this.holding;
-    const { low, high } = this.holding.minutes;
-    const end = until - first;
-    let index = from - first;
-    while (index < end && low[index]! > wakeLow && high[index]! < wakeHigh) index++;
-    return index + first;
+    const { wakeLow, wakeHigh, holding, bars } = this;
+    const bar = this.moment.bar + 1;
+    let next = until;
+    if (bars.low[bar]! <= wakeLow) next = holding.firstAtOrBelow(wakeLow, from, next);
+    if (bars.high[bar]! >= wakeHigh) next = holding.firstAtOrAbove(wakeHigh, from, next);
+    return next;
   }
 }

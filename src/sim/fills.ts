@@ -30,20 +30,26 @@ export function legOf(order: Order): Leg {
   return (order.type === "limit") === (order.side === 1) ? -1 : 1;
 }
 
+function mayFill(order: Order, book: Book): boolean {
+  return order.type !== "none" && (!order.reduceOnly || order.side + book.side === 0);
+}
+
+function isTouched(order: Order, row: Row, rules: FillRules, volumeLeft: number): boolean {
+  const beyond = legOf(order) === 1 ? row.high - order.ticks : order.ticks - row.low;
+  if (beyond < 0 || order.type !== "limit") return beyond >= 0;
+  return volumeLeft > 0 && (beyond >= 1 || !rules.order_limit_fill_plus_tick || takesAtOpen(order, row));
+}
+
 /** The order that the price meets next on a leg. */
 function nextTouched(book: Book, row: Row, leg: Leg, rules: FillRules, volumeLeft: number): Slot | undefined {
-  const reach = leg === 1 ? row.high : row.low;
-  const limitMargin = rules.order_limit_fill_plus_tick ? 1 : 0;
+  const { slots } = book;
   let next: Slot | undefined;
-  for (const slot of book.slots) {
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index]!;
     const order = slot.resting;
-    if (order.type === "none" || legOf(order) !== leg) continue;
-    const isLimit = order.type === "limit";
-    if (isLimit && volumeLeft <= 0) continue;
-    if (leg * (reach - order.ticks) < (isLimit && !takesAtOpen(order, row) ? limitMargin : 0)) continue;
-    if (order.reduceOnly && order.side !== -book.side) continue;
+    if (!mayFill(order, book) || legOf(order) !== leg || !isTouched(order, row, rules, volumeLeft)) continue;
     const ahead = next ? leg * (next.resting.ticks - order.ticks) : 1;
-    if (ahead > 0 || (ahead === 0 && !isLimit && next?.resting.type === "limit")) next = slot;
+    if (ahead > 0 || (ahead === 0 && order.type !== "limit" && next?.resting.type === "limit")) next = slot;
   }
   return next;
 }
@@ -62,38 +68,36 @@ function firstLeg(book: Book, row: Row): Leg {
 
 function priceOf(order: Order, row: Row, rules: FillRules): number {
   const { side, ticks } = order;
-  const worse = side === 1 ? Math.max : Math.min;
   if (order.type === "market") return slipped(rules.order_market_delay ? row.close : row.open, side, rules);
-  if (order.type === "stop") {
-    return slipped(rules.order_trigger_fill_worst ? worse(row.high, row.low) : worse(ticks, row.open), side, rules);
+  if (order.type === "limit") {
+    const price = slipped(row.open, side, rules);
+    return side * (price - ticks) > 0 ? ticks : price;
   }
-  if (!takesAtOpen(order, row)) return ticks;
-  const price = slipped(row.open, side, rules);
-  return side * (price - ticks) > 0 ? ticks : price;
+  const worse = side === 1 ? Math.max : Math.min;
+  return slipped(rules.order_trigger_fill_worst ? worse(row.high, row.low) : worse(ticks, row.open), side, rules);
 }
 
 function execute(book: Book, slot: Slot, most: number, row: Row, rules: FillRules, listener: FillListener): number {
   const order = slot.resting;
   const steps = Math.min(order.steps, most, order.reduceOnly ? book.steps : order.steps);
-  const ticks = priceOf(order, row, rules);
-  listener.onFill(slot, order.side, steps, ticks, order.type === "limit" && !takesAtOpen(order, row));
+  const maker = order.type === "limit" && !takesAtOpen(order, row);
+  const ticks = maker ? order.ticks : priceOf(order, row, rules);
+  listener.onFill(slot, order.side, steps, ticks, maker);
   book.fill(slot, order.side, steps, ticks, row.minute);
   return steps;
 }
 
-function fillLeg(book: Book, row: Row, leg: Leg, rules: FillRules, listener: FillListener): boolean {
-  const unlimited = Number.POSITIVE_INFINITY;
-  let volumeLeft = rules.LimitOrderVolumeCheck ? row.volume : unlimited;
-  let slot = nextTouched(book, row, leg, rules, volumeLeft);
-  if (!slot) return false;
-  while (slot) {
+/** Fills `first`, and then whatever else the price meets on that leg. */
+function fillLeg(book: Book, first: Slot, volume: number, row: Row, rules: FillRules, listener: FillListener): void {
+  const leg = legOf(first.resting);
+  let volumeLeft = volume;
+  for (let slot: Slot | undefined = first; slot; slot = nextTouched(book, row, leg, rules, volumeLeft)) {
     const sideBefore = book.side;
-    if (slot.resting.type === "limit") volumeLeft -= execute(book, slot, volumeLeft, row, rules, listener);
-    else execute(book, slot, unlimited, row, rules, listener);
-    if (sideBefore !== 0 && book.side !== sideBefore) break;
-    slot = nextTouched(book, row, leg, rules, volumeLeft);
+    const isLimit = slot.resting.type === "limit";
+    const steps = execute(book, slot, isLimit ? volumeLeft : Number.POSITIVE_INFINITY, row, rules, listener);
+    if (sideBefore !== 0 && book.side !== sideBefore) return;
+    if (isLimit) volumeLeft -= steps;
   }
-  return true;
 }
 
 /**
@@ -101,16 +105,29 @@ function fillLeg(book: Book, row: Row, leg: Leg, rules: FillRules, listener: Fil
  * did. A candle hides the order of its prices, so only one leg fills, and the adverse one goes first.
  */
 export function fillRow(book: Book, row: Row, rules: FillRules, listener: FillListener, adverseOnly = false): boolean {
-  for (const slot of book.slots) {
+  const { slots, entries } = book;
+  const volume = rules.LimitOrderVolumeCheck ? row.volume : Number.POSITIVE_INFINITY;
+  let first: Slot | undefined;
+  let touched = 0;
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index]!;
     const order = slot.resting;
-    if (order.type !== "market" || (order.reduceOnly && order.side !== -book.side)) continue;
-    execute(book, slot, order.steps, row, rules, listener);
-    return true;
+    if (!mayFill(order, book)) continue;
+    if (order.type === "market") {
+      execute(book, slot, order.steps, row, rules, listener);
+      return true;
+    }
+    if (!isTouched(order, row, rules, volume)) continue;
+    first = slot;
+    touched++;
   }
-  const first = firstLeg(book, row);
-  let filled = fillLeg(book, row, first, rules, listener);
-  if (!filled && adverseOnly) return false;
-  filled ||= fillLeg(book, row, first === 1 ? -1 : 1, rules, listener);
-  for (const slot of book.entries) slot.resting.taker = false;
-  return filled;
+  if (touched > 1 || adverseOnly) {
+    const leg = firstLeg(book, row);
+    first = nextTouched(book, row, leg, rules, volume);
+    if (!first && adverseOnly) return false;
+    first ??= nextTouched(book, row, leg === 1 ? -1 : 1, rules, volume);
+  }
+  if (first) fillLeg(book, first, volume, row, rules, listener);
+  for (let index = 0; index < entries.length; index++) entries[index]!.resting.taker = false;
+  return first !== undefined;
 }

@@ -1,7 +1,7 @@
 import type { Book } from "../core/book.ts";
 import type { Minutes } from "../core/minutes.ts";
 import { FundingSchedule } from "./funding.ts";
-import { hoursOf } from "./hours.ts";
+import { HIGHEST, HOUR_FIELDS, hoursOf, LOWEST } from "./hours.ts";
 import type { Market, RunRules } from "./run.ts";
 
 /** One bot's position as the account sees it: its worth at any minute, and the trade that it belongs to. */
@@ -46,6 +46,34 @@ export class Holding {
   adverseAt(minute: number): number {
     if (minute >= this.end) return this.closeAt(minute);
     return (this.book.side === 1 ? this.minutes.low : this.minutes.high)[minute - this.first]!;
+  }
+
+  /** The first minute in `[from, to)` whose low is at or below a price, or `to`. */
+  firstAtOrBelow(ticks: number, from: number, to: number): number {
+    const { first, hours } = this;
+    const { low } = this.minutes;
+    let minute = from;
+    while (to - minute > 60 && hours[this.hourAt(minute) + LOWEST]! > ticks) minute += 60 - (minute % 60);
+    const end = to - first;
+    let index = minute - first;
+    while (index < end && low[index]! > ticks) index++;
+    return index + first;
+  }
+
+  firstAtOrAbove(ticks: number, from: number, to: number): number {
+    const { first, hours } = this;
+    const { high } = this.minutes;
+    let minute = from;
+    while (to - minute > 60 && hours[this.hourAt(minute) + HIGHEST]! < ticks) minute += 60 - (minute % 60);
+    const end = to - first;
+    let index = minute - first;
+    while (index < end && high[index]! < ticks) index++;
+    return index + first;
+  }
+
+  /** Where a minute's hour starts in `hours`. */
+  hourAt(minute: number): number {
+    return (((minute / 60) | 0) - this.firstHour) * HOUR_FIELDS;
   }
 
   unrealised(ticks: number): number {

@@ -1,8 +1,21 @@
-import type { Bars } from "../core/bars.ts";
+import type { Series } from "../core/averages.ts";
 import type { Entry } from "../core/entries.ts";
-import { MAX_TICKS } from "../core/minutes.ts";
+import type { Indicators } from "../core/indicators.ts";
 import type { Side, Slot } from "../core/slot.ts";
-import { type Track, trackLevel } from "../core/tracks.ts";
+import type { Track } from "../core/tracks.ts";
+
+const NOT_LOOKED_UP = -1;
+
+/** For each bar, the farthest that the price goes from its close until the next bar's. Times `sign`, so least is farthest. */
+function reachOf(indicators: Indicators, sign: 1 | -1): Series {
+  return indicators.series(sign === 1 ? "reach down" : "reach up", 1, () => {
+    const { low, high, close } = indicators.bars;
+    const extremes = sign === 1 ? low : high;
+    const reach = new Float64Array(close.length);
+    for (let bar = 1; bar < close.length; bar++) reach[bar - 1] = Math.min(sign * close[bar - 1]!, sign * extremes[bar]!);
+    return reach;
+  });
+}
 
 /** One track beside the bars, for one side of the position: where the price first meets it, and what rests by then. */
 export class Lane {
@@ -10,27 +23,22 @@ export class Lane {
   readonly slot: Slot | undefined;
   private readonly track: Track;
   private readonly close: Int32Array;
-  /** The lows for an order that waits below the price, and the highs for one above. */
-  private readonly extremes: Int32Array;
-  /** XOR with it turns "above" into "below", so that one comparison serves both. */
-  private readonly flip: number;
-  /** A level that no price reaches. */
-  private readonly nowhere: number;
+  /** 1 for an order that waits below the price, and -1 for one above. */
+  private readonly sign: 1 | -1;
+  private readonly reach: Series;
   /** An order that opens or adds keeps its size for as long as its price stays. */
   private readonly keepsSize: boolean;
   /** Funding and unrealised PnL move the balance, so when such an order was sized matters. */
   private readonly balanceMoves: boolean;
 
-  constructor(track: Track, entry: Entry | undefined, position: Side | 0, bars: Bars) {
+  constructor(track: Track, entry: Entry | undefined, position: Side | 0, indicators: Indicators) {
     const buys = entry ? entry.side === 1 : position === -1;
-    const isBelow = track.isLimit === buys;
     this.slot = entry?.slot;
     this.track = track;
-    this.close = bars.close;
-    this.extremes = isBelow ? bars.low : bars.high;
-    this.flip = isBelow ? 0 : -1;
-    this.nowhere = isBelow ? 0 : MAX_TICKS;
-    this.keepsSize = entry !== undefined && entry.side !== -position;
+    this.close = indicators.bars.close;
+    this.sign = track.isLimit === buys ? 1 : -1;
+    this.reach = reachOf(indicators, this.sign);
+    this.keepsSize = entry !== undefined && entry.side + position !== 0;
     this.balanceMoves = position !== 0;
   }
 
@@ -39,23 +47,23 @@ export class Lane {
    * on have not been taken.
    */
   firstReach(start: number, from: number, to: number): number {
-    const { close, extremes, flip, nowhere } = this;
-    const { series, multiplier, partnerSeries, partnerMultiplier, direction, leastGap } = this.track;
-    let resting = -1;
-    let bar = from;
-    for (; bar < to; bar++) {
-      const level = trackLevel(series[bar]! * multiplier, partnerSeries[bar]! * partnerMultiplier, direction, leastGap);
-      if (level > 0) resting = level;
-      else if (level === 0) resting = nowhere;
-      else if (resting < 0) resting = this.restingBefore(start, bar);
-      if ((resting ^ flip) >= (extremes[bar + 1]! ^ flip) || (resting ^ flip) >= (close[bar]! ^ flip)) break;
+    let resting = NOT_LOOKED_UP;
+    for (let bar = from; bar < to; bar++) {
+      const unsure = this.firstUnsure(bar, to);
+      if (unsure === to) break;
+      if (unsure > bar) resting = NOT_LOOKED_UP;
+      bar = unsure;
+      const level = this.track.levelAt(bar);
+      if (level >= 0) resting = level;
+      else if (resting === NOT_LOOKED_UP) resting = this.restingBefore(start, bar);
+      if (resting > 0 && this.sign * resting >= this.reach[bar]!) return bar;
     }
-    return bar;
+    return to;
   }
 
   /** The latest bar up to `last` whose decision needs none of those from `start` to have been taken; at worst `start`. */
   lastLanding(start: number, last: number): number {
-    const { track, flip } = this;
+    const { track, sign } = this;
     let bar = last;
     while (bar > start) {
       const level = track.levelAt(bar);
@@ -64,7 +72,7 @@ export class Lane {
         const placedAt = this.lastPlacedBefore(start, bar);
         if (placedAt < start) break;
         bar = placedAt;
-      } else if ((level ^ flip) >= (this.close[bar]! ^ flip)) {
+      } else if (sign * level >= sign * this.close[bar]!) {
         // An order that crosses is held, and the one before it stays.
         bar--;
       } else {
@@ -91,6 +99,29 @@ export class Lane {
     }
   }
 
+  /**
+   * The tester's hottest loop. It passes the bars on which, however the levels round, the order is neither left as it is
+   * nor in reach.
+   */
+  private firstUnsure(from: number, to: number): number {
+    const { reach, track } = this;
+    const { series, multiplier, partnerSeries, direction, leastGap } = track;
+    const signed = this.sign * multiplier;
+    let bar = from;
+    if (partnerSeries === series && leastGap === Number.NEGATIVE_INFINITY) {
+      while (bar < to && series[bar]! * signed + 1 < reach[bar]!) bar++;
+      return bar;
+    }
+    const partnerWeight = direction * track.partnerMultiplier;
+    const ownWeight = (direction + leastGap) * multiplier;
+    const rounding = 2 + Math.max(0, leastGap);
+    for (; bar < to; bar++) {
+      const value = series[bar]!;
+      if (!(value * signed + 1 < reach[bar]! && partnerSeries[bar]! * partnerWeight - value * ownWeight > rounding)) break;
+    }
+    return bar;
+  }
+
   /** The latest bar in `[start, bar)` that did not leave the order as it was, or `start - 1`. */
   private lastPlacedBefore(start: number, bar: number): number {
     let placedAt = bar - 1;
@@ -100,7 +131,7 @@ export class Lane {
 
   private restingBefore(start: number, bar: number): number {
     const placedAt = this.lastPlacedBefore(start, bar);
-    if (placedAt >= start) return this.track.levelAt(placedAt) || this.nowhere;
-    return this.slot && this.slot.resting.type !== "none" ? this.slot.resting.ticks : this.nowhere;
+    if (placedAt >= start) return this.track.levelAt(placedAt);
+    return this.slot && this.slot.resting.type !== "none" ? this.slot.resting.ticks : 0;
   }
 }

@@ -2,7 +2,7 @@ import type { Calendar } from "./calendar.ts";
 import { Drawdown } from "./drawdown.ts";
 import { NEVER } from "./funding.ts";
 import type { Holding } from "./holding.ts";
-import { HIGHEST, HIGHEST_CLOSE, HOUR_FIELDS, LAST_CLOSE, LOWEST, LOWEST_CLOSE } from "./hours.ts";
+import { HIGHEST, HIGHEST_CLOSE, LAST_CLOSE, LOWEST, LOWEST_CLOSE } from "./hours.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Recorder } from "./recorder.ts";
 import type { RunRules } from "./run.ts";
@@ -67,8 +67,8 @@ export class Marking {
     }
     const only = open.length === 1 && !this.recorder ? open[0] : undefined;
     while (this.at < to) {
-      const stop = Math.min(to, this.at - (this.at % 60) + 60, this.nextCheckpoint);
-      if (only && this.markFromExtremes(only, stop)) continue;
+      if (only) this.markFromExtremes(only, Math.min(to, only.end));
+      const stop = Math.min(to, this.at - (this.at % 60) + 60);
       while (this.at < stop) {
         const alarm = this.markMinute();
         if (alarm) return alarm;
@@ -93,38 +93,57 @@ export class Marking {
     this.at = to;
   }
 
-  /** One position within one clock hour. Its worth is monotonic in the price, so the extremes say nearly everything. */
-  private markFromExtremes(holding: Holding, stop: number): boolean {
-    const { at, drawdown } = this;
-    const { hours, book } = holding;
-    if (stop > holding.end) return false;
+  /**
+   * One position, an hour at a time, until `to` or an hour that may raise an alarm. Its worth is monotonic in the price, so
+   * an hour's extremes say nearly everything.
+   */
+  private markFromExtremes(holding: Holding, to: number): void {
+    const { drawdown, maintenanceRate, closeAbove, closeBelow } = this;
+    const { hours, book, unit } = holding;
     const { wallet } = this.ledger;
-    const hour = (((at / 60) | 0) - holding.firstHour) * HOUR_FIELDS;
+    const { steps, entryTicks } = book;
     const long = book.side === 1;
-    const needed = this.maintenanceRate * holding.notional(hours[hour + HIGHEST]!);
-    if (wallet + holding.unrealised(hours[hour + (long ? LOWEST : HIGHEST)]!) <= needed) return false;
+    const signedSteps = long ? steps : -steps;
+    const marginAt = (ticks: number): number => wallet + signedSteps * (ticks - entryTicks) * unit;
+    const notionalAt = (ticks: number): number => steps * ticks * unit;
+    while (this.at < to) {
+      const { at } = this;
+      const hour = holding.hourAt(at);
+      const highest = hours[hour + HIGHEST]!;
+      if (marginAt(long ? hours[hour + LOWEST]! : highest) <= maintenanceRate * notionalAt(highest)) return;
+      const worst = hours[hour + (long ? LOWEST_CLOSE : HIGHEST_CLOSE)]!;
+      const best = hours[hour + (long ? HIGHEST_CLOSE : LOWEST_CLOSE)]!;
+      const least = marginAt(worst);
+      const most = marginAt(best);
+      if (most >= closeAbove || least <= closeBelow) return;
 
-    const worst = hours[hour + (long ? LOWEST_CLOSE : HIGHEST_CLOSE)]!;
-    const best = hours[hour + (long ? HIGHEST_CLOSE : LOWEST_CLOSE)]!;
+      const hourEnd = at - (at % 60) + 60;
+      const stop = Math.min(to, hourEnd, this.nextCheckpoint);
+      const { maxExposure } = this;
+      // A part of an hour cannot set a record that the whole hour would not.
+      if (drawdown.isMovedBy(least, most) || notionalAt(worst) > maxExposure * least || notionalAt(best) > maxExposure * most) {
+        this.noteRecords(holding, stop, worst, best);
+      }
+      this.at = stop;
+      if (stop === hourEnd) {
+        const last = hours[hour + LAST_CLOSE]!;
+        const margin = marginAt(last);
+        this.noteHours(1, margin, notionalAt(last) / margin);
+      }
+      if (stop === this.nextCheckpoint) this.noteCheckpoint(marginAt(holding.closeAt(stop - 1)));
+    }
+  }
+
+  private noteRecords(holding: Holding, stop: number, worst: number, best: number): void {
+    const { wallet } = this.ledger;
     const least = wallet + holding.unrealised(worst);
     const most = wallet + holding.unrealised(best);
-    if (most >= this.closeAbove || least <= this.closeBelow) return false;
-
-    const whole = stop - at === 60;
-    if (whole && drawdown.observeRange(least, most)) {
+    if (stop - this.at === 60 && this.drawdown.observeRange(least, most)) {
       this.noteExposure(holding.notional(worst), least);
       this.noteExposure(holding.notional(best), most);
-    } else if (
-      // A part of an hour cannot set a record that the whole hour would not.
-      drawdown.isMovedBy(least, most) ||
-      holding.notional(worst) > this.maxExposure * least ||
-      holding.notional(best) > this.maxExposure * most
-    ) {
+    } else {
       this.observeCloses(holding, stop);
     }
-    const last = whole ? hours[hour + LAST_CLOSE]! : holding.closeAt(stop - 1);
-    this.moveTo(stop, wallet + holding.unrealised(last), holding.notional(last));
-    return true;
   }
 
   private observeCloses(holding: Holding, stop: number): void {
@@ -151,14 +170,10 @@ export class Marking {
     this.noteExposure(notional, margin);
     if (margin >= this.closeAbove || margin <= this.closeBelow) return "close_by_margin";
     this.recorder?.onMinute(at, margin, ledger);
-    this.moveTo(at + 1, margin, notional);
+    this.at = at + 1;
+    if (this.at % 60 === 0) this.noteHours(1, margin, notional / margin);
+    if (this.at === this.nextCheckpoint) this.noteCheckpoint(margin);
     return undefined;
-  }
-
-  private moveTo(minute: number, margin: number, notional: number): void {
-    this.at = minute;
-    if (minute % 60 === 0) this.noteHours(1, margin, notional / margin);
-    if (minute === this.nextCheckpoint) this.noteCheckpoint(margin);
   }
 
   private noteExposure(notional: number, margin: number): void {

@@ -2,7 +2,7 @@ import type { Series } from "../core/averages.ts";
 import type { Bars } from "../core/bars.ts";
 import type { Book } from "../core/book.ts";
 import { nearer } from "../core/exit-options.ts";
-import { NO_LEVEL } from "../core/indicators.ts";
+import { type Indicators, NO_LEVEL } from "../core/indicators.ts";
 import { MAX_TICKS } from "../core/minutes.ts";
 import type { Side } from "../core/slot.ts";
 import type { Trader } from "../core/trader.ts";
@@ -12,7 +12,7 @@ import { Lane } from "./lane.ts";
 const FIRST_WINDOW_BARS = 8;
 
 /** Undefined where the plan does not say enough to pass over any bar. */
-function lanesOf(trader: Trader, side: Side | 0, bars: Bars): Lane[] | undefined {
+function lanesOf(trader: Trader, side: Side | 0, indicators: Indicators): Lane[] | undefined {
   const { tracks, signals } = trader.plan;
   const options = trader.exitOptions(side);
   const ofOptions = options ? options.tracks : [];
@@ -22,7 +22,7 @@ function lanesOf(trader: Trader, side: Side | 0, bars: Bars): Lane[] | undefined
   for (const track of own.concat(ofOptions)) {
     if (track.waitsFor) return undefined;
     const entry = track.entry < 0 ? undefined : trader.entries[track.entry];
-    if (!entry || entry.size.sideOn || entry.side === -side) lanes.push(new Lane(track, entry, side, bars));
+    if (!entry || entry.size.sideOn || entry.side === -side) lanes.push(new Lane(track, entry, side, indicators));
   }
   return lanes;
 }
@@ -42,12 +42,12 @@ export class Skimmer {
   private eventful = -1;
   private nextTry = 0;
 
-  constructor(trader: Trader, bars: Bars) {
+  constructor(trader: Trader, indicators: Indicators) {
     this.trader = trader;
     this.book = trader.book;
-    this.bars = bars;
+    this.bars = indicators.bars;
     this.signals = trader.plan.signals;
-    this.lanes = [lanesOf(trader, -1, bars), lanesOf(trader, 0, bars), lanesOf(trader, 1, bars)];
+    this.lanes = ([-1, 0, 1] as const).map((side) => lanesOf(trader, side, indicators));
   }
 
   /**
@@ -74,7 +74,7 @@ export class Skimmer {
 
   private firstEventful(lanes: Lane[], start: number, last: number): number {
     let from = start;
-    for (let window = FIRST_WINDOW_BARS; from < last; window *= 2) {
+    for (let window = lanes.length === 1 && this.book.side === 0 ? last : FIRST_WINDOW_BARS; from < last; window *= 2) {
       const end = Math.min(last, from + window);
       let to = this.signals ? firstChange(this.signals, from, end) : end;
       for (let index = 0; index < lanes.length; index++) {
