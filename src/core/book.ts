@@ -44,6 +44,8 @@ export class Book implements Position {
   readonly entries: Slot[];
   /** Every slot, in the order that breaks ties. */
   readonly slots: Slot[];
+  /** The slots that can hold an order, in that same order. */
+  inUse: Slot[];
   readonly rules: BookRules;
 
   side: Side | 0 = 0;
@@ -65,12 +67,22 @@ export class Book implements Position {
   constructor(entryNames: readonly string[], rules: BookRules) {
     this.entries = entryNames.map((name) => new Slot(name));
     this.slots = [this.stopLoss, this.exitStop, this.close, this.exit, ...this.entries];
+    this.inUse = this.slots;
     this.rules = rules;
+  }
+
+  get hasStops(): boolean {
+    return this.inUse === this.slots;
+  }
+
+  /** For a book that only its trader writes to, when that trader has no exit but the limit. */
+  dropStops(): void {
+    this.inUse = [this.exit, ...this.entries];
   }
 
   /** How much of an order would reduce the position. */
   closedBy(side: Side, steps: number): number {
-    return side === -this.side ? Math.min(steps, this.steps) : 0;
+    return side + this.side === 0 ? Math.min(steps, this.steps) : 0;
   }
 
   /** The PnL of `steps` of the position at a price, in ticks × steps. */
@@ -99,11 +111,7 @@ export class Book implements Position {
 
     this.add(side, steps - closed, ticks, minute);
     if (slot) this.noteEntry(slot, left);
-    this.exitStop.resting.steps = this.steps;
-    // A reversal gets its stop loss from the next decision.
-    const stopTicks = closed === 0 ? this.stopLossTicks() : NO_LEVEL;
-    if (stopTicks !== NO_LEVEL)
-      this.stopLoss.resting.set("stop", side === 1 ? -1 : 1, stopTicks, this.steps, true, true);
+    if (this.hasStops) this.coverWithStops(closed > 0);
   }
 
   /** Takes the exchange's word for the position. What was known of one that has since ended is forgotten. */
@@ -154,6 +162,13 @@ export class Book implements Position {
     this.tradeCost += steps * ticks;
   }
 
+  private coverWithStops(reversed: boolean): void {
+    this.exitStop.resting.steps = this.steps;
+    // A reversal gets its stop loss from the next decision.
+    const ticks = reversed ? NO_LEVEL : this.stopLossTicks();
+    if (ticks !== NO_LEVEL) this.stopLoss.resting.set("stop", this.side === 1 ? -1 : 1, ticks, this.steps, true, true);
+  }
+
   private noteEntry(slot: Slot, leftSteps: number): void {
     slot.filled = leftSteps <= 0 || this.rules.dropsRemainder;
     slot.remainderSteps = slot.filled ? 0 : leftSteps;
@@ -169,7 +184,8 @@ export class Book implements Position {
     this.tradeCost = 0;
     this.tradeGain = 0;
     this.stopMoved = false;
-    for (const slot of this.slots) {
+    for (let index = 0; index < this.inUse.length; index++) {
+      const slot = this.inUse[index]!;
       slot.filled = false;
       slot.remainderSteps = 0;
       if (!slot.resting.closes && !slot.held.closes) continue;
@@ -179,3 +195,9 @@ export class Book implements Position {
     }
   }
 }
+
+// V8 lays a field out by the first values in it. Left to start as whole numbers, these would discard the compiled
+// simulator at the first fraction, and leave it converting back and forth.
+const fractions = { steps: 0.5, entryTicks: 0.5, tradeCost: 0.5, tradeGain: 0.5 };
+Object.assign(new Book([], { stopLossLong: 0.5, stopLossShort: 0.5, dropsRemainder: false }), fractions);
+new Slot("").resting.steps = 0.5;

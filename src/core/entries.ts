@@ -34,7 +34,7 @@ export class Entry {
     const mayAdd = moment.mayAdd && !book.halted;
     if (slot.filled) slot.cancel("filled");
     else if (type === "none") slot.cancel("not wanted");
-    else if (book.side === -this.side || type === "market") this.applyRare(book, moment, type, ticks, mayAdd);
+    else if (book.side + this.side === 0 || type === "market") this.applyRare(book, moment, type, ticks, mayAdd);
     else if (!mayAdd) slot.cancel("no adding");
     else if (type === "leave") slot.reason = "left";
     else this.open(type, ticks, moment);

@@ -38,10 +38,14 @@ function placeLimit(slot: Slot, side: Side, ticks: number, steps: number, lastTi
 /** Turns the wanted exits of an open position into the orders that rest. */
 export function applyExits(book: Book, wanted: Wanted, lastTicks: number, byMarket: boolean): void {
   const side = book.side === 1 ? -1 : 1;
+  placeLimit(book.exit, side, wanted.exitTicks, book.steps, lastTicks, byMarket);
+  if (book.hasStops) applyStops(book, wanted, side, lastTicks);
+}
+
+function applyStops(book: Book, wanted: Wanted, side: Side, lastTicks: number): void {
   const { steps, close } = book;
   placeStop(book.stopLoss, side, book.stopLossTicks(), steps, lastTicks);
   placeStop(book.exitStop, side, wanted.exitStopTicks, steps, lastTicks);
-  placeLimit(book.exit, side, wanted.exitTicks, steps, lastTicks, byMarket);
   if (wanted.closeNow) {
     close.resting.set("market", side, lastTicks, steps, true, true);
     close.reason = "placed";

@@ -89,6 +89,14 @@ export class Trader {
     retryExit(this.book, lastTicks);
   }
 
+  /** Whether it may ever want a stop or a close at market. */
+  get usesStops(): boolean {
+    const { stopLossLong, stopLossShort } = this.book.rules;
+    const { tracks } = this.plan;
+    if (!tracks || this.longExits || this.shortExits || stopLossLong > 0 || stopLossShort > 0) return true;
+    return tracks.long.concat(tracks.short).some((track) => track.entry < 0 && !track.isLimit);
+  }
+
   exitOptions(side: Side | 0): ExitOptions | undefined {
     return side === 0 ? undefined : side === 1 ? this.longExits : this.shortExits;
   }

@@ -50,6 +50,7 @@ export class SimBot implements FillListener {
     const { indicators, firstDecision } = this.history;
     this.trader = new Trader({ settings, instrument: market.instrument, indicators, fees: run.rules, alerts });
     this.book = this.trader.book;
+    if (!this.trader.usesStops) this.book.dropStops();
     this.bars = indicators.bars;
     this.barMinutes = indicators.bars.frame.minutes | 0;
     this.holding = new Holding(index, this.book, market, run.rules);
@@ -63,6 +64,11 @@ export class SimBot implements FillListener {
     this.lastBar = closedBarAt(this.bars, Math.min(run.end, this.holding.end) - 1) | 0;
     this.moment.bar = this.firstBar - 1;
     this.passAlerts(firstDecision);
+  }
+
+  /** It is due only to fill: no row before this one reached a wake price, so no held order has come free either. */
+  get isTouched(): boolean {
+    return this.dueAt === this.touchAt && !this.mustDecide;
   }
 
   /** Makes it decide at `minute`, if it is trading by then. */
@@ -88,8 +94,6 @@ export class SimBot implements FillListener {
   begin(): boolean {
     const { moment, bars } = this;
     const minute = this.dueAt;
-    // No row before this one reached a wake price, so no held order has come free either.
-    if (minute === this.touchAt && !this.mustDecide) return true;
     if (minute === this.nextBarAt) {
       this.nextBarAt += this.barMinutes;
       moment.bar++;
@@ -150,8 +154,8 @@ export class SimBot implements FillListener {
   }
 
   private findWakePrices(): void {
-    const { slots, entries, side } = this.book;
-    const active = side === 0 ? entries : slots;
+    const { inUse, entries, side } = this.book;
+    const active = side === 0 ? entries : inUse;
     let low = 0;
     let high = MAX_TICKS;
     for (let index = 0; index < active.length; index++) {

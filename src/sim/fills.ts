@@ -42,7 +42,7 @@ function isTouched(order: Order, row: Row, rules: FillRules, volumeLeft: number)
 
 /** The order that the price meets next on a leg. */
 function nextTouched(book: Book, row: Row, leg: Leg, rules: FillRules, volumeLeft: number): Slot | undefined {
-  const { slots } = book;
+  const slots = book.inUse;
   let next: Slot | undefined;
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index]!;
@@ -105,7 +105,7 @@ function fillLeg(book: Book, first: Slot, volume: number, row: Row, rules: FillR
  * did. A candle hides the order of its prices, so only one leg fills, and the adverse one goes first.
  */
 export function fillRow(book: Book, row: Row, rules: FillRules, listener: FillListener, adverseOnly = false): boolean {
-  const { slots, entries } = book;
+  const { inUse: slots, entries } = book;
   const volume = rules.LimitOrderVolumeCheck ? row.volume : Number.POSITIVE_INFINITY;
   let first: Slot | undefined;
   let touched = 0;

@@ -20,7 +20,7 @@ function reachOf(indicators: Indicators, sign: 1 | -1): Series {
 /** One track beside the bars, for one side of the position: where the price first meets it, and what rests by then. */
 export class Lane {
   /** Undefined for an exit. */
-  readonly slot: Slot | undefined;
+  private readonly slot: Slot | undefined;
   private readonly track: Track;
   private readonly close: Int32Array;
   /** 1 for an order that waits below the price, and -1 for one above. */
@@ -40,6 +40,11 @@ export class Lane {
     this.reach = reachOf(indicators, this.sign);
     this.keepsSize = entry !== undefined && entry.side + position !== 0;
     this.balanceMoves = position !== 0;
+  }
+
+  /** An entry that has filled is not wanted again until the position ends. */
+  get isOpen(): boolean {
+    return this.slot === undefined || !this.slot.filled;
   }
 
   /**
@@ -107,14 +112,18 @@ export class Lane {
     const { reach, track } = this;
     const { series, multiplier, partnerSeries, direction, leastGap } = track;
     const signed = this.sign * multiplier;
-    let bar = from;
-    if (partnerSeries === series && leastGap === Number.NEGATIVE_INFINITY) {
-      while (bar < to && series[bar]! * signed + 1 < reach[bar]!) bar++;
-      return bar;
-    }
     const partnerWeight = direction * track.partnerMultiplier;
     const ownWeight = (direction + leastGap) * multiplier;
     const rounding = 2 + Math.max(0, leastGap);
+    let bar = from;
+    if (partnerSeries === series) {
+      const weight = partnerWeight - ownWeight;
+      for (; bar < to; bar++) {
+        const value = series[bar]!;
+        if (!(value * signed + 1 < reach[bar]! && value * weight > rounding)) break;
+      }
+      return bar;
+    }
     for (; bar < to; bar++) {
       const value = series[bar]!;
       if (!(value * signed + 1 < reach[bar]! && partnerSeries[bar]! * partnerWeight - value * ownWeight > rounding)) break;

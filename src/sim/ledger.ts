@@ -53,7 +53,7 @@ export class Ledger {
     if (book.side === 0) {
       this.open.push(holding);
       holding.funding.moveAfter(minute);
-      this.findNextFunding();
+      this.nextFunding = Math.min(this.nextFunding, holding.funding.minute);
     } else if (closed > 0) {
       this.reducingFills++;
       holding.tradeGross += gross;
@@ -64,7 +64,8 @@ export class Ledger {
   /** Pays what is due at `nextFunding`, at the last prices before it. */
   payFunding(): void {
     const minute = this.nextFunding;
-    for (const holding of this.open) {
+    for (let index = 0; index < this.open.length; index++) {
+      const holding = this.open[index]!;
       if (holding.funding.minute !== minute) continue;
       const received = -holding.book.side * holding.notional(holding.closeAt(minute - 1)) * holding.funding.rate;
       this.wallet += received;
@@ -89,7 +90,8 @@ export class Ledger {
   failsAt(minute: number): boolean {
     let margin = this.wallet;
     let notional = 0;
-    for (const holding of this.open) {
+    for (let index = 0; index < this.open.length; index++) {
+      const holding = this.open[index]!;
       const worst = holding.adverseAt(minute);
       margin += holding.unrealised(worst);
       notional += holding.notional(worst);
@@ -117,7 +119,7 @@ export class Ledger {
 
   private findNextFunding(): void {
     let next = NEVER;
-    for (const holding of this.open) next = Math.min(next, holding.funding.minute);
+    for (let index = 0; index < this.open.length; index++) next = Math.min(next, this.open[index]!.funding.minute);
     this.nextFunding = next;
   }
 }

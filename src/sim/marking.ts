@@ -2,7 +2,7 @@ import type { Calendar } from "./calendar.ts";
 import { Drawdown } from "./drawdown.ts";
 import { NEVER } from "./funding.ts";
 import type { Holding } from "./holding.ts";
-import { HIGHEST, HIGHEST_CLOSE, LAST_CLOSE, LOWEST, LOWEST_CLOSE } from "./hours.ts";
+import { HIGHEST, HIGHEST_CLOSE, HOUR_FIELDS, LAST_CLOSE, LOWEST, LOWEST_CLOSE } from "./hours.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Recorder } from "./recorder.ts";
 import type { RunRules } from "./run.ts";
@@ -66,15 +66,12 @@ export class Marking {
       return undefined;
     }
     const only = open.length === 1 && !this.recorder ? open[0] : undefined;
-    while (this.at < to) {
+    for (;;) {
       if (only) this.markFromExtremes(only, Math.min(to, only.end));
-      const stop = Math.min(to, this.at - (this.at % 60) + 60);
-      while (this.at < stop) {
-        const alarm = this.markMinute();
-        if (alarm) return alarm;
-      }
+      if (this.at >= to) return undefined;
+      const alarm = this.markMinutes(Math.min(to, this.at - (this.at % 60) + 60));
+      if (alarm) return alarm;
     }
-    return undefined;
   }
 
   /** Counts the hour that the run's end cuts short, once everything is closed. */
@@ -104,33 +101,33 @@ export class Marking {
     const { steps, entryTicks } = book;
     const long = book.side === 1;
     const signedSteps = long ? steps : -steps;
-    const marginAt = (ticks: number): number => wallet + signedSteps * (ticks - entryTicks) * unit;
-    const notionalAt = (ticks: number): number => steps * ticks * unit;
+    const adverse = long ? LOWEST : HIGHEST;
+    const worstClose = long ? LOWEST_CLOSE : HIGHEST_CLOSE;
+    const bestClose = long ? HIGHEST_CLOSE : LOWEST_CLOSE;
+    let hour = holding.hourAt(this.at);
+    let hourEnd = this.at - (this.at % 60) + 60;
     while (this.at < to) {
-      const { at } = this;
-      const hour = holding.hourAt(at);
-      const highest = hours[hour + HIGHEST]!;
-      if (marginAt(long ? hours[hour + LOWEST]! : highest) <= maintenanceRate * notionalAt(highest)) return;
-      const worst = hours[hour + (long ? LOWEST_CLOSE : HIGHEST_CLOSE)]!;
-      const best = hours[hour + (long ? HIGHEST_CLOSE : LOWEST_CLOSE)]!;
-      const least = marginAt(worst);
-      const most = marginAt(best);
+      const needed = maintenanceRate * (steps * hours[hour + HIGHEST]! * unit);
+      if (wallet + signedSteps * (hours[hour + adverse]! - entryTicks) * unit <= needed) return;
+      const worst = hours[hour + worstClose]!;
+      const best = hours[hour + bestClose]!;
+      const least = wallet + signedSteps * (worst - entryTicks) * unit;
+      const most = wallet + signedSteps * (best - entryTicks) * unit;
       if (most >= closeAbove || least <= closeBelow) return;
 
-      const hourEnd = at - (at % 60) + 60;
       const stop = Math.min(to, hourEnd, this.nextCheckpoint);
       const { maxExposure } = this;
+      const mayExpose = steps * worst * unit > maxExposure * least || steps * best * unit > maxExposure * most;
       // A part of an hour cannot set a record that the whole hour would not.
-      if (drawdown.isMovedBy(least, most) || notionalAt(worst) > maxExposure * least || notionalAt(best) > maxExposure * most) {
-        this.noteRecords(holding, stop, worst, best);
-      }
+      if (mayExpose || drawdown.isMovedBy(least, most)) this.noteRecords(holding, stop, worst, best);
       this.at = stop;
-      if (stop === hourEnd) {
-        const last = hours[hour + LAST_CLOSE]!;
-        const margin = marginAt(last);
-        this.noteHours(1, margin, notionalAt(last) / margin);
-      }
-      if (stop === this.nextCheckpoint) this.noteCheckpoint(marginAt(holding.closeAt(stop - 1)));
+      if (stop === this.nextCheckpoint) this.noteCheckpoint(wallet + holding.unrealised(holding.closeAt(stop - 1)));
+      if (stop < hourEnd) continue;
+      const last = hours[hour + LAST_CLOSE]!;
+      const margin = wallet + signedSteps * (last - entryTicks) * unit;
+      this.noteHours(1, margin, (steps * last * unit) / margin);
+      hour += HOUR_FIELDS;
+      hourEnd += 60;
     }
   }
 
@@ -154,6 +151,12 @@ export class Marking {
       this.drawdown.observe(margin);
       this.noteExposure(holding.notional(close[index]!), margin);
     }
+  }
+
+  private markMinutes(to: number): Alarm | undefined {
+    let alarm: Alarm | undefined;
+    while (this.at < to && !alarm) alarm = this.markMinute();
+    return alarm;
   }
 
   private markMinute(): Alarm | undefined {

@@ -55,7 +55,7 @@ export class Simulation {
       bot.skim();
       const minute = bot.dueAt;
       if (ledger.nextFunding <= minute && !this.catchUp(minute)) return;
-      if (bot.begin() && !this.fill(minute, bots)) return;
+      if ((bot.isTouched || bot.begin()) && !this.fill(minute, bots)) return;
     }
   }
 
@@ -70,7 +70,7 @@ export class Simulation {
       for (const bot of bots) {
         if (bot.dueAt !== minute) continue;
         bot.moment.mayAdd = !this.atLimit || bot.holding.book.side !== 0;
-        if (bot.begin()) touched.push(bot);
+        if (bot.isTouched || bot.begin()) touched.push(bot);
       }
       if (touched.length === 0) continue;
       if (!this.fill(minute, touched)) return;
@@ -91,13 +91,20 @@ export class Simulation {
   private fill(minute: number, touched: SimBot[]): boolean {
     const { ledger } = this;
     if (!this.markUntil(minute)) return false;
-    if (ledger.open.length > 0 && ledger.failsAt(minute)) {
-      // The adverse leg comes first, so a stop can save the account in this minute, but an exit in profit cannot.
-      for (const bot of touched) if (bot.holding.book.side !== 0) bot.fill(true);
-      if (ledger.failsAt(minute)) return this.markUntil(minute + 1);
+    if (ledger.open.length > 0 && ledger.failsAt(minute) && !this.isSavedByStops(minute, touched)) {
+      return this.markUntil(minute + 1);
     }
-    for (const bot of touched) if (bot.dueAt === minute) bot.fill(false);
+    for (let index = 0; index < touched.length; index++) {
+      const bot = touched[index]!;
+      if (bot.dueAt === minute) bot.fill(false);
+    }
     return true;
+  }
+
+  /** The adverse leg comes first, so a stop can save the account in this minute, but an exit in profit cannot. */
+  private isSavedByStops(minute: number, touched: SimBot[]): boolean {
+    for (const bot of touched) if (bot.holding.book.side !== 0) bot.fill(true);
+    return !this.ledger.failsAt(minute);
   }
 
   private applyLimiter(nextMinute: number): void {

@@ -55,33 +55,32 @@ export class Skimmer {
    * rest, as the latest decision left them.
    */
   nextBar(start: number, last: number): number {
-    const lanes = this.lanes[this.book.side + 1];
+    const { book } = this;
+    const lanes = this.lanes[book.side + 1];
     if (!lanes || start < this.nextTry) return start;
-    if (start > this.eventful) this.eventful = this.firstEventful(lanes, start, last);
-
-    let landing = this.eventful;
-    for (let index = 0, agreed = 0; agreed < lanes.length && landing > start; ) {
-      const lane = lanes[index]!;
-      const own = lane.slot?.filled ? landing : lane.lastLanding(start, landing);
-      agreed = own === landing ? agreed + 1 : 1;
-      landing = own;
-      if (++index === lanes.length) index = 0;
+    const sole = this.signals || (book.side !== 0 && book.hasStops) ? undefined : soleLane(lanes);
+    if (start > this.eventful) {
+      this.eventful = sole ? sole.firstReach(start, start, last) : this.firstEventful(lanes, start, last);
     }
+    if (this.eventful <= start) return start;
+
+    const landing = sole ? sole.lastLanding(start, this.eventful) : commonLanding(lanes, start, this.eventful);
     if (landing === start) this.nextTry = this.eventful + 1;
     else for (let index = 0; index < lanes.length; index++) lanes[index]!.land(start, landing);
     return landing;
   }
 
   private firstEventful(lanes: Lane[], start: number, last: number): number {
+    const hasFixedLevels = this.book.side !== 0 && this.book.hasStops;
     let from = start;
-    for (let window = lanes.length === 1 && this.book.side === 0 ? last : FIRST_WINDOW_BARS; from < last; window *= 2) {
+    for (let window = FIRST_WINDOW_BARS; from < last; window *= 2) {
       const end = Math.min(last, from + window);
       let to = this.signals ? firstChange(this.signals, from, end) : end;
       for (let index = 0; index < lanes.length; index++) {
         const lane = lanes[index]!;
-        if (!lane.slot?.filled) to = lane.firstReach(start, from, to);
+        if (lane.isOpen) to = lane.firstReach(start, from, to);
       }
-      if (this.book.side !== 0) to = this.firstAtFixedLevel(from, to);
+      if (hasFixedLevels) to = this.firstAtFixedLevel(from, to);
       if (to < end) return to;
       from = end;
     }
@@ -103,6 +102,27 @@ export class Skimmer {
     while (bar < to && low[bar + 1]! > floor && high[bar + 1]! < ceiling) bar++;
     return bar;
   }
+}
+
+function soleLane(lanes: Lane[]): Lane | undefined {
+  let sole: Lane | undefined;
+  for (let index = 0; index < lanes.length; index++) {
+    if (!lanes[index]!.isOpen) continue;
+    if (sole) return undefined;
+    sole = lanes[index];
+  }
+  return sole;
+}
+
+function commonLanding(lanes: Lane[], start: number, last: number): number {
+  let landing = last;
+  for (let index = 0, agreed = 0; agreed < lanes.length && landing > start; index = (index + 1) % lanes.length) {
+    const lane = lanes[index]!;
+    const own = lane.isOpen ? lane.lastLanding(start, landing) : landing;
+    agreed = own === landing ? agreed + 1 : 1;
+    landing = own;
+  }
+  return landing;
 }
 
 function firstChange(series: Series, from: number, to: number): number {
