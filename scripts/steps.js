@@ -45,9 +45,22 @@ function bundleWeb() {
   execFileSync(process.execPath, [...vite, "--logLevel", "warn"], { cwd: root, stdio: "inherit", env });
 }
 
+const LOOPS = "src/tester/results/overfitting/loops.wat";
+
+/** @returns {Promise<void>} */
+async function assembleLoops() {
+  const { parseWat } = await (await import("wabt")).default();
+  const module = parseWat(LOOPS, readFileSync(join(root, LOOPS), "utf8"));
+  // At run time, code that is not valid is taken for a processor without SIMD.
+  module.validate();
+  mkdirSync(join(dist, "wasm"), { recursive: true });
+  writeFileSync(join(dist, "wasm/loops.wasm"), module.toBinary({}).buffer);
+}
+
 const STEPS = [
   { output: "cli", sources: ["src", "tsconfig.json", "tsconfig.build.json"], run: compileServer },
   { output: "report-pages", sources: ["src/tester/results", "scripts/report-pages.js"], run: bundleReports },
+  { output: "wasm", sources: [LOOPS], run: assembleLoops },
   { output: "web", sources: ["web"], run: bundleWeb },
 ];
 

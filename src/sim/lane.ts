@@ -12,7 +12,8 @@ function reachOf(indicators: Indicators, sign: 1 | -1): Series {
     const { low, high, close } = indicators.bars;
     const extremes = sign === 1 ? low : high;
     const reach = new Float64Array(close.length);
-    for (let bar = 1; bar < close.length; bar++) reach[bar - 1] = Math.min(sign * close[bar - 1]!, sign * extremes[bar]!);
+    for (let bar = 1; bar < close.length; bar++)
+      reach[bar - 1] = Math.min(sign * close[bar - 1]!, sign * extremes[bar]!);
     return reach;
   });
 }
@@ -126,7 +127,8 @@ export class Lane {
     }
     for (; bar < to; bar++) {
       const value = series[bar]!;
-      if (!(value * signed + 1 < reach[bar]! && partnerSeries[bar]! * partnerWeight - value * ownWeight > rounding)) break;
+      if (!(value * signed + 1 < reach[bar]! && partnerSeries[bar]! * partnerWeight - value * ownWeight > rounding))
+        break;
     }
     return bar;
   }

@@ -1,14 +1,17 @@
 // Bailey, Borwein, López de Prado and Zhu, "The Probability of Backtest Overfitting" (2017).
 import { BLOCKS } from "../../history/row-index.ts";
+import { fastestLoops, type LoopsOver } from "./loops.ts";
 
 const HALF = BLOCKS / 2;
 const SUBSETS = 1 << HALF;
+/** A larger one was stored as infinite, which has no score. */
+const LARGEST_RETURN = 2 ** 128;
 
-/** Over one subset of blocks, each trial's sum of returns and sum of their squares. */
-interface Sums {
-  plain: Float64Array;
-  squares: Float64Array;
-}
+/** The rows of the memory: each trial's sums over each block, over each late subset and over two early ones; the scores. */
+const LATE_ROWS = BLOCKS;
+const EARLY_ROW = LATE_ROWS + SUBSETS;
+const EARLY_REST_ROW = EARLY_ROW + 1;
+const SCORES_ROW = EARLY_REST_ROW + 1;
 
 export interface CrossValidation {
   /** The share of splits whose winner ranks below the median in the other half. Landing on the median counts half. */
@@ -17,75 +20,63 @@ export interface CrossValidation {
   probabilityOfLoss: number;
 }
 
-function sumsOf(returns: Float32Array, firstBlock: number, subset: number): Sums {
-  const trials = returns.length / BLOCKS;
-  const sums = { plain: new Float64Array(trials), squares: new Float64Array(trials) };
-  for (let block = 0; block < HALF; block++) {
-    if (!(subset & (1 << block))) continue;
-    for (let trial = 0; trial < trials; trial++) {
-      const value = returns[trial * BLOCKS + firstBlock + block] ?? 0;
-      sums.plain[trial] = (sums.plain[trial] ?? 0) + value;
-      sums.squares[trial] = (sums.squares[trial] ?? 0) + value * value;
+function sizeOf(subset: number): number {
+  return subset === 0 ? 0 : (subset & 1) + sizeOf(subset >> 1);
+}
+
+/** An odd number of trials is made even with one of NaN, which neither wins nor ranks. */
+function writeBlocks(returns: Float32Array, rowDoubles: number, doubles: Float64Array): void {
+  for (let trial = 0; trial < rowDoubles / 2; trial++) {
+    for (let block = 0; block < BLOCKS; block++) {
+      const value = Math.min(returns[trial * BLOCKS + block] ?? Number.NaN, LARGEST_RETURN);
+      const index = block * rowDoubles + 2 * trial - (trial & 1);
+      doubles[index] = value;
+      doubles[index + 2] = value * value;
     }
   }
-  return sums;
-}
-
-/** Scores that rank as the Sharpe ratio does, without its square root. Answers the trial with the highest. */
-function score(early: Sums, late: Sums, scores: Float64Array): number {
-  let winner = 0;
-  let highest = Number.NEGATIVE_INFINITY;
-  for (let trial = 0; trial < scores.length; trial++) {
-    const sum = (early.plain[trial] ?? 0) + (late.plain[trial] ?? 0);
-    const value = (sum * Math.abs(sum)) / ((early.squares[trial] ?? 0) + (late.squares[trial] ?? 0) || 1);
-    scores[trial] = value;
-    if (value <= highest) continue;
-    highest = value;
-    winner = trial;
-  }
-  return winner;
-}
-
-function shareBelowMedian(scores: Float64Array, own: number): number {
-  let lead = 0;
-  for (let trial = 0; trial < scores.length; trial++) {
-    const other = scores[trial] ?? 0;
-    lead += Number(other < own) - Number(other > own);
-  }
-  return (1 - Math.sign(lead)) / 2;
-}
-
-function sizeOf(subset: number): number {
-  return subset.toString(2).replaceAll("0", "").length;
 }
 
 /**
  * Tries each of the 12,870 ways to pick a winner on half the blocks and judge it on the rest. `returns` holds one trial's
  * blocks after another's. A half is a subset of the early blocks and one of the late, so its sums are two look-ups.
  */
-export function crossValidate(returns: Float32Array): CrossValidation {
-  const trials = returns.length / BLOCKS;
-  const late = Array.from({ length: SUBSETS }, (_, subset) => sumsOf(returns, HALF, subset));
-  const sizes = late.map((_, subset) => sizeOf(subset));
-  const [one, other] = [new Float64Array(trials), new Float64Array(trials)];
+export function crossValidate(returns: Float32Array, loopsOver: LoopsOver = fastestLoops): CrossValidation {
+  const scoreBytes = 16 * Math.ceil(returns.length / BLOCKS / 2);
+  const rowBytes = 2 * scoreBytes;
+  const { doubles, loops } = loopsOver((SCORES_ROW + 1) * rowBytes);
+  writeBlocks(returns, rowBytes / 8, doubles);
+  const addUp = (row: number, firstBlock: number, subset: number): void => {
+    doubles.fill(0, (row * rowBytes) / 8, ((row + 1) * rowBytes) / 8);
+    for (let block = 0; block < HALF; block++) {
+      if (!(subset & (1 << block))) continue;
+      loops.add(row * rowBytes, row * rowBytes, (firstBlock + block) * rowBytes, rowBytes);
+    }
+  };
+  for (let subset = 0; subset < SUBSETS; subset++) addUp(LATE_ROWS + subset, HALF, subset);
+
+  const [one, other] = [SCORES_ROW * rowBytes, SCORES_ROW * rowBytes + scoreBytes];
+  const winnerOf = (scores: number, earlyRow: number, late: number): number =>
+    loops.find(scores, loops.score(scores, earlyRow * rowBytes, (LATE_ROWS + late) * rowBytes, scoreBytes)) - scores;
   let splits = 0;
   let below = 0;
   let losses = 0;
-  const judge = (scores: Float64Array, winner: number): void => {
+  const judge = (scores: number, winner: number): void => {
+    const own = doubles[(scores + winner) / 8] ?? 0;
     splits++;
-    below += shareBelowMedian(scores, scores[winner] ?? 0);
-    losses += Number((scores[winner] ?? 0) <= 0);
+    below += (1 - Math.sign(loops.lead(scores, scoreBytes, own))) / 2;
+    losses += Number(own <= 0);
   };
   // Each pass serves a split and its mirror image, so the subsets without the first block need none of their own.
-  for (let subset = 1; subset < SUBSETS; subset += 2) {
-    const [early, earlyRest] = [sumsOf(returns, 0, subset), sumsOf(returns, 0, SUBSETS - 1 - subset)];
-    late.forEach((lateSums, lateSubset) => {
-      const lateRest = late[SUBSETS - 1 - lateSubset];
-      if (!lateRest || (sizes[subset] ?? 0) + (sizes[lateSubset] ?? 0) !== HALF) return;
-      const [winner, otherWinner] = [score(early, lateSums, one), score(earlyRest, lateRest, other)];
+  for (let early = 1; early < SUBSETS; early += 2) {
+    addUp(EARLY_ROW, 0, early);
+    addUp(EARLY_REST_ROW, 0, SUBSETS - 1 - early);
+    for (let late = 0; late < SUBSETS; late++) {
+      if (sizeOf(early) + sizeOf(late) !== HALF) continue;
+      const winner = winnerOf(one, EARLY_ROW, late);
+      const otherWinner = winnerOf(other, EARLY_REST_ROW, SUBSETS - 1 - late);
       judge(other, winner);
       judge(one, otherWinner);
-    });
+    }
   }
   return { pbo: below / splits, probabilityOfLoss: losses / splits };
 }

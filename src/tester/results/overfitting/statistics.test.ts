@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { seededRandom } from "../../../platform/random.ts";
 import { crossValidate } from "./cross-validation.ts";
 import { momentsOf, probabilityAbove, sharpeByLuck } from "./deflated-sharpe.ts";
+import { fastestLoops, plainLoops } from "./loops.ts";
 import { normalCdf, normalQuantile } from "./normal.ts";
 import { judge } from "./verdict.ts";
 
@@ -46,10 +47,22 @@ test("cross-validation equals trying every split plainly", () => {
     losses += Number(own <= 0);
   }
   expect(splits).toHaveLength(12_870);
-  expect(crossValidate(Float32Array.from(trials.flat()))).toEqual({
-    pbo: below / 12_870,
-    probabilityOfLoss: losses / 12_870,
-  });
+  const expected = { pbo: below / 12_870, probabilityOfLoss: losses / 12_870 };
+  expect(crossValidate(Float32Array.from(trials.flat()), fastestLoops)).toEqual(expected);
+  expect(crossValidate(Float32Array.from(trials.flat()), plainLoops)).toEqual(expected);
+});
+
+test.each([2, 3, 40, 41])("SIMD and plain loops agree on %i trials with ties and idle blocks", (count) => {
+  const random = seededRandom(count);
+  const returns = Float32Array.from({ length: 16 * count }, () => Math.trunc(3 * random() - 1.7) / 8);
+  returns.fill(0, 16, 32);
+  expect(String(fastestLoops(32).loops.add)).toContain("native code");
+  expect(crossValidate(returns, fastestLoops)).toEqual(crossValidate(returns, plainLoops));
+});
+
+test("returns too large to store still have a winner", () => {
+  const returns = new Float32Array(32).fill(1e39);
+  expect(crossValidate(returns)).toEqual({ pbo: 0.5, probabilityOfLoss: 0 });
 });
 
 test.each([
