@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { seededRandom } from "../src/platform/random.ts";
 import { columnsWith, formatHeader, HISTORY_FILE } from "../src/tester/history/columns.ts";
 import { encodeRecords, ROW_INDEX_FILE, ROW_INDEX_HEADER } from "../src/tester/history/row-index.ts";
+import { markInStep } from "../src/tester/history/stamp.ts";
 import { writeMiningReport } from "../src/tester/results/mining/write.ts";
 import { type BenchServer, cpuMsOf, withFolder, withServer } from "./support/server.ts";
 
@@ -70,6 +71,7 @@ export async function run(): Promise<void> {
     const directory = join(dir, "tester", "report", "study");
     writeStudy(directory);
     cpSync(directory, `${directory}2`, { recursive: true });
+    await Promise.all([markInStep(directory), markInStep(`${directory}2`)]);
     const history = readFileSync(join(directory, HISTORY_FILE));
     for (let bytes = 0; bytes < 1e9; bytes += history.length) appendFileSync(join(directory, "huge.csv"), history);
     console.log(`${ROWS} rows, ${(history.length / 1e6).toFixed(0)} MB`);

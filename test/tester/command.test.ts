@@ -46,7 +46,7 @@ test("with use_runs it runs each snapshot instead, and a bad one stops it before
   expect(refused.output()).toMatch(/b\.json: settings\[0\].*multiplier/);
   expect(existsSync(reportPath(dir))).toBe(false);
 
-  folderWith({ "tester/runs/b.json": snapshot("b", 0.998) }, dir);
+  folderWith({ "tester/runs/b.json": snapshot("b", 0.998), "tester/runs/._a.json": "left by macOS" }, dir);
   expect(await launchBurrow(["test", "--dir", dir]).exited).toBe(0);
   expectStats(rowsOf(dir, "a")[0], [withMultiplier(0.994)]);
   expectStats(rowsOf(dir, "b")[0], [withMultiplier(0.998)]);

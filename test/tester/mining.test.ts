@@ -104,6 +104,9 @@ describe("mining", () => {
     const [header, ...lines] = readFileSync(path, "utf8").trimEnd().split("\n");
     writeFileSync(path, `${[header, ...lines.slice(4), ...lines.slice(0, 4)].join("\r\n")}\r\n`);
     expect(await answers()).toEqual(before);
+
+    writeFileSync(path, readFileSync(path, "utf8").replaceAll(/(\d{4})-(\d\d)-(\d\d) 00:00:00/g, "$3.$2.$1 0:00"));
+    expect((await answers())[1]).toEqual(before[1]);
   });
 
   test("gives the same rows in the same order on any number of threads, and the best as a single run", async () => {

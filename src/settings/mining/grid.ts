@@ -108,7 +108,7 @@ function checkWakesNoFault(settings: StrategySettings, path: Path, values: reado
 }
 
 /** The values that a field takes across the grid, when it is mined. Of two axes on one field the last wins. */
-function minedValues(grid: Grid, settings: number | null, path: string): string[] | undefined {
+export function minedValues(grid: Grid, settings: number | null, path: string): string[] | undefined {
   const sets = (axis: Axis): boolean =>
     axis.targets.some((target) => target.settings === settings && formatPath(target.path) === path);
   return grid.axes.findLast(sets)?.values.map(String);

@@ -32,7 +32,7 @@ export function totalRunsOf(plan: Plan): number {
   return runCount(plan) + (plan.kind === "walk_forward" ? plan.groups.length : 0);
 }
 
-export function runsText(count: number): string {
+function runsText(count: number): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? "run" : "runs"}`;
 }
 

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { pacer } from "../../data/pace.ts";
 import { AppError } from "../../platform/errors.ts";
 import { toFileName } from "../../platform/files.ts";
 import { within } from "../../settings/context.ts";
+import { settingsFileNames } from "../../settings/files/name-index.ts";
 import { minedPairs, type TesterConfig, warningsOrNull } from "../../settings/index.ts";
 import { merge } from "../../settings/reading/json.ts";
 import { MAX_SETTINGS_PER_CALL } from "../limits.ts";
@@ -79,7 +79,7 @@ export async function proposeFromFiles(workshop: Workshop): Promise<Plan[]> {
   if (!workshop.settings.testerConfig.get().use_runs)
     return (await proposeRequest("mining", { folder: "" }, workshop)).plans;
   const { runs } = workshop.folder;
-  const files = (existsSync(runs) ? readdirSync(runs) : []).filter((file) => /\.json$/i.test(file)).sort();
+  const files = settingsFileNames(runs).sort();
   if (files.length === 0)
     throw new AppError(400, `use_runs is on, but ${runs} has no snapshot. Add one, or turn it off`);
   const plans: Plan[] = [];

@@ -14,6 +14,7 @@ import {
   unsupportedCode,
 } from "../../settings/index.ts";
 import type { Grid } from "../../settings/mining/combinations.ts";
+import { minedValues } from "../../settings/mining/grid.ts";
 import { metricNamed, RANKING_METRICS } from "../history/metrics.ts";
 import { BEST_RUNS_WITH_REPORTS, MAX_GROUPS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
 import type { Workshop } from "../workshop.ts";
@@ -179,14 +180,8 @@ function checkSize(groups: number, runsPerGroup: number): void {
   }
 }
 
-function minedValues(grid: Grid, key: keyof TesterConfig): readonly unknown[] | undefined {
-  const isTarget = ({ settings, path }: Grid["axes"][number]["targets"][number]): boolean =>
-    settings === null && path[0] === key;
-  return grid.axes.findLast((axis) => axis.targets.some(isTarget))?.values;
-}
-
 function spanOf(config: TesterConfig, grid: Grid): Plan["span"] {
-  const all = (key: keyof TesterConfig): readonly unknown[] => minedValues(grid, key) ?? [config[key]];
+  const all = (key: keyof TesterConfig): readonly unknown[] => minedValues(grid, null, key) ?? [config[key]];
   const dates = (key: "StartDate" | "EndDate"): string[] =>
     all(key)
       .map(String)

@@ -7,7 +7,7 @@ import { pack } from "../page/packed.ts";
 import { note, section } from "../page/parts.ts";
 import { type Axis, shortNames } from "./grid.ts";
 import { coarsen, heatCells } from "./heat-map.ts";
-import type { Sweep } from "./page.ts";
+import type { MinedRows } from "./page.ts";
 
 const MAX_AXES = 10;
 const MAX_VALUES_PER_AXIS = 40;
@@ -20,7 +20,7 @@ function pairsOf<Item>(items: readonly Item[]): { first: number; second: number;
   );
 }
 
-function fittedAxes({ axes, metrics }: Sweep): Axis[] {
+function fittedAxes({ axes, metrics }: MinedRows): Axis[] {
   const mapped = axes.toSorted((a, b) => b.values.length - a.values.length).slice(0, MAX_AXES);
   const cellsAt = (limit: number): number =>
     pairsOf(mapped.map((axis) => Math.min(limit, axis.values.length))).reduce((sum, { x, y }) => sum + x * (y ?? 1), 0);
@@ -29,9 +29,9 @@ function fittedAxes({ axes, metrics }: Sweep): Axis[] {
   return mapped.map((axis) => coarsen(axis, limit));
 }
 
-function mapData(sweep: Sweep, height: number): MiningMapData {
-  const { history, rows, metrics, files } = sweep;
-  const axes = fittedAxes(sweep);
+function mapData(mined: MinedRows, height: number): MiningMapData {
+  const { history, rows, metrics, files } = mined;
+  const axes = fittedAxes(mined);
   const labels = shortNames(axes.map((axis) => axis.name));
   const runs = history.numbers(RUN_NUMBER);
   const linked = new Set<number>();
@@ -58,9 +58,9 @@ function choice(label: string, name: string, options: readonly string[], chosen 
   return html`<label>${label}<select name="${name}" autocomplete="off">${items}</select></label>`;
 }
 
-export function mapSection(sweep: Sweep, height: number): Content {
-  if (sweep.axes.length === 0) return null;
-  const data = mapData(sweep, height);
+export function mapSection(mined: MinedRows, height: number): Content {
+  if (mined.axes.length === 0) return null;
+  const data = mapData(mined, height);
   const labels = data.axes.map((axis) => axis.label);
   const down = Math.min(1, labels.length - 1);
   return section(
@@ -68,7 +68,7 @@ export function mapSection(sweep: Sweep, height: number): Content {
     html`<div>
       <div class="controls scripted">
         ${choice("Across", "across", labels)}${choice("Down", "down", labels, down)}
-        ${choice("Metric", "metric", sweep.metrics)}${choice("Each cell shows", "statistic", ["its best run", "the mean of its runs"])}
+        ${choice("Metric", "metric", mined.metrics)}${choice("Each cell shows", "statistic", ["its best run", "the mean of its runs"])}
       </div>
       <div class="map">${miningMap(data, { across: 0, down, metric: 0, statistic: "best" })}</div>
       ${dataBlock("mining-map", data)}

@@ -31,7 +31,7 @@ const LABELS: Record<string, string> = {
 };
 
 /** One mining's rows. */
-export interface Sweep {
+export interface MinedRows {
   history: History;
   rows: Rows;
   /** Those with more than one value. */
@@ -56,7 +56,7 @@ function verdictOf(check: Overfitting | undefined): Content {
   );
 }
 
-function overview({ history, rows }: Sweep, check: Overfitting | undefined): Html {
+function overview({ history, rows }: MinedRows, check: Overfitting | undefined): Html {
   const pnl = history.numbers(DEFAULT_METRIC);
   const [best = 0] = rankedPage(rows, orderBy(history, pnl, false), 0, 1);
   const median = medianOf(rows, pnl);
@@ -82,7 +82,7 @@ function overview({ history, rows }: Sweep, check: Overfitting | undefined): Htm
 }
 
 function rowTable(
-  { history, axes, metrics, files }: Sweep,
+  { history, axes, metrics, files }: MinedRows,
   label: string,
   rows: number[],
   plateaus: Float64Array,
@@ -118,8 +118,8 @@ function rowTable(
   );
 }
 
-function rankings(sweep: Sweep): Content {
-  const { history, rows, axes, metrics } = sweep;
+function rankings(mined: MinedRows): Content {
+  const { history, rows, axes, metrics } = mined;
   const metric = metrics[0] ?? DEFAULT_METRIC;
   const values = history.numbers(metric);
   const grid = new Grid(axes, rows);
@@ -130,7 +130,7 @@ function rankings(sweep: Sweep): Content {
   return [
     section(
       "Best rows",
-      rowTable(sweep, "Best rows", top, plateaus),
+      rowTable(mined, "Best rows", top, plateaus),
       note(
         `The best ${grouped(top.length)} of ${grouped(rows.length)} by ${metric}. Profit factor and win rate are before fees.`,
       ),
@@ -138,7 +138,7 @@ function rankings(sweep: Sweep): Content {
     axes.some((axis) => axis.ordered) &&
       section(
         "Best plateaus",
-        rowTable(sweep, "Best plateaus", best(grid.rows, plateaus, TOP_PLATEAUS), plateaus),
+        rowTable(mined, "Best plateaus", best(grid.rows, plateaus, TOP_PLATEAUS), plateaus),
         note(html`A plateau is the mean ${metric} of a row and of its neighbours, one step away in one parameter.
           A high plateau is more likely to last than a lone peak.`),
       ),
@@ -160,7 +160,7 @@ export function writeMiningPage(input: MiningReportInput): Promise<string> {
     const names = [...input.parameters, ...CONTEXT_COLUMNS];
     history.load([RUN_NUMBER, DEFAULT_METRIC, ...metrics], [...names, "EndDate"]);
     const axes = names.map((name) => axisOf(history, name, rows)).filter((axis) => axis.values.length > 1);
-    const sweep: Sweep = { history, rows, axes, metrics, files: reportFiles(history).get(plan) ?? new Map() };
+    const mined: MinedRows = { history, rows, axes, metrics, files: reportFiles(history).get(plan) ?? new Map() };
 
     const check = await assessHistory(history, input.planId);
     const days = (name: string): string[] =>
@@ -169,9 +169,9 @@ export function writeMiningPage(input: MiningReportInput): Promise<string> {
     const sizes = axes.map((axis, at) => `${shorts[at]}: ${counted(axis.values.length, "value")}`);
     const body = [
       verdictOf(check),
-      overview(sweep, check),
-      mapSection(sweep, input.options.chart_height),
-      rankings(sweep),
+      overview(mined, check),
+      mapSection(mined, input.options.chart_height),
+      rankings(mined),
     ];
     return writeSummaryPage(input.directory, `report_optimizer_${namePart(input.name_comment)}_auto_x_auto_y`, {
       ...input,

@@ -1,4 +1,5 @@
 import { AppError } from "../../../platform/errors.ts";
+import { MONTH_PREFIX } from "../../history/columns.ts";
 import { lowerIsBetter } from "../../history/metrics.ts";
 import { History, RUN_NUMBER } from "../history/history.ts";
 import { medianOf, orderBy, rankedPage } from "../history/ranking.ts";
@@ -41,7 +42,7 @@ function bestRows(history: History, query: TopQuery, plans: Uint32Array, page: n
   return page.map((row, index) => {
     const cells = history.row(row);
     const shown = Object.entries(cells)
-      .filter(([name]) => name === query.metric || !name.startsWith("MonthlyReturn_"))
+      .filter(([name]) => name === query.metric || !name.startsWith(MONTH_PREFIX))
       .map(([name, text]) => [name, TEXT_COLUMNS.includes(name) ? text : text === "" ? null : typedCell(text)]);
     const file = files.get(plans[row] ?? 0)?.get(Number(cells[RUN_NUMBER]));
     const report_path = file ? `${query.report_folder}/${file}` : null;

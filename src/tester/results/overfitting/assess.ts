@@ -1,6 +1,8 @@
-import { DAY_MS } from "../../../core/time.ts";
+import { DAY_MINUTES } from "../../../core/time.ts";
 import { AppError } from "../../../platform/errors.ts";
 import { randomBelow, seededRandom } from "../../../platform/random.ts";
+import { dateToMinute, readDateText } from "../../../settings/reading/dates.ts";
+import { HISTORY_FILE } from "../../history/columns.ts";
 import { BLOCKS } from "../../history/row-index.ts";
 import { readRowRecords } from "../../history/row-records.ts";
 import { History, RUN_NUMBER } from "../history/history.ts";
@@ -54,9 +56,14 @@ function sampleOf(history: History, trials: Rows): number[] {
   return rankedPage(trials, orderBy(history, lots, true), 0, MAX_CROSS_VALIDATED);
 }
 
+/** A spreadsheet may have saved the dates in another spelling. */
 function yearsOf(cells: Record<string, string>): number {
-  const time = (text = ""): number => Date.parse(`${text.replace(" ", "T")}Z`);
-  return (time(cells.EndDate) - time(cells.StartDate)) / DAY_MS / 365;
+  const minuteOf = (column: string): number => {
+    const date = readDateText(cells[column]);
+    if ("value" in date) return dateToMinute(date.value);
+    throw new AppError(409, `${HISTORY_FILE}: ${column} "${cells[column]}" ${date.problem}`);
+  };
+  return (minuteOf("EndDate") - minuteOf("StartDate")) / DAY_MINUTES / 365;
 }
 
 /** Undefined when there are fewer than two trials. */
