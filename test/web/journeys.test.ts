@@ -300,6 +300,7 @@ describeInBrowser("on the demo", () => {
 
     await until(async () => expect((await server.tool("tester_status")).run.active).toBe(false));
     await server.tool("tester_run_mining", { config });
+    await until(async () => expect((await server.tool("tester_status")).run.runs_done).toBeGreaterThan(0));
     await button(page, "Stop").click();
     await agree(page, "keep their results");
     await seen(page, "Interrupted");
