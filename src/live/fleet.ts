@@ -224,6 +224,17 @@ export class Fleet {
     return playBots(this.roster, strategy, bots, asker);
   }
 
+  /** Holds back the alert for a paused bot's position while `work` closes it. If that fails, the alert follows. */
+  async whileSwitchingOff(name: BotName, work: () => Promise<void>): Promise<void> {
+    const pairs = this.finder.pairs(name);
+    for (const { watch } of pairs) watch.switchOffs++;
+    try {
+      await work();
+    } finally {
+      for (const { watch } of pairs) watch.switchOffs--;
+    }
+  }
+
   /** 404 unless a bot of the account has the pair, or the order is reduce-only. */
   marketOrder(account: string, symbol: string, request: MarketRequest, asker: Asker): Promise<MarketResult> {
     return selected.marketOrderOn(this.finder, { account, symbol }, request, asker);

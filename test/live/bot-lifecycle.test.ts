@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
+import { deleteStrategyFully } from "../../src/live/admin/strategies.ts";
 import { book, botOf, flatPast, ladder, noticesLike, RULES, scene, trade } from "./support/scene.ts";
 import { BY, World } from "./support/world.ts";
 
@@ -98,6 +99,30 @@ test("a paused bot sends nothing, and a fill meanwhile raises an alert", async (
   expect(world.actions).toHaveLength(3);
   expect(noticesLike(world, /Filled long1.*no bot was playing/)).toHaveLength(1);
   expect(noticesLike(world, /is unmanaged, since the bot is paused/)).toHaveLength(1);
+});
+
+describe("a full delete", () => {
+  async function deleting(endpoint: string, downMs: number) {
+    const world = await scene();
+    await trade(world, 98);
+    world.outages.set(endpoint, "refuses");
+    world.clock.after(downMs, () => world.outages.clear());
+    return { world, done: world.during(deleteStrategyFully({ ...world.parts, fleet: world.fleet }, "AUSDT", "owner")) };
+  }
+
+  test("raises no alert, however long its steps take", async () => {
+    const { world, done } = await deleting("cancel", 35_000);
+    expect(await done).toEqual([]);
+    await world.pass(MINUTE_MS);
+    expect([world.notices, world.fleet.bots(), world.fleet.holdings()]).toEqual([[], [], []]);
+  });
+
+  test("that fails is followed by the alert", async () => {
+    const { world, done } = await deleting("place", 10 * MINUTE_MS);
+    await expect(done).rejects.toThrow(/Could not close its position/);
+    await world.pass(MINUTE_MS);
+    expect(noticesLike(world, /is unmanaged, since the bot is paused/)).toHaveLength(1);
+  });
 });
 
 test("a clean stop leaves a reversal only its closing part", async () => {

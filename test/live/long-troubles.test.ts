@@ -151,10 +151,22 @@ test("a position above the largest market order is closed in several", async () 
 test("its stop loss covers the most that it can, says so once, and the rest follows when it fires", async () => {
   const world = await largePosition();
   expect(book(world)).toMatchObject({ exit: "1@102", stop_loss: "0.3@97.02" });
+  await world.pass(2 * MINUTE_MS);
+  expect(world.fleet.bots()).toMatchObject([
+    { unmanaged: false, status_text: expect.stringMatching(/^Running: its stop covers only 0.3,/) },
+  ]);
   await trade(world, 97);
   await world.pass(10_000);
   expect(world.engine.pair("AUSDT").size).toBe(0);
   expect(noticesLike(world, /largest market order/)).toHaveLength(1);
+});
+
+test("the next position that outgrows its stop is reported too", async () => {
+  const world = await largePosition();
+  await trade(world, 102);
+  expect(world.fleet.bots()).toMatchObject([{ position: null, status_text: "Running" }]);
+  await trade(world, 98);
+  expect(noticesLike(world, /long 1 from 98, and its stop covers only 0.3/)).toHaveLength(2);
 });
 
 test("a position on isolated margin is reported once", async () => {

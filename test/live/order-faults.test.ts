@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
 import { book, botOf, intercepting, ladder, noticesLike, RULES, scene, trade } from "./support/scene.ts";
 import { ACCOUNT, BY } from "./support/world.ts";
@@ -93,7 +93,7 @@ test("an exit that the exchange finds too small is reported once, retried slowly
   await trade(world, 98, { volume: 0.03 });
   await world.pass(30 * MINUTE_MS);
   expect(noticesLike(world, /exit \(.*did not rest/)).toHaveLength(1);
-  expect(noticesLike(world, /has no exit resting/)).toHaveLength(1);
+  expect(noticesLike(world, /lacks an exit/)).toHaveLength(1);
   expect(world.fleet.bots()[0].unmanaged).toBe(true);
   expect(tries).toBeLessThan(25);
   await trade(world, 98);
@@ -298,4 +298,53 @@ test("a close that the exchange refuses is an error, never a success", async () 
     },
   });
   expect(book(world)).toEqual(AFTER_ONE);
+});
+
+describe("an exit and the other side's entry both fill, and the entry is learned of first", () => {
+  /** Long 1 with its exit at 101, and a short entry at 102 that could not be cancelled. */
+  async function longWithShortEntry(methods) {
+    const average = (multiplier: number) => ({ type: "SMA", source: "close", len: 2, multiplier });
+    const levels = { ma_long: 0.98, ma_short: 1.02, ma_close_long: 1.01, ma_close_short: 0.99 };
+    const strategy = {
+      name: "AUSDT",
+      basic: { strategy: "mrs2", symbol: "AUSDT", time_frame: "1h", lot_long: 1, lot_short: 1 },
+      mrs2: Object.fromEntries(Object.entries(levels).map(([key, multiplier]) => [key, average(multiplier)])),
+    };
+    const world = await scene({ strategies: [strategy], wrap: intercepting(methods) });
+    world.outages.set("cancel", "refuses");
+    await trade(world, 98);
+    expect(book(world)).toEqual({ exit: "1@101", short1: "1@102" });
+    return world;
+  }
+
+  async function expectNoSecondEntry(world) {
+    world.outages.clear();
+    await trade(world, 100);
+    await world.pass(MINUTE_MS);
+    expect(book(world)).toEqual({ exit: "1@99" });
+    expect(world.placed("short1")).toHaveLength(1);
+  }
+
+  const isExit = ({ clientId }) => clientId.endsWith("exit");
+
+  test("from the stream", async () => {
+    const watch = (real, listener) =>
+      real((event) => (event.type !== "connected" && isExit(event.fill ?? event.order)) || listener(event));
+    const world = await longWithShortEntry({ watch });
+    await trade(world, 102);
+    await expectNoSecondEntry(world);
+  });
+
+  test("from the list of fills", async () => {
+    let isLate = true;
+    const fills = async (real, ...query) => (await real(...query)).filter((fill) => !(isLate && isExit(fill)));
+    const world = await longWithShortEntry({ fills });
+    world.weather.lostEvent = 1;
+    world.engine.trade("AUSDT", 101);
+    world.clock.jump(1);
+    await trade(world, 102);
+    await world.pass(6_000);
+    isLate = false;
+    await expectNoSecondEntry(world);
+  });
 });

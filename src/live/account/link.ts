@@ -17,6 +17,8 @@ const UNCOMPARED_MS = 40_000;
 const OUT_OF_SYNC_AFTER_PASSES = 3;
 const SLOW_AFTER_PASSES = 24;
 
+const isLongUnread = (pair: Pair): boolean => pair.now() - (pair.seen.atMs ?? 0) > UNCOMPARED_MS;
+
 /** An account's one connection. Its stream gives speed, and a periodic pass over everything repairs what that missed. */
 export class Link {
   venue: Venue | undefined;
@@ -27,6 +29,7 @@ export class Link {
   private readonly account: Account;
   private readonly queue = new SerialQueue();
   private isStreaming = false;
+  private isPartlyRead = false;
   private unwatch: Cancel | undefined;
   private cancelPass: Cancel | undefined;
   private nextPass: Promise<void> | undefined;
@@ -35,9 +38,9 @@ export class Link {
     this.account = account;
   }
 
-  /** The balance and every position have been read, so sizes and limits can be worked out. */
+  /** Pairs may act: sizes and limits can be worked out, or else the account is out of sync and only exits go. */
   get isReady(): boolean {
-    return this.lastSyncMs !== undefined;
+    return this.lastSyncMs !== undefined || this.isPartlyRead;
   }
 
   get isOutOfSync(): boolean {
@@ -152,11 +155,11 @@ export class Link {
     const { account } = this;
     const startedMs = venue.prices.now();
     const marks = new Map([...account.pairs.values()].map((pair) => [pair, pair.activity]));
-    const [balance, positions, orders] = await Promise.all([
-      account.funds.read(venue.account),
-      venue.account.positions(),
-      venue.account.openOrders(),
-    ]);
+    const reads = [account.funds.read(venue.account), venue.account.positions(), venue.account.openOrders()] as const;
+    const [balance, positions, orders] = await Promise.all(reads).catch(async (error: unknown) => {
+      if (this.isOutOfSync) await this.makeDoWith(reads[1], reads[2]);
+      throw error;
+    });
     if (account.isClosed) return;
     await account.guards.weigh(venue, balance);
     const isBack = this.isOutOfSync || !this.isReady;
@@ -173,12 +176,23 @@ export class Link {
     const isUntouched = (pair: Pair): boolean => !pair.isBusy && (marks.get(pair) ?? pair.activity) === pair.activity;
     for (const [pair, { position, open }] of this.byPair(positions, orders)) {
       if (isUntouched(pair) || !pair.isChecked) pair.compare(position, open, startedMs);
-      else if (pair.now() - (pair.seen.atMs ?? 0) > UNCOMPARED_MS) pair.requestCheck();
+      else if (isLongUnread(pair)) pair.requestCheck();
       if (isBack || pair.bot?.market.failure || pair.bot?.loading) pair.wake();
       account.dropIfEmpty(pair);
     }
     account.guards.countPositions();
     account.guards.act();
+  }
+
+  /** While only a part of the account can be read, the pairs that may need exits read themselves. */
+  private async makeDoWith(...reads: [Promise<Position[]>, Promise<Order[]>]): Promise<void> {
+    const [positions, orders] = await Promise.all([reads[0].catch(() => undefined), reads[1].catch(() => undefined)]);
+    if ((!positions && !orders) || this.account.isClosed) return;
+    this.isPartlyRead = true;
+    for (const [pair, { position, open }] of this.byPair(positions ?? [], orders ?? [])) {
+      const isQuiet = !position && pair.ledger.size === 0 && (!orders || pair.reconciler.agrees(undefined, open));
+      if (!pair.isChecked || (!isQuiet && isLongUnread(pair))) pair.requestCheck();
+    }
   }
 
   private byPair(positions: Position[], orders: Order[]): Map<Pair, { position?: Position; open: Order[] }> {

@@ -142,7 +142,7 @@ export async function deleteStrategy(parts: AdminParts, name: string): Promise<s
   return [`Left on the exchange, and now unmanaged: ${describeHoldings(held)}. ${advice}`, ...unread];
 }
 
-/** Pauses, cancels, closes, confirms and only then deletes. After a failed step the strategy stays, paused. */
+/** Pauses, closes, cancels, confirms and only then deletes. After a failed step the strategy stays, paused. */
 export async function deleteStrategyFully(parts: AdminParts, name: string, by: string): Promise<string[]> {
   const { fleet, settings } = parts;
   const strategy = settings.strategies.get(name);
@@ -160,8 +160,10 @@ export async function deleteStrategyFully(parts: AdminParts, name: string, by: s
     }
   };
   // Exits and stops stay until the position is closed, so that a failure on the way never leaves it bare.
-  await step("pause it", () => fleet.pause(bot, { by, cancelEntries: true }));
-  await step("close its position", () => fleet.closePositions(bot, { by }));
+  await fleet.whileSwitchingOff(bot, async () => {
+    await step("pause it", () => fleet.pause(bot, { by, cancelEntries: true }));
+    await step("close its position", () => fleet.closePositions(bot, { by }));
+  });
   await step("cancel its orders", () => fleet.cancelOrders(bot, { by }));
   await step("confirm that nothing is left", async () => {
     await fleet.refresh(bot.account);

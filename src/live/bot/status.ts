@@ -41,7 +41,7 @@ export function statusOf(bot: Bot): Status {
   const outage =
     priceTrouble(bot) ?? (pair.watch.isOutOfSync ? (problem ?? "it is out of sync with the exchange") : undefined);
   if (outage) return { state: "exits_only", why: outage, isOutage: true };
-  if (!bot.lacksBars) return { state: "running", why: "" };
+  if (!bot.lacksBars) return { state: "running", why: pair.watch.shortStop() ?? "" };
   const why = `the pair has ${market.history?.count} bars of the ${bot.barsNeeded} that the strategy needs, so orders may wait`;
   return { state: "running", why };
 }

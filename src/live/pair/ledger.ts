@@ -158,6 +158,14 @@ export class Ledger {
     this.orders = this.orders.filter((other) => other !== order);
   }
 
+  /** An entry that has filled in part during this position counts as filled. */
+  dropRemainder(order: OwnOrder): void {
+    const slot = this.book.entries.find((each) => each.name === order.slot);
+    if (!slot || slot.remainderSteps <= 0 || order.filledInTrade !== this.trade) return;
+    slot.filled = true;
+    slot.remainderSteps = 0;
+  }
+
   /** Takes from a report only what cannot go backwards, since reports can repeat and come out of order. */
   observe(order: OwnOrder, report: Order): void {
     order.id ??= report.id;
@@ -254,11 +262,7 @@ export class Ledger {
     this.forget(order);
     if (this.endedIds.push(order.clientId) > REMEMBERED_ENDINGS) this.endedIds.shift();
     // An amend that the fill overtook can leave an entry filled for less than the size that burrow knew.
-    const slot = this.book.entries.find((each) => each.name === order.slot);
-    if (slot && slot.remainderSteps > 0 && order.state === "filled" && order.filledInTrade === this.trade) {
-      slot.filled = true;
-      slot.remainderSteps = 0;
-    }
+    if (order.state === "filled") this.dropRemainder(order);
   }
 
   /** Whole, unless the exchange has changed the step under an open position. */

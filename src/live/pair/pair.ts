@@ -159,9 +159,9 @@ export class Pair {
   async check(venue: Venue, adoptsOrders = this.adoptsOrders()): Promise<void> {
     this.needsCheck = false;
     try {
-      const fillsFailure = await this.reconciler.run(venue, adoptsOrders);
+      const failure = await this.reconciler.run(venue, adoptsOrders);
       this.isChecked = true;
-      if (fillsFailure) throw fillsFailure;
+      if (failure) throw failure;
     } catch (error) {
       this.needsCheck = true;
       throw error;

@@ -1,17 +1,16 @@
-import { type Fill, LOST_REQUEST_MS, type Order, type Position, type TradingAccount } from "../../exchanges/port.ts";
+import { LOST_REQUEST_MS, type Order, type Position, type TradingAccount } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import type { Venue } from "../venues.ts";
 import { describeOrder, describePosition } from "../wording.ts";
 import { slotOfClientId } from "./client-id.ts";
-import { minus, nearlyEqual, type OwnOrder, tidy } from "./own-order.ts";
+import { isSteady, minus, nearlyEqual, type OwnOrder, tidy } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
+import { Reads } from "./reads.ts";
 
 /** Positions and fills come from different places, and either can lag. A difference that lasts this long is real. */
 const MISMATCH_AFTER_MS = 15_000;
 /** Fills can be listed late, so each reading goes back over the end of the last. */
 const FILLS_OVERLAP_MS = 300_000;
-/** When fills cannot be listed for this long, the position alone is followed, so that it still gets its exits. */
-const WITHOUT_FILLS_AFTER_MS = 45_000;
 /** Exchanges round the average entry price. */
 const ENTRY_TOLERANCE = 1e-6;
 
@@ -22,8 +21,7 @@ export class Reconciler {
   private readonly pair: Pair;
   /** The orders that the exchange cannot account for. A timer measures their wait, since the time of day can jump. */
   private readonly puzzles = new Map<OwnOrder, { isOverdue: boolean; cancel: Cancel }>();
-
-  private fillsFailedMs: number | undefined;
+  private readonly reads = new Reads(() => this.pair.now());
 
   constructor(pair: Pair) {
     this.pair = pair;
@@ -42,10 +40,11 @@ export class Reconciler {
 
   /**
    * Orders are read before fills, so that every fill which an order reports can be among them. Throws when a read fails,
-   * and answers the failure when it went on without the fills.
+   * and answers the failure when it went on without one: the fills and the position stand in for each other, and so do
+   * the list of orders and their look-ups.
    */
   async run({ account, prices }: Venue, adoptsOrders: boolean): Promise<unknown> {
-    const { pair } = this;
+    const { pair, reads } = this;
     const { ledger, symbol } = pair;
     const startedMs = prices.now();
     const localMs = pair.now();
@@ -56,58 +55,68 @@ export class Reconciler {
       if (instrument) ledger.moveTo(ledger.book, instrument);
     }
 
-    const open = await account.openOrders(symbol);
-    await Promise.all(
-      ledger.orders.map(async (order) => {
-        const listed = open.find((each) => each.clientId === order.clientId);
-        const found = listed ?? (await account.findOrder({ clientId: order.clientId, symbol, type: order.type }));
-        if (ledger.orders.includes(order)) this.takeReport(order, found);
-      }),
-    );
-
-    const [{ fills, failure }, positions] = await Promise.all([this.readFills(account), account.positions()]);
-    for (const fill of fills) pair.inbox.takeFill(fill);
-    const position = positions.find((each) => each.symbol === symbol);
+    reads.failure = undefined;
+    const open = await this.readOrders(account);
+    const [fills, positions] = await Promise.all([
+      isFirstSight ? [] : reads.attempt("fills", account.fills(ledger.fillsReadMs - FILLS_OVERLAP_MS, [symbol]), true),
+      reads.attempt("positions", account.positions(), pair.isChecked),
+    ]);
+    if (!fills && !positions) throw reads.failure;
+    const { size } = ledger;
+    for (const fill of fills ?? []) pair.inbox.takeFill(fill);
+    const position = positions?.find((each) => each.symbol === symbol);
     if (isFirstSight) {
       ledger.firstSeenMs = startedMs;
       ledger.adoptPosition(position, startedMs);
       if (position) pair.log.info(`Found a position: ${describePosition(position.size, position.entryPrice)}`);
     }
-    this.comparePosition(position, startedMs, localMs);
+    if (positions) this.comparePosition(position, startedMs, localMs);
+    else if (ledger.size !== size) this.mismatch = undefined;
     for (const order of this.puzzles.keys()) {
       const isSettled = order.state === "open" && order.reported <= order.counted;
       if (isSettled || !ledger.orders.includes(order)) this.endPuzzle(order);
     }
     if (!this.mismatch) {
-      if (!failure) ledger.fillsReadMs = startedMs;
-      for (const order of overdue) if (this.puzzles.has(order)) this.giveUpOn(order);
+      if (fills && positions) ledger.fillsReadMs = startedMs;
+      for (const order of overdue) {
+        // Only the position can vouch for fills that never came.
+        if (this.puzzles.has(order) && (positions || order.reported <= order.counted)) this.giveUpOn(order);
+      }
+      if (open && adoptsOrders) this.adoptStrays(open);
     }
-
-    for (const order of open) {
-      const slot = slotOfClientId(order.clientId);
-      if (!slot || !adoptsOrders || !this.isStray(order) || this.mismatch) continue;
-      ledger.adoptOrder(order, slot);
-      pair.log.warn(`Took up ${describeOrder({ ...order, slot })}, which was missing from the journal`);
-    }
-    pair.noteReading(position, open);
-    return failure;
+    if (open && positions) pair.noteReading(position, open);
+    return reads.failure;
   }
 
   close(): void {
     for (const order of this.puzzles.keys()) this.endPuzzle(order);
   }
 
-  private async readFills(exchange: TradingAccount): Promise<{ fills: Fill[]; failure?: unknown }> {
-    const { pair } = this;
-    if (pair.ledger.firstSeenMs === 0) return { fills: [] };
-    try {
-      const fills = await exchange.fills(pair.ledger.fillsReadMs - FILLS_OVERLAP_MS, [pair.symbol]);
-      this.fillsFailedMs = undefined;
-      return { fills };
-    } catch (failure) {
-      this.fillsFailedMs ??= pair.now();
-      if (pair.now() - this.fillsFailedMs < WITHOUT_FILLS_AFTER_MS) throw failure;
-      return { fills: [], failure };
+  /** Answers the open orders, or undefined when it went on without their list. */
+  private async readOrders(exchange: TradingAccount): Promise<Order[] | undefined> {
+    const { reads, pair } = this;
+    const { ledger, symbol } = pair;
+    const open = await reads.attempt("orders", exchange.openOrders(symbol), pair.isChecked);
+    // Look-ups are costly, and an entry that fills shows among the fills anyway.
+    const asked = ledger.orders.filter((order) => open || !isSteady(order) || order.closesTrade !== undefined);
+    await Promise.all(
+      asked.map(async (order) => {
+        const { clientId, type } = order;
+        const found =
+          open?.find((each) => each.clientId === clientId) ??
+          (await reads.attempt(type, exchange.findOrder({ clientId, symbol, type }), open !== undefined));
+        if (ledger.orders.includes(order)) this.takeReport(order, found);
+      }),
+    );
+    return open;
+  }
+
+  private adoptStrays(open: readonly Order[]): void {
+    for (const order of open) {
+      const slot = slotOfClientId(order.clientId);
+      if (!slot || !this.isStray(order)) continue;
+      this.pair.ledger.adoptOrder(order, slot);
+      this.pair.log.warn(`Took up ${describeOrder({ ...order, slot })}, which was missing from the journal`);
     }
   }
 
@@ -163,6 +172,8 @@ export class Reconciler {
     ledger.revision++;
     if (order.state === "open") return;
     ledger.forget(order);
+    // It may have filled for less than the size that burrow knew.
+    ledger.dropRemainder(order);
     log.warn(`The exchange has no open order ${order.clientId}, ${describeOrder(order)}, so its slot is free again`);
   }
 

@@ -50,7 +50,9 @@ export class OrderSender {
     if (cancels.length + first.length > 0) {
       [cancelled, sent] = await Promise.all([this.cancel(exchange, cancels), this.change(exchange, first)]);
     }
-    if (later.some((change) => !change.target.reduceOnly && !change.order)) await pair.bot?.setLeverage(exchange);
+    // An exit that has just been cancelled to be replaced must not wait for the leverage.
+    const onlyEntries = later.every((change) => !change.target.reduceOnly);
+    if (onlyEntries && later.some((change) => !change.order)) await pair.bot?.setLeverage(exchange);
     if (ledger.revision !== revision) return false;
     const mayAdd = cancelled && !pair.isCautious();
     const ready = later.filter((change) => hasRoom(change) && (change.target.reduceOnly || mayAdd));

@@ -26,12 +26,22 @@ export const calm = (): Weather => ({
   ...{ lostEvent: 0, lateEvent: 0, repeatedEvent: 0, kill: 0, bannedUntilMs: 0, silentUntilMs: 0 },
 });
 
+export const READS = [
+  ...["instrument", "candles", "quote", "balance", "positions", "openOrders"],
+  ...["fills", "cashFlows", "findOrder", "setLeverage"],
+];
+export const ACTIONS = ["place", "amend", "cancel"];
+
+/** The endpoints that fail every time while the rest work: at once, or by a timeout. */
+export type Outages = Map<string, "refuses" | "hangs">;
+
 export interface Wire {
   engine: MatchingEngine;
   /** The world's clock, which outlives any process. */
   clock: Clock;
   random: Random;
   weather: Weather;
+  outages: Outages;
   /** As on Binance, where the others amend stops but accept a crossing post-only order only to cancel it. */
   likeBinance: boolean;
   isAlive(): boolean;
@@ -41,11 +51,12 @@ export interface Wire {
 }
 
 const TIMEOUT_MS = 10_000;
+const NO_ROUTE: Outcome = { status: "refused", reason: "unavailable", message: "No route" };
 const never = () => new Promise<never>(() => {});
 
 /** The port over a matching engine, across a network that misbehaves as the weather says. */
 export function faultyExchange(wire: Wire): Connection {
-  const { engine, clock, random, weather } = wire;
+  const { engine, clock, random, weather, outages } = wire;
   const plain = memoryExchange(engine);
   const chance = (odds: number) => odds > 0 && random() < odds;
   const wait = (ms: number) => new Promise<void>((resolve) => clock.after(ms, resolve));
@@ -58,12 +69,13 @@ export function faultyExchange(wire: Wire): Connection {
   }
 
   const read =
-    (call) =>
+    (endpoint: string, call) =>
     async (...args) => {
       if (!wire.isAlive()) return never();
       if (isBanned()) throw new ExchangeError("rate-limit", "Banned");
       await cross();
-      const fails = chance(weather.failedRead);
+      if (outages.get(endpoint) === "refuses" && wire.isAlive()) throw new ExchangeError("unavailable", "HTTP 503");
+      const fails = outages.has(endpoint) || chance(weather.failedRead);
       const reply = fails ? wait(TIMEOUT_MS) : call(...args);
       await reply.catch(() => {});
       await cross();
@@ -86,7 +98,8 @@ export function faultyExchange(wire: Wire): Connection {
     if (isBanned()) return { status: "refused", reason: "rate-limit", message: "Banned" };
     await cross();
     let outcome: Outcome = { status: "unknown", message: "Timed out" };
-    if (chance(weather.lateRequest)) clock.after(TIMEOUT_MS + random() * 18_000, () => void arrive(kind, order));
+    if (outages.has(kind)) outcome = outages.get(kind) === "hangs" ? outcome : NO_ROUTE;
+    else if (chance(weather.lateRequest)) clock.after(TIMEOUT_MS + random() * 18_000, () => void arrive(kind, order));
     else if (chance(weather.lostReply)) await arrive(kind, order);
     else if (!chance(weather.timeout)) outcome = await arrive(kind, order);
     if (outcome.status === "unknown") await wait(TIMEOUT_MS);
@@ -108,23 +121,23 @@ export function faultyExchange(wire: Wire): Connection {
     close: plain.close,
     prices: {
       now: prices.now,
-      instrument: read(prices.instrument),
-      candles: read(prices.candles),
-      quote: read(prices.quote),
+      instrument: read("instrument", prices.instrument),
+      candles: read("candles", prices.candles),
+      quote: read("quote", prices.quote),
       watch: (symbol, listener) => prices.watch(symbol, stream(listener)),
     },
     account: {
-      balance: read(account.balance),
-      positions: read(account.positions),
-      openOrders: read(account.openOrders),
-      fills: read(account.fills),
-      cashFlows: read(account.cashFlows),
-      findOrder: read(async (ref) => {
+      balance: read("balance", account.balance),
+      positions: read("positions", account.positions),
+      openOrders: read("openOrders", account.openOrders),
+      fills: read("fills", account.fills),
+      cashFlows: read("cashFlows", account.cashFlows),
+      findOrder: read("findOrder", async (ref) => {
         const isFresh = clock.now() - (engine.find(ref.clientId)?.createdMs ?? 0) < 20_000;
         return isFresh && chance(weather.blindLookup) ? undefined : account.findOrder(ref);
       }),
-      setLeverage: read(account.setLeverage),
-      info: read(account.info),
+      setLeverage: read("setLeverage", account.setLeverage),
+      info: read("info", account.info),
       place: (orders) => Promise.all(orders.map((order) => act("place", order))),
       amend: (orders) => Promise.all(orders.map((order) => act("amend", order))),
       cancel: (orders) => Promise.all(orders.map((order) => act("cancel", order))),

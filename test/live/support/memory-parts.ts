@@ -10,6 +10,8 @@ export class MemoryFiles {
 
   list = () => [...this.values.values()];
   find = (name: string) => this.values.get(name);
+  get = this.find;
+  has = (name: string) => this.values.has(name);
   fault = (name: string) => this.faults.get(name);
   keyFault = () => undefined;
 

@@ -2,15 +2,20 @@ import { toPrice, toQuantity } from "../../../src/core/instrument.ts";
 import { DAY_MINUTES, MINUTE_MS } from "../../../src/core/time.ts";
 import { SYNTHETIC_SEED, syntheticInstrument, syntheticMinutes } from "../../../src/data/synthetic.ts";
 import { slotOfClientId } from "../../../src/live/pair/client-id.ts";
+import { seededRandom } from "../../../src/platform/random.ts";
 import { sharedMarket } from "../../support/cases.ts";
 import { lacksShared } from "../../support/shared.ts";
-import { calm } from "./faulty-exchange.ts";
+import { ACTIONS, calm, READS } from "./faulty-exchange.ts";
 import { ACCOUNT, BY, World, type WorldOptions } from "./world.ts";
 
 const SYMBOLS = ["LINKUSDT", "DOGEUSDT"];
 const WARMUP_MINUTES = 200;
-/** Longer than the longest back-off. */
 const CALM_MINUTES = 17;
+const OUTAGE_MINUTES = 8;
+/** The last outage goes on for this long into the calm. */
+const LINGERING_MINUTES = 6;
+/** Without these, a burrow that has just started can work out no order. */
+const NEEDED_TO_START = ["instrument", "candles", "positions", "openOrders"];
 
 export interface SimulationOptions extends Pick<WorldOptions, "wrap"> {
   /** Days of candles. */
@@ -103,6 +108,31 @@ async function recover(world: World) {
   for (const bot of fleet.bots()) if (!bot.is_runing) fleet.play(bot, BY).catch(() => {});
 }
 
+function lackingExits(world: World, symbol: string): string[] {
+  const { size } = world.engine.pair(symbol);
+  if (size === 0) return [];
+  const { stop_loss: stopLoss, ...others } = world.resting(symbol);
+  const covers = (order) =>
+    order && order.side === (size > 0 ? "sell" : "buy") && order.quantity - order.filled > Math.abs(size) - 1e-9;
+  const needsStopLoss = world.parts.settings.strategies.find(symbol).options.stop_loss_long > 0;
+  return [
+    ...(Object.values(others).some(covers) ? [] : ["the position has no exit"]),
+    ...(needsStopLoss && !covers(stopLoss) ? ["the position has no stop loss"] : []),
+  ];
+}
+
+/** With one endpoint down and nothing else wrong, a position has its exits or, where it cannot, its bot shows so. */
+function outageFaults(world: World, wasUnderWay: boolean): string[] {
+  return [...world.outages.keys()].flatMap((endpoint) => {
+    const isVital = ACTIONS.includes(endpoint) || (!wasUnderWay && NEEDED_TO_START.includes(endpoint));
+    return SYMBOLS.flatMap((symbol) => {
+      const [bot] = world.fleet.bots({ symbol });
+      if (isVital && (bot.unmanaged || bot.out_of_sync || bot.state !== "running")) return [];
+      return lackingExits(world, symbol).map((lack) => `${symbol}: while ${endpoint} is down, ${lack}`);
+    });
+  });
+}
+
 function finalFaults(world: World): string[] {
   const { engine, fleet } = world;
   const near = (a: number, b: number) => Math.abs(a - b) <= 1e-6 * Math.max(Math.abs(a), Math.abs(b));
@@ -128,16 +158,9 @@ function finalFaults(world: World): string[] {
     );
     check(bot.state === "running" && !bot.unmanaged && !bot.out_of_sync, `the bot ends as "${bot.status_text}"`);
 
-    const own = world.resting(symbol);
-    const covers = (order) =>
-      order && order.side === (size > 0 ? "sell" : "buy") && order.quantity - order.filled > Math.abs(size) - 1e-9;
-    const hasStopLoss = world.parts.settings.strategies.find(symbol).options.stop_loss_long > 0;
-    check(
-      size === 0 || Object.entries(own).some(([slot, order]) => slot !== "stop_loss" && covers(order)),
-      "the position has no exit",
-    );
-    check(size === 0 || !hasStopLoss || covers(own.stop_loss), "the position has no stop loss");
-    check(size !== 0 || !Object.values(own).some((order) => order.reduceOnly), "an exit has outlived its position");
+    for (const lack of lackingExits(world, symbol)) check(false, lack);
+    const exits = Object.values(world.resting(symbol)).filter((order) => order.reduceOnly);
+    check(size !== 0 || exits.length === 0, "an exit has outlived its position");
 
     const recorded = new Set(fleet.fills([ACCOUNT], { symbol }).fills.map((fill) => fill.fill_id));
     const missed = engine.fills.filter(
@@ -177,7 +200,19 @@ export async function simulate(seed: number, { days = 2, pace = 45, wrap }: Simu
     if (!fault.endsWith("Ms")) weather[fault] = random() < 0.3 ? 0 : random() * (fault === "kill" ? 0.003 : 0.15);
   }
   weather.blindLookup *= 6;
+  const outageRandom = seededRandom(seed + 2e9);
+  const endpoints = [...READS, ...ACTIONS];
+  /** The fleet that had read everything when the latest outage began. */
+  let underWay: unknown;
   for (let minute = 0; minute < length; minute++) {
+    const left = length - minute;
+    if (left % OUTAGE_MINUTES === 0) {
+      world.outages.clear();
+      underWay = world.fleet.bots().every((bot) => bot.last_sync_utc && bot.last_bar_time) && world.fleet;
+      const endpoint = endpoints[Math.floor(outageRandom() * endpoints.length)];
+      const manner = outageRandom() < 0.5 ? "refuses" : "hangs";
+      if (left === OUTAGE_MINUTES || outageRandom() < 0.3) world.outages.set(endpoint, manner);
+    }
     const candles = tapes.map((tape) => tape(minute));
     for (let step = 0; step < 3; step++) {
       await clock.advanceTo(startMs + minute * MINUTE_MS + (step + random()) * 20_000);
@@ -197,8 +232,11 @@ export async function simulate(seed: number, { days = 2, pace = 45, wrap }: Simu
   Object.assign(weather, calm());
   await world.pass(MINUTE_MS);
   await recover(world);
-  await world.pass(CALM_MINUTES * MINUTE_MS + 20_000);
-  const faults = [...world.violations, ...finalFaults(world)];
+  await world.pass(LINGERING_MINUTES * MINUTE_MS + 20_000);
+  const inOutage = outageFaults(world, underWay === world.fleet);
+  world.outages.clear();
+  await world.pass((CALM_MINUTES - LINGERING_MINUTES) * MINUTE_MS);
+  const faults = [...world.violations, ...inOutage, ...finalFaults(world)];
   world.kill();
   world.parts.database.close();
   return { faults, fills: engine.fills.length, actions: world.actions.length, log: world.lines };

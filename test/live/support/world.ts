@@ -6,7 +6,7 @@ import { seededRandom } from "../../../src/platform/random.ts";
 import { readAccount, readStrategy } from "../../../src/settings/index.ts";
 import { MatchingEngine } from "../../stand-ins/matching-engine.ts";
 import { ManualClock } from "../../support/clock.ts";
-import { calm, faultyExchange } from "./faulty-exchange.ts";
+import { calm, faultyExchange, type Outages } from "./faulty-exchange.ts";
 import { memoryParts } from "./memory-parts.ts";
 
 export const ACCOUNT = "main";
@@ -25,6 +25,7 @@ export class World {
   readonly clock = new ManualClock("2026-01-05T00:00:00Z");
   readonly engine = new MatchingEngine({ clock: this.clock, balance: 10_000 });
   readonly weather = calm();
+  readonly outages: Outages = new Map();
   readonly random;
   readonly parts;
   readonly lines;
@@ -57,10 +58,10 @@ export class World {
   }
 
   async start() {
-    const { engine, clock, random, weather, options } = this;
+    const { engine, clock, random, weather, outages, options } = this;
     let isAlive = true;
     const wire = {
-      ...{ engine, clock, random, weather, likeBinance: options.likeBinance ?? false },
+      ...{ engine, clock, random, weather, outages, likeBinance: options.likeBinance ?? false },
       isAlive: () => isAlive,
       kill: () => this.kill(),
       onAction: (kind, order) => this.audit(kind, order),
