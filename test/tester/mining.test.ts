@@ -313,6 +313,17 @@ test.each([
   ["tester_run_mining", { config: { parameter_mining: [{ name: LEN, values: ["3", "x"] }] } }, 400, /ma_long\.len/],
   ["tester_run_mining", { config: { walk_forward: { enabled: true } } }, 400, /120 days.*has 4/],
   ["tester_run_mining", { config: { walk_forward: { enabled: true, metric: "Luck" } } }, 400, /metric/],
+  [
+    "tester_run_mining",
+    {
+      config: {
+        walk_forward: { enabled: true },
+        parameter_mining: [{ name: "config_tester.StartDate", values: ["2025-03-30"] }],
+      },
+    },
+    400,
+    /sets each window/,
+  ],
   ["tester_run_stress", { periods: [["2025-01-01", "2025-01-02"]] }, 400, /periods/],
   ["tester_row_report", { report_folder: "nowhere", run_tag: "run_001_of_012" }, 404, /no report folder/],
   ["tester_row_report", { report_folder: "grid", run_tag: "best" }, 400, /RunTag/],

@@ -157,7 +157,7 @@ function stagesOf(kind: RequestKind, config: TesterConfig, grid: Grid, warn: War
   if (!metricNamed(config.walk_forward.metric)) {
     throw new AppError(400, `walk_forward.metric must be one of ${RANKING_METRICS.join(", ")}`);
   }
-  if (minedValues(grid, "StartDate") ?? minedValues(grid, "EndDate")) {
+  if (minedValues(grid, null, "StartDate") ?? minedValues(grid, null, "EndDate")) {
     throw new AppError(400, "Walk-forward sets each window's dates. Take them out of parameter_mining");
   }
   return trainingStages(config, warn);
