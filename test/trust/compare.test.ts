@@ -21,11 +21,15 @@ const SETTINGS = {
   },
 };
 
+/** Each simulated minute makes several commits, and no test here cuts the power. */
+const skipDiskSyncs = (s) => s.services.database.exec("PRAGMA synchronous = OFF");
+
 /** A paper bot's life from 19:00:40, with whatever `acts` does at the given minutes of it. */
 async function live(acts, { minutes = 330, account = {}, settings = {}, env = {} } = {}) {
   const clock = new ManualClock("2026-01-05T19:00:40Z");
   const begin = clock.now();
   const s = await startServer({ clock, env });
+  skipDiskSyncs(s);
   await s.tool("save_account", { settings: { name: BOT.account, exchange: "synthetic", mode: "paper", ...account } });
   await s.tool("save_strategy", { settings: { ...SETTINGS, ...settings } });
   const pass = async (ms) => {
@@ -131,6 +135,7 @@ test("each planted fault shows under its own cause, to the cent", async () => {
       await s.stop();
       await clock.advance(50 * MINUTE);
       await s.restart();
+      skipDiskSyncs(s);
       await s.services.fleet.settled();
     },
   };

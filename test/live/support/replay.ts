@@ -125,10 +125,13 @@ export async function liveTrades(run: Run): Promise<Outcome[]> {
   const firstDecisions = run.bots.map(({ settings, market }) =>
     barOpenAtOrAfter(Math.max(start, market.minutes.first + warmup), parseTimeFrame(settings.basic.time_frame)),
   );
+  const alertMinutes = run.bots.map(({ settings, alerts }) =>
+    findStrategy(settings.basic.strategy).readsAlerts ? alerts.map((alert) => alert.minute) : [],
+  );
+  const eventful = new Set([...firstDecisions, ...alertMinutes.flat()]);
   for (let minute = start; minute < end; minute++) {
-    for (const [index, { name, settings, alerts }] of run.bots.entries()) {
-      const readsAlerts = findStrategy(settings.basic.strategy).readsAlerts;
-      if (readsAlerts && alerts.some((alert) => alert.minute === minute)) fleet.decideNow(name);
+    for (const [index, { name, settings }] of eventful.has(minute) ? run.bots.entries() : []) {
+      if (alertMinutes[index].includes(minute)) fleet.decideNow(name);
       if (firstDecisions[index] !== minute) continue;
       const exchange = { ...settings.exchange, account: "paper" };
       parts.settings.strategies.save({ ...settings, name, exchange, is_runing: true });

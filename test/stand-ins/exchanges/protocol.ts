@@ -176,8 +176,10 @@ export function decimal(text: string | undefined): number {
   return Number(text);
 }
 
+const PLAIN = new Intl.NumberFormat("en-US", { useGrouping: false, maximumFractionDigits: 12 });
+
 export function text(value = 0): string {
-  return value.toLocaleString("en-US", { useGrouping: false, maximumFractionDigits: 12 });
+  return PLAIN.format(value);
 }
 
 export function decimalsOf(step: number): number {
