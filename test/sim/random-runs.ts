@@ -8,7 +8,7 @@ import { readStrategy } from "../../src/settings/index.ts";
 /** 2025-01-30, so that most runs cross a month's end. */
 const ORIGIN = Date.UTC(2025, 0, 30) / 60_000;
 
-function dice(seed) {
+export function dice(seed) {
   const random = seededRandom(seed);
   const int = (least, most) => least + Math.floor(random() * (most - least + 1));
   const chance = (share) => random() < share;
