@@ -200,4 +200,4 @@ export class Book implements Position {
 // simulator at the first fraction, and leave it converting back and forth.
 const fractions = { steps: 0.5, entryTicks: 0.5, tradeCost: 0.5, tradeGain: 0.5 };
 Object.assign(new Book([], { stopLossLong: 0.5, stopLossShort: 0.5, dropsRemainder: false }), fractions);
-new Slot("").resting.steps = 0.5;
+Object.assign(new Slot(""), { remainderSteps: 0.5 }).resting.steps = 0.5;
