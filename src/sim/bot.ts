@@ -78,12 +78,13 @@ export class SimBot implements FillListener {
     this.dueAt = minute;
   }
 
-  /** Only for a bot that is alone on its wallet: moves on to the next bar whose decision matters. */
+  /** Moves a bot that is alone on its wallet on to the next bar whose decision matters. */
   skim(): void {
     const { moment, skimmer } = this;
-    if (this.dueAt !== this.nextBarAt || this.mustDecide || this.wakeLow === MAX_TICKS) return;
+    if (!skimmer || this.dueAt !== this.nextBarAt) return;
     const start = moment.bar + 1;
-    if (!skimmer || start <= this.firstBar) return;
+    const takesNextRow = this.wakeLow === MAX_TICKS;
+    if (this.mustDecide || takesNextRow || start <= this.firstBar) return;
     const passed = skimmer.nextBar(start, this.lastBar) - start;
     moment.bar += passed;
     this.nextBarAt += passed * this.barMinutes;

@@ -37,6 +37,12 @@ function cached(minutes: Minutes, detail: string, build: () => Indicators): Indi
   return indicators;
 }
 
+/** The period's end, or the minute after the last candle of any pair. */
+export function endOf({ end, bots }: Run): number {
+  const candlesEnd = Math.max(0, ...bots.map(({ market: { minutes } }) => minutes.first + minutes.close.length));
+  return Math.min(end, candlesEnd) | 0;
+}
+
 export interface History {
   indicators: Indicators;
   /** The minute of the bot's first decision. */

@@ -3,6 +3,7 @@ import type { Side } from "../core/slot.ts";
 import { DAY_MINUTES } from "../core/time.ts";
 import { daysOf } from "./calendar.ts";
 import { Drawdown } from "./drawdown.ts";
+import { endOf } from "./history.ts";
 import type { Holding } from "./holding.ts";
 import type { Ledger } from "./ledger.ts";
 import type { BotDetail, Fill, Run, RunBot, RunDetail, RunStats, Trade } from "./run.ts";
@@ -65,8 +66,7 @@ export class Recorder {
   constructor(run: Run) {
     this.run = run;
     this.bots = run.bots.map(() => new BotRecord());
-    const candlesEnd = Math.max(...run.bots.map(({ market: { minutes } }) => minutes.first + minutes.close.length));
-    const length = Math.max(0, Math.min(run.end, candlesEnd) - run.start);
+    const length = Math.max(0, endOf(run) - run.start);
     this.equity = new Float64Array(length);
     this.longNotional = new Float64Array(length);
     this.shortNotional = new Float64Array(length);

@@ -2,6 +2,7 @@ import { SimBot } from "./bot.ts";
 import { calendarOf } from "./calendar.ts";
 import { slipped } from "./fills.ts";
 import { NEVER } from "./funding.ts";
+import { endOf } from "./history.ts";
 import type { Holding } from "./holding.ts";
 import { Ledger } from "./ledger.ts";
 import { type Alarm, Marking } from "./marking.ts";
@@ -13,7 +14,6 @@ export class Simulation {
   readonly bots: SimBot[];
   readonly ledger: Ledger;
   readonly marking: Marking;
-  /** The period's end, or the minute after the last candle of any pair. */
   readonly end: number;
   /** What stopped all trading, and in which minute. */
   stopped: { by: Alarm; at: number } | undefined;
@@ -30,7 +30,7 @@ export class Simulation {
     this.ledger = new Ledger(run.rules, recorder);
     this.marking = new Marking(calendarOf(run), run.rules, this.ledger, recorder);
     this.bots = run.bots.map((_, index) => new SimBot(run, index, this.ledger));
-    this.end = Math.min(run.end, Math.max(0, ...this.bots.map((bot) => bot.holding.end))) | 0;
+    this.end = endOf(run);
     if (this.end <= run.start || this.bots.every((bot) => bot.holding.first >= run.end)) {
       throw new RangeError("There are no candles in the period. Import or download them, or change the dates");
     }

@@ -72,6 +72,8 @@ export class Pool {
       idleTimeout: IDLE_THREAD_MS,
       // Elsewhere niceness belongs to the whole process.
       niceIncrement: process.platform === "linux" ? NICENESS : 0,
+      // What a run allocates dies with it, so more room than this would only be memory spent on every thread.
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
       atomics: "disabled",
       recordTiming: false,
       // A loader that the main thread was started with has no part in running built files.
