@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { Option } from "commander";
 import { AppError, codeOf } from "../platform/errors.ts";
 
-const AS_OWNER = 'Run the command as its owner; for the systemd unit, put "sudo -u burrow" before it';
+const AS_OWNER = 'Check --dir, and run the command as the folder\'s owner (for the systemd unit: "sudo -u burrow")';
 
 export function dirOption(description = "the data folder"): Option {
   return new Option("--dir <folder>", description).default("./burrow-data");

@@ -32,7 +32,7 @@ test("a folder that the user may not open is called that, and not empty", () => 
     try { checkFolderUser(${JSON.stringify(dir)}, console.log); } catch (error) { console.log(error.message); }`;
   const output = execFileSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
   chmodSync(dir, 0o700);
-  expect(output).toContain(`This user may not open ${dir}. Run the command as its owner`);
+  expect(output).toContain(`This user may not open ${dir}. Check --dir, and run the command as`);
 });
 
 test.skipIf(!isRoot)("root is warned before it writes into another user's folder (needs root)", async () => {

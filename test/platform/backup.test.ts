@@ -2,11 +2,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { createBackup } from "../../src/platform/backup/create.ts";
 import { restoreBackup } from "../../src/platform/backup/restore.ts";
 import { dataFolder } from "../../src/platform/data-folder.ts";
+import { burrow } from "../support/cli.ts";
 import { startServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp.ts";
-import { addBot, addPaperAccount, botOf, buy, restingStrategy, runBurrow, until } from "./support.ts";
+import { addBot, addPaperAccount, botOf, buy, restingStrategy, until } from "./support.ts";
 
 const server = await startServer();
 const LONG_NAME = `Стратегия ${"длинная ".repeat(9)}1`;
@@ -26,17 +28,17 @@ const filesOf = (dir: string) =>
     .sort();
 
 test("a backup taken during writes restores positions, keys and tokens on another machine", async () => {
-  const backup = runBurrow("backup", archive, "--dir", server.dir);
+  const backup = burrow("backup", archive, "--dir", server.dir);
   const busy = (index: number) => restingStrategy("busy", "main", "SOLUSDT", { description: `save ${index}` });
   let finished = false;
   void backup.finally(() => (finished = true));
   let saves = 0;
   await until(async () => (await server.tool("save_strategy", { settings: busy(saves++) })) && finished);
-  expect(await backup).toMatchObject({ status: 0, stdout: expect.stringContaining("Keep it private") });
+  expect(await backup).toMatchObject({ code: 0, stdout: expect.stringContaining("Keep it private") });
   expect(statSync(archive).mode & 0o777).toBe(0o600);
 
   const dir = join(tempFolder(), "new");
-  expect(await runBurrow("restore", archive, "--dir", dir)).toMatchObject({ status: 0 });
+  expect(await burrow("restore", archive, "--dir", dir)).toMatchObject({ code: 0 });
   expect(statSync(join(dir, "settings_accounts/main.json")).mode & 0o777).toBe(0o600);
   expect(existsSync(join(dir, "tester/report/study"))).toBe(false);
   const restored = await startServer({ dir });
@@ -49,16 +51,21 @@ test("a backup taken during writes restores positions, keys and tokens on anothe
 
 test("a full backup leaves out nothing that the program keeps", async () => {
   const [full, dir] = [join(tempFolder(), "full.tgz"), tempFolder()];
-  await runBurrow("backup", full, "--dir", server.dir, "--full");
-  await runBurrow("restore", full, "--dir", dir);
+  await burrow("backup", full, "--dir", server.dir, "--full");
+  await burrow("restore", full, "--dir", dir);
   expect(filesOf(dir)).toEqual(filesOf(server.dir));
 });
 
+test("a place that cannot take the archive is named, with the way out", async () => {
+  const backup = createBackup(dataFolder(server.dir), join(archive, "inner.tgz"), { full: false, now: 0 });
+  await expect(backup).rejects.toThrow(`Cannot write to ${archive} (EEXIST). Name a file in another folder`);
+});
+
 test("nothing is overwritten: not an archive, a running folder or, unasked, a used one", async () => {
-  expect((await runBurrow("backup", archive, "--dir", server.dir)).stderr).toContain("already exists");
-  expect((await runBurrow("backup", `${archive}2`, "--dir", tempFolder())).stderr).toContain("not a data folder");
-  const running = await runBurrow("restore", archive, "--dir", server.dir, "--replace");
-  expect(running).toMatchObject({ status: 1, stderr: expect.stringContaining("Another burrow is using") });
+  expect((await burrow("backup", archive, "--dir", server.dir)).stderr).toContain("already exists");
+  expect((await burrow("backup", `${archive}2`, "--dir", tempFolder())).stderr).toContain("not a data folder");
+  const running = await burrow("restore", archive, "--dir", server.dir, "--replace");
+  expect(running).toMatchObject({ code: 1, stderr: expect.stringContaining("Another burrow is using") });
 
   await addPaperAccount(server, "later");
   await server.stop();

@@ -1,9 +1,5 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { text } from "node:stream/consumers";
 import { vi } from "vitest";
-import { builtFile } from "../../src/platform/package.ts";
-import { OFFLINE_ENV, type TestClient } from "../support/server.ts";
+import type { TestClient } from "../support/server.ts";
 
 export const until = <Value>(look: () => Value | Promise<Value>) =>
   vi.waitUntil(look, { timeout: 90_000, interval: 50 });
@@ -56,12 +52,4 @@ export async function ordersOn(client: TestClient, account: string, symbol: stri
 export async function positionOn(client: TestClient, account: string, symbol: string) {
   const rows = (await client.rest("list_positions")).body;
   return rows.find((row) => row.account === account && row.symbol === symbol && row.position)?.position;
-}
-
-export async function runBurrow(...given: string[]) {
-  const child = spawn(process.execPath, [builtFile("cli/main.js"), ...given], {
-    env: { ...process.env, ...OFFLINE_ENV },
-  });
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  return { status, stdout, stderr };
 }

@@ -55,6 +55,15 @@ function copyDatabase(source: string, target: string): void {
   }
 }
 
+function scratchBeside(target: string): string {
+  try {
+    mkdirSync(dirname(target), { recursive: true });
+    return mkdtempSync(join(dirname(target), ".burrow-backup-"));
+  } catch (error) {
+    throw new AppError(400, `Cannot write to ${dirname(target)} (${codeOf(error)}). Name a file in another folder`);
+  }
+}
+
 /** Writes a `.tar.gz` that only its owner can read. It appears whole or not at all. */
 export async function createBackup(
   folder: DataFolder,
@@ -65,8 +74,7 @@ export async function createBackup(
     throw new AppError(404, `${folder.root} is not a data folder. Name yours with --dir`);
   }
   if (existsSync(target)) throw new AppError(409, `${target} already exists. Choose another name`);
-  mkdirSync(dirname(target), { recursive: true });
-  const scratch = mkdtempSync(join(dirname(target), ".burrow-backup-"));
+  const scratch = scratchBeside(target);
   const mtime = new Date(options.now);
   const manifest: Manifest = { v: 1, version: VERSION, created_utc: mtime.toISOString(), full: options.full, files: 0 };
 
