@@ -4,6 +4,9 @@ export default defineConfig({
   test: {
     include: ["src/**/*.test.ts", "test/**/*.test.ts", "web/**/*.test.ts"],
     globalSetup: ["test/support/compile.ts"],
+    // Loading the server anew for each file would take a third of the time.
+    isolate: false,
+    setupFiles: ["test/support/setup.ts"],
     // Generous, since no test measures speed: a limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

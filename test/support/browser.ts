@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
-import { afterAll, describe } from "vitest";
+import { describe } from "vitest";
+import { afterEveryFile } from "./file-end.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 const MISSING = "needs Chromium on PATH: apt-get install chromium";
@@ -12,8 +13,9 @@ const executablePath = (process.env.PATH ?? "")
   .find((path) => existsSync(path));
 
 let browser: Promise<Browser> | undefined;
-afterAll(async () => {
+afterEveryFile(async () => {
   await (await browser)?.close();
+  browser = undefined;
 });
 
 /** Tests that need a browser. Without one they are skipped and say why, except under CI, where they fail. */

@@ -1,15 +1,16 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { afterAll } from "vitest";
 import { builtFile } from "../../src/platform/package.ts";
+import { afterEveryFile } from "./file-end.ts";
 import { OFFLINE_ENV } from "./server.ts";
 
 const MAIN = builtFile("cli/main.js");
 const env = { ...process.env, ...OFFLINE_ENV };
 
 const children = new Set<ChildProcess>();
-afterAll(() => {
+afterEveryFile(() => {
   for (const child of children) child.kill("SIGKILL");
+  children.clear();
 });
 
 /** Runs a command of the built program to its end. */

@@ -1,10 +1,10 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { afterAll } from "vitest";
 import { allOperations } from "../../src/api/catalog.ts";
 import { routeOf } from "../../src/api/operation.ts";
 import { urlOf } from "../../src/cli/address.ts";
 import { type RunningServer, serve } from "../../src/cli/serve.ts";
 import type { Clock } from "../../src/platform/clock.ts";
+import { afterEveryFile } from "./file-end.ts";
 import { send } from "./http.ts";
 import { tempFolder } from "./temp.ts";
 
@@ -30,7 +30,7 @@ export interface ServerOptions {
 }
 
 const running = new Set<TestServer>();
-afterAll(async () => {
+afterEveryFile(async () => {
   for (const server of running) await server.stop();
 });
 

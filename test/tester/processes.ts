@@ -2,15 +2,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { afterAll } from "vitest";
 import { builtFile } from "../../src/platform/package.ts";
+import { afterEveryFile } from "../support/file-end.ts";
 import { OFFLINE_ENV, TestClient } from "../support/server.ts";
 import { tempFolder } from "../support/temp.ts";
 import { until } from "./runs-support.ts";
 
 const children = [];
-afterAll(() => {
-  for (const child of children) child.kill("SIGKILL");
+afterEveryFile(() => {
+  for (const child of children.splice(0)) child.kill("SIGKILL");
 });
 
 export type Launched = ReturnType<typeof launch>;

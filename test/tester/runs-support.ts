@@ -4,10 +4,11 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "csv-parse/sync";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 import { syntheticInstrument, syntheticMinutes } from "../../src/data/synthetic.ts";
 import { readStrategy, readTesterConfig } from "../../src/settings/index.ts";
 import { simulatePlainly } from "../sim/plain/simulate.ts";
+import { afterEveryFile } from "../support/file-end.ts";
 
 /** Four days across a month's end, on generated prices. */
 export const CONFIG = {
@@ -115,8 +116,8 @@ export async function silentExchange() {
 }
 
 const silent = [];
-afterAll(() => {
-  for (const server of silent) server.close().closeAllConnections();
+afterEveryFile(() => {
+  for (const server of silent.splice(0)) server.close().closeAllConnections();
 });
 
 export const STUCK = dips("stuck", "BTCUSDT", { exchange: "binance" });
