@@ -160,6 +160,7 @@ class Replay implements FillListener {
     const { book } = this.seat.trader;
     book.setPosition(old.side, old.steps, old.entryTicks, old.openedAt);
     book.recall(old.memory());
+    book.closedPercent = old.closedPercent;
     for (const slot of book.slots)
       Object.assign(slot.resting, old.slots.find(({ name }) => name === slot.name)?.resting);
   }
