@@ -141,7 +141,14 @@ await burrow.stop();
 
 if (statSync(join(dir, "burrow.db-wal"), { throwIfNoEntry: false })?.size)
   throw new Error("The stop left a database log");
-const REBUILT = ["burrow.lock", "burrow.db-shm", "burrow.db-wal", "logs", "tester/data/bybit/MADEUPUSDT/.cache"];
+const REBUILT = [
+  "burrow.lock",
+  "burrow.journal-whole",
+  "burrow.db-shm",
+  "burrow.db-wal",
+  "logs",
+  "tester/data/bybit/MADEUPUSDT/.cache",
+];
 for (const passing of REBUILT) rmSync(join(dir, passing), { recursive: true, force: true });
 for (const name of readdirSync(dir, { recursive: true, encoding: "utf8" })) {
   const content = statSync(join(dir, name)).isFile() ? readFileSync(join(dir, name), "latin1") : "";

@@ -9,6 +9,7 @@ import { MarketData } from "../exchanges/history/market-data.ts";
 import { BalanceHistory } from "../live/admin/balance-history.ts";
 import { DailyComparison } from "../live/compare/daily-comparison.ts";
 import { Fleet } from "../live/fleet.ts";
+import { journalMarkIn } from "../live/store/mark.ts";
 import { Changes } from "../platform/changes.ts";
 import { type Clock, systemClock } from "../platform/clock.ts";
 import { dataFolder } from "../platform/data-folder.ts";
@@ -57,6 +58,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
     ...common,
     exchanges,
     marketData,
+    journalMark: journalMarkIn(folder.root),
     latestAlert: (name, symbol) => alerts.current(name, symbol),
   });
   const balanceHistory = new BalanceHistory({ ...common, fleet });

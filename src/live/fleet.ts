@@ -20,7 +20,9 @@ import type { LiveParts } from "./parts.ts";
 import * as present from "./present.ts";
 import { Roster, type StrategyFiles, type Vacancy } from "./roster.ts";
 import { Journal } from "./store/journal.ts";
+import type { Mark } from "./store/mark.ts";
 import { type BotHistory, type FillQuery, Records } from "./store/records.ts";
+import { UnjournalledOrders } from "./store/unjournalled.ts";
 import { type VenueParts, Venues } from "./venues.ts";
 import type {
   AccountSelection,
@@ -45,6 +47,8 @@ export interface FleetParts
   exchanges: Pick<Exchanges, "connect" | "prices" | "symbols">;
   settings: { strategies: StrategyFiles; accounts: AccountFiles };
   marketData: Pick<MarketData, "symbols">;
+  /** Set while an order has been sent that the journal lacks. */
+  journalMark: Mark;
 }
 
 /**
@@ -67,6 +71,7 @@ export class Fleet {
     this.given = given;
     this.parts = {
       ...{ clock, changes, logs, telegram, journal, venues: new Venues({ ...given, paperStore }) },
+      unjournalled: new UnjournalledOrders(given.journalMark, logs.general),
       random: given.random ?? ((): number => randomInt(2 ** 32) / 2 ** 32),
       latestAlert: given.latestAlert ?? ((): undefined => undefined),
       historyStart: given.historyStart ?? ((minute): number => minute - HISTORY_DAYS * DAY_MINUTES),
@@ -85,6 +90,7 @@ export class Fleet {
   }
 
   async start(): Promise<void> {
+    this.listening.push(this.parts.unjournalled.start(this.parts.clock));
     this.accounts.load();
     this.roster.load();
     this.parts.journal.batch.commitNow();

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
+import { LOST_REQUEST_MS } from "../../src/exchanges/port.ts";
 import { book, botOf, intercepting, ladder, noticesLike, RULES, scene, trade } from "./support/scene.ts";
 import { ACCOUNT, BY } from "./support/world.ts";
 
@@ -263,6 +264,8 @@ test("a full disk withdraws entries and still sends exits, which a restart then 
   world.kill();
   await world.start();
   await world.pass(5_000);
+  expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
+  await world.pass(LOST_REQUEST_MS);
   expect(book(world)).toEqual(AFTER_ONE);
   expect(world.placed("exit")).toHaveLength(1);
   expect(world.fleet.fills([ACCOUNT], {}).total).toBe(1);

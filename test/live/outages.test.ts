@@ -23,6 +23,18 @@ test.each(["balance", "positions", "openOrders", "findOrder"])(
   },
 );
 
+test("while positions is down, a trade by hand that the stream lost gets its exits, on any of many pairs", async () => {
+  const symbols = Array.from({ length: 22 }, (_, index) => `A${index}USDT`);
+  const world = await scene({ symbols });
+  world.outages.set("positions", "refuses");
+  world.weather.lostEvent = 1;
+  const traded = ["A0USDT", "A9USDT", "A21USDT"];
+  for (const symbol of traded)
+    world.engine.place({ clientId: symbol, symbol, side: "buy", type: "market", quantity: 1 });
+  await world.pass(2 * MINUTE_MS);
+  for (const symbol of traded) expect(book(world, symbol)).toMatchObject({ exit: "1@102", stop_loss: "1@80.01" });
+});
+
 test("a start without the balance places exits and no entry, and the position can be closed", async () => {
   const world = await scene();
   world.kill();

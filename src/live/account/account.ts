@@ -138,7 +138,9 @@ export class Account {
 
   /** Whether the journal holds everything so far. */
   async commit(): Promise<boolean> {
-    const isWritten = await this.parts.journal.batch.commit();
+    const { journal, unjournalled } = this.parts;
+    const isWritten = await journal.batch.commit();
+    if (journal.batch.failure === undefined) unjournalled.noteJournalWritten();
     this.guards.noteJournal();
     return isWritten;
   }

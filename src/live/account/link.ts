@@ -3,6 +3,7 @@ import type { AccountEvent, Order, Position } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import type { Pair } from "../pair/pair.ts";
+import { FILLS_OVERLAP_MS } from "../pair/reconciler.ts";
 import { SerialQueue } from "../serial-queue.ts";
 import type { Venue } from "../venues.ts";
 import { counted, money } from "../wording.ts";
@@ -16,6 +17,8 @@ const SLOW_RETRY_MS = MINUTE_MS;
 const UNCOMPARED_MS = 40_000;
 const OUT_OF_SYNC_AFTER_PASSES = 3;
 const SLOW_AFTER_PASSES = 24;
+/** Some exchanges list fills one pair at a time, and exits need the rest of the rate limit. */
+const SEARCHED_PAIRS_PER_PASS = 20;
 
 const isLongUnread = (pair: Pair): boolean => pair.now() - (pair.seen.atMs ?? 0) > UNCOMPARED_MS;
 
@@ -30,6 +33,7 @@ export class Link {
   private readonly queue = new SerialQueue();
   private isStreaming = false;
   private isPartlyRead = false;
+  private searchedPairs = 0;
   private unwatch: Cancel | undefined;
   private cancelPass: Cancel | undefined;
   private nextPass: Promise<void> | undefined;
@@ -157,7 +161,7 @@ export class Link {
     const marks = new Map([...account.pairs.values()].map((pair) => [pair, pair.activity]));
     const reads = [account.funds.read(venue.account), venue.account.positions(), venue.account.openOrders()] as const;
     const [balance, positions, orders] = await Promise.all(reads).catch(async (error: unknown) => {
-      if (this.isOutOfSync) await this.makeDoWith(reads[1], reads[2]);
+      if (this.isOutOfSync) await this.makeDoWith(venue, reads[1], reads[2]);
       throw error;
     });
     if (account.isClosed) return;
@@ -185,13 +189,30 @@ export class Link {
   }
 
   /** While only a part of the account can be read, the pairs that may need exits read themselves. */
-  private async makeDoWith(...reads: [Promise<Position[]>, Promise<Order[]>]): Promise<void> {
+  private async makeDoWith(venue: Venue, ...reads: [Promise<Position[]>, Promise<Order[]>]): Promise<void> {
     const [positions, orders] = await Promise.all([reads[0].catch(() => undefined), reads[1].catch(() => undefined)]);
     if ((!positions && !orders) || this.account.isClosed) return;
     this.isPartlyRead = true;
     for (const [pair, { position, open }] of this.byPair(positions ?? [], orders ?? [])) {
       const isQuiet = !position && pair.ledger.size === 0 && (!orders || pair.reconciler.agrees(undefined, open));
       if (!pair.isChecked || (!isQuiet && isLongUnread(pair))) pair.requestCheck();
+    }
+    if (!positions) await this.searchFills(venue);
+  }
+
+  /** Without the positions, only its fills show that a flat pair was traded by hand. The pairs take turns. */
+  private async searchFills(venue: Venue): Promise<void> {
+    const { pairs } = this.account;
+    const flat = [...pairs.values()].filter((pair) => pair.bot && pair.ledger.size === 0 && !pair.isInDoubt());
+    const from = this.searchedPairs < flat.length ? this.searchedPairs : 0;
+    this.searchedPairs = from + SEARCHED_PAIRS_PER_PASS;
+    const searched = flat.slice(from, this.searchedPairs).filter((pair) => pair.isChecked);
+    if (searched.length === 0) return;
+    const sinceMs = Math.min(...searched.map((pair) => pair.ledger.fillsReadMs)) - FILLS_OVERLAP_MS;
+    const symbols = searched.map((pair) => pair.symbol);
+    for (const fill of await venue.account.fills(sinceMs, symbols).catch(() => [])) {
+      const pair = pairs.get(fill.symbol);
+      if (pair?.inbox.isUncounted(fill)) pair.requestCheck();
     }
   }
 

@@ -1,6 +1,8 @@
 import { sleep } from "../../platform/clock.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Bot } from "../bot/bot.ts";
+import { MANUAL_SLOT } from "../pair/client-id.ts";
+import { isSteady } from "../pair/own-order.ts";
 import type { Pair } from "../pair/pair.ts";
 import { restingTargets } from "../pair/steering.ts";
 import type { Roster } from "../roster.ts";
@@ -13,7 +15,16 @@ function withdrawEntries(pair: Pair): Promise<true> {
   const unfinished = `It is paused, but the exchange has not confirmed that the entries on ${pair.symbol} are gone. burrow keeps trying; see list_orders`;
   return repeat(pair, unfinished, async (venue, readFailure) => {
     if (pair.bot?.isPlaying) throw new AppError(409, "It was played again before its entries were gone");
-    await pair.sender.match(venue.account, restingTargets(pair.ledger, true));
+    const { ledger, sender } = pair;
+    if (pair.isChecked) await sender.match(venue.account, restingTargets(ledger, true));
+    else {
+      // The journal may be out of date, so nothing is placed, and a reversal stays until its closing part can follow.
+      const onlyAdd = ledger.orders.filter((order) => !order.reduceOnly && !ledger.closesThisTrade(order));
+      await sender.cancel(
+        venue.account,
+        onlyAdd.filter((order) => order.slot !== MANUAL_SLOT && isSteady(order)),
+      );
+    }
     return pair.hasEntries || readFailure ? undefined : true;
   });
 }

@@ -38,12 +38,17 @@ export class Inbox {
     pair.sender.noteRefusal(order, report.cancelReason ?? "not-amendable", "it was cancelled on the exchange");
   }
 
+  isUncounted(fill: Fill): boolean {
+    const { account, ledger, symbol } = this.pair;
+    const isOlderThanBurrow = fill.timeMs <= ledger.firstSeenMs && !ledger.find(fill.clientId);
+    return !isOlderThanBurrow && !account.parts.journal.hasFill(account.id, symbol, fill.id);
+  }
+
   /** Counts a fill once, however often it comes. */
   takeFill(fill: Fill): void {
     const { pair } = this;
     const { account, ledger } = pair;
-    const isOlderThanBurrow = fill.timeMs <= ledger.firstSeenMs && !ledger.find(fill.clientId);
-    if (isOlderThanBurrow || account.parts.journal.hasFill(account.id, pair.symbol, fill.id)) return;
+    if (!this.isUncounted(fill)) return;
     const { trade } = ledger;
     const isLate = fill.timeMs < this.lastFillMs;
     this.lastFillMs = Math.max(this.lastFillMs, fill.timeMs);

@@ -24,7 +24,7 @@ export interface LedgerState {
   firstSeenMs: number;
   /** When the position was last taken from the exchange rather than from fills. Earlier fills are already in it. */
   adoptedMs: number;
-  /** Nobody knows which entries made the position: it was found open, or its fills came out of order. */
+  /** Nobody knows which entries made the position: it was taken from the exchange, or its fills came out of order. */
   isInherited: boolean;
   leverage: number;
 }
@@ -101,6 +101,11 @@ export class Ledger {
 
   hasEnded(clientId: string): boolean {
     return this.endedIds.includes(clientId);
+  }
+
+  /** It has one of burrow's ids, but the ledger does not know it. */
+  isStray({ clientId }: Order): boolean {
+    return slotOfClientId(clientId) !== undefined && !this.find(clientId) && !this.hasEnded(clientId);
   }
 
   closesThisTrade(order: OwnOrder): boolean {
@@ -206,12 +211,25 @@ export class Ledger {
     const size = position?.size ?? 0;
     const changesSide = Math.sign(size) !== Math.sign(this.size);
     if (changesSide) this.trade++;
-    this.isInherited = size !== 0 && (changesSide || this.isInherited || Math.abs(size) > Math.abs(this.size));
+    // Even a smaller one on the same side can be a new position, or hold an entry that filled unseen.
+    this.isInherited = size !== 0;
+    for (const order of this.orders) if (size * signOf(order.side) > 0) this.spendSignal(order);
     this.size = size;
     this.adoptedMs = atMs;
     this.correctEntryPrice(position?.entryPrice ?? 0, atMs);
     // Its result is unknown, so no option may judge it.
     if (changesSide) this.book.closedPercent = Number.NaN;
+  }
+
+  /** Takes the exchange's word for what an order has filled, when its fills never came. */
+  assumeFills(order: OwnOrder): void {
+    const unseen = minus(order.reported, order.counted);
+    if (unseen <= 0) return;
+    order.assumed = tidy((order.assumed ?? 0) + unseen);
+    order.counted = order.reported;
+    this.spendSignal(order);
+    // The size can agree by chance, as when an exit and an entry of one size have both filled.
+    if (!order.reduceOnly && this.size * signOf(order.side) > 0) this.isInherited = true;
   }
 
   correctEntryPrice(entryPrice: number, atMs: number): void {
@@ -254,6 +272,13 @@ export class Ledger {
       this.isInherited = false;
     }
     return pnl + 0;
+  }
+
+  /** A market entry that filled unseen has used its signal, which must not open a second position. */
+  private spendSignal(order: OwnOrder): void {
+    const { book } = this;
+    const slot = book.entries.find((each) => each.name === order.slot);
+    if (slot && order.type === "market" && !order.reduceOnly) book.lastSignal = Math.max(book.lastSignal, slot.signal);
   }
 
   private retireIfDone(order: OwnOrder): void {

@@ -7,6 +7,7 @@ import type { Bot } from "../bot/bot.ts";
 import { SerialQueue } from "../serial-queue.ts";
 import type { Happening } from "../store/records.ts";
 import type { Venue } from "../venues.ts";
+import { slotOfClientId } from "./client-id.ts";
 import { Cycle } from "./cycle.ts";
 import { Inbox } from "./inbox.ts";
 import { Ledger, type LedgerState } from "./ledger.ts";
@@ -34,6 +35,8 @@ export class Pair {
   needsCheck = true;
   /** It has been read from the exchange since burrow started. Until then nothing is sent. */
   isChecked = false;
+  /** At its latest reading, an order that the last run could not journal may still have been on its way. */
+  private awaitsUnjournalled = false;
   /** The latest reading: the position, the orders that are not in the ledger, and when. */
   seen: { position: Position | undefined; foreign: Order[]; atMs: number | undefined };
   private savedCursorMs = 0;
@@ -107,7 +110,20 @@ export class Pair {
   isInDoubt(): boolean {
     const marketsWait = this.account.link.venue?.isPaper === true;
     const isSure = (order: OwnOrder): boolean => isSteady(order) && (order.type !== "market" || marketsWait);
-    return this.needsCheck || this.reconciler.mismatch !== undefined || !this.ledger.orders.every(isSure);
+    if (this.needsCheck || this.awaitsUnjournalled) return true;
+    if (this.adoptsOrders() && this.strays().length > 0) return true;
+    return this.reconciler.mismatch !== undefined || !this.ledger.orders.every(isSure);
+  }
+
+  /** An order that the ledger lacks may hold this slot. None was ever sent to a slot in which another still rested. */
+  mayHideOrder(slot: string): boolean {
+    if (this.ledger.orders.some((order) => order.slot === slot && isSteady(order))) return false;
+    return this.awaitsUnjournalled || this.strays().some(({ clientId }) => slotOfClientId(clientId) === slot);
+  }
+
+  /** The orders with one of burrow's ids that have been seen, but not taken up. */
+  strays(): Order[] {
+    return this.seen.foreign.filter((order) => this.ledger.isStray(order));
   }
 
   /** Only exits are placed or moved. Resting entries stay, since the trouble is usually over in seconds. */
@@ -158,9 +174,11 @@ export class Pair {
   /** Reads the pair from the exchange, inside the queue. Throws when it cannot. */
   async check(venue: Venue, adoptsOrders = this.adoptsOrders()): Promise<void> {
     this.needsCheck = false;
+    const awaitsUnjournalled = !venue.isPaper && this.account.parts.unjournalled.areAwaited;
     try {
       const failure = await this.reconciler.run(venue, adoptsOrders);
       this.isChecked = true;
+      this.awaitsUnjournalled = awaitsUnjournalled;
       if (failure) throw failure;
     } catch (error) {
       this.needsCheck = true;
@@ -183,8 +201,12 @@ export class Pair {
   }
 
   noteReading(position: Position | undefined, open: readonly Order[]): void {
-    const foreign = open.filter(({ clientId }) => !this.ledger.find(clientId) && !this.ledger.hasEnded(clientId));
-    this.seen = { position, foreign, atMs: this.now() };
+    this.seen = { ...this.seen, position, atMs: this.now() };
+    this.noteOrders(open);
+  }
+
+  noteOrders(open: readonly Order[]): void {
+    this.seen.foreign = open.filter(({ clientId }) => !this.ledger.find(clientId) && !this.ledger.hasEnded(clientId));
   }
 
   save(): void {

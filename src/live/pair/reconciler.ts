@@ -3,14 +3,14 @@ import type { Cancel } from "../../platform/clock.ts";
 import type { Venue } from "../venues.ts";
 import { describeOrder, describePosition } from "../wording.ts";
 import { slotOfClientId } from "./client-id.ts";
-import { isSteady, minus, nearlyEqual, type OwnOrder, tidy } from "./own-order.ts";
+import { isSteady, nearlyEqual, type OwnOrder } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
 import { Reads } from "./reads.ts";
 
 /** Positions and fills come from different places, and either can lag. A difference that lasts this long is real. */
 const MISMATCH_AFTER_MS = 15_000;
 /** Fills can be listed late, so each reading goes back over the end of the last. */
-const FILLS_OVERLAP_MS = 300_000;
+export const FILLS_OVERLAP_MS = 300_000;
 /** Exchanges round the average entry price. */
 const ENTRY_TOLERANCE = 1e-6;
 
@@ -31,7 +31,7 @@ export class Reconciler {
   agrees(position: Position | undefined, open: readonly Order[]): boolean {
     const { ledger } = this.pair;
     if (!ledger.holds(position) || !this.hasEntryPriceOf(position)) return false;
-    if (this.pair.adoptsOrders() && open.some((order) => this.isStray(order))) return false;
+    if (this.pair.adoptsOrders() && open.some((order) => ledger.isStray(order))) return false;
     return ledger.orders.every((order) => {
       const found = open.find((each) => each.clientId === order.clientId);
       return found !== undefined && hasTermsOf(order, found) && found.filled <= order.counted;
@@ -82,9 +82,10 @@ export class Reconciler {
         // Only the position can vouch for fills that never came.
         if (this.puzzles.has(order) && (positions || order.reported <= order.counted)) this.giveUpOn(order);
       }
-      if (open && adoptsOrders) this.adoptStrays(open);
+      if (adoptsOrders) this.adoptStrays(open ?? pair.strays());
     }
     if (open && positions) pair.noteReading(position, open);
+    else pair.noteOrders(open ?? pair.seen.foreign);
     return reads.failure;
   }
 
@@ -114,7 +115,7 @@ export class Reconciler {
   private adoptStrays(open: readonly Order[]): void {
     for (const order of open) {
       const slot = slotOfClientId(order.clientId);
-      if (!slot || !this.isStray(order)) continue;
+      if (!slot || !this.pair.ledger.isStray(order)) continue;
       this.pair.ledger.adoptOrder(order, slot);
       this.pair.log.warn(`Took up ${describeOrder({ ...order, slot })}, which was missing from the journal`);
     }
@@ -132,11 +133,6 @@ export class Reconciler {
   private endPuzzle(order: OwnOrder): void {
     this.puzzles.get(order)?.cancel();
     this.puzzles.delete(order);
-  }
-
-  private isStray({ clientId }: Order): boolean {
-    const { ledger } = this.pair;
-    return slotOfClientId(clientId) !== undefined && !ledger.find(clientId) && !ledger.hasEnded(clientId);
   }
 
   private hasEntryPriceOf(position: Position | undefined): boolean {
@@ -167,8 +163,7 @@ export class Reconciler {
   private giveUpOn(order: OwnOrder): void {
     const { ledger, log } = this.pair;
     this.endPuzzle(order);
-    order.assumed = tidy((order.assumed ?? 0) + Math.max(0, minus(order.reported, order.counted)));
-    order.counted = Math.max(order.counted, order.reported);
+    ledger.assumeFills(order);
     ledger.revision++;
     if (order.state === "open") return;
     ledger.forget(order);

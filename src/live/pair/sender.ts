@@ -38,7 +38,10 @@ export class OrderSender {
     const fitted = targets.map((target) => withinMaximum(target, exchange.marketMaximum?.(pair.symbol)));
     const { cancels, changes, isPartial } = differenceOf(ledger, fitted, {
       canAmend: (type) => exchange.canAmend(type),
-      maySend: (target) => !this.backoff.blocking(target, pair.now()) && (target.reduceOnly || !isCautious),
+      maySend: (target) =>
+        !pair.mayHideOrder(target.slot) &&
+        !this.backoff.blocking(target, pair.now()) &&
+        (target.reduceOnly || !isCautious),
     });
     const hasRoom = ({ order, target }: Change): boolean =>
       order !== undefined || !ledger.orders.some((each) => each.slot === target.slot);
@@ -100,6 +103,7 @@ export class OrderSender {
     const journalled = await pair.account.commit();
     const mayAdd = journalled && ledger.revision === revision;
     const going = tracked.filter(({ target }) => target.reduceOnly || mayAdd);
+    if (!journalled && going.length > 0) pair.account.parts.unjournalled.note();
     const requests = going.map(({ order, target }) => this.requestOf(order.clientId, target, target.quantity));
     const outcomes = requests.length === 0 ? [] : await outcomesOf(exchange.place(requests), requests.length);
 

@@ -63,8 +63,15 @@ export function memoryParts(clock: { now(): number }, { seed = 1, keepsInfo = tr
     };
     return { debug() {}, info: at("info"), warn: at("warn"), error: at("error") };
   };
+  let isMarked = false;
   const parts = {
     database: openDatabase(":memory:"),
+    journalMark: {
+      isSet: () => isMarked,
+      set(isSet: boolean) {
+        isMarked = isSet;
+      },
+    },
     changes: new Changes(),
     random: seededRandom(seed),
     logs: { general: logger("general"), account: logger, bot: ({ name }) => logger(name) },

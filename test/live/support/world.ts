@@ -74,7 +74,9 @@ export class World {
     };
     this.setDiskFull(false);
     const exchanges = { connect: async () => options.wrap?.(connection) ?? connection };
-    this.fleet = new Fleet({ ...this.parts, clock: ownClock, exchanges });
+    const { isSet, set } = this.parts.journalMark;
+    const journalMark = { isSet, set: (value: boolean) => isAlive && set(value) };
+    this.fleet = new Fleet({ ...this.parts, clock: ownClock, exchanges, journalMark });
     this.isRunning = true;
     await this.fleet.start();
   }
