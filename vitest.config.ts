@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -10,6 +11,7 @@ export default defineConfig({
     // Generous, since no test measures speed: a limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: "100%",
+    // A quarter of a test's time is spent waiting.
+    maxWorkers: availableParallelism() + 1,
   },
 });

@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import pLimit from "p-limit";
 import { root } from "./root.js";
-import { startBurrow } from "./support/burrow-process.ts";
+import { mineToEnd, startBurrow } from "./support/burrow-process.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "burrow-install-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -91,6 +91,8 @@ async function use(command: string[], place: string): Promise<void> {
     assert.equal(single.status, "Completed", "a run on a worker thread");
     assert.ok(single.stats.TotalTrades > 0, "the run's trades");
     assert.match(await burrow.get(`/tester-report/${encodeURI(single.report_path)}`), /uPlot/, "the report's script");
+    const parameter_mining = [{ name: "config_tester.MakerFee", values: [0, 0.0001] }];
+    assert.equal(await mineToEnd(burrow, { parameter_mining }), 2, "a mining, whose summary needs WebAssembly");
     assert.ok((await burrow.tool<unknown[]>("list_bots")).length > 0, "the demo's bots");
     const [, script] = /<script[^>]+src="\.?(\/[^"]+)"/.exec(await burrow.get("/")) ?? [];
     assert.ok(script && (await burrow.get(script)).length > 1000, "the web UI's script");

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { StrategySettings } from "../src/settings/index.ts";
-import { BUILT_BURROW, type BurrowProcess, startBurrow } from "./support/burrow-process.ts";
+import { BUILT_BURROW, type BurrowProcess, mineToEnd, startBurrow } from "./support/burrow-process.ts";
 import { type Gauge, judgeGrowth } from "./support/growth.ts";
 
 const BOTS = 200;
@@ -38,14 +38,7 @@ async function keepMining(burrow: BurrowProcess, ended: AbortSignal): Promise<nu
   ];
   let runs = 0;
   while (!ended.aborted) {
-    await burrow.tool("tester_run_mining", { settings: ["*"], config: { name_comment: "soak", parameter_mining } });
-    let run: { active: boolean; status: string; message: string; runs_done: number };
-    do {
-      await sleep(500);
-      ({ run } = await burrow.tool<{ run: typeof run }>("tester_status"));
-    } while (run.active);
-    if (run.status !== "Completed") throw new Error(`Mining ended as ${run.status}: ${run.message}`);
-    runs += run.runs_done;
+    runs += await mineToEnd(burrow, { name_comment: "soak", parameter_mining });
     await burrow.tool("tester_mining_top", { report_folder: "soak" });
     await burrow.tool("delete_tester_file", { path: "soak" });
   }

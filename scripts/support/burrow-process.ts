@@ -2,7 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import type { StatusView } from "../../src/tester/views.ts";
 import { root } from "../root.js";
 
 export interface BurrowProcess {
@@ -85,4 +87,16 @@ export async function startBurrow(
       if (code !== 0 || !output.includes("has stopped")) throw new Error(`burrow ended with ${code}: ${output}`);
     },
   };
+}
+
+/** Mines every tester setting, and answers how many runs that took. Anything but a complete end throws. */
+export async function mineToEnd(burrow: BurrowProcess, config: object): Promise<number> {
+  await burrow.tool("tester_run_mining", { settings: ["*"], config });
+  for (;;) {
+    await sleep(500);
+    const { run } = await burrow.tool<StatusView>("tester_status");
+    if (run.active) continue;
+    if (run.status !== "Completed") throw new Error(`Mining ended as ${run.status}: ${run.message}`);
+    return run.runs_done;
+  }
 }
