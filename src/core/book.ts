@@ -71,7 +71,7 @@ export class Book implements Position {
     this.rules = rules;
   }
 
-  get hasStops(): boolean {
+  get mayHaveStops(): boolean {
     return this.inUse === this.slots;
   }
 
@@ -111,7 +111,7 @@ export class Book implements Position {
 
     this.add(side, steps - closed, ticks, minute);
     if (slot) this.noteEntry(slot, left);
-    if (this.hasStops) this.coverWithStops(closed > 0);
+    if (this.mayHaveStops) this.coverWithStops(closed > 0);
   }
 
   /** Takes the exchange's word for the position. What was known of one that has since ended is forgotten. */

@@ -68,8 +68,8 @@ export class ExitOptions {
     return this.timeClose ? undefined : [this.target, this.trail].filter((track) => track !== undefined);
   }
 
-  /** The nearest level in profit that is fixed to the entry price, or `NO_LEVEL`. */
-  profitTicks(book: Book): number {
+  /** The nearest target or alarm that is set from the entry price, or `NO_LEVEL`. */
+  fixedProfitTicks(book: Book): number {
     return nearer(this.side, this.alarmTicks(book), this.inProfit(book, this.takeProfit));
   }
 

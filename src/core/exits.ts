@@ -39,7 +39,7 @@ function placeLimit(slot: Slot, side: Side, ticks: number, steps: number, lastTi
 export function applyExits(book: Book, wanted: Wanted, lastTicks: number, byMarket: boolean): void {
   const side = book.side === 1 ? -1 : 1;
   placeLimit(book.exit, side, wanted.exitTicks, book.steps, lastTicks, byMarket);
-  if (book.hasStops) applyStops(book, wanted, side, lastTicks);
+  if (book.mayHaveStops) applyStops(book, wanted, side, lastTicks);
 }
 
 function applyStops(book: Book, wanted: Wanted, side: Side, lastTicks: number): void {

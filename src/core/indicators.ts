@@ -36,6 +36,7 @@ export class Indicators {
   readonly bars: Bars;
   /** The most bars that any series asked for so far needs before it is defined. */
   barsNeeded = 1;
+  /** Least recently used first. */
   private readonly computed = new Map<string, Series>();
 
   constructor(bars: Bars) {
@@ -49,12 +50,15 @@ export class Indicators {
   /** A strategy's own series. `key` must name everything that `compute` depends on. */
   series(key: string, barsNeeded: number, compute: () => Series): Series {
     this.barsNeeded = Math.max(this.barsNeeded, barsNeeded);
-    let series = this.computed.get(key);
-    if (!series) {
-      series = compute();
-      this.computed.set(key, series);
-    }
+    const series = this.computed.get(key) ?? compute();
+    this.computed.delete(key);
+    this.computed.set(key, series);
     return series;
+  }
+
+  /** Forgets all but the series that were asked for last. */
+  keepNewest(count: number): void {
+    for (const key of this.computed.keys()) if (this.computed.size > count) this.computed.delete(key);
   }
 
   average({ type, source, len }: AverageSpec): Series {

@@ -9,6 +9,7 @@ import { EntrySize } from "./sizing.ts";
 import type { Side } from "./slot.ts";
 import { findStrategy } from "./strategies/index.ts";
 import type { Alert, Moment, Plan, Strategy } from "./strategy.ts";
+import { followTracks, type Tracks } from "./tracks.ts";
 import { Wanted } from "./wanted.ts";
 
 export interface TraderSetup {
@@ -89,10 +90,15 @@ export class Trader {
     retryExit(this.book, lastTicks);
   }
 
+  /** Only where they are all that the strategy wants. */
+  get tracks(): Tracks | undefined {
+    return this.strategy.decide === followTracks ? this.plan.tracks : undefined;
+  }
+
   /** Whether it may ever want a stop or a close at market. */
   get usesStops(): boolean {
     const { stopLossLong, stopLossShort } = this.book.rules;
-    const { tracks } = this.plan;
+    const { tracks } = this;
     if (!tracks || this.longExits || this.shortExits || stopLossLong > 0 || stopLossShort > 0) return true;
     return tracks.long.concat(tracks.short).some((track) => track.entry < 0 && !track.isLimit);
   }

@@ -6,6 +6,7 @@ import type { Run, RunBot } from "./run.ts";
 
 /** Per thread. A year of 5m bars with a dozen averages takes 13 MB. */
 const CACHE_BYTES = 32 * 2 ** 20;
+const SERIES_OF_A_RUN = 10;
 
 const minutesIds = new WeakMap<Minutes, number>();
 let nextMinutesId = 0;
@@ -18,7 +19,9 @@ function evict(): void {
   for (const indicators of cache.values()) bytes += indicators.bytes;
   for (const [key, indicators] of cache) {
     if (bytes <= CACHE_BYTES) return;
-    cache.delete(key);
+    // The next run most likely wants this same history, which may be over the limit by itself.
+    if (cache.size === 1) indicators.keepNewest(SERIES_OF_A_RUN);
+    else cache.delete(key);
     bytes -= indicators.bytes;
   }
 }

@@ -31,6 +31,9 @@ export class Lane {
   private readonly keepsSize: boolean;
   /** Funding and unrealised PnL move the balance, so when such an order was sized matters. */
   private readonly balanceMoves: boolean;
+  /** Bars that are known to leave the order as it is. Without this, a long stretch would be walked again and again. */
+  private leftFrom = 0;
+  private leftUntil = 0;
 
   constructor(track: Track, entry: Entry | undefined, position: Side | 0, indicators: Indicators) {
     const buys = entry ? entry.side === 1 : position === -1;
@@ -115,7 +118,7 @@ export class Lane {
     const signed = this.sign * multiplier;
     const partnerWeight = direction * track.partnerMultiplier;
     const ownWeight = (direction + leastGap) * multiplier;
-    const rounding = 2 + Math.max(0, leastGap);
+    const rounding = leastGap === Number.NEGATIVE_INFINITY ? 0 : 2 + Math.abs(leastGap);
     let bar = from;
     if (partnerSeries === series) {
       const weight = partnerWeight - ownWeight;
@@ -133,10 +136,16 @@ export class Lane {
     return bar;
   }
 
-  /** The latest bar in `[start, bar)` that did not leave the order as it was, or `start - 1`. */
+  /** The latest bar in `[start, bar)` that did not leave the order as it was, or one before `start`. */
   private lastPlacedBefore(start: number, bar: number): number {
     let placedAt = bar - 1;
-    while (placedAt >= start && this.track.levelAt(placedAt) < 0) placedAt--;
+    while (placedAt >= start && this.track.levelAt(placedAt) < 0) {
+      placedAt = placedAt >= this.leftFrom && placedAt < this.leftUntil ? this.leftFrom - 1 : placedAt - 1;
+    }
+    if (placedAt < bar - 1) {
+      this.leftFrom = placedAt + 1;
+      this.leftUntil = bar;
+    }
     return placedAt;
   }
 

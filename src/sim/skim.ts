@@ -13,10 +13,10 @@ const FIRST_WINDOW_BARS = 8;
 
 /** Undefined where the plan does not say enough to pass over any bar. */
 function lanesOf(trader: Trader, side: Side | 0, indicators: Indicators): Lane[] | undefined {
-  const { tracks, signals } = trader.plan;
+  const { tracks, plan } = trader;
   const options = trader.exitOptions(side);
   const ofOptions = options ? options.tracks : [];
-  const own = tracks ? tracks[side === 0 ? "flat" : side === 1 ? "long" : "short"] : signals && [];
+  const own = tracks ? tracks[side === 0 ? "flat" : side === 1 ? "long" : "short"] : plan.signals && [];
   if (!own || !ofOptions) return undefined;
   const lanes: Lane[] = [];
   for (const track of own.concat(ofOptions)) {
@@ -58,7 +58,7 @@ export class Skimmer {
     const { book } = this;
     const lanes = this.lanes[book.side + 1];
     if (!lanes || start < this.nextTry) return start;
-    const sole = this.signals || (book.side !== 0 && book.hasStops) ? undefined : soleLane(lanes);
+    const sole = this.signals || (book.side !== 0 && book.mayHaveStops) ? undefined : soleLane(lanes);
     if (start > this.eventful) {
       this.eventful = sole ? sole.firstReach(start, start, last) : this.firstEventful(lanes, start, last);
     }
@@ -71,7 +71,7 @@ export class Skimmer {
   }
 
   private firstEventful(lanes: Lane[], start: number, last: number): number {
-    const hasFixedLevels = this.book.side !== 0 && this.book.hasStops;
+    const hasFixedLevels = this.book.side !== 0 && this.book.mayHaveStops;
     let from = start;
     for (let window = FIRST_WINDOW_BARS; from < last; window *= 2) {
       const end = Math.min(last, from + window);
@@ -92,7 +92,7 @@ export class Skimmer {
     const { book } = this;
     const options = this.trader.exitOptions(book.side);
     const stop = nearer(-book.side, book.stopLossTicks(), options ? options.movedStopTicks(book) : NO_LEVEL);
-    const profit = options ? options.profitTicks(book) : NO_LEVEL;
+    const profit = options ? options.fixedProfitTicks(book) : NO_LEVEL;
     if (stop === NO_LEVEL && profit === NO_LEVEL) return to;
     const floor = book.side === 1 ? stop : profit;
     const ceiling = (book.side === 1 ? profit : stop) || MAX_TICKS;

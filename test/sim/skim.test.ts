@@ -37,6 +37,12 @@ function ladderFile({ int, chance, pick, between, sometimes }) {
     options[`take_profit_${side}`] = sometimes(0.5, between(0.5, 4));
     options[`stop_trigger_trigger_${side}`] = sometimes(0.3, between(0.3, 1));
   }
+  // The farther a filter is from 0, the more a level's rounding weighs in it.
+  const farFilter = {
+    ma_short: [{ len: 3, multiplier: 1.01 }],
+    ma_close_short: { len: 3, multiplier: 21.195 },
+    distance_filter: -2000,
+  };
   return {
     name: "bot",
     exchange: { name: "synthetic", use_upnl: chance(0.5), order_size_dev_pct: pick(0.3, 20) },
@@ -54,6 +60,7 @@ function ladderFile({ int, chance, pick, between, sometimes }) {
       ma_close_short: { ...average(), multiplier: between(0.98, 1) },
       distance_filter: between(0, 3),
       filter_close_position: chance(0.1),
+      ...(chance(0.1) && farFilter),
     },
   };
 }

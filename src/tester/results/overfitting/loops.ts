@@ -19,7 +19,6 @@ export type LoopsOver = (bytes: number) => { doubles: Float64Array; loops: Loops
 
 /** Node's types leave this global out. */
 declare const WebAssembly: {
-  validate(code: Uint8Array): boolean;
   Module: new (code: Uint8Array) => object;
   Memory: new (pages: { initial: number }) => { buffer: ArrayBuffer };
   Instance: new (module: object, imports: object) => { exports: Loops };
@@ -27,7 +26,7 @@ declare const WebAssembly: {
 
 const PAGE_BYTES = 65_536;
 
-/** For processors without SIMD, as some virtual machines have. The answers are the same. */
+/** For a processor without SIMD, or too little address space for WebAssembly. The answers are the same. */
 export const plainLoops: LoopsOver = (bytes) => {
   const doubles = new Float64Array(bytes / 8);
   const sum = (a: number, b: number, index: number): number =>
@@ -60,12 +59,13 @@ export const plainLoops: LoopsOver = (bytes) => {
 let compiled: object | undefined;
 
 export const fastestLoops: LoopsOver = (bytes) => {
-  if (!compiled) {
-    const code = readFileSync(builtFile("wasm/loops.wasm"));
-    if (!WebAssembly.validate(code)) return plainLoops(bytes);
-    compiled = new WebAssembly.Module(code);
+  const code = readFileSync(builtFile("wasm/loops.wasm"));
+  try {
+    compiled ??= new WebAssembly.Module(code);
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+    const { exports } = new WebAssembly.Instance(compiled, { host: { memory } });
+    return { doubles: new Float64Array(memory.buffer), loops: exports };
+  } catch {
+    return plainLoops(bytes);
   }
-  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
-  const { exports } = new WebAssembly.Instance(compiled, { host: { memory } });
-  return { doubles: new Float64Array(memory.buffer), loops: exports };
 };
