@@ -16,9 +16,12 @@ test.each(BATCHES)("no order is doubled and no position is lost, in fifty seeds 
   expect(fills).toBeGreaterThan(500);
 });
 
-test.each([1243, 1429, 1672, 2664, 2836, 4364, 4903, 5063, 5614, 7138])("nor in two days of seed %i", async (seed) => {
-  expect((await simulate(seed, { days: 2 })).faults).toEqual([]);
-});
+test.each([1243, 1429, 1672, 2664, 2836, 4364, 4903, 5063, 5614, 6513, 7138, 9480])(
+  "nor in two days of seed %i",
+  async (seed) => {
+    expect((await simulate(seed, { days: 2 })).faults).toEqual([]);
+  },
+);
 
 test("a seed replays exactly", async () => {
   expect((await simulate(7)).log).toEqual((await simulate(7)).log);
