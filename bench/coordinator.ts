@@ -20,7 +20,7 @@ import { type BenchServer, cpuMsOf, type Started, startProcess, withFolder, with
 import { HOURLY_SWEEP, userStrategy } from "./support/workloads.ts";
 
 const THREADS = 32;
-const MS_PER_RUN = [2, 0.1];
+const MS_PER_RUN = [1.5, 0.1];
 const WARM_UP_CHUNKS = 400;
 const MEASURED_CHUNKS = 600;
 
