@@ -66,6 +66,44 @@ describe("an entry that filled unseen is not placed again", () => {
   });
 });
 
+test("an entry that fills while it is being made smaller has no remainder", async () => {
+  const late = (listener) => (event) => {
+    if (event.type !== "order") listener(event);
+    else if (event.order.status === "open") world.clock.after(2_000, () => listener(event));
+  };
+  async function amend(real, orders) {
+    const outcomes = await real(orders);
+    world.engine.trade("AUSDT", 97);
+    await new Promise((resolve) => world.clock.after(500, resolve));
+    return outcomes;
+  }
+  const world = await scene({
+    strategies: [],
+    wrap: intercepting({ watch: (real, listener) => real(late(listener)), amend }),
+  });
+  world.saveStrategy(ladder());
+  await world.pass(3_000);
+  world.outages.set("findOrder", "refuses");
+  world.saveStrategy(ladder("AUSDT", { basic: { lot_long: 0.5 } }));
+  await world.pass(3_000);
+  await trade(world, 100);
+  await world.pass(MINUTE_MS);
+  expect(world.placed("long1")).toHaveLength(1);
+  expect(book(world)).toEqual({ long2: "0.5@96", long3: "0.5@94", exit: "0.5@102", stop_loss: "0.5@78.4" });
+});
+
+test("a reversal of a position that was closed unseen gets a stop for all that it opened, at once", async () => {
+  const basic = { strategy: "dc", use_short: true, lot_short: 1 };
+  const world = await scene({ strategies: [ladder("AUSDT", { basic, dc: { len: 2, exit_len: 2 } })] });
+  await trade(world, 99.99);
+  expect(book(world)).toEqual({ long1: "2@100.01" });
+  world.weather.lostEvent = 1;
+  world.engine.place({ clientId: "hand", symbol: "AUSDT", side: "buy", type: "market", quantity: 1 });
+  world.weather.lostEvent = 0;
+  await trade(world, 100.01);
+  expect(book(world)).toEqual({ short1: "3@99.99", stop_loss: "2@80.01" });
+});
+
 test("a pause withdraws plain entries even before the pair can be read", async () => {
   const world = await scene();
   world.kill();

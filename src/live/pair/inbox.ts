@@ -22,8 +22,11 @@ export class Inbox {
       else if (!ledger.hasEnded(event.order.clientId)) this.noteForeign(event.order);
       if (order && (ledger.revision !== revision || order.reported > order.counted)) pair.wake();
     } else if (event.type === "fill" && this.followsOn(event.fill)) {
+      const sizeBefore = ledger.size;
       this.takeFill(event.fill);
-      pair.wake();
+      // A reversal opens more than the ledger shows if what it was to close had been closed unseen.
+      if (sizeBefore * ledger.size < 0 && !pair.account.link.venue?.isPaper) pair.requestCheck();
+      else pair.wake();
     } else {
       pair.requestCheck();
     }

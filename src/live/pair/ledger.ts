@@ -163,6 +163,12 @@ export class Ledger {
     this.orders = this.orders.filter((other) => other !== order);
   }
 
+  /** Takes an accepted amend. The order may have filled at its new terms before the reply came. */
+  noteAmended(order: OwnOrder, terms: Pick<OwnOrder, "price" | "quantity" | "closesTrade">): void {
+    Object.assign(order, terms, { ceiling: terms.quantity });
+    if (this.orders.includes(order)) this.retireIfDone(order);
+  }
+
   /** An entry that has filled in part during this position counts as filled. */
   dropRemainder(order: OwnOrder): void {
     const slot = this.book.entries.find((each) => each.name === order.slot);
@@ -287,7 +293,7 @@ export class Ledger {
     this.forget(order);
     if (this.endedIds.push(order.clientId) > REMEMBERED_ENDINGS) this.endedIds.shift();
     // An amend that the fill overtook can leave an entry filled for less than the size that burrow knew.
-    if (order.state === "filled") this.dropRemainder(order);
+    if (order.state === "filled" || order.counted >= order.ceiling) this.dropRemainder(order);
   }
 
   /** Whole, unless the exchange has changed the step under an open position. */

@@ -166,12 +166,7 @@ export class OrderSender {
       const outcome = outcomes[index] ?? NO_ANSWER;
       if (outcome.status === "accepted") {
         const closesTrade = target.closes ? trade : undefined;
-        Object.assign(order, {
-          price: request.price,
-          quantity: request.quantity,
-          ceiling: request.quantity,
-          closesTrade,
-        });
+        pair.ledger.noteAmended(order, { price: request.price, quantity: request.quantity, closesTrade });
         pair.log.info(`Moved ${describeOrder(target)}`);
         continue;
       }
