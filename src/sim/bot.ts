@@ -5,11 +5,12 @@ import { MAX_TICKS, NO_ROW } from "../core/minutes.ts";
 import type { Side, Slot } from "../core/slot.ts";
 import { type Alert, Moment } from "../core/strategy.ts";
 import { Trader } from "../core/trader.ts";
-import { type FillListener, fillRow, legOf, type Row } from "./fills.ts";
+import { type FillListener, fillRow, legOf } from "./fills.ts";
 import { NEVER } from "./funding.ts";
 import { type History, historyOf } from "./history.ts";
 import { Holding } from "./holding.ts";
 import type { Ledger } from "./ledger.ts";
+import { RowCursor } from "./row-cursor.ts";
 import type { Run, RunRules } from "./run.ts";
 import { Skimmer } from "./skim.ts";
 
@@ -39,7 +40,7 @@ export class SimBot implements FillListener {
   private readonly book: Book;
   private readonly bars: Bars;
   private readonly alerts: readonly Alert[];
-  private readonly row: Row = { minute: 0, open: 0, high: 0, low: 0, close: 0, volume: 0 };
+  private readonly row: RowCursor;
   private readonly rules: RunRules;
   private readonly ledger: Ledger;
 
@@ -56,6 +57,7 @@ export class SimBot implements FillListener {
     this.holding = new Holding(index, this.book, market, run.rules);
     this.alerts = this.trader.strategy.readsAlerts ? alerts : [];
     this.skimmer = run.bots.length === 1 ? new Skimmer(this.trader, indicators) : undefined;
+    this.row = new RowCursor(market.minutes);
     this.rules = run.rules;
     this.ledger = ledger;
     this.nextBarAt = firstDecision;
@@ -81,14 +83,17 @@ export class SimBot implements FillListener {
   /** Moves a bot that is alone on its wallet on to the next bar whose decision matters. */
   skim(): void {
     const { moment, skimmer } = this;
-    if (!skimmer || this.dueAt !== this.nextBarAt) return;
-    const start = moment.bar + 1;
+    const opensBar = this.dueAt === this.nextBarAt;
+    if (!skimmer || !(opensBar || this.mustDecide)) return;
+    // The decision after a fill is on the same closed bar as the one before it.
+    const start = opensBar ? moment.bar + 1 : moment.bar;
     const takesNextRow = this.wakeLow === MAX_TICKS;
-    if (this.mustDecide || takesNextRow || start <= this.firstBar) return;
-    const passed = skimmer.nextBar(start, this.lastBar) - start;
-    moment.bar += passed;
-    this.nextBarAt += passed * this.barMinutes;
+    if (takesNextRow || start <= this.firstBar) return;
+    const landing = skimmer.nextBar(start, this.lastBar, this.mustDecide);
+    if (landing === start) return;
+    this.nextBarAt += (landing - 1 - moment.bar) * this.barMinutes;
     this.dueAt = this.nextBarAt;
+    moment.bar = landing - 1;
   }
 
   /** Decides or retries at `dueAt`. True when that minute's row may fill something; otherwise it sleeps on. */
@@ -118,14 +123,7 @@ export class SimBot implements FillListener {
   /** Fills on the row that `begin` found touched. With `adverseOnly` it stays due unless something filled. */
   fill(adverseOnly: boolean): void {
     const { row, holding } = this;
-    const { open, high, low, close, volume } = holding.minutes;
-    const index = this.dueAt - holding.first;
-    row.minute = this.dueAt;
-    row.open = open[index]!;
-    row.high = high[index]!;
-    row.low = low[index]!;
-    row.close = close[index]!;
-    row.volume = volume[index]!;
+    row.moveTo(this.dueAt);
     this.mustDecide = row.volume !== NO_ROW && fillRow(this.book, row, this.rules, this, adverseOnly);
     if (this.mustDecide || !adverseOnly) this.dueAt = row.minute + 1 < holding.end ? row.minute + 1 : NEVER;
   }

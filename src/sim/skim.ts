@@ -51,10 +51,13 @@ export class Skimmer {
   }
 
   /**
-   * The closed bar, from `start` up to `last`, on which to decide next. The book must hold only limits and stops that
-   * rest, as the latest decision left them.
+   * The closed bar, from `start` up to `last`, on which to decide next. No order may be waiting to take the next row.
    */
-  nextBar(start: number, last: number): number {
+  nextBar(start: number, last: number, followsFill: boolean): number {
+    if (followsFill) {
+      this.eventful = -1;
+      this.nextTry = 0;
+    }
     const { book } = this;
     const lanes = this.lanes[book.side + 1];
     if (!lanes || start < this.nextTry) return start;
