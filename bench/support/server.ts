@@ -61,6 +61,10 @@ export interface Mined {
   cpuMs: number;
 }
 
+export function fastest(passes: Mined[]): Mined {
+  return passes.reduce((best, pass) => (pass.ms < best.ms ? pass : best));
+}
+
 /** A real server in a process of its own, called over HTTP. */
 export class BenchServer {
   readonly process: Started;
@@ -111,7 +115,7 @@ export class BenchServer {
     const first = await this.mine(config);
     const later: Mined[] = [];
     for (let pass = 0; pass < passes; pass++) later.push(await this.mine(config));
-    return { first, best: later.toSorted((a, b) => a.ms - b.ms)[0]! };
+    return { first, best: fastest(later) };
   }
 }
 

@@ -65,7 +65,8 @@ export class Book implements Position {
   private tradeGain = 0;
 
   constructor(entryNames: readonly string[], rules: BookRules) {
-    this.entries = entryNames.map((name) => new Slot(name));
+    // `map` makes another kind of array once V8 has compiled its caller, which slows every loop over the result.
+    this.entries = Array.from(entryNames, (name) => new Slot(name));
     this.slots = [this.stopLoss, this.exitStop, this.close, this.exit, ...this.entries];
     this.inUse = this.slots;
     this.rules = rules;

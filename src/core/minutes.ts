@@ -13,7 +13,7 @@ export interface CandleColumns {
 
 /** The volume of a minute that has no row. */
 export const NO_ROW = -1;
-export const MAX_TICKS = 2 ** 31 - 1;
+export const MAX_TICKS = 0x7fff_ffff;
 
 /**
  * Every minute from a pair's first row to its last, in whole ticks and steps. A minute without a row is flat at the

@@ -56,7 +56,7 @@ export class Trader {
       entries.map((entry) => entry.name),
       { stopLossLong: options.stop_loss_long, stopLossShort: options.stop_loss_short, dropsRemainder },
     );
-    this.entries = entries.map((entry, index) => {
+    this.entries = Array.from(entries, (entry, index) => {
       const size = new EntrySize(basic, entry, instrument);
       return new Entry(
         entry,

@@ -1,7 +1,7 @@
 import type { Market, RunRules } from "./run.ts";
 
 /** Later than any minute, and still a small integer. */
-export const NEVER = 2 ** 30;
+export const NEVER = 0x4000_0000;
 
 /** The next funding payment of one position. */
 export class FundingSchedule {

@@ -2,7 +2,7 @@ import type { Series } from "../core/averages.ts";
 import type { Entry } from "../core/entries.ts";
 import type { Indicators } from "../core/indicators.ts";
 import type { Side, Slot } from "../core/slot.ts";
-import type { Track } from "../core/tracks.ts";
+import { ANY_GAP, type Track } from "../core/tracks.ts";
 
 const NOT_LOOKED_UP = -1;
 
@@ -27,6 +27,11 @@ export class Lane {
   /** 1 for an order that waits below the price, and -1 for one above. */
   private readonly sign: 1 | -1;
   private readonly reach: Series;
+  private readonly signed: number;
+  /** The filter on unrounded values: the partner's weight, less the track's own, must come to more than `rounding`. */
+  private readonly partnerWeight: number;
+  private readonly ownWeight: number;
+  private readonly rounding: number;
   /** An order that opens or adds keeps its size for as long as its price stays. */
   private readonly keepsSize: boolean;
   /** Funding and unrealised PnL move the balance, so when such an order was sized matters. */
@@ -42,6 +47,11 @@ export class Lane {
     this.close = indicators.bars.close;
     this.sign = track.isLimit === buys ? 1 : -1;
     this.reach = reachOf(indicators, this.sign);
+    const { multiplier, direction, leastGap } = track;
+    this.signed = this.sign * multiplier;
+    this.partnerWeight = direction * track.partnerMultiplier;
+    this.ownWeight = (direction + leastGap) * multiplier;
+    this.rounding = leastGap === ANY_GAP ? 0.5 : 2.5 + Math.abs(leastGap);
     this.keepsSize = entry !== undefined && entry.side + position !== 0;
     this.balanceMoves = position !== 0;
   }
@@ -113,22 +123,20 @@ export class Lane {
    * nor in reach.
    */
   private firstUnsure(from: number, to: number): number {
-    const { reach, track } = this;
-    const { series, multiplier, partnerSeries, direction, leastGap } = track;
-    const signed = this.sign * multiplier;
-    const partnerWeight = direction * track.partnerMultiplier;
-    const ownWeight = (direction + leastGap) * multiplier;
-    const rounding = leastGap === Number.NEGATIVE_INFINITY ? 0 : 2 + Math.abs(leastGap);
-    let bar = from;
+    const { reach, signed, rounding } = this;
+    const { series, partnerSeries } = this.track;
+    let bar = from | 0;
+    const end = to | 0;
     if (partnerSeries === series) {
-      const weight = partnerWeight - ownWeight;
-      for (; bar < to; bar++) {
+      const weight = this.partnerWeight - this.ownWeight;
+      for (; bar < end; bar = (bar + 1) | 0) {
         const value = series[bar]!;
         if (!(value * signed + 1 < reach[bar]! && value * weight > rounding)) break;
       }
       return bar;
     }
-    for (; bar < to; bar++) {
+    const { partnerWeight, ownWeight } = this;
+    for (; bar < end; bar = (bar + 1) | 0) {
       const value = series[bar]!;
       if (!(value * signed + 1 < reach[bar]! && partnerSeries[bar]! * partnerWeight - value * ownWeight > rounding))
         break;

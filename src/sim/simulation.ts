@@ -29,7 +29,7 @@ export class Simulation {
     this.limit = run.rules.account.open_positions_limiter;
     this.ledger = new Ledger(run.rules, recorder);
     this.marking = new Marking(calendarOf(run), run.rules, this.ledger, recorder);
-    this.bots = run.bots.map((_, index) => new SimBot(run, index, this.ledger));
+    this.bots = Array.from(run.bots, (_, index) => new SimBot(run, index, this.ledger));
     this.end = endOf(run);
     if (this.end <= run.start || this.bots.every((bot) => bot.holding.first >= run.end)) {
       throw new RangeError("There are no candles in the period. Import or download them, or change the dates");

@@ -47,7 +47,7 @@ export class Skimmer {
     this.book = trader.book;
     this.bars = indicators.bars;
     this.signals = trader.plan.signals;
-    this.lanes = ([-1, 0, 1] as const).map((side) => lanesOf(trader, side, indicators));
+    this.lanes = Array.from([-1, 0, 1] as const, (side) => lanesOf(trader, side, indicators));
   }
 
   /**

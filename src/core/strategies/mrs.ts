@@ -29,7 +29,7 @@ export function prepareLadders(section: Ladders, { indicators, useLong, useShort
 
   /** Adds one side's entries, and answers what a position on that side follows. */
   const ladder = (side: Side, specs: OrderAverage[], exit: Line): Track[] => {
-    const rungs = specs.map((spec, index) => {
+    const rungs = Array.from(specs, (spec, index) => {
       const name = `${side === 1 ? "long" : "short"}${index + 1}`;
       entries.push({ name, side, lotX: spec.lot_x, postOnly: spec.post_only && !section.unconditional_placement });
       return Track.entry(entries.length - 1, "limit", lineOf(spec), { line: exit, direction: side, leastGap });
