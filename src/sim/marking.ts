@@ -17,6 +17,8 @@ export type Alarm = "liquidation" | "close_by_margin";
 export class Marking {
   /** The first minute that is not marked yet. */
   at: number;
+  /** No minute before this liquidates the account, as it stood when it was last marked. */
+  safeUntil = 0;
   readonly drawdown: Drawdown;
   /** The largest open notional over margin balance. */
   maxExposure = 0;
@@ -60,6 +62,7 @@ export class Marking {
   /** Marks the minutes before `to`. An alarm stops it with `at` on the minute that raised it, not yet marked. */
   markUntil(to: number): Alarm | undefined {
     const { open, wallet } = this.ledger;
+    this.safeUntil = 0;
     if (this.at >= to) return undefined;
     if (open.length === 0 && wallet > 0 && wallet < this.closeAbove && wallet > this.closeBelow) {
       this.markFlat(to);
@@ -115,12 +118,13 @@ export class Marking {
       const most = wallet + signedSteps * (best - entryTicks) * unit;
       if (most >= closeAbove || least <= closeBelow) return;
 
-      const stop = Math.min(to, hourEnd, this.nextCheckpoint);
+      const stop = Math.min(to | 0, hourEnd | 0, this.nextCheckpoint | 0);
       const { maxExposure } = this;
       const mayExpose = steps * worst * unit > maxExposure * least || steps * best * unit > maxExposure * most;
       // A part of an hour cannot set a record that the whole hour would not.
       if (mayExpose || drawdown.isMovedBy(least, most)) this.noteRecords(holding, stop, worst, best);
       this.at = stop;
+      this.safeUntil = hourEnd;
       if (stop === this.nextCheckpoint) this.noteCheckpoint(wallet + holding.unrealised(holding.closeAt(stop - 1)));
       if (stop < hourEnd) continue;
       const last = hours[hour + LAST_CLOSE]!;

@@ -91,7 +91,8 @@ export class Simulation {
   private fill(minute: number, touched: SimBot[]): boolean {
     const { ledger } = this;
     if (!this.markUntil(minute)) return false;
-    if (ledger.open.length > 0 && ledger.failsAt(minute) && !this.isSavedByStops(minute, touched)) {
+    const mayFail = ledger.open.length > 0 && minute >= this.marking.safeUntil;
+    if (mayFail && ledger.failsAt(minute) && !this.isSavedByStops(minute, touched)) {
       return this.markUntil(minute + 1);
     }
     for (let index = 0; index < touched.length; index++) {

@@ -5,7 +5,7 @@ import type { Workshop } from "../workshop.ts";
 import type { Venue } from "./dispatcher.ts";
 import type { Progress } from "./progress.ts";
 
-const LOCAL_CHUNK_MS = 100;
+const LOCAL_CHUNK_MS = 250;
 
 /** Lends `work` this machine's threads, and with `redis_url` the workers that have joined. */
 export async function withVenues(

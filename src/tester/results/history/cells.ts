@@ -6,7 +6,7 @@ const POWERS_OF_TEN = Array.from({ length: MAX_EXACT_LENGTH + 1 }, (_, power) =>
 /** Undoes the quoting, and the apostrophe that keeps a spreadsheet from running a text as a formula. */
 export function cellText(cell: string): string {
   const text = cell.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
-  return text.replace(/(^|;)'(?=[\s"]*[=+\-@])/g, "$1");
+  return !text.includes("'") ? text : text.replace(/(^|;)'(?=[\s"]*[=+\-@])/g, "$1");
 }
 
 /** NaN for anything but a decimal number. */

@@ -56,16 +56,23 @@ export const plainLoops: LoopsOver = (bytes) => {
   return { doubles, loops };
 };
 
-let compiled: object | undefined;
+/** Kept for as long as the thread lives: fresh memory costs a third of a check. */
+let latest: ReturnType<LoopsOver> | undefined;
 
+function simdLoops(code: Uint8Array, bytes: number): ReturnType<LoopsOver> {
+  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(code), { host: { memory } });
+  return { doubles: new Float64Array(memory.buffer), loops: exports };
+}
+
+/** The memory may hold what an earlier use left. */
 export const fastestLoops: LoopsOver = (bytes) => {
+  if (latest && latest.doubles.byteLength >= bytes) return latest;
   const code = readFileSync(builtFile("wasm/loops.wasm"));
   try {
-    compiled ??= new WebAssembly.Module(code);
-    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
-    const { exports } = new WebAssembly.Instance(compiled, { host: { memory } });
-    return { doubles: new Float64Array(memory.buffer), loops: exports };
+    latest = simdLoops(code, bytes);
   } catch {
-    return plainLoops(bytes);
+    latest = plainLoops(bytes);
   }
+  return latest;
 };
