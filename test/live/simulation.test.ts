@@ -16,7 +16,7 @@ test.each(BATCHES)("no order is doubled and no position is lost, in fifty seeds 
   expect(fills).toBeGreaterThan(500);
 });
 
-test.each([1243, 1429, 1672, 2664, 2836, 4364, 4903, 5063, 5614, 6513, 7138, 9480])(
+test.each([1243, 1429, 1672, 2664, 2836, 4364, 4903, 5063, 5614, 6513, 7138, 8826, 9480])(
   "nor in two days of seed %i",
   async (seed) => {
     expect((await simulate(seed, { days: 2 })).faults).toEqual([]);

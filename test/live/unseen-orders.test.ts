@@ -45,6 +45,23 @@ describe("an entry that filled unseen is not placed again", () => {
     expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@76.8" });
   });
 
+  test("when fills come out of order across a restart", async () => {
+    const world = await scene();
+    await trade(world, 98);
+    world.weather.lostEvent = 1;
+    await trade(world, 102, { volume: 0.25 });
+    await trade(world, 96);
+    world.weather.lostEvent = 0;
+    world.weather.bannedUntilMs = world.clock.now() + 1_500;
+    await trade(world, 102, { volume: 0.75 });
+    world.kill();
+    await trade(world, 100);
+    await world.start();
+    await world.pass(MINUTE_MS);
+    expect(world.placed("long1")).toHaveLength(1);
+    expect(Object.keys(book(world)).sort()).toEqual(["exit", "stop_loss"]);
+  });
+
   test.each(["seen", "unseen"])("on the same signal, after a close that was %s", async (close) => {
     const fills = async (real, ...query) => (world.weather.lostEvent ? [] : real(...query));
     const world = await scene({ strategies: [], wrap: intercepting({ fills }) });

@@ -6,7 +6,6 @@ import type { Pair } from "./pair.ts";
 /** Takes what the exchange reports of a pair's orders and fills into its ledger. Reports can repeat or come late. */
 export class Inbox {
   private readonly pair: Pair;
-  private lastFillMs = 0;
 
   constructor(pair: Pair) {
     this.pair = pair;
@@ -53,8 +52,7 @@ export class Inbox {
     const { account, ledger } = pair;
     if (!this.isUncounted(fill)) return;
     const { trade } = ledger;
-    const isLate = fill.timeMs < this.lastFillMs;
-    this.lastFillMs = Math.max(this.lastFillMs, fill.timeMs);
+    const isLate = fill.timeMs < ledger.lastFillMs;
     recordFill(pair, fill, ledger.applyFill(fill));
     // Counted out of order across a reversal, fills give the right size but not the entries that made it.
     if (isLate && ledger.trade !== trade && ledger.size !== 0) ledger.isInherited = true;
@@ -75,7 +73,7 @@ export class Inbox {
     if (account.link.venue?.isPaper) return true;
     const order = ledger.find(fill.clientId);
     if (!order) return account.parts.journal.hasFill(account.id, pair.symbol, fill.id);
-    if (fill.timeMs < this.lastFillMs) return false;
+    if (fill.timeMs < ledger.lastFillMs) return false;
     const reducible = Math.max(0, -ledger.size * signOf(fill.side));
     if (order.reduceOnly && fill.quantity > reducible) return false;
     // An entry that meets the other side's position has most likely come ahead of the fill that closed it.

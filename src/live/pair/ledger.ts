@@ -21,6 +21,8 @@ export interface LedgerState {
   orders: OwnOrder[];
   /** Every fill before this has been counted. */
   fillsReadMs: number;
+  /** When the newest fill that has been counted happened. */
+  lastFillMs?: number;
   firstSeenMs: number;
   /** When the position was last taken from the exchange rather than from fills. Earlier fills are already in it. */
   adoptedMs: number;
@@ -42,6 +44,7 @@ export class Ledger {
   orders: OwnOrder[] = [];
   trade = 0;
   fillsReadMs = 0;
+  lastFillMs = 0;
   firstSeenMs = 0;
   adoptedMs = 0;
   isInherited = false;
@@ -65,7 +68,7 @@ export class Ledger {
 
   get state(): LedgerState {
     const { instrument, size, entryPrice, trade, orders, fillsReadMs, firstSeenMs, adoptedMs, isInherited } = this;
-    const times = { fillsReadMs, firstSeenMs, adoptedMs };
+    const times = { fillsReadMs, firstSeenMs, adoptedMs, lastFillMs: this.lastFillMs };
     return {
       instrument,
       size,
@@ -198,6 +201,7 @@ export class Ledger {
   applyFill(fill: Fill): number {
     const order = this.find(fill.clientId);
     const pnl = this.predatesPosition(fill) ? 0 : this.movePosition(fill, order);
+    this.lastFillMs = Math.max(this.lastFillMs, fill.timeMs);
     this.revision++;
     if (!order) return pnl;
     const foreseen = Math.min(order.assumed ?? 0, fill.quantity);
