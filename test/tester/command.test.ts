@@ -54,9 +54,9 @@ test("with use_runs it runs each snapshot instead, and a bad one stops it before
 });
 
 test("killed in the middle of a row, it drops that row and ends with each combination once", async () => {
-  // Few rows keep the summary cheap, and one-minute bars make them slow enough to be caught.
+  // One-minute bars make the runs slow enough to be caught.
   const byMinute = (multiplier) => dips("dips", "BTCUSDT", { basic: { time_frame: "1m" }, long: { multiplier } });
-  const parameter_mining = [{ name: MULTIPLIER, start: 0.99, end: 0.999975, step: 0.000025 }];
+  const parameter_mining = [{ name: MULTIPLIER, start: 0.99, end: 0.9999975, step: 0.0000025 }];
   const dir = folderFor({ parameter_mining, max_parallel_runs: 1 });
   folderWith({ "tester/settings_strategy/dips.json": byMinute(0.996) }, dir);
   const history = reportPath(dir, "my_test", "reports_history.csv");
@@ -66,14 +66,14 @@ test("killed in the middle of a row, it drops that row and ends with each combin
   // The last cell loses its end, so that the row still has all of its commas.
   truncateSync(history, readFileSync(history).lastIndexOf("\n") - 2);
   const before = rowsOf(dir, "my_test");
-  expect(before.length).toBeLessThan(400);
+  expect(before.length).toBeLessThan(4000);
 
   const again = launchBurrow(["test", "--dir", dir]);
   expect(await again.exited, again.output()).toBe(0);
   const rows = rowsOf(dir, "my_test");
   expect(rows.slice(0, before.length - 1)).toEqual(before.slice(0, -1));
   expect(byNumber(rows).map((row) => `${row["Run id"]} ${row.Strategies}`)).toEqual(
-    Array.from({ length: 400 }, (_, index) => `${index + 1} dips`),
+    Array.from({ length: 4000 }, (_, index) => `${index + 1} dips`),
   );
   const redone = rows[before.length - 1];
   expectStats(redone, [byMinute(Number(redone[MULTIPLIER]))]);
