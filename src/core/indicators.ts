@@ -1,5 +1,6 @@
 import { blend, extreme, type Series, SOURCE_AVERAGES } from "./averages.ts";
 import type { Bars } from "./bars.ts";
+import { keepNewest, useRecent } from "./recent.ts";
 
 export const MA_TYPES = ["SMA", "EMA", "WMA", "DEMA", "TEMA", "ZLEMA", "Hma", "Thma", "Ehma", "H", "L", "DMA"] as const;
 export const SOURCES = ["open", "high", "low", "close", "hl2", "hlc3", "ohlc4"] as const;
@@ -50,15 +51,12 @@ export class Indicators {
   /** A strategy's own series. `key` must name everything that `compute` depends on. */
   series(key: string, barsNeeded: number, compute: () => Series): Series {
     this.barsNeeded = Math.max(this.barsNeeded, barsNeeded);
-    const series = this.computed.get(key) ?? compute();
-    this.computed.delete(key);
-    this.computed.set(key, series);
-    return series;
+    return useRecent(this.computed, key, compute);
   }
 
   /** Forgets all but the series that were asked for last. */
   keepNewest(count: number): void {
-    for (const key of this.computed.keys()) if (this.computed.size > count) this.computed.delete(key);
+    keepNewest(this.computed, count);
   }
 
   average({ type, source, len }: AverageSpec): Series {

@@ -48,7 +48,7 @@ export class Track {
     this.isLimit = type === "limit";
     this.series = line.series;
     this.multiplier = line.multiplier;
-    // Without a partner it is its own, so that every track takes the same path through the tester's hottest loop.
+    // Without a partner it is its own, so that `levelAt` needs no second case.
     this.partnerSeries = (partner?.line ?? line).series;
     this.partnerMultiplier = (partner?.line ?? line).multiplier;
     this.direction = partner?.direction ?? 1;
@@ -72,6 +72,10 @@ export interface Tracks {
   short: Track[];
 }
 
+export function tracksFor(tracks: Tracks, side: Position["side"]): Track[] {
+  return side === 0 ? tracks.flat : side === 1 ? tracks.long : tracks.short;
+}
+
 export interface TrackedPlan extends Plan {
   tracks: Tracks;
 }
@@ -83,7 +87,7 @@ export function followTracks(
   { side }: Position,
   wanted: Wanted,
 ): void {
-  const followed = side === 0 ? tracks.flat : side === 1 ? tracks.long : tracks.short;
+  const followed = tracksFor(tracks, side);
   for (let index = 0; index < followed.length; index++) {
     const track = followed[index]!;
     const level = track.levelAt(bar);

@@ -109,6 +109,7 @@ export class Marking {
     const bestClose = long ? HIGHEST_CLOSE : LOWEST_CLOSE;
     let hour = holding.hourAt(this.at);
     let hourEnd = this.at - (this.at % 60) + 60;
+    // `Holding`'s `unrealised` and `notional` are written out on locals, since this runs for every hour in a position.
     while (this.at < to) {
       const needed = maintenanceRate * (steps * hours[hour + HIGHEST]! * unit);
       if (wallet + signedSteps * (hours[hour + adverse]! - entryTicks) * unit <= needed) return;

@@ -5,6 +5,7 @@ import { nearer } from "../core/exit-options.ts";
 import { type Indicators, NO_LEVEL } from "../core/indicators.ts";
 import { MAX_TICKS } from "../core/minutes.ts";
 import type { Side } from "../core/slot.ts";
+import { tracksFor } from "../core/tracks.ts";
 import type { Trader } from "../core/trader.ts";
 import { Lane } from "./lane.ts";
 
@@ -16,7 +17,7 @@ function lanesOf(trader: Trader, side: Side | 0, indicators: Indicators): Lane[]
   const { tracks, plan } = trader;
   const options = trader.exitOptions(side);
   const ofOptions = options ? options.tracks : [];
-  const own = tracks ? tracks[side === 0 ? "flat" : side === 1 ? "long" : "short"] : plan.signals && [];
+  const own = tracks ? tracksFor(tracks, side) : plan.signals && [];
   if (!own || !ofOptions) return undefined;
   const lanes: Lane[] = [];
   for (const track of own.concat(ofOptions)) {

@@ -1,3 +1,4 @@
+import { keepNewest, useRecent } from "../../core/recent.ts";
 import type { Market } from "../../sim/run.ts";
 import { RowWriter } from "../history/rows.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -15,17 +16,6 @@ const SPARE_MARKETS = 2;
 
 const plans = new Map<string, OpenPlan>();
 const markets = new Map<string, Market>();
-
-function useRecent<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
-  const value = cache.get(key) ?? make();
-  cache.delete(key);
-  cache.set(key, value);
-  return value;
-}
-
-function keepNewest(cache: Map<string, unknown>, count: number): void {
-  for (const key of cache.keys()) if (cache.size > count) cache.delete(key);
-}
 
 export function openPlan({ hash, bytes }: SharedPlan): OpenPlan {
   const open = useRecent(plans, hash, () => {
