@@ -122,6 +122,11 @@ export interface OrderRequest {
   postOnly?: boolean;
   /** Goes ahead of other requests in the rate budget. Reduce-only orders always do. */
   urgent?: boolean;
+  /**
+   * For an entry, where `attachesStopLoss` is declared. As the entry fills, the exchange itself places a reduce-only
+   * stop at `price` for what filled. That stop is listed, looked up, cancelled and filled under this `clientId`.
+   */
+  stopLoss?: { price: number; clientId: string };
   hints?: PaperHints;
 }
 
@@ -203,6 +208,30 @@ export type AccountEvent =
   /** Something happened on the pair that the stream does not describe in full: read it over REST. */
   | { type: "changed"; symbol: string };
 
+export type MarginMode = "cross" | "isolated";
+
+/** How a pair is margined on an account. A value is absent when the exchange does not tell. */
+export interface Margining {
+  leverage?: number;
+  mode?: MarginMode;
+}
+
+/** Shares of a fill's worth: 0.0002 is 0.02%. A rebate is negative. */
+export interface FeeRates {
+  maker: number;
+  taker: number;
+}
+
+/** What an exchange can do, where exchanges differ. */
+export interface Capabilities {
+  /** It honours `OrderRequest.stopLoss`, on placing and on amending. */
+  attachesStopLoss: boolean;
+  /** Orders fill only when a minute closes, so closed minutes are the only prices that a decision may use. */
+  fillsOnClosedMinutes: boolean;
+  /** Whether `setMarginMode` changes one pair or the whole account. */
+  marginModeScope: "pair" | "account";
+}
+
 /** One account in one-way mode. Calls made at about the same time share batches, so callers need not gather them. */
 export interface TradingAccount {
   balance(): Promise<Balance>;
@@ -222,6 +251,14 @@ export interface TradingAccount {
   canAmend(type: OrderType): boolean;
   /** The largest market order or stop that the pair takes, where there is such a limit. */
   marketMaximum?(symbol: string): number | undefined;
+  /** The largest limit order that the pair takes, where there is such a limit. */
+  limitMaximum?(symbol: string): number | undefined;
+  readonly capabilities?: Capabilities;
+  feeRates?(symbol: string): Promise<FeeRates>;
+  /** As the exchange has it now, with or without a position. */
+  margining?(symbol: string): Promise<Margining>;
+  /** Succeeds when the mode is already so. Throws with the exchange's reason when it cannot be changed now. */
+  setMarginMode?(symbol: string, mode: MarginMode): Promise<void>;
   setLeverage(symbol: string, leverage: number): Promise<void>;
   info(): Promise<AccountInfo>;
   /** Reconnects by itself until cancelled. */
