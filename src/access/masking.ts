@@ -1,6 +1,6 @@
 import type { Secrets } from "../platform/secrets.ts";
 
-const SECRET_KEY = /secret|passphrase|password|api_?key|token$|^redis_url$/i;
+const SECRET_KEY = /secret|passphrase|password|api_?key|token$|^(redis|watchdog)_url$/i;
 const SCOPED_TOKEN = /burrow_[\w-]{43}/g;
 
 /**

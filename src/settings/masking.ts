@@ -8,6 +8,7 @@ export function maskProgram(program: ProgramSettings): ProgramSettings {
     api_token: maskSecret(program.api_token, "end"),
     telegram: { ...program.telegram, bot_token: maskSecret(program.telegram.bot_token) },
     redis_url: maskUrlPassword(program.redis_url),
+    watchdog_url: maskSecret(program.watchdog_url, "none"),
   };
 }
 

@@ -38,7 +38,8 @@ const updateConfig = operation({
   name: "update_config",
   description:
     "Change the program's settings; keys left out keep their values. It applies at once, so use_mcp=false ends your " +
-    "own access. Tokens, tester_data_dir, update_command, local_no_token, redis_url and tls change only in the file.",
+    "own access. Tokens, tester_data_dir, update_command, local_no_token, redis_url, watchdog_url and tls change " +
+    "only in the file.",
   route: "POST /api/settings/config",
   effect: "destructive",
   scope: "owner",

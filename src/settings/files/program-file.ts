@@ -128,7 +128,12 @@ export class ProgramFile {
   private complete(program: ProgramSettings): ProgramSettings {
     // A mask copied back from a reply would be a token that any reader could guess.
     const api_token = isMaskedOrEmpty(program.api_token) ? makeToken() : program.api_token;
-    for (const secret of [api_token, program.telegram.bot_token, urlPassword(program.redis_url)]) {
+    for (const secret of [
+      api_token,
+      program.telegram.bot_token,
+      urlPassword(program.redis_url),
+      program.watchdog_url,
+    ]) {
       this.parts.secrets.add(secret);
     }
     return { ...program, api_token };

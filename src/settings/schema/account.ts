@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
+import { DEFAULT_SETTLEMENT_COIN, SETTLEMENT_COINS } from "../../core/settlement.ts";
 import { accountRuleFields, costFields } from "./account-rules.ts";
 import { exchangeName, fromZero, group, off, requiredName, symbol, webAddress } from "./common.ts";
 
@@ -9,27 +10,27 @@ const limits = group({
   max_order_notional: field(
     fromZero(0),
     [
-      "The largest order that adds risk, in USDT; 0 is off",
-      "Maior ordem que aumenta o risco, em USDT; 0 desliga",
-      "Наибольший ордер, увеличивающий риск, в USDT; 0 — выключено",
+      "The largest order that adds risk, in the settlement coin; 0 is off",
+      "Maior ordem que aumenta o risco, na moeda de liquidação; 0 desliga",
+      "Наибольший ордер, увеличивающий риск, в расчётной монете; 0 — выключено",
     ],
     { amount: true },
   ),
   max_position_notional: field(
     fromZero(0),
     [
-      "The largest position on a pair with its resting entries, in USDT; 0 is off",
-      "Maior posição em um par, com as entradas pendentes, em USDT; 0 desliga",
-      "Наибольшая позиция по паре вместе с выставленными входами, в USDT; 0 — выключено",
+      "The largest position on a pair with its resting entries, in the settlement coin; 0 is off",
+      "Maior posição em um par, com as entradas pendentes, na moeda de liquidação; 0 desliga",
+      "Наибольшая позиция по паре вместе с выставленными входами, в расчётной монете; 0 — выключено",
     ],
     { amount: true },
   ),
   max_total_notional: field(
     fromZero(0),
     [
-      "The largest sum of all positions and resting entries, in USDT; 0 is off",
-      "Maior soma de posições e entradas pendentes, em USDT; 0 desliga",
-      "Наибольшая сумма всех позиций и выставленных входов, в USDT; 0 — выключено",
+      "The largest sum of all positions and resting entries, in the settlement coin; 0 is off",
+      "Maior soma de posições e entradas pendentes, na moeda de liquidação; 0 desliga",
+      "Наибольшая сумма всех позиций и выставленных входов, в расчётной монете; 0 — выключено",
     ],
     { amount: true },
   ),
@@ -67,6 +68,11 @@ export const accountSchema = group({
     "live opera dinheiro real, testnet usa o ambiente de teste, paper simula as execuções",
     "live — реальные деньги, testnet — тестовая сеть биржи, paper — имитация сделок",
   ]),
+  settlement_coin: field(z.enum(SETTLEMENT_COINS).default(DEFAULT_SETTLEMENT_COIN), [
+    "The coin of the wallet and of every sum. The account trades the pairs that end with it",
+    "Moeda da carteira e de todos os valores. A conta opera os pares que terminam com ela",
+    "Монета кошелька и всех сумм. Счёт торгует парами, которые на неё оканчиваются",
+  ]),
   api_key: field(key, ["The API key", "Chave da API", "Ключ API"], { secret: true }),
   api_secret: field(key, ["The API secret", "Segredo da API", "Секрет API"], { secret: true }),
   api_passphrase: field(
@@ -85,7 +91,11 @@ export const accountSchema = group({
   ]),
   paper_balance: field(
     z.number().positive().default(10_000),
-    ["The paper wallet's start, in USDT", "Saldo inicial simulado, em USDT", "Начальный учебный баланс в USDT"],
+    [
+      "The paper wallet's start, in the settlement coin",
+      "Saldo inicial simulado, na moeda de liquidação",
+      "Начальный учебный баланс в расчётной монете",
+    ],
     { amount: true },
   ),
   paper_costs: field(group(costFields).prefault({}), [

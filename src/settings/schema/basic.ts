@@ -84,10 +84,18 @@ export const basicSchema = group({
     "Dimensionar por my_fix_balance, não pela carteira, sem reinvestir",
     "Считать размер от my_fix_balance, а не от кошелька, без реинвестирования",
   ]),
-  my_fix_balance: field(fromZero(0), ["The fixed base, in USDT", "Base fixa, em USDT", "Фиксированная база в USDT"], {
-    needs: "use_fix",
-    amount: true,
-  }),
+  my_fix_balance: field(
+    fromZero(0),
+    [
+      "The fixed base, in the settlement coin",
+      "Base fixa, na moeda de liquidação",
+      "Фиксированная база в расчётной монете",
+    ],
+    {
+      needs: "use_fix",
+      amount: true,
+    },
+  ),
   balance_percentage_long: long.percentage,
   balance_percentage_short: short.percentage,
   risk_long: long.risk,
@@ -97,9 +105,9 @@ export const basicSchema = group({
   max_balance: field(
     fromZero(0),
     [
-      "Caps the base, in USDT; 0 is off",
-      "Teto da base, em USDT; 0 desliga",
-      "Верхняя граница базы в USDT; 0 — выключено",
+      "Caps the base, in the settlement coin; 0 is off",
+      "Teto da base, na moeda de liquidação; 0 desliga",
+      "Верхняя граница базы в расчётной монете; 0 — выключено",
     ],
     { unless: "use_fix", amount: true },
   ),

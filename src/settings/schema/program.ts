@@ -94,12 +94,28 @@ export const programSchema = group({
   ]),
   debug_mode: field(off, ["Write debug lines to the logs", "Gravar depuração nos logs", "Писать отладку в журналы"]),
   self_check: inert(on, ["Self-test", "Autoteste", "Самопроверка"]),
-  watchdog: inert(off, ["Restart when stuck", "Reiniciar ao travar", "Перезапуск при зависании"]),
-  watchdog_timer_minutes: inert(whole(0), [
-    "The watchdog's interval",
-    "Intervalo do watchdog",
-    "Интервал сторожевого таймера",
+  watchdog: field(off, [
+    "While trading is healthy, check in with an outside service that alerts when the check-ins stop",
+    "Enquanto tudo opera bem, avisar um serviço externo, que alerta quando os avisos param",
+    "Пока торговля в порядке, отмечаться во внешнем сервисе, который предупредит, если отметки прекратятся",
   ]),
+  watchdog_timer_minutes: field(whole(0), [
+    "Minutes between check-ins; 0 is every minute",
+    "Minutos entre os avisos; 0 é a cada minuto",
+    "Минут между отметками; 0 — каждую минуту",
+  ]),
+  watchdog_url: field(
+    trimmed.refine(
+      (value) => value === "" || (/^https?:\/\//i.test(value) && URL.canParse(value)),
+      "must be empty or a whole address that starts with https:// or http://",
+    ),
+    [
+      "The address that each check-in calls, such as a ping URL of healthchecks.io",
+      "Endereço chamado a cada aviso, como uma URL de ping do healthchecks.io",
+      "Адрес, по которому идёт отметка, например ping URL из healthchecks.io",
+    ],
+    { secret: true, fileOnly: true },
+  ),
   telegram: field(telegram.prefault({}), ["Messages to the owner", "Mensagens ao proprietário", "Сообщения владельцу"]),
   chart: field(chart.prefault({}), ["Chart images", "Imagens de gráficos", "Изображения графиков"]),
   monitoring: field(monitoring.prefault({}), ["Balance history", "Histórico de saldo", "История баланса"]),

@@ -103,7 +103,11 @@ export const runFields = {
   ),
   InitialBalance: field(
     z.number().positive().default(1000),
-    ["The wallet's start, in USDT", "Saldo inicial, em USDT", "Начальный баланс в USDT"],
+    [
+      "The wallet's start, in the pairs' settlement coin",
+      "Saldo inicial, na moeda de liquidação dos pares",
+      "Начальный баланс в расчётной монете пар",
+    ],
     { amount: true },
   ),
   WarmupDays: field(whole(30, 0, 3650), [
