@@ -2,10 +2,10 @@
 import { appendFileSync, cpSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "../src/platform/random.ts";
+import { analyse } from "../src/tester/analysis/pool.ts";
 import { columnsWith, formatHeader, HISTORY_FILE } from "../src/tester/history/columns.ts";
 import { encodeRecords, ROW_INDEX_FILE, ROW_INDEX_HEADER } from "../src/tester/history/row-index.ts";
 import { markInStep } from "../src/tester/history/stamp.ts";
-import { writeMiningReport } from "../src/tester/results/mining/write.ts";
 import { type BenchServer, cpuMsOf, withFolder, withServer } from "./support/server.ts";
 
 const ROWS = 600_000;
@@ -89,7 +89,7 @@ export async function run(): Promise<void> {
     });
 
     const startedMs = performance.now();
-    const file = await writeMiningReport({
+    const file = await analyse("writeMiningPage", {
       ...{ directory, nowMs: Date.now(), name_comment: "study", comment: "", warnings: [], generatedPrices: true },
       parameters: Object.keys(AXES),
       planId: PLAN_ID,

@@ -8,7 +8,7 @@ const licence = readFileSync(join(root, "node_modules/uplot/LICENSE"), "utf8").t
 
 buildSync({
   absWorkingDir: root,
-  entryPoints: ["src/tester/results/browser/main.ts", "src/tester/results/browser/main.css"],
+  entryPoints: ["src/reports/browser/main.ts", "src/reports/browser/main.css"],
   outdir: "dist/report-pages",
   bundle: true,
   minify: true,

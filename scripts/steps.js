@@ -45,7 +45,7 @@ function bundleWeb() {
   execFileSync(process.execPath, [...vite, "--logLevel", "warn"], { cwd: root, stdio: "inherit", env });
 }
 
-const LOOPS = "src/tester/results/overfitting/loops.wat";
+const LOOPS = "src/tester/analysis/overfitting/loops.wat";
 
 /** @returns {Promise<void>} */
 async function assembleLoops() {
@@ -59,9 +59,9 @@ async function assembleLoops() {
 
 const STEPS = [
   { output: "cli", sources: ["src", "tsconfig.json", "tsconfig.build.json"], run: compileServer },
-  { output: "report-pages", sources: ["src/tester/results", "scripts/report-pages.js"], run: bundleReports },
+  { output: "report-pages", sources: ["src/reports", "scripts/report-pages.js"], run: bundleReports },
   { output: "wasm", sources: [LOOPS], run: assembleLoops },
-  { output: "web", sources: ["web"], run: bundleWeb },
+  { output: "web", sources: ["web", "src/reports"], run: bundleWeb },
 ];
 
 /**

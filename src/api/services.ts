@@ -8,7 +8,7 @@ import type { Fleet } from "../live/fleet.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Telegram } from "../platform/telegram.ts";
 import type { SettingsStore } from "../settings/store.ts";
-import type { Results } from "../tester/results/results.ts";
+import type { Results } from "../tester/results.ts";
 import type { Tester } from "../tester/tester.ts";
 
 /** The parts that operations call into. */

@@ -19,7 +19,7 @@ import type { Environment, Platform } from "../platform/platform.ts";
 import { Secrets } from "../platform/secrets.ts";
 import { Telegram } from "../platform/telegram.ts";
 import { SettingsStore } from "../settings/store.ts";
-import { Results } from "../tester/results/results.ts";
+import { Results } from "../tester/results.ts";
 import { Tester } from "../tester/tester.ts";
 import { closeAll } from "./close-all.ts";
 

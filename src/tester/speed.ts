@@ -2,7 +2,7 @@ import { parseTimeFrame } from "../core/time.ts";
 import type { Database } from "../platform/database.ts";
 import { periodOf, symbolsOf } from "../settings/index.ts";
 import { BEST_RUNS_WITH_REPORTS, MAX_RUNS_WITH_REPORTS } from "./limits.ts";
-import { type Plan, runCount } from "./plan/plan.ts";
+import { type RunPlan, runCount } from "./plan/plan.ts";
 import { PlannedRuns } from "./plan/planned-runs.ts";
 import { writesRunReports } from "./plan/planner.ts";
 import { threadsFor } from "./work/pool.ts";
@@ -25,7 +25,7 @@ export class Speed {
   }
 
   /** Null until some mining has been measured. The loading of candles is not in it. */
-  expectedSeconds(plan: Plan): number | null {
+  expectedSeconds(plan: RunPlan): number | null {
     const msPerBar = this.read("bar");
     if (msPerBar === undefined) return null;
     const count = runCount(plan);
@@ -41,7 +41,7 @@ export class Speed {
   }
 }
 
-function meanBars(plan: Plan): number {
+function meanBars(plan: RunPlan): number {
   const runs = new PlannedRuns(plan);
   let bars = 0;
   for (let sample = 0; sample < SAMPLED_RUNS; sample++) {

@@ -1,27 +1,28 @@
 import { join, sep } from "node:path";
 import { sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
+import type { ParameterValues } from "../reports/inputs.ts";
 import { type StrategySettings, type TesterConfig, warningsOrNull } from "../settings/index.ts";
 import type { Replayed, Script } from "../sim/replay/script.ts";
+import type { TesterContext } from "./context.ts";
 import { FullRuns } from "./full/full-runs.ts";
 import { totalRunsOf } from "./full/progress.ts";
 import { type Proposal, proposeRequest, proposeSnapshot, type SnapshotRequest } from "./full/requests.ts";
 import { ReportFolders } from "./history/report-folder.ts";
+import type { TesterParts } from "./parts.ts";
 import { PlannedRuns } from "./plan/planned-runs.ts";
 import { newId, shortened } from "./plan/planner.ts";
 import type { RunRequest } from "./plan/request.ts";
-import type { ParameterValues } from "./results/inputs.ts";
+import { reportRun } from "./report-run.ts";
 import { inBatch, planSets, withDefaults } from "./single/batches.ts";
 import type { NewRun } from "./single/run-store.ts";
 import { SingleRuns } from "./single/single-runs.ts";
 import { Speed } from "./speed.ts";
 import { migrateTester } from "./tables.ts";
 import { type FullStartView, type StartView, type StatusView, utcOf } from "./views.ts";
-import { PlanMarkets } from "./work/plan-markets.ts";
+import { PlanCandles } from "./work/plan-candles.ts";
 import { Pool, threadsFor } from "./work/pool.ts";
-import { reportRun } from "./work/report-run.ts";
 import { sharePlan } from "./work/tasks.ts";
-import type { TesterParts, Workshop } from "./workshop.ts";
 
 export interface BatchRequest extends RunRequest {
   runs: (RunRequest & { name?: string })[];
@@ -45,16 +46,16 @@ const STOP_GRACE_MS = 1000;
 
 /** Runs and the queue. */
 export class Tester {
-  readonly workshop: Workshop;
+  readonly context: TesterContext;
   readonly fullRuns: FullRuns;
   readonly singleRuns: SingleRuns;
 
   constructor(parts: TesterParts) {
     migrateTester(parts.database);
     const own = { pool: new Pool(), reportFolders: new ReportFolders(parts), speed: new Speed(parts.database) };
-    this.workshop = { ...parts, ...own };
-    this.fullRuns = new FullRuns(this.workshop);
-    this.singleRuns = new SingleRuns(this.workshop);
+    this.context = { ...parts, ...own };
+    this.fullRuns = new FullRuns(this.context);
+    this.singleRuns = new SingleRuns(this.context);
   }
 
   async start(): Promise<void> {
@@ -66,8 +67,8 @@ export class Tester {
   async stop(): Promise<void> {
     const ended = new AbortController();
     const ending = Promise.all([this.fullRuns.stop(), this.singleRuns.stop()]).finally(() => ended.abort());
-    await sleep(this.workshop.clock, STOP_GRACE_MS, ended.signal);
-    await this.workshop.pool.stop();
+    await sleep(this.context.clock, STOP_GRACE_MS, ended.signal);
+    await this.context.pool.stop();
     await ending;
   }
 
@@ -77,7 +78,7 @@ export class Tester {
 
   /** With `periods`, or several settings in `single_mode`, it makes a batch. */
   async startSingle(request: RunRequest): Promise<{ runId: string } | { batchId: string; start: StartView }> {
-    const runs = await planSets([{ request, name: undefined }], this.workshop);
+    const runs = await planSets([{ request, name: undefined }], this.context);
     const [first] = runs;
     if (first && runs.length === 1 && !request.periods?.length) {
       this.singleRuns.submit(runs);
@@ -90,28 +91,28 @@ export class Tester {
     const sets = runs.map(({ name, ...set }, index) => {
       return { request: withDefaults(defaults, set), name: name ?? `run ${index + 1}`, label: `runs[${index}]` };
     });
-    return this.submitBatch(await planSets(sets, this.workshop, defaults.config), parallel);
+    return this.submitBatch(await planSets(sets, this.context, defaults.config), parallel);
   }
 
   async startFull(kind: "mining" | "stress", request: RunRequest, mayQueue: boolean): Promise<FullStartView> {
-    return this.submit(await proposeRequest(kind, request, this.workshop), mayQueue);
+    return this.submit(await proposeRequest(kind, request, this.context), mayQueue);
   }
 
   async startSnapshot(request: SnapshotRequest, mayQueue: boolean): Promise<FullStartView> {
-    return this.submit(await proposeSnapshot(request, this.workshop), mayQueue);
+    return this.submit(await proposeSnapshot(request, this.context), mayQueue);
   }
 
   /** What mining would do, and how long it should take at the speed last measured here. */
   async estimate(request: RunRequest): Promise<StartView & { runs_total: number; expected_seconds: number | null }> {
-    const { plans, start } = await proposeRequest("mining", request, this.workshop);
-    const seconds = plans.map((plan) => this.workshop.speed.expectedSeconds(plan));
+    const { plans, start } = await proposeRequest("mining", request, this.context);
+    const seconds = plans.map((plan) => this.context.speed.expectedSeconds(plan));
     const expected_seconds = seconds.includes(null) ? null : sum(seconds.map(Number));
     return { ...start, runs_total: sum(plans.map(totalRunsOf)), expected_seconds };
   }
 
   /** Of several sweeps in one folder with that tag, the latest. */
   async settingsOfRow(reportFolder: string, runTag: string): Promise<RowSettings> {
-    const { reportFolders } = this.workshop;
+    const { reportFolders } = this.context;
     const { record, number } = await reportFolders.look(reportFolders.spelling(reportFolder)).findRow(runTag);
     const runs = new PlannedRuns(record.plan);
     const planned = runs.at(number);
@@ -120,18 +121,18 @@ export class Tester {
 
   /** Runs a row again, and writes its HTML and JSON reports. */
   async reportOfRow(reportFolder: string, runTag: string): Promise<RowReport> {
-    const { reportFolders, marketData } = this.workshop;
+    const { reportFolders, marketData } = this.context;
     const folder = reportFolders.look(reportFolders.spelling(reportFolder));
     const { record, number } = await folder.findRow(runTag);
-    const markets = new PlanMarkets(record.plan, marketData, { update: false });
+    const markets = new PlanCandles(record.plan, marketData, { update: false });
     await markets.forRuns([number]);
     const changed = Object.entries(markets.hashes)
       .filter(([key, hash]) => (record.candles[key] ?? hash) !== hash)
       .map(([key]) => `The candles of ${key} have changed since this row was mined, so the report may differ from it`);
     markets.runs.plan.warnings.unshift(...changed);
-    await this.workshop.pool.requireRoom();
+    await this.context.pool.requireRoom();
     const formats = { html: true, json: true };
-    const reported = await reportRun(this.workshop, { shared: sharePlan(record.plan), markets, number, formats });
+    const reported = await reportRun(this.context, { shared: sharePlan(record.plan), markets, number, formats });
     return {
       report_path: folder.pathOf(reported.htmlFile),
       report_json_path: folder.pathOf(reported.jsonFile),
@@ -141,13 +142,13 @@ export class Tester {
 
   /** Replays a live bot on a worker thread, and writes nothing. */
   async replay(script: Script): Promise<Replayed[]> {
-    await this.workshop.pool.requireRoom();
-    return this.workshop.pool.run("replay", script);
+    await this.context.pool.requireRoom();
+    return this.context.pool.run("replay", script);
   }
 
   /** Whether a run that is waiting or going on writes or reads in, under or above a path. */
   usesPath(absolutePath: string): boolean {
-    const { folder, settings } = this.workshop;
+    const { folder, settings } = this.context;
     const names = [...this.fullRuns.foldersInUse(), ...this.singleRuns.foldersInUse()];
     if (names.length === 0) return false;
     const inner = (path: string): string => join(path, sep).toLowerCase();
@@ -183,7 +184,7 @@ export class Tester {
       batch_id: newId(),
       total: runs.length,
       parallel: threadsFor(parallel ?? runs[0]?.plan.config.max_parallel_runs ?? 0),
-      started_utc: utcOf(this.workshop.clock.now()),
+      started_utc: utcOf(this.context.clock.now()),
       warnings,
     };
     this.singleRuns.submit(

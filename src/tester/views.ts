@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { runSummary } from "./results/run/schema.ts";
+import { runSummary } from "../reports/schema.ts";
 
 const warnings = z.array(z.string()).nullable();
 const time = z.string().nullable();

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { DEFAULT_METRIC } from "../../tester/results/history/metrics.ts";
-import { miningHeatMap, miningRobustness, miningTop, overfitting } from "../../tester/results/mining/replies.ts";
+import { miningHeatMap, miningRobustness, miningTop, overfitting } from "../../tester/analysis/replies.ts";
+import { DEFAULT_METRIC } from "../../tester/analysis/table/metrics.ts";
 import { operation } from "../operation.ts";
 
 const report_folder = z.string().min(1).describe("From a mining's report_folders");

@@ -5,9 +5,9 @@ import { maySee } from "../../access/caller.ts";
 import { accountsShownAt } from "../../live/compare/report-folder.ts";
 import { fileResponse } from "../../platform/file-response.ts";
 import { PAGE_CHARACTERS } from "../../platform/lines.ts";
-import { PUBLISHED_KINDS } from "../../tester/results/files/sharing.ts";
-import { ROOTS, type Root } from "../../tester/results/files/tester-files.ts";
-import { readTextPage } from "../../tester/results/files/text-page.ts";
+import { PUBLISHED_KINDS } from "../../tester/files/sharing.ts";
+import { ROOTS, type Root } from "../../tester/files/tester-files.ts";
+import { readTextPage } from "../../tester/files/text-page.ts";
 import { type Context, operation } from "../operation.ts";
 import { success } from "./common-schemas.ts";
 

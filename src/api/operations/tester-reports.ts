@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { PAGE_CHARACTERS } from "../../platform/lines.ts";
-import { portfolioAnalysis, reportSummary } from "../../tester/results/reading/replies.ts";
-import { reportHeading, reportSections } from "../../tester/results/run/schema.ts";
+import { reportHeading, reportSections } from "../../reports/schema.ts";
+import { portfolioAnalysis, reportSummary } from "../../tester/analysis/reading/replies.ts";
 import { operation } from "../operation.ts";
 
 const ALL_CURVE_POINTS = 500;

@@ -50,7 +50,7 @@ async function withOwnTester(dir: string, work: (tester: Tester) => Promise<void
 
 async function runFromFiles(tester: Tester): Promise<void> {
   const { bestRows, queueFromFiles } = await import("../../tester/command-run.ts");
-  const { fullRuns, workshop } = tester;
+  const { fullRuns, context } = tester;
   const { plans, isResumed } = await queueFromFiles(tester);
   if (isResumed) console.log("Going on from where the last run of these settings ended");
   // An interrupted run stays queued, so the same command takes it up again.
@@ -60,7 +60,7 @@ async function runFromFiles(tester: Tester): Promise<void> {
     const view = await withProgressBar(tester, fullRuns.runNext());
     for (const warning of view.warnings ?? []) console.warn(`Warning: ${warning}`);
     for (const line of tableLines(await bestRows(tester, plan, BEST_ROWS), "right")) console.log(line);
-    for (const file of view.result_files) console.log(join(workshop.folder.reports, file));
+    for (const file of view.result_files) console.log(join(context.folder.reports, file));
     if (view.status === "Stopped") throw new AppError(409, `${view.message}. Run the same command to go on`);
     if (view.status === "Completed") console.log(view.message);
     else {

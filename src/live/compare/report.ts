@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import { type Chart, chart } from "../../reports/drawing/chart.ts";
+import { counted, decimalsOf, period, signed, toneOf } from "../../reports/drawing/format.ts";
+import { type Content, html } from "../../reports/drawing/html.ts";
+import { bars, note, notice, section, tiles } from "../../reports/drawing/parts.ts";
+import { table } from "../../reports/drawing/table.ts";
+import { namePart, writeSummaryPage } from "../../reports/page.ts";
 import type { Replayed, ReplayFill } from "../../sim/replay/script.ts";
-import { type Chart, chart } from "../../tester/results/page/chart.ts";
-import { counted, decimalsOf, period, signed, toneOf } from "../../tester/results/page/format.ts";
-import { type Content, html } from "../../tester/results/page/html.ts";
-import { bars, note, notice, section, tiles } from "../../tester/results/page/parts.ts";
-import { namePart, writeSummaryPage } from "../../tester/results/page/shell.ts";
-import { table } from "../../tester/results/page/table.ts";
 import { type Cause, HALF_A_CENT } from "./causes.ts";
 import { type Comparison, closeAt } from "./comparison.ts";
 import { comparisonFolder, REPORT_PREFIX } from "./report-folder.ts";

@@ -1,6 +1,6 @@
 import type { Survey } from "../history/survey.ts";
 import { runCount } from "../plan/plan.ts";
-import type { PlanMarkets } from "../work/plan-markets.ts";
+import type { PlanCandles } from "../work/plan-candles.ts";
 
 /** How far ahead of the work candles are loaded. */
 const PREFETCH_RUNS = 3000;
@@ -10,12 +10,12 @@ const MAX_CANDLE_SETS = 4;
 /** A plan's runs that have no row yet, in the order of work. */
 export class Backlog {
   left: number;
-  private readonly markets: PlanMarkets;
+  private readonly markets: PlanCandles;
   private readonly finished: Uint8Array | undefined;
   private readonly count: number;
   private place = 0;
 
-  constructor(markets: PlanMarkets, earlier: Survey | undefined) {
+  constructor(markets: PlanCandles, earlier: Survey | undefined) {
     this.markets = markets;
     this.finished = earlier?.finished;
     this.count = runCount(markets.runs.plan);

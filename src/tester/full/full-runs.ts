@@ -1,15 +1,15 @@
 import type { Cancel } from "../../platform/clock.ts";
 import { lowDiskFault, requireFreeDisk } from "../../platform/disk.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
+import { logOf, type TesterContext } from "../context.ts";
 import { MAX_QUEUED_FULL_RUNS, MAX_STARTS } from "../limits.ts";
-import { type Plan, reportFoldersOf } from "../plan/plan.ts";
+import { type RunPlan, reportFoldersOf } from "../plan/plan.ts";
 import { checkRedisUrl } from "../remote/protocol.ts";
 import { type FullRunView, type QueuedView, type Ticket, utcOf } from "../views.ts";
-import { logOf, type Workshop } from "../workshop.ts";
 import { JobStore, type StoredJob } from "./job-store.ts";
 import { perform } from "./perform.ts";
 import { IDLE, Progress, titleOf } from "./progress.ts";
-import { withVenues } from "./venues.ts";
+import { withRunners } from "./runners.ts";
 
 interface Active {
   job: StoredJob;
@@ -24,7 +24,7 @@ const RETRY_MS = 30_000;
 
 /** Mining, stress and snapshot runs: one at a time, from a queue that survives a restart. */
 export class FullRuns {
-  private readonly workshop: Workshop;
+  private readonly context: TesterContext;
   private readonly store: JobStore;
   private waiting: StoredJob[];
   private last: FullRunView;
@@ -32,9 +32,9 @@ export class FullRuns {
   private isOpen = false;
   private cancelRetry: Cancel | undefined;
 
-  constructor(workshop: Workshop) {
-    this.workshop = workshop;
-    this.store = new JobStore(workshop.database);
+  constructor(context: TesterContext) {
+    this.context = context;
+    this.store = new JobStore(context.database);
     this.waiting = this.store.unfinished();
     this.last = this.store.lastEnded();
   }
@@ -52,8 +52,8 @@ export class FullRuns {
     await this.active?.ended;
   }
 
-  submit(plans: readonly Plan[], mayQueue: boolean): Ticket[] {
-    const { folder, env, clock, settings } = this.workshop;
+  submit(plans: readonly RunPlan[], mayQueue: boolean): Ticket[] {
+    const { folder, env, clock, settings } = this.context;
     requireFreeDisk(folder.reports, env);
     const redisUrl = settings.program.get().redis_url;
     if (redisUrl !== "") checkRedisUrl(redisUrl, "redis_url in settings_program.json");
@@ -91,7 +91,7 @@ export class FullRuns {
     }));
   }
 
-  queuedPlans(): Plan[] {
+  queuedPlans(): RunPlan[] {
     return this.waiting.map(({ id }) => this.store.planOf(id));
   }
 
@@ -134,11 +134,11 @@ export class FullRuns {
   private drop(ids: readonly string[]): void {
     this.store.remove(ids);
     this.waiting = this.waiting.filter(({ id }) => !ids.includes(id));
-    this.workshop.changes.announce("tester");
+    this.context.changes.announce("tester");
   }
 
   private advance(): void {
-    const { clock, logs, changes } = this.workshop;
+    const { clock, logs, changes } = this.context;
     this.cancelRetry?.();
     const next = this.waiting[0];
     if (this.isOpen && !this.active && next) {
@@ -153,10 +153,10 @@ export class FullRuns {
   }
 
   private begin(queued: StoredJob): void {
-    requireFreeDisk(this.workshop.folder.reports, this.workshop.env);
+    requireFreeDisk(this.context.folder.reports, this.context.env);
     const plan = this.store.planOf(queued.id);
     const isResumed = queued.view.started_utc !== null;
-    const progress = new Progress(plan, queued.view.started_utc, this.workshop);
+    const progress = new Progress(plan, queued.view.started_utc, this.context);
     const job = { ...queued, view: progress.view() };
     const starts = this.store.begin(job);
     this.waiting.shift();
@@ -167,27 +167,32 @@ export class FullRuns {
         () => this.end(plan, active, progress.ended("Completed", progress.outcome())),
         (error: unknown) => this.endEarly(plan, active, error),
       )
-      .catch((error: unknown) => this.workshop.logs.general.error("A full run's end could not be recorded", error))
+      .catch((error: unknown) => this.context.logs.general.error("A full run's end could not be recorded", error))
       .finally(() => {
         this.active = undefined;
         this.advance();
       });
   }
 
-  private async carryOut(plan: Plan, { progress, abort }: Active, isResumed: boolean, starts: number): Promise<void> {
-    const { workshop } = this;
+  private async carryOut(
+    plan: RunPlan,
+    { progress, abort }: Active,
+    isResumed: boolean,
+    starts: number,
+  ): Promise<void> {
+    const { context } = this;
     if (starts > MAX_STARTS) {
       throw new AppError(409, `The program ended ${MAX_STARTS} times during this run. Check its memory, and run less`);
     }
-    logOf(workshop, plan)(`${titleOf(plan)}, ${isResumed ? "resumed" : "started"}`);
+    logOf(context, plan)(`${titleOf(plan)}, ${isResumed ? "resumed" : "started"}`);
     const onHeadway = (): void => this.store.forgiveStarts(plan.id);
-    await withVenues(workshop, plan, progress, (venues) =>
-      perform(plan, { workshop, progress, venues, signal: abort.signal, isResumed, onHeadway }),
+    await withRunners(context, plan, progress, (runners) =>
+      perform(plan, { context, progress, runners, signal: abort.signal, isResumed, onHeadway }),
     );
   }
 
-  private endEarly(plan: Plan, active: Active, error: unknown): void {
-    const { folder, env, logs, secrets } = this.workshop;
+  private endEarly(plan: RunPlan, active: Active, error: unknown): void {
+    const { folder, env, logs, secrets } = this.context;
     const { job, progress, abort } = active;
     const lowDisk = lowDiskFault(folder.reports, env);
     if (active.isStopped) this.end(plan, active, progress.ended("Stopped", `Stopped: ${progress.outcome()}`));
@@ -201,9 +206,9 @@ export class FullRuns {
     }
   }
 
-  private end(plan: Plan, { job }: Active, view: FullRunView): void {
+  private end(plan: RunPlan, { job }: Active, view: FullRunView): void {
     this.last = view;
-    const log = logOf(this.workshop, plan);
+    const log = logOf(this.context, plan);
     for (const warning of view.warnings ?? []) log(`Warning: ${warning}`);
     log(`${view.status}. ${view.message}`);
     this.store.end({ ...job, view });

@@ -1,5 +1,5 @@
 import { type Database, transaction } from "../../platform/database.ts";
-import type { Plan } from "../plan/plan.ts";
+import type { RunPlan } from "../plan/plan.ts";
 import type { FullRunView } from "../views.ts";
 import { IDLE } from "./progress.ts";
 
@@ -17,7 +17,7 @@ export class JobStore {
     this.database = database;
   }
 
-  add(jobs: readonly { job: StoredJob; plan: Plan }[]): void {
+  add(jobs: readonly { job: StoredJob; plan: RunPlan }[]): void {
     const insert = this.database.prepare("INSERT INTO tester_full_runs (id, plan, view) VALUES (?, ?, ?)");
     transaction(this.database, () => {
       for (const { job, plan } of jobs) insert.run(job.id, JSON.stringify(plan), JSON.stringify(job));
@@ -34,7 +34,7 @@ export class JobStore {
     return row ? (JSON.parse(String(row.view)) as StoredJob).view : IDLE;
   }
 
-  planOf(id: string): Plan {
+  planOf(id: string): RunPlan {
     return JSON.parse(String(this.database.prepare("SELECT plan FROM tester_full_runs WHERE id = ?").get(id)?.plan));
   }
 

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { AppError } from "../../platform/errors.ts";
+import type { StressScenario } from "../../reports/inputs.ts";
+import { analyse } from "../analysis/pool.ts";
 import { BEST_RUNS_WITH_REPORTS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
-import { groupOf, type Plan, runCount } from "../plan/plan.ts";
+import { groupOf, type RunPlan, runCount } from "../plan/plan.ts";
 import { writesRunReports } from "../plan/planner.ts";
-import type { StressScenario } from "../results/inputs.ts";
-import { writeMiningReport } from "../results/mining/write.ts";
 import { type Job, Sweep } from "./sweep.ts";
 import { finishWalkForward } from "./walk-forward.ts";
 
@@ -12,13 +12,13 @@ import { finishWalkForward } from "./walk-forward.ts";
 const MIN_RUNS_TO_MEASURE = 20;
 
 /** A full run from start to end: its rows, then its reports, then its summary. Starting it again resumes it. */
-export async function perform(plan: Plan, job: Job): Promise<void> {
+export async function perform(plan: RunPlan, job: Job): Promise<void> {
   const { tally } = job.progress;
   const sweep = new Sweep(plan, job);
   await sweep.writeRows();
   if (tally.failed === tally.done) throw new AppError(409, job.progress.failure ?? "No run could start");
   if (tally.done >= MIN_RUNS_TO_MEASURE && tally.bars > 0)
-    job.workshop.speed.record("bar", tally.computeMs / tally.bars);
+    job.context.speed.record("bar", tally.computeMs / tally.bars);
 
   if (plan.kind === "walk_forward") await finishWalkForward(sweep, job);
   else if (plan.kind === "stress") await finishStress(sweep);
@@ -31,14 +31,14 @@ function inWorkOrder({ plan, markets }: Sweep, finished: Uint8Array): number[] {
   return numbers.filter((number) => finished[number]);
 }
 
-async function finishMining(sweep: Sweep, { workshop, progress, signal }: Job): Promise<void> {
+async function finishMining(sweep: Sweep, { context, progress, signal }: Job): Promise<void> {
   const { plan } = sweep;
   const { finished, leaders } = await sweep.survey(BEST_RUNS_WITH_REPORTS);
   if (writesRunReports(plan.config)) {
     const best = leaders.map(({ number }) => number);
     const reported = await sweep.report(runCount(plan) > MAX_RUNS_WITH_REPORTS ? best : inWorkOrder(sweep, finished));
     const totalMs = [...reported.values()].reduce((sum, { computeMs }) => sum + computeMs, 0);
-    if (reported.size > 0) workshop.speed.record("report", totalMs / reported.size);
+    if (reported.size > 0) context.speed.record("report", totalMs / reported.size);
     const winner = reported.get(best[0] ?? 0);
     sweep.addResultFile(winner?.htmlFile ?? null);
     sweep.addResultFile(winner?.jsonFile ?? null);
@@ -49,7 +49,7 @@ async function finishMining(sweep: Sweep, { workshop, progress, signal }: Job): 
   const input = { ...sweep.summaryPlace(), planId: plan.id, parameters, options: plan.config.report_optimizer };
   signal.throwIfAborted();
   const stopped = once(signal, "abort").then(() => null);
-  sweep.addResultFile(await Promise.race([writeMiningReport(input), stopped]));
+  sweep.addResultFile(await Promise.race([analyse("writeMiningPage", input), stopped]));
   signal.throwIfAborted();
 }
 
@@ -65,6 +65,6 @@ async function finishStress(sweep: Sweep): Promise<void> {
       const changes = changed.map(([key, value]) => `${key}: ${base.get(key)} → ${value}`);
       return { name: scenario, changes, strategies: strategies.join("|"), stats, htmlFile };
     });
-  const { writeStressReport } = await import("../results/summaries/stress.ts");
+  const { writeStressReport } = await import("../../reports/summaries/stress.ts");
   sweep.addResultFile(writeStressReport({ ...sweep.summaryPlace(), ...plan.span, scenarios }));
 }

@@ -1,10 +1,10 @@
 import { warningsOrNull } from "../../settings/index.ts";
-import { type Plan, reportFoldersOf, runCount } from "../plan/plan.ts";
+import type { TesterContext } from "../context.ts";
+import { type RunPlan, reportFoldersOf, runCount } from "../plan/plan.ts";
 import { shortened } from "../plan/planner.ts";
 import { type FullRunView, utcOf } from "../views.ts";
 import type { ChunkResult } from "../work/tasks.ts";
 import { WarningExamples } from "../work/warning-examples.ts";
-import type { Workshop } from "../workshop.ts";
 
 const ANNOUNCE_EVERY_MS = 250;
 
@@ -28,7 +28,7 @@ export const IDLE: FullRunView = {
 };
 
 /** Walk-forward adds a test run to each training window. */
-export function totalRunsOf(plan: Plan): number {
+export function totalRunsOf(plan: RunPlan): number {
   return runCount(plan) + (plan.kind === "walk_forward" ? plan.groups.length : 0);
 }
 
@@ -36,7 +36,7 @@ function runsText(count: number): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? "run" : "runs"}`;
 }
 
-export function titleOf(plan: Plan): string {
+export function titleOf(plan: RunPlan): string {
   const kind = plan.kind === "stress" ? "Stress test" : plan.kind === "walk_forward" ? "Walk-forward" : "Mining";
   return `${kind} ${plan.reportFolder}: ${runsText(totalRunsOf(plan))}`;
 }
@@ -48,8 +48,8 @@ export class Progress {
   readonly tally = { done: 0, failed: 0, liquidated: 0, bars: 0, computeMs: 0 };
   failure: string | null = null;
   parallel: () => number = () => 0;
-  private readonly plan: Plan;
-  private readonly parts: Pick<Workshop, "clock" | "changes">;
+  private readonly plan: RunPlan;
+  private readonly parts: Pick<TesterContext, "clock" | "changes">;
   private readonly startedUtc: string;
   private readonly runWarnings = new WarningExamples();
   private message: string;
@@ -57,7 +57,7 @@ export class Progress {
   /** Where the rate is measured from: the first result, so that loading does not count. */
   private paced: { ms: number; done: number } | undefined;
 
-  constructor(plan: Plan, startedUtc: string | null, parts: Pick<Workshop, "clock" | "changes">) {
+  constructor(plan: RunPlan, startedUtc: string | null, parts: Pick<TesterContext, "clock" | "changes">) {
     this.plan = plan;
     this.parts = parts;
     this.startedUtc = startedUtc ?? utcOf(parts.clock.now());

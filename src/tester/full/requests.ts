@@ -6,19 +6,19 @@ import { within } from "../../settings/context.ts";
 import { settingsFileNames } from "../../settings/files/name-index.ts";
 import { minedPairs, type TesterConfig, warningsOrNull } from "../../settings/index.ts";
 import { merge } from "../../settings/reading/json.ts";
+import type { TesterContext } from "../context.ts";
 import { MAX_SETTINGS_PER_CALL } from "../limits.ts";
 import { marketKey } from "../plan/pairs.ts";
-import { namesOf, type Plan } from "../plan/plan.ts";
+import { namesOf, type RunPlan } from "../plan/plan.ts";
 import { makePlan, shortened } from "../plan/planner.ts";
 import { configsByPeriod, type RunRequest, resolveRequest } from "../plan/request.ts";
-import { readSnapshot, readSnapshotFile, type Snapshot } from "../snapshots.ts";
+import { readSnapshot, readSnapshotFile, type Snapshot } from "../plan/snapshots.ts";
 import type { StartView } from "../views.ts";
-import { PlanMarkets } from "../work/plan-markets.ts";
-import type { Workshop } from "../workshop.ts";
+import { PlanCandles } from "../work/plan-candles.ts";
 
 /** Full runs that have been checked and could be submitted. */
 export interface Proposal {
-  plans: Plan[];
+  plans: RunPlan[];
   start: StartView;
   byPeriod: boolean;
 }
@@ -33,7 +33,7 @@ export interface SnapshotRequest {
 /** Leaves the dates whole when the folder's name is cut to what a file system takes. */
 const MAX_BYTES_BEFORE_DATES = 130;
 
-function startOf(plans: readonly Plan[], source: Pick<StartView, "folder" | "applied" | "excluded">): StartView {
+function startOf(plans: readonly RunPlan[], source: Pick<StartView, "folder" | "applied" | "excluded">): StartView {
   const { folder, applied, excluded } = source;
   const warnings = warningsOrNull(shortened(plans.flatMap((plan) => plan.warnings)));
   return { folder, strategies: namesOf(plans[0]?.settings ?? []), applied, excluded, warnings };
@@ -48,49 +48,49 @@ function namedByPeriod(config: TesterConfig): TesterConfig {
 export async function proposeRequest(
   kind: "mining" | "stress",
   request: RunRequest,
-  workshop: Workshop,
+  context: TesterContext,
 ): Promise<Proposal> {
-  const resolved = resolveRequest(request, workshop);
+  const resolved = resolveRequest(request, context);
   const byPeriod = Boolean(request.periods?.length);
   const configs = configsByPeriod(resolved.config, request.periods);
   if (configs.length * resolved.settings.length > MAX_SETTINGS_PER_CALL) {
     throw new AppError(400, `Settings times periods may be at most ${MAX_SETTINGS_PER_CALL}. Split the request`);
   }
-  const plans: Plan[] = [];
+  const plans: RunPlan[] = [];
   const pace = pacer();
   for (const config of configs) {
-    plans.push(makePlan(kind, { ...resolved, config: byPeriod ? namedByPeriod(config) : config }, workshop));
+    plans.push(makePlan(kind, { ...resolved, config: byPeriod ? namedByPeriod(config) : config }, context));
     await pace();
   }
   return { plans, start: startOf(plans, resolved), byPeriod };
 }
 
-export async function proposeSnapshot(request: SnapshotRequest, workshop: Workshop): Promise<Proposal> {
-  const { folder, clock } = workshop;
+export async function proposeSnapshot(request: SnapshotRequest, context: TesterContext): Promise<Proposal> {
+  const { folder, clock } = context;
   const file = readSnapshotFile(request.root === "runs" ? folder.runs : folder.reports, request.path);
   const snapshot = within(request.path, () => readSnapshot(merge(file, request.snapshot), clock.now()));
-  const plan = within(request.path, () => makePlan(snapshot.extras?.kind ?? "mining", snapshot, workshop));
-  const plans = [{ ...plan, warnings: [...(await changedCandles(plan, snapshot, workshop)), ...plan.warnings] }];
+  const plan = within(request.path, () => makePlan(snapshot.extras?.kind ?? "mining", snapshot, context));
+  const plans = [{ ...plan, warnings: [...(await changedCandles(plan, snapshot, context)), ...plan.warnings] }];
   return { plans, start: startOf(plans, { folder: null, applied: [], excluded: [] }), byPeriod: false };
 }
 
 /** What `burrow test` runs: the top settings folder, or with `use_runs` each snapshot in `tester/runs`. */
-export async function proposeFromFiles(workshop: Workshop): Promise<Plan[]> {
-  if (!workshop.settings.testerConfig.get().use_runs)
-    return (await proposeRequest("mining", { folder: "" }, workshop)).plans;
-  const { runs } = workshop.folder;
+export async function proposeFromFiles(context: TesterContext): Promise<RunPlan[]> {
+  if (!context.settings.testerConfig.get().use_runs)
+    return (await proposeRequest("mining", { folder: "" }, context)).plans;
+  const { runs } = context.folder;
   const files = settingsFileNames(runs).sort();
   if (files.length === 0)
     throw new AppError(400, `use_runs is on, but ${runs} has no snapshot. Add one, or turn it off`);
-  const plans: Plan[] = [];
-  for (const path of files) plans.push(...(await proposeSnapshot({ path, root: "runs" }, workshop)).plans);
+  const plans: RunPlan[] = [];
+  for (const path of files) plans.push(...(await proposeSnapshot({ path, root: "runs" }, context)).plans);
   return plans;
 }
 
-async function changedCandles(plan: Plan, { extras }: Snapshot, workshop: Workshop): Promise<string[]> {
+async function changedCandles(plan: RunPlan, { extras }: Snapshot, context: TesterContext): Promise<string[]> {
   // Other dates are an edit, and their candles differ as a matter of course.
   if (!extras || !isDeepStrictEqual(extras.span, plan.span)) return [];
-  const markets = new PlanMarkets(plan, workshop.marketData, { update: false });
+  const markets = new PlanCandles(plan, context.marketData, { update: false });
   const warnings: string[] = [];
   for (const pair of minedPairs(plan.grid, plan.settings)) {
     const key = marketKey(pair, plan.config.use_real_funding);

@@ -1,23 +1,31 @@
+import pLimit from "p-limit";
 import { requireFreeDisk } from "../../platform/disk.ts";
+import type { SummaryPlace } from "../../reports/inputs.ts";
+import type { TesterContext } from "../context.ts";
 import { HISTORY_FILE } from "../history/columns.ts";
 import type { PlanRecord, ReportFolder } from "../history/report-folder.ts";
 import { columnsOf } from "../history/rows.ts";
 import { type Survey, surveyRows } from "../history/survey.ts";
-import type { Plan } from "../plan/plan.ts";
-import type { SummaryPlace } from "../results/inputs.ts";
-import { PlanMarkets } from "../work/plan-markets.ts";
+import type { RunPlan } from "../plan/plan.ts";
+import { reportRun } from "../report-run.ts";
+import { PlanCandles } from "../work/plan-candles.ts";
 import { threadsFor } from "../work/pool.ts";
-import { reportRun } from "../work/report-run.ts";
-import { type ChunkResult, type ReportedRun, type ReportTask, type SharedPlan, sharePlan } from "../work/tasks.ts";
-import type { Workshop } from "../workshop.ts";
+import {
+  type ChunkResult,
+  type ChunkRunner,
+  type ReportedRun,
+  type ReportTask,
+  type SharedPlan,
+  sharePlan,
+} from "../work/tasks.ts";
 import { Backlog } from "./backlog.ts";
-import { Dispatcher, type Supply, type Venue } from "./dispatcher.ts";
+import { ChunkScheduler, type Supply } from "./chunk-scheduler.ts";
 import type { Progress } from "./progress.ts";
 
 export interface Job {
-  workshop: Workshop;
+  context: TesterContext;
   progress: Progress;
-  venues: readonly Venue[];
+  runners: readonly ChunkRunner[];
   signal: AbortSignal;
   /** An earlier start may have left rows. */
   isResumed: boolean;
@@ -27,27 +35,27 @@ export interface Job {
 
 /** One plan's rows and reports, in its folder. */
 export class Sweep {
-  readonly plan: Plan;
+  readonly plan: RunPlan;
   readonly folder: ReportFolder;
-  readonly markets: PlanMarkets;
+  readonly markets: PlanCandles;
   private readonly job: Job;
   private readonly shared: SharedPlan;
   private readonly columns: string[];
   private record: PlanRecord | undefined;
 
-  constructor(plan: Plan, job: Job) {
-    const { workshop, signal, progress } = job;
+  constructor(plan: RunPlan, job: Job) {
+    const { context, signal, progress } = job;
     this.plan = plan;
     this.job = job;
-    this.folder = workshop.reportFolders.open(plan.reportFolder);
-    this.markets = new PlanMarkets(plan, workshop.marketData, { signal, onProgress: (text) => progress.say(text) });
+    this.folder = context.reportFolders.open(plan.reportFolder);
+    this.markets = new PlanCandles(plan, context.marketData, { signal, onProgress: (text) => progress.say(text) });
     this.shared = sharePlan(plan);
     this.columns = columnsOf(plan);
   }
 
   /** Gives every run that lacks a row its row. */
   async writeRows(): Promise<void> {
-    const { workshop, venues, signal } = this.job;
+    const { context, runners, signal } = this.job;
     const earlier = this.job.isResumed ? await this.recover() : undefined;
     const earlierCandles = this.folder.recordOf(this.plan)?.candles;
     const backlog = new Backlog(this.markets, earlier);
@@ -57,11 +65,11 @@ export class Sweep {
       prepare: async (numbers) => {
         const markets = await this.markets.forRuns(numbers);
         backlog.prefetch();
-        return { plan: this.shared, markets, numbers, nowMs: workshop.clock.now() };
+        return { plan: this.shared, markets, numbers, nowMs: context.clock.now() };
       },
       commit: (results) => this.commit(results),
     };
-    await new Dispatcher(supply, venues, workshop.clock).run(signal);
+    await new ChunkScheduler(supply, runners, context.clock).run(signal);
 
     for (const [key, hash] of Object.entries(earlierCandles ?? {})) {
       if ((this.markets.hashes[key] ?? hash) === hash) continue;
@@ -80,7 +88,7 @@ export class Sweep {
 
   /** Runs each again in full. The reports are those that the config asks for, unless `formats` says otherwise. */
   async report(numbers: readonly number[], formats?: ReportTask["formats"]): Promise<Map<number, ReportedRun>> {
-    const { workshop, progress, signal } = this.job;
+    const { context, progress, signal } = this.job;
     const { report, max_parallel_runs } = this.plan.config;
     const order = {
       shared: this.shared,
@@ -89,17 +97,17 @@ export class Sweep {
       signal,
     };
     const reported = new Map<number, ReportedRun>();
-    const waiting = [...numbers];
-    const lane = async (): Promise<void> => {
-      for (let number = waiting.shift(); number !== undefined; number = waiting.shift()) {
+    const limit = pLimit({ concurrency: threadsFor(max_parallel_runs), rejectOnClear: true });
+    const writing = numbers.map((number) =>
+      limit(async () => {
         progress.say(`Writing reports: ${reported.size} of ${numbers.length}`);
-        reported.set(number, await reportRun(workshop, { ...order, number }));
-      }
-    };
-    const lanes = Array.from({ length: threadsFor(max_parallel_runs) }, lane);
-    await Promise.all(lanes).finally(() => {
-      waiting.length = 0;
-      return Promise.allSettled(lanes);
+        reported.set(number, await reportRun(context, { ...order, number }));
+      }),
+    );
+    // After a failure, the reports in hand are waited for, so that nothing writes once the job has ended.
+    await Promise.all(writing).finally(() => {
+      limit.clearQueue();
+      return Promise.allSettled(writing);
     });
     return reported;
   }
@@ -108,7 +116,7 @@ export class Sweep {
   summaryPlace(): SummaryPlace {
     const { name_comment, comment } = this.plan.config;
     const generatedPrices = Object.keys(this.record?.candles ?? {}).some((key) => key.startsWith("synthetic/"));
-    const nowMs = this.job.workshop.clock.now();
+    const nowMs = this.job.context.clock.now();
     const warnings = this.job.progress.warnings();
     return { directory: this.folder.directory, nowMs, name_comment, comment, warnings, generatedPrices };
   }
@@ -126,10 +134,10 @@ export class Sweep {
   }
 
   private async commit(results: ChunkResult[]): Promise<void> {
-    const { workshop, progress } = this.job;
+    const { context, progress } = this.job;
     const text = results.map((result) => result.text).join("");
     if (text !== "") {
-      requireFreeDisk(this.folder.directory, workshop.env);
+      requireFreeDisk(this.folder.directory, context.env);
       const isFirst = !this.record;
       if (isFirst) this.keep();
       await this.folder.history.append(this.columns, {

@@ -1,9 +1,9 @@
 import { DAY_MINUTES } from "../../core/time.ts";
+import type { WalkForwardWindow } from "../../reports/inputs.ts";
 import { periodOf } from "../../settings/index.ts";
-import { rankingMetricOf } from "../history/metrics.ts";
-import { groupOf, type Plan, type RunGroup, testFolderOf } from "../plan/plan.ts";
+import { rankingMetricOf } from "../plan/metrics.ts";
+import { groupOf, type RunGroup, type RunPlan, testFolderOf } from "../plan/plan.ts";
 import { datesOf } from "../plan/stages.ts";
-import type { WalkForwardWindow } from "../results/inputs.ts";
 import { type Job, Sweep } from "./sweep.ts";
 
 /** Runs each training window's best combination on the days that follow it, which the search never saw. */
@@ -24,7 +24,7 @@ export async function finishWalkForward(training: Sweep, job: Job): Promise<void
   });
   const config = { ...plan.config, shuffle_miner: false };
   const reportFolder = testFolderOf(plan);
-  const testPlan: Plan = { ...plan, kind: "walk_forward_test", reportFolder, config, groups, runsPerGroup: 1 };
+  const testPlan: RunPlan = { ...plan, kind: "walk_forward_test", reportFolder, config, groups, runsPerGroup: 1 };
   const testing = new Sweep(testPlan, job);
   await testing.writeRows();
 
@@ -51,6 +51,6 @@ export async function finishWalkForward(training: Sweep, job: Job): Promise<void
     ];
   });
   if (windows.length === 0) return;
-  const { writeWalkForwardReport } = await import("../results/summaries/walk-forward.ts");
+  const { writeWalkForwardReport } = await import("../../reports/summaries/walk-forward.ts");
   testing.addResultFile(writeWalkForwardReport({ ...testing.summaryPlace(), metric, windows }));
 }

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { AppError } from "../../platform/errors.ts";
 import { resolveInside, toFileName, writeAtomically, writeJson } from "../../platform/files.ts";
-import { type Plan, parseRunTag, runCount } from "../plan/plan.ts";
-import { snapshotOf } from "../snapshots.ts";
-import type { CandleHashes } from "../work/plan-markets.ts";
-import type { TesterParts } from "../workshop.ts";
+import type { TesterParts } from "../parts.ts";
+import type { CandleHashes } from "../plan/pairs.ts";
+import { parseRunTag, type RunPlan, runCount } from "../plan/plan.ts";
+import { snapshotOf } from "../plan/snapshots.ts";
 import { PLANS_FOLDER } from "./columns.ts";
 import { HistoryFile } from "./history-file.ts";
 import { readRecordsByAge } from "./row-records.ts";
@@ -14,7 +14,7 @@ type Parts = Pick<TesterParts, "folder" | "clock" | "settings">;
 
 /** Kept beside the rows, so that any of them can be run again for as long as the folder exists, wherever it is copied. */
 export interface PlanRecord {
-  plan: Plan;
+  plan: RunPlan;
   snapshotFile: string | null;
   candles: CandleHashes;
 }
@@ -40,12 +40,12 @@ export class ReportFolder {
     return file && `${this.name}/${file}`;
   }
 
-  recordOf(plan: Plan): PlanRecord | undefined {
+  recordOf(plan: RunPlan): PlanRecord | undefined {
     return this.readRecord(`${plan.id}_of_${runCount(plan)}.json`);
   }
 
   /** Writes or updates a plan's record and its snapshot. */
-  keep(plan: Plan, candles: CandleHashes): PlanRecord {
+  keep(plan: RunPlan, candles: CandleHashes): PlanRecord {
     const earlier = this.recordOf(plan);
     // Test windows follow from their training, whose snapshot repeats both.
     const snapshotFile =
@@ -99,7 +99,7 @@ export class ReportFolder {
   }
 
   /** Runs that end within one second take the following seconds for their names. */
-  private newSnapshotFile({ config }: Plan): string {
+  private newSnapshotFile({ config }: RunPlan): string {
     const name = toFileName(config.name_comment, MAX_NAME_BYTES);
     for (let ms = this.parts.clock.now(); ; ms += 1000) {
       const time = new Date(ms).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "_");

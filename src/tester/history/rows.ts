@@ -2,10 +2,10 @@ import Big from "big.js";
 import { formatMinute, MINUTE_MS } from "../../core/time.ts";
 import { indexesOf, type MinedValue } from "../../settings/mining/combinations.ts";
 import type { RunStats } from "../../sim/run.ts";
-import { type Plan, runCount, runTag } from "../plan/plan.ts";
+import { rankingMetricOf, scorer } from "../plan/metrics.ts";
+import { type RunPlan, runCount, runTag } from "../plan/plan.ts";
 import type { PlannedRun, ReadyRun } from "../plan/planned-runs.ts";
 import { columnsWith, MONTH_PREFIX, numberCell, textCell } from "./columns.ts";
-import { rankingMetricOf, scorer } from "./metrics.ts";
 import { encodeRecords, type RowRecord } from "./row-index.ts";
 
 /** Finished rows in their plan's columns: a line of `text` and a record of the row index for each. */
@@ -19,7 +19,7 @@ function monthNumber(minute: number): number {
   return date.getUTCFullYear() * 12 + date.getUTCMonth();
 }
 
-function monthColumns({ span }: Plan): string[] {
+function monthColumns({ span }: RunPlan): string[] {
   const first = monthNumber(span.start);
   return Array.from({ length: monthNumber(span.end - 1) - first + 1 }, (_, index) => {
     const month = first + index;
@@ -27,13 +27,13 @@ function monthColumns({ span }: Plan): string[] {
   });
 }
 
-export function columnsOf(plan: Plan): string[] {
+export function columnsOf(plan: RunPlan): string[] {
   return columnsWith([...monthColumns(plan), ...plan.grid.axes.map(({ name }) => name)]);
 }
 
 /** Collects a plan's runs as rows. */
 export class RowWriter {
-  private readonly plan: Plan;
+  private readonly plan: RunPlan;
   private readonly nameCell: string;
   private readonly months: number;
   /** In the columns' order: each mined axis with its values as cells. */
@@ -44,7 +44,7 @@ export class RowWriter {
   private lines: string[] = [];
   private records: RowRecord[] = [];
 
-  constructor(plan: Plan) {
+  constructor(plan: RunPlan) {
     this.plan = plan;
     this.nameCell = textCell(plan.config.name_comment);
     this.months = monthColumns(plan).length;
@@ -56,9 +56,9 @@ export class RowWriter {
     });
   }
 
-  add({ number, combination }: PlannedRun, { run, seats }: ReadyRun, stats: RunStats): void {
+  add({ number, combination }: PlannedRun, { run, plannedBots }: ReadyRun, stats: RunStats): void {
     const period = this.periodOf(run.start, run.end);
-    const pairs = seats.length === 1 ? 1 : new Set(seats.map(({ symbol }) => symbol)).size;
+    const pairs = plannedBots.length === 1 ? 1 : new Set(plannedBots.map(({ symbol }) => symbol)).size;
     let line =
       `${this.nameCell},${period.cells},${pairs},${money(stats.InitialBalance)},${money(stats.FinalBalance)},` +
       `${money(stats.TotalPnL)},${money(stats.TotalPnLPercent)},${stats.TotalTrades},${stats.Win},${stats.Los},` +
@@ -70,7 +70,7 @@ export class RowWriter {
     }
     const indexes = indexesOf(this.plan.grid, combination);
     for (const { axis, cells } of this.mined) line += `,${cells[indexes[axis] ?? 0]}`;
-    this.lines.push(`${line},${money(stats.TradingVolume)},${this.strategiesCell(seats)}`);
+    this.lines.push(`${line},${money(stats.TradingVolume)},${this.strategiesCell(plannedBots)}`);
     this.records.push({ planId: this.plan.id, number, score: this.score(stats), blockReturns: stats.blockReturns });
   }
 
@@ -92,8 +92,8 @@ export class RowWriter {
     return this.period;
   }
 
-  private strategiesCell(seats: ReadyRun["seats"]): string {
-    const names = [...new Set(seats.map(({ settings }) => settings.name))].join("|");
+  private strategiesCell(plannedBots: ReadyRun["plannedBots"]): string {
+    const names = [...new Set(plannedBots.map(({ settings }) => settings.name))].join("|");
     if (names !== this.strategies.names) this.strategies = { names, cell: textCell(names) };
     return this.strategies.cell;
   }

@@ -1,4 +1,4 @@
-import { groupIndexOf, type Plan, runCount } from "../plan/plan.ts";
+import { groupIndexOf, type RunPlan, runCount } from "../plan/plan.ts";
 import { readRowRecords } from "./row-records.ts";
 
 export interface Ranked {
@@ -23,7 +23,7 @@ function beats(number: number, score: number, other: Ranked | undefined): boolea
   return !other || score > other.score || (score === other.score && number < other.number);
 }
 
-export async function surveyRows(directory: string, plan: Plan, leaderCount = 0): Promise<Survey> {
+export async function surveyRows(directory: string, plan: RunPlan, leaderCount = 0): Promise<Survey> {
   const id = Number.parseInt(plan.id, 16);
   const finished = new Uint8Array(runCount(plan) + 1);
   const survey: Survey = { rows: 0, finished, leaders: [], bestOfGroup: [] };

@@ -8,7 +8,7 @@ export interface Pair {
 }
 
 /** One setting on one of its pairs. */
-export interface Seat extends Pair {
+export interface PlannedBot extends Pair {
   settings: StrategySettings;
 }
 
@@ -16,16 +16,16 @@ function areHalves(a: string, b: string): boolean {
   return a !== b && wholeOf(a) !== undefined && wholeOf(a) === wholeOf(b);
 }
 
-/** Seats one wallet's settings. A pair's first setting keeps it, and shares it only with its own other half. */
-export function seatsOf(list: readonly StrategySettings[], warn: (warning: string) => void): Seat[] {
+/** The bots of one wallet's settings. A pair's first setting keeps it, and shares it only with its own other half. */
+export function botsOf(list: readonly StrategySettings[], warn: (warning: string) => void): PlannedBot[] {
   const holders = new Map<string, string>();
-  const seats: Seat[] = [];
+  const plannedBots: PlannedBot[] = [];
   for (const settings of list) {
     const exchange = exchangeOf(settings);
     for (const symbol of symbolsOf(settings)) {
       const holder = holders.get(symbol);
       if (holder === undefined) holders.set(symbol, settings.name);
-      if (holder === undefined || areHalves(holder, settings.name)) seats.push({ settings, exchange, symbol });
+      if (holder === undefined || areHalves(holder, settings.name)) plannedBots.push({ settings, exchange, symbol });
       else {
         warn(
           `${settings.name} is skipped on ${symbol}: ${holder} trades that pair, and one wallet takes one setting ` +
@@ -34,10 +34,13 @@ export function seatsOf(list: readonly StrategySettings[], warn: (warning: strin
       }
     }
   }
-  return seats;
+  return plannedBots;
 }
 
 /** Names the candles that a pair needs within one plan. */
 export function marketKey({ exchange, symbol }: Pair, realFunding: boolean): string {
   return `${exchange}/${symbol}${realFunding ? " with funding" : ""}`;
 }
+
+/** Content hashes, by `marketKey`. */
+export type CandleHashes = Record<string, string>;

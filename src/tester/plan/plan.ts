@@ -1,6 +1,6 @@
+import type { RunOrigin } from "../../reports/inputs.ts";
 import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
 import type { Grid } from "../../settings/mining/combinations.ts";
-import type { RunOrigin } from "../results/inputs.ts";
 
 export type PlanKind = "single" | "mining" | "stress" | "walk_forward" | "walk_forward_test";
 
@@ -19,7 +19,7 @@ export interface RunGroup {
  * Everything that decides a job's runs, as plain JSON without secrets. Runs are numbered from 1, group after group,
  * and a plan with a number gives the same result on any thread or machine, now or later. Plans are stored.
  */
-export interface Plan {
+export interface RunPlan {
   v: 1;
   /** 8 hex digits. It is the run's or the queue's id, and ends the names of the reports. */
   id: string;
@@ -38,15 +38,15 @@ export interface Plan {
   warnings: string[];
 }
 
-export function runCount(plan: Plan): number {
+export function runCount(plan: RunPlan): number {
   return plan.groups.length * plan.runsPerGroup;
 }
 
-export function groupIndexOf(plan: Plan, number: number): number {
+export function groupIndexOf(plan: RunPlan, number: number): number {
   return Math.floor((number - 1) / plan.runsPerGroup);
 }
 
-export function groupOf(plan: Plan, number: number): RunGroup {
+export function groupOf(plan: RunPlan, number: number): RunGroup {
   const group = plan.groups[groupIndexOf(plan, number)];
   if (!group) throw new RangeError(`There is no run ${number} among ${runCount(plan)}`);
   return group;
@@ -56,15 +56,15 @@ export function namesOf(settings: readonly StrategySettings[]): string[] {
   return settings.map(({ name }) => name);
 }
 
-export function settingsOfGroup(plan: Plan, group: RunGroup): StrategySettings[] {
+export function settingsOfGroup(plan: RunPlan, group: RunGroup): StrategySettings[] {
   return group.settings.flatMap((index) => plan.settings[index] ?? []);
 }
 
-export function testFolderOf(plan: Plan): string {
+export function testFolderOf(plan: RunPlan): string {
   return `${plan.reportFolder}_WF_OOS`;
 }
 
-export function reportFoldersOf(plan: Plan): string[] {
+export function reportFoldersOf(plan: RunPlan): string[] {
   return plan.kind === "walk_forward" ? [plan.reportFolder, testFolderOf(plan)] : [plan.reportFolder];
 }
 

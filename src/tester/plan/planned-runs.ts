@@ -1,11 +1,11 @@
 import { listedAlerts } from "../../core/strategies/webhook.ts";
+import type { ParameterValues } from "../../reports/inputs.ts";
 import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
 import { applyCombination, type Grid, valuesOf } from "../../settings/mining/combinations.ts";
 import { dateToMinute } from "../../settings/reading/dates.ts";
 import type { Market, Run, RunBot } from "../../sim/run.ts";
-import type { ParameterValues } from "../results/inputs.ts";
-import { marketKey, type Seat, seatsOf } from "./pairs.ts";
-import { groupOf, type Plan, type RunGroup, settingsOfGroup } from "./plan.ts";
+import { botsOf, marketKey, type PlannedBot } from "./pairs.ts";
+import { groupOf, type RunGroup, type RunPlan, settingsOfGroup } from "./plan.ts";
 import { runRulesOf } from "./run-rules.ts";
 import { Schedule } from "./schedule.ts";
 
@@ -23,7 +23,7 @@ export type MarketTable = ReadonlyMap<string, Market | string>;
 export interface ReadyRun {
   run: Run;
   /** One for each of `run.bots`. */
-  seats: Seat[];
+  plannedBots: PlannedBot[];
   warnings: string[];
 }
 
@@ -35,12 +35,12 @@ interface GroupBase {
 
 /** Turns a plan's run numbers into runs. It is on mining's hot path, so what neighbours share is worked out once. */
 export class PlannedRuns {
-  readonly plan: Plan;
+  readonly plan: RunPlan;
   readonly schedule: Schedule;
   private readonly bases = new Map<RunGroup, GroupBase>();
   private last: { config: TesterConfig; terms: Omit<Run, "bots"> } | undefined;
 
-  constructor(plan: Plan) {
+  constructor(plan: RunPlan) {
     this.plan = plan;
     this.schedule = new Schedule(plan);
   }
@@ -60,23 +60,23 @@ export class PlannedRuns {
   /** A pair without candles is left out with a warning; a run left with none is a RangeError, as in the simulator. */
   ready({ settings, config }: PlannedRun, markets: MarketTable): ReadyRun {
     const warnings: string[] = [];
-    const seats: Seat[] = [];
+    const plannedBots: PlannedBot[] = [];
     const bots: RunBot[] = [];
     let missing = "Its candles were not loaded";
-    for (const seat of seatsOf(settings, (warning) => warnings.push(warning))) {
-      const market = markets.get(marketKey(seat, config.use_real_funding)) ?? missing;
+    for (const bot of botsOf(settings, (warning) => warnings.push(warning))) {
+      const market = markets.get(marketKey(bot, config.use_real_funding)) ?? missing;
       if (typeof market === "string") {
         missing = market;
-        warnings.push(`${seat.settings.name} is skipped on ${seat.symbol}: ${market}`);
+        warnings.push(`${bot.settings.name} is skipped on ${bot.symbol}: ${market}`);
       } else {
-        seats.push(seat);
-        const { settings, symbol } = seat;
+        plannedBots.push(bot);
+        const { settings, symbol } = bot;
         bots.push({ name: settings.name, symbol, settings, market, alerts: listedAlerts(settings, symbol) });
       }
     }
     if (bots.length === 0) throw new RangeError(missing);
     const { start, end, rules } = this.termsOf(config);
-    return { run: { start, end, rules, bots }, seats, warnings };
+    return { run: { start, end, rules, bots }, plannedBots, warnings };
   }
 
   private termsOf(config: TesterConfig): Omit<Run, "bots"> {

@@ -15,17 +15,19 @@ import {
 } from "../../settings/index.ts";
 import type { Grid } from "../../settings/mining/combinations.ts";
 import { minedValues } from "../../settings/mining/grid.ts";
-import { metricNamed, RANKING_METRICS } from "../history/metrics.ts";
 import { BEST_RUNS_WITH_REPORTS, MAX_GROUPS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
-import type { Workshop } from "../workshop.ts";
-import { seatsOf } from "./pairs.ts";
-import { type Plan, reportFoldersOf, runCount } from "./plan.ts";
+import type { TesterParts } from "../parts.ts";
+import { metricNamed, RANKING_METRICS } from "./metrics.ts";
+import { botsOf } from "./pairs.ts";
+import { type RunPlan, reportFoldersOf, runCount } from "./plan.ts";
 import type { Subject } from "./request.ts";
 import { changesCandles } from "./schedule.ts";
 import { type Stage, stressStages, trainingStages } from "./stages.ts";
 
 export type RequestKind = "single" | "mining" | "stress";
-type Parts = Pick<Workshop, "folder" | "clock" | "secrets" | "marketData" | "reportFolders">;
+type Parts = Pick<TesterParts, "folder" | "clock" | "secrets" | "marketData"> & {
+  reportFolders: { spelling(name: string): string };
+};
 type Warn = (warning: string) => void;
 
 const MAX_WARNINGS = 40;
@@ -37,7 +39,7 @@ export function newId(): string {
 }
 
 /** Checks all that can be known without loading candles, and writes nothing. */
-export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Plan {
+export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): RunPlan {
   const warnings = [...subject.warnings];
   const warn: Warn = (warning) => warnings.push(warning);
   const config = withoutSecrets(kind === "mining" ? subject.config : withoutMining(subject.config), parts);
@@ -47,7 +49,7 @@ export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Pla
 
   const mined = buildGrid(config, supported);
   // Mining may move settings to other pairs, so that only each run can tell who holds a pair.
-  const settings = alone || mined.grid.axes.some(changesCandles) ? supported : keepSeated(supported, warn);
+  const settings = alone || mined.grid.axes.some(changesCandles) ? supported : keepTrading(supported, warn);
   const { grid } = settings.length === supported.length ? mined : buildGrid(config, settings);
   warnings.push(...mined.warnings);
   checkPairs(grid, settings, config, parts.marketData, warn);
@@ -58,7 +60,7 @@ export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Pla
   checkSize(sets.length * stages.length, runsPerGroup);
 
   const folderName = toFileName(config.name_comment, MAX_FOLDER_BYTES) + (kind === "stress" ? "_STRESS" : "");
-  const plan: Plan = {
+  const plan: RunPlan = {
     v: 1,
     id: newId(),
     kind: config.walk_forward.enabled ? "walk_forward" : kind,
@@ -125,8 +127,8 @@ function keepSupported(settings: readonly StrategySettings[], warn: Warn): Strat
   return supported;
 }
 
-function keepSeated(settings: readonly StrategySettings[], warn: Warn): StrategySettings[] {
-  return [...new Set(seatsOf(settings, warn).map((seat) => seat.settings))];
+function keepTrading(settings: readonly StrategySettings[], warn: Warn): StrategySettings[] {
+  return [...new Set(botsOf(settings, warn).map((bot) => bot.settings))];
 }
 
 /** One unknown pair among many is skipped by its runs; a request with no known pair is refused. */
@@ -180,7 +182,7 @@ function checkSize(groups: number, runsPerGroup: number): void {
   }
 }
 
-function spanOf(config: TesterConfig, grid: Grid): Plan["span"] {
+function spanOf(config: TesterConfig, grid: Grid): RunPlan["span"] {
   const all = (key: keyof TesterConfig): readonly unknown[] => minedValues(grid, null, key) ?? [config[key]];
   const dates = (key: "StartDate" | "EndDate"): string[] =>
     all(key)

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
+import type { RunOrigin } from "../../reports/inputs.ts";
 import { within } from "../../settings/context.ts";
 import {
   applyOverrides,
@@ -12,9 +13,8 @@ import {
   type TesterConfig,
 } from "../../settings/index.ts";
 import { MAX_PERIODS } from "../limits.ts";
-import type { RunOrigin } from "../results/inputs.ts";
+import type { TesterParts } from "../parts.ts";
 import type { Applied } from "../views.ts";
-import type { TesterParts } from "../workshop.ts";
 
 const PERIOD_FORM = 'must be [start, end], as in [["2026-05-01","2026-08-01"]]';
 

@@ -1,6 +1,6 @@
 import { randomBelow, seededRandom } from "../../platform/random.ts";
 import type { Grid } from "../../settings/mining/combinations.ts";
-import { groupOf, type Plan, runCount } from "./plan.ts";
+import { groupOf, type RunPlan, runCount } from "./plan.ts";
 
 type Axis = Grid["axes"][number];
 
@@ -19,13 +19,13 @@ function costOfChanging(axis: Axis): number {
 
 /** Which combination each of a plan's runs is, and in what order they run: neighbours share their pair and bars. */
 export class Schedule {
-  private readonly plan: Plan;
+  private readonly plan: RunPlan;
   /** Fastest first. `stride` is the axis's weight in a combination's number. */
   private readonly digits: { size: number; stride: number }[];
   private readonly seed: number;
   private shuffled: Uint32Array | undefined;
 
-  constructor(plan: Plan) {
+  constructor(plan: RunPlan) {
     this.plan = plan;
     let stride = plan.grid.count;
     this.digits = plan.grid.axes

@@ -4,8 +4,7 @@ import { Redis } from "ioredis";
 import { type Clock, sleep } from "../../platform/clock.ts";
 import { codeOf, messageOf } from "../../platform/errors.ts";
 import { VERSION } from "../../platform/package.ts";
-import type { Venue } from "../full/dispatcher.ts";
-import type { Chunk, ChunkResult } from "../work/tasks.ts";
+import type { Chunk, ChunkResult, ChunkRunner } from "../work/tasks.ts";
 import {
   blobKey,
   decodeReply,
@@ -43,7 +42,7 @@ const GOODBYE_MS = 1000;
  * The workers behind Redis, as a place to run chunks. Redis holds nothing that matters: a chunk that it loses, or that
  * nobody is left to take, is handed back, and a reply that is not awaited is dropped.
  */
-export class RedisVenue implements Venue {
+export class RedisRunner implements ChunkRunner {
   readonly chunkMs = 250;
   threads = 0;
   private readonly id = randomUUID();
@@ -73,7 +72,7 @@ export class RedisVenue implements Venue {
     void this.keepLooking();
   }
 
-  lanes(): number {
+  capacity(): number {
     return this.listener.status === "ready" ? this.threads * LANES_PER_THREAD : 0;
   }
 

@@ -4,7 +4,7 @@ import { Redis } from "ioredis";
 import { codeOf, messageOf } from "../../platform/errors.ts";
 import { VERSION } from "../../platform/package.ts";
 import { Pool } from "../work/pool.ts";
-import type { ChunkResult, Markets } from "../work/tasks.ts";
+import type { ChunkCandles, ChunkResult } from "../work/tasks.ts";
 import { Blobs } from "./blobs.ts";
 import {
   checkRedisUrl,
@@ -86,7 +86,7 @@ export class MiningWorker {
     if (data.version !== VERSION) throw new Error(otherVersion(data.version));
     const job = jobSchema.parse(data);
     const plan = await this.blobs.plans.get(job.plan);
-    const markets: Markets = new Map();
+    const markets: ChunkCandles = new Map();
     for (const [key, entry] of job.markets) {
       markets.set(key, typeof entry === "string" ? entry : await this.blobs.markets.get(entry.hash));
     }

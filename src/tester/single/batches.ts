@@ -2,12 +2,12 @@ import { pacer } from "../../data/pace.ts";
 import { AppError } from "../../platform/errors.ts";
 import { within } from "../../settings/context.ts";
 import { warningsOrNull } from "../../settings/index.ts";
+import type { TesterContext } from "../context.ts";
 import { MAX_BATCH_RUNS, MAX_SETTINGS_PER_CALL } from "../limits.ts";
-import { namesOf, type Plan } from "../plan/plan.ts";
+import { namesOf, type RunPlan } from "../plan/plan.ts";
 import { byName, makePlan } from "../plan/planner.ts";
 import { configsByPeriod, type ResolvedRequest, type RunRequest, resolveRequest } from "../plan/request.ts";
 import type { SingleRunView } from "../views.ts";
-import type { Workshop } from "../workshop.ts";
 import type { NewRun } from "./run-store.ts";
 
 export interface RunSet {
@@ -32,7 +32,11 @@ export function withDefaults(defaults: RunRequest, set: RunRequest): RunRequest 
 }
 
 /** Each set on each period, in that order. With `single_mode`, each of a set's settings is a set of its own. */
-export async function planSets(sets: readonly RunSet[], workshop: Workshop, batchConfig?: object): Promise<NewRun[]> {
+export async function planSets(
+  sets: readonly RunSet[],
+  context: TesterContext,
+  batchConfig?: object,
+): Promise<NewRun[]> {
   // Planning a thousand runs takes a second, so what is plainly too many is refused first.
   const leastRuns = sets.reduce((sum, { request }) => sum + (request.periods?.length || 1), 0);
   checkSize(leastRuns, 0);
@@ -41,13 +45,13 @@ export async function planSets(sets: readonly RunSet[], workshop: Workshop, batc
   let settingsCount = 0;
   for (const { request, name, label } of sets) {
     const labelled = <Result>(work: () => Result): Result => (label ? within(label, work) : work());
-    const resolved = labelled(() => resolveRequest(request, workshop, batchConfig));
+    const resolved = labelled(() => resolveRequest(request, context, batchConfig));
     const configs = labelled(() => configsByPeriod(resolved.config, request.periods));
     for (const part of partsOf(resolved, name)) {
       for (const config of configs) {
         settingsCount += part.settings.length;
         checkSize(runs.length + 1, settingsCount);
-        const plan = labelled(() => makePlan("single", { ...part, config }, workshop));
+        const plan = labelled(() => makePlan("single", { ...part, config }, context));
         runs.push({ plan, view: queuedView(plan, part) });
         await pace();
       }
@@ -76,7 +80,7 @@ function partsOf(resolved: ResolvedRequest, name: string | undefined): ResolvedR
   }));
 }
 
-function queuedView(plan: Plan, { folder, applied, excluded }: ResolvedRequest): SingleRunView {
+function queuedView(plan: RunPlan, { folder, applied, excluded }: ResolvedRequest): SingleRunView {
   return {
     run_id: plan.id,
     batch_id: null,

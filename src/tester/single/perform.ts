@@ -1,15 +1,15 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { warningsOrNull } from "../../settings/index.ts";
+import { logOf, type TesterContext } from "../context.ts";
 import { columnsOf } from "../history/rows.ts";
 import { surveyRows } from "../history/survey.ts";
-import type { Plan } from "../plan/plan.ts";
+import type { RunPlan } from "../plan/plan.ts";
 import { shortened } from "../plan/planner.ts";
+import { reportRun } from "../report-run.ts";
 import { type SingleRunView, statsView } from "../views.ts";
-import { PlanMarkets } from "../work/plan-markets.ts";
-import { reportRun } from "../work/report-run.ts";
+import { PlanCandles } from "../work/plan-candles.ts";
 import { sharePlan } from "../work/tasks.ts";
-import { logOf, type Workshop } from "../workshop.ts";
 
 export interface SingleJob {
   signal: AbortSignal;
@@ -21,19 +21,23 @@ export interface SingleJob {
 }
 
 /** Runs a plan of one run, and writes its reports, its snapshot and its row, or else nothing. */
-export async function performSingle(workshop: Workshop, plan: Plan, job: SingleJob): Promise<Partial<SingleRunView>> {
+export async function performSingle(
+  context: TesterContext,
+  plan: RunPlan,
+  job: SingleJob,
+): Promise<Partial<SingleRunView>> {
   const { signal, onProgress } = job;
-  const log = logOf(workshop, plan);
+  const log = logOf(context, plan);
   log(
     `Single run of ${plan.settings.map(({ name }) => name).join(", ")}, ${plan.config.StartDate} to ${plan.config.EndDate}`,
   );
 
-  const folder = workshop.reportFolders.open(plan.reportFolder);
-  const markets = new PlanMarkets(plan, workshop.marketData, { signal, onProgress });
-  await Promise.all([workshop.pool.warmUp(1, true), markets.forRuns([1])]);
+  const folder = context.reportFolders.open(plan.reportFolder);
+  const markets = new PlanCandles(plan, context.marketData, { signal, onProgress });
+  await Promise.all([context.pool.warmUp(1, true), markets.forRuns([1])]);
   // A caller has no other way to read a single run's trades, so its JSON report is always written.
   const formats = { html: plan.config.report.enable_html_report, json: true };
-  const reported = await reportRun(workshop, { shared: sharePlan(plan), markets, number: 1, formats, signal });
+  const reported = await reportRun(context, { shared: sharePlan(plan), markets, number: 1, formats, signal });
   const { stats, htmlFile, jsonFile } = reported;
   if (signal.aborted) {
     for (const file of [htmlFile, jsonFile]) if (file) rmSync(join(folder.directory, file), { force: true });

@@ -1,12 +1,12 @@
 import { type Database, transaction } from "../../platform/database.ts";
 import { AppError } from "../../platform/errors.ts";
-import type { Plan } from "../plan/plan.ts";
+import type { RunPlan } from "../plan/plan.ts";
 import type { BatchView, SingleRunView } from "../views.ts";
 
 export type StoredBatch = Pick<BatchView, "batch_id" | "parallel" | "started_utc" | "warnings" | "total">;
 
 export interface NewRun {
-  plan: Plan;
+  plan: RunPlan;
   view: SingleRunView;
 }
 
@@ -64,7 +64,7 @@ export class RunStore {
   }
 
   /** Marks a run as running. `starts` is how many times it now has been. */
-  begin(view: SingleRunView): { plan: Plan; starts: number } {
+  begin(view: SingleRunView): { plan: RunPlan; starts: number } {
     const update = `UPDATE tester_single_runs SET status = ?, view = ?, starts = starts + 1 WHERE id = ?
       RETURNING plan, starts`;
     const row = this.database.prepare(update).get(view.status, JSON.stringify(view), view.run_id);

@@ -1,10 +1,10 @@
 import { sleep } from "../../platform/clock.ts";
 import { requireFreeDisk } from "../../platform/disk.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
+import type { TesterContext } from "../context.ts";
 import { MAX_STARTS, MAX_WAIT_SECONDS, MAX_WAITING_SINGLE_RUNS } from "../limits.ts";
 import { type SingleRunView, type StatusView, utcOf } from "../views.ts";
 import { CORES } from "../work/pool.ts";
-import type { Workshop } from "../workshop.ts";
 import { performSingle } from "./perform.ts";
 import { type NewRun, RunStore, type StoredBatch } from "./run-store.ts";
 
@@ -22,16 +22,16 @@ const CANCELLED = { status: "Cancelled", message: "Stopped; nothing was written"
 /** Single runs and batches. They go on beside the full run, and are taken up again after a restart. */
 export class SingleRuns {
   readonly store: RunStore;
-  private readonly workshop: Workshop;
+  private readonly context: TesterContext;
   /** In the order asked for. */
   private readonly pending = new Map<string, Pending>();
   private readonly running = new Set<Pending>();
   private readonly waiters = new Set<() => void>();
   private isOpen = false;
 
-  constructor(workshop: Workshop) {
-    this.workshop = workshop;
-    this.store = new RunStore(workshop.database);
+  constructor(context: TesterContext) {
+    this.context = context;
+    this.store = new RunStore(context.database);
   }
 
   start(): void {
@@ -51,7 +51,7 @@ export class SingleRuns {
   }
 
   submit(runs: readonly NewRun[], batch?: StoredBatch): void {
-    requireFreeDisk(this.workshop.folder.reports, this.workshop.env);
+    requireFreeDisk(this.context.folder.reports, this.context.env);
     if (this.pending.size + runs.length > MAX_WAITING_SINGLE_RUNS) {
       throw new AppError(
         409,
@@ -115,7 +115,7 @@ export class SingleRuns {
     check();
     this.waiters.add(check);
     signal?.addEventListener("abort", check);
-    await sleep(this.workshop.clock, Math.min(seconds, MAX_WAIT_SECONDS) * 1000, met.signal);
+    await sleep(this.context.clock, Math.min(seconds, MAX_WAIT_SECONDS) * 1000, met.signal);
     signal?.removeEventListener("abort", check);
     this.waiters.delete(check);
   }
@@ -133,7 +133,7 @@ export class SingleRuns {
   }
 
   private begin(run: Pending): void {
-    const { logs } = this.workshop;
+    const { logs } = this.context;
     run.abort = new AbortController();
     this.running.add(run);
     run.ended = this.carryOut(run, run.abort.signal)
@@ -145,7 +145,7 @@ export class SingleRuns {
   }
 
   private async carryOut(run: Pending, signal: AbortSignal): Promise<void> {
-    const { clock, logs, secrets } = this.workshop;
+    const { clock, logs, secrets } = this.context;
     try {
       run.view = { ...run.view, status: "Running", message: "Running", started_utc: utcOf(clock.now()) };
       const { plan, starts } = this.store.begin(run.view);
@@ -155,7 +155,7 @@ export class SingleRuns {
           `The program ended ${MAX_STARTS} times during this run. Check its memory, and run less`,
         );
       }
-      const outcome = await performSingle(this.workshop, plan, {
+      const outcome = await performSingle(this.context, plan, {
         signal,
         isResumed: starts > 1,
         onProgress: (message) => Object.assign(run.view, { message }),
@@ -171,7 +171,7 @@ export class SingleRuns {
   }
 
   private end(runs: readonly Pending[], outcome: Partial<SingleRunView>): void {
-    const finished_utc = utcOf(this.workshop.clock.now());
+    const finished_utc = utcOf(this.context.clock.now());
     try {
       this.store.end(runs.map(({ view }) => ({ ...view, ...outcome, finished_utc })));
     } finally {
@@ -182,6 +182,6 @@ export class SingleRuns {
 
   private announce(): void {
     for (const check of this.waiters) check();
-    this.workshop.changes.announce("tester");
+    this.context.changes.announce("tester");
   }
 }

@@ -1,8 +1,8 @@
+import { writeRunReport } from "../../reports/run/write.ts";
 import type { RunDetail } from "../../sim/run.ts";
 import { simulateInDetail } from "../../sim/simulate.ts";
 import { groupOf, namesOf, runCount, runTag } from "../plan/plan.ts";
 import type { ReadyRun } from "../plan/planned-runs.ts";
-import { writeRunReport } from "../results/run/write.ts";
 import type { ReportedRun, ReportTask, StopFlag } from "./tasks.ts";
 import { openMarkets, openPlan } from "./thread-cache.ts";
 
@@ -24,7 +24,7 @@ export function report(task: ReportTask, stop: StopFlag): ReportedRun | { refuse
   if (Atomics.load(stop, 0) !== 0) return { refused: "The run was stopped" };
 
   const { config } = planned;
-  const settings = [...new Set(ready.seats.map((seat) => seat.settings))];
+  const settings = [...new Set(ready.plannedBots.map((bot) => bot.settings))];
   const parameters = runs.parametersOf(planned);
   const warnings = [...new Set([...task.warnings, ...ready.warnings, ...detail.stats.warnings])];
   const written = writeRunReport({
@@ -43,7 +43,7 @@ export function report(task: ReportTask, stop: StopFlag): ReportedRun | { refuse
     },
     run: ready.run,
     detail,
-    bots: ready.seats.map((seat) => ({ exchange: seat.exchange, tags: seat.settings.tags })),
+    bots: ready.plannedBots.map((bot) => ({ exchange: bot.exchange, tags: bot.settings.tags })),
     options: { ...config.report, enable_html_report: task.formats.html, enable_json_report: task.formats.json },
     settings,
     tester_config: config,

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
+import type { ParameterValues, WrittenRunReport } from "../../reports/inputs.ts";
 import type { Replayed, Script } from "../../sim/replay/script.ts";
 import type { Market, RunStats } from "../../sim/run.ts";
 import type { Rows } from "../history/rows.ts";
-import type { Plan } from "../plan/plan.ts";
-import type { ParameterValues, WrittenRunReport } from "../results/inputs.ts";
+import type { RunPlan } from "../plan/plan.ts";
 
 /** A plan's JSON in shared memory: every task carries it at no cost, and each thread parses it once. */
 export interface SharedPlan {
@@ -17,12 +17,12 @@ export interface HashedMarket {
 }
 
 /** By `marketKey`: the candles, or why there are none. */
-export type Markets = Map<string, HashedMarket | string>;
+export type ChunkCandles = Map<string, HashedMarket | string>;
 
 /** Some of a plan's runs. The local threads and the Redis workers are handed the same chunks. */
 export interface Chunk {
   plan: SharedPlan;
-  markets: Markets;
+  markets: ChunkCandles;
   numbers: number[];
   nowMs: number;
 }
@@ -39,6 +39,16 @@ export interface ChunkResult extends Rows {
   /** The bars that the bots decided on, which is what a run's cost grows with. */
   bars: number;
   computeMs: number;
+}
+
+/** Somewhere that chunks run: this machine's threads, or the workers behind Redis. */
+export interface ChunkRunner {
+  /** How many chunks it can hold now. */
+  capacity(): number;
+  /** How long a chunk should take: long enough to dwarf its own cost, short enough for progress and a stop. */
+  readonly chunkMs: number;
+  /** A rejection hands the chunk back, for any runner to try again. */
+  run(chunk: Chunk, signal: AbortSignal): Promise<ChunkResult>;
 }
 
 export interface ReportTask extends Omit<Chunk, "numbers"> {
@@ -75,7 +85,7 @@ export function shareBytes(content: Uint8Array): SharedPlan {
   return { hash: createHash("sha256").update(content).digest("hex"), bytes };
 }
 
-export function sharePlan(plan: Plan): SharedPlan {
+export function sharePlan(plan: RunPlan): SharedPlan {
   return shareBytes(Buffer.from(JSON.stringify(plan)));
 }
 

@@ -1,9 +1,9 @@
 import { keepNewest, useRecent } from "../../core/recent.ts";
 import type { Market } from "../../sim/run.ts";
 import { RowWriter } from "../history/rows.ts";
-import type { Plan } from "../plan/plan.ts";
+import type { RunPlan } from "../plan/plan.ts";
 import { type MarketTable, PlannedRuns } from "../plan/planned-runs.ts";
-import type { Markets, SharedPlan } from "./tasks.ts";
+import type { ChunkCandles, SharedPlan } from "./tasks.ts";
 
 export interface OpenPlan {
   runs: PlannedRuns;
@@ -19,7 +19,7 @@ const markets = new Map<string, Market>();
 
 export function openPlan({ hash, bytes }: SharedPlan): OpenPlan {
   const open = useRecent(plans, hash, () => {
-    const plan: Plan = JSON.parse(Buffer.from(bytes).toString());
+    const plan: RunPlan = JSON.parse(Buffer.from(bytes).toString());
     return { runs: new PlannedRuns(plan), rows: new RowWriter(plan) };
   });
   keepNewest(plans, KEPT_PLANS);
@@ -27,7 +27,7 @@ export function openPlan({ hash, bytes }: SharedPlan): OpenPlan {
 }
 
 /** Each task brings new objects around the same memory. The first is kept, as bars and indicators are cached on it. */
-export function openMarkets(given: Markets): MarketTable {
+export function openMarkets(given: ChunkCandles): MarketTable {
   const table = new Map<string, Market | string>();
   for (const [key, entry] of given) {
     table.set(key, typeof entry === "string" ? entry : useRecent(markets, entry.hash, () => entry.market));

@@ -1,0 +1,104 @@
+import { buildBars } from "../../core/bars.ts";
+import { barOpenAtOrAfter, barOpenAtOrBefore, DAY_MINUTES, parseTimeFrame, type TimeFrame } from "../../core/time.ts";
+import { groupBy } from "../../platform/lists.ts";
+import { levelsOf } from "../../sim/levels.ts";
+import type { Fill, RunBot } from "../../sim/run.ts";
+import { type Chart, chart } from "../drawing/chart.ts";
+import { decimalsOf } from "../drawing/format.ts";
+import type { Content } from "../drawing/html.ts";
+import { note, section, switcher } from "../drawing/parts.ts";
+import type { RunReportInput } from "../inputs.ts";
+
+const MAX_CHARTS = 12;
+/** Over all charts. A year of hourly candles with a ladder of two a side just fits. */
+const MAX_VALUES = 90_000;
+const MAX_MARKS = 30_000;
+const ROUND_MINUTES = [5, 15, 30, 60, 120, 180, 240, 360, 720, DAY_MINUTES];
+
+function frameName(minutes: number): string {
+  if (minutes % DAY_MINUTES === 0) return `${minutes / DAY_MINUTES}d`;
+  return minutes % 60 === 0 ? `${minutes / 60}h` : `${minutes}m`;
+}
+
+/** The strategy's own time frame, or the nearest longer one that gives few enough candles. */
+function frameFor(own: TimeFrame, minutes: number, maxCandles: number): TimeFrame {
+  const least = minutes / maxCandles;
+  if (own.minutes >= least) return own;
+  const round = ROUND_MINUTES.find((length) => length >= least && length % own.minutes === 0);
+  return { ...own, minutes: round ?? Math.ceil(least / own.minutes) * own.minutes };
+}
+
+function marksOf(fills: readonly Fill[]): Chart["marks"] {
+  const points = (keep: (fill: Fill) => boolean): { minutes: number[]; values: number[] } => {
+    const kept = fills.filter(keep);
+    return { minutes: kept.map((fill) => fill.minute), values: kept.map((fill) => fill.price) };
+  };
+  const enters = ({ action }: Fill): boolean => action === "opened" || action === "increased";
+  const marks: NonNullable<Chart["marks"]> = [
+    { label: "Long entry", color: "gain", shape: "up", ...points((fill) => enters(fill) && fill.quantity > 0) },
+    { label: "Short entry", color: "loss", shape: "down", ...points((fill) => enters(fill) && fill.quantity < 0) },
+    { label: "Exit", color: "text", shape: "ring", ...points((fill) => !enters(fill)) },
+  ];
+  return marks.filter((group) => group.minutes.length > 0);
+}
+
+function priceChart(
+  { run, detail, options }: RunReportInput,
+  bot: RunBot,
+  fills: readonly Fill[],
+  share: number,
+): Content {
+  const { minutes: rows, instrument } = bot.market;
+  const own = parseTimeFrame(bot.settings.basic.time_frame);
+  const end = Math.min(detail.stats.endedAt, rows.first + rows.close.length);
+  if (!own || end <= Math.max(run.start, rows.first)) return note("There are no candles in this period.");
+
+  const columns = 4 + Math.max(2, levelsOf(run, bot, [end - 1]).length);
+  const frame = frameFor(own, end - run.start, (MAX_VALUES * share) / columns);
+  const first = Math.max(barOpenAtOrBefore(run.start, frame), barOpenAtOrAfter(rows.first, frame));
+  const bars = buildBars({ ...rows, close: rows.close.subarray(0, end - rows.first) }, frame, first);
+  const minutes = Array.from(bars.close, (_, bar) => first + bar * frame.minutes);
+  const prices = (ticks: Int32Array): Float64Array =>
+    new Float64Array(ticks).map((tick) => tick * instrument.tick_size);
+  const series = levelsOf(run, bot, minutes).map(({ name, kind, side, prices }): Chart["series"][number] => ({
+    label: name,
+    color: side === "long" ? "accent" : "amber",
+    style: kind === "entry" ? "level" : "dashed level",
+    values: prices,
+  }));
+  const marked = fills.slice(0, Math.floor(MAX_MARKS * share));
+  const notes = [
+    `${frameName(frame.minutes)} candles.`,
+    frame !== own && `The strategy trades ${bot.settings.basic.time_frame} bars; run a shorter period to see each one.`,
+    marked.length < fills.length && `The first ${marked.length} of ${fills.length} fills are marked.`,
+    "Drag across the chart, or press +, to zoom in and see the strategy's levels.",
+  ];
+  return [
+    chart({
+      label: `${bot.symbol} candles with levels and fills`,
+      height: options.chart_ohlc_height,
+      decimals: decimalsOf(instrument.tick_size),
+      minutes,
+      candles: { open: prices(bars.open), high: prices(bars.high), low: prices(bars.low), close: prices(bars.close) },
+      series,
+      marks: marksOf(marked),
+    }),
+    note(notes.filter(Boolean).join(" ")),
+  ];
+}
+
+export function priceSection(input: RunReportInput): Content {
+  const { run, detail } = input;
+  const fillsOf = groupBy(detail.fills, (fill) => fill.bot);
+  const weight = (index: number): number => Math.abs(detail.bots[index]?.dailyPnl.at(-1) ?? 0);
+  const shown = [...run.bots.entries()].sort(([a], [b]) => weight(b) - weight(a)).slice(0, MAX_CHARTS);
+  const panels = shown.map(([index, bot]) => ({
+    name: `${bot.symbol} · ${bot.name}`,
+    content: priceChart(input, bot, fillsOf.get(index) ?? [], 1 / shown.length),
+  }));
+  return section(
+    "Price and trades",
+    switcher("Pair", panels),
+    shown.length < run.bots.length && note(`These are the ${shown.length} pairs that moved the result most.`),
+  );
+}

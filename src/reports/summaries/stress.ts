@@ -1,0 +1,77 @@
+import { counted, fixed, period, signed, toneOf } from "../drawing/format.ts";
+import { type Content, html } from "../drawing/html.ts";
+import { bars, note, notice, section, switcher, tiles } from "../drawing/parts.ts";
+import { table } from "../drawing/table.ts";
+import type { StressReportInput, StressScenario } from "../inputs.ts";
+import { namePart, writeSummaryPage } from "../page.ts";
+import { groupByStrategies, liquidationAlarm, resultColumns } from "./runs.ts";
+
+function verdictOf(base: StressScenario, stressed: readonly StressScenario[]): Content {
+  const losing = stressed.filter(({ stats }) => stats.TotalPnL <= 0);
+  if (base.stats.TotalPnL <= 0) return notice("caution", "No profit to stress", "The base run already makes none.");
+  if (losing.length === 0)
+    return notice("good", "The profit survives", "Every scenario that ran still ends with a profit.");
+  const names = losing.map(({ name }) => name).join(", ");
+  return notice(
+    "caution",
+    "The profit is fragile",
+    `It is gone in ${losing.length} of ${counted(stressed.length, "scenario")}: ${names}.`,
+  );
+}
+
+function panelOf(scenarios: readonly StressScenario[]): Content {
+  const [base, ...stressed] = scenarios;
+  if (!base) return null;
+  const pnl = ({ stats }: StressScenario): number => stats.TotalPnLPercent;
+  const worst = scenarios.reduce((a, b) => (pnl(b) < pnl(a) ? b : a));
+  const deepest = scenarios.reduce((a, b) => (b.stats.MaxDrawdownPercent > a.stats.MaxDrawdownPercent ? b : a));
+  const kept = pnl(base) > 0 ? `${fixed(Math.max(0, pnl(worst) / pnl(base)) * 100, 0)}%` : "n/a";
+  const changes = stressed.map(({ name, changes }) => html`<tr><td>${name}</td><td>${changes.join("; ")}</td></tr>`);
+  return [
+    verdictOf(base, stressed),
+    tiles([
+      {
+        label: "Base PnL",
+        value: `${signed(pnl(base))}%`,
+        tone: toneOf(pnl(base)),
+        detail: counted(base.stats.TotalTrades, "trade"),
+      },
+      { label: "Worst PnL", value: `${signed(pnl(worst))}%`, tone: toneOf(pnl(worst)), detail: worst.name },
+      { label: "Profit kept", value: kept, detail: "in the worst scenario" },
+      { label: "Deepest drawdown", value: `${fixed(deepest.stats.MaxDrawdownPercent)}%`, detail: deepest.name },
+    ]),
+    section(
+      "PnL by scenario",
+      bars(
+        scenarios.map((one) => ({ label: one.name, value: pnl(one) })),
+        "%",
+      ),
+    ),
+    section(
+      "Scenarios",
+      table(
+        scenarios,
+        [
+          { label: "Scenario", text: ({ name }) => name, link: ({ htmlFile }) => htmlFile },
+          { label: "Against base, points", number: (one) => pnl(one) - pnl(base), toned: true },
+          ...resultColumns<StressScenario>(({ stats }) => stats),
+        ],
+        { label: "Scenarios" },
+      ),
+      note("PnL is after fees and funding. Profit factor and win rate are before fees."),
+    ),
+    section("What each scenario changes", html`<table class="terms">${changes}</table>`),
+  ];
+}
+
+/** Answers the file's name. */
+export function writeStressReport(input: StressReportInput): string {
+  const panels = groupByStrategies(input.scenarios).map(({ name, runs }) => ({ name, content: panelOf(runs) }));
+  return writeSummaryPage(input.directory, `stress_test_${namePart(input.name_comment)}`, {
+    ...input,
+    kind: "Stress test",
+    facts: [period(input.start, input.end), (panels.length === 1 && panels[0]?.name) || counted(panels.length, "set")],
+    alarm: liquidationAlarm(input.scenarios.filter(({ stats }) => stats.liquidated).map(({ name }) => name)),
+    body: switcher("Strategies", panels),
+  });
+}

@@ -1,0 +1,35 @@
+import { AppError, type ErrorStatus } from "../../platform/errors.ts";
+import { findHeatMap } from "./mining/heat-map.ts";
+import { findRobust } from "./mining/robustness.ts";
+import { findTop } from "./mining/top.ts";
+import { writeMiningPage } from "./mining-report.ts";
+import { assessFolder } from "./overfitting/assess.ts";
+import { warnOfOrigin } from "./overfitting/origin.ts";
+import { analysePortfolio } from "./reading/portfolio.ts";
+import { readSections, readSummaries } from "./reading/sections.ts";
+
+const tasks = {
+  analysePortfolio,
+  assessFolder,
+  findHeatMap,
+  findRobust,
+  findTop,
+  readSections,
+  readSummaries,
+  warnOfOrigin,
+  writeMiningPage,
+};
+
+export type Tasks = typeof tasks;
+
+/** An `AppError` would lose its class and its status on the way between threads. */
+export type Reply<Result> = { result: Result } | { refusal: { status: ErrorStatus; message: string } };
+
+export default async function run({ name, input }: { name: keyof Tasks; input: never }): Promise<Reply<unknown>> {
+  try {
+    return { result: await tasks[name](input) };
+  } catch (error) {
+    if (error instanceof AppError) return { refusal: { status: error.status, message: error.message } };
+    throw error;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Logger } from "../platform/logs.ts";
+import type { ReportFolders } from "./history/report-folder.ts";
+import type { TesterParts } from "./parts.ts";
+import type { RunPlan } from "./plan/plan.ts";
+import type { Speed } from "./speed.ts";
+import type { Pool } from "./work/pool.ts";
+
+/** What single runs and full runs both work with. */
+export interface TesterContext extends TesterParts {
+  pool: Pool;
+  reportFolders: ReportFolders;
+  speed: Speed;
+}
+
+/** Writes to `TESTER_*.log` when the plan's config asks for it. */
+export function logOf({ logs }: TesterContext, plan: RunPlan): Logger["info"] {
+  return (message) => {
+    if (plan.config.use_logger) logs.tester.info(`${plan.reportFolder} ${plan.id}: ${message}`);
+  };
+}

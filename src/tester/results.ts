@@ -1,0 +1,74 @@
+import { AppError, messageOf } from "../platform/errors.ts";
+import type { StrategySettings } from "../settings/index.ts";
+import type { HeatMapQuery } from "./analysis/mining/heat-map.ts";
+import type { RobustnessQuery } from "./analysis/mining/robustness.ts";
+import type { TopQuery } from "./analysis/mining/top.ts";
+import { analyse } from "./analysis/pool.ts";
+import type { ReportPath } from "./analysis/reading/load.ts";
+import type { PortfolioQuery } from "./analysis/reading/portfolio.ts";
+import type { PortfolioAnalysis, ReportSummary } from "./analysis/reading/replies.ts";
+import type { SectionQuery, SectionReply } from "./analysis/reading/sections.ts";
+import type { MiningHeatMap, MiningRobustness, MiningTop, Overfitting } from "./analysis/replies.ts";
+import { Sharing, type SharingParts } from "./files/sharing.ts";
+import { type FileParts, TesterFiles } from "./files/tester-files.ts";
+
+/** A query as a caller puts it, before its paths are checked and made absolute. */
+type Asked<Query, Place> = Omit<Query, "directory" | "report" | "folders"> & Place;
+
+/** Reads what runs have left behind. Anything whose cost grows with a file goes to the analysis thread. */
+export class Results {
+  readonly files: TesterFiles;
+  readonly sharing: Sharing;
+
+  constructor(parts: FileParts & SharingParts) {
+    this.files = new TesterFiles(parts);
+    this.sharing = new Sharing(parts, this.files);
+  }
+
+  report(query: Asked<SectionQuery, { path: string }>): Promise<SectionReply> {
+    return analyse("readSections", { ...query, report: this.reportPath(query.path) });
+  }
+
+  summaries(paths: readonly string[], curvePoints: number): Promise<ReportSummary[]> {
+    return analyse("readSummaries", { reports: paths.map((path) => this.reportPath(path)), curvePoints });
+  }
+
+  portfolio(query: Asked<PortfolioQuery, { path: string }>): Promise<PortfolioAnalysis> {
+    return analyse("analysePortfolio", { ...query, report: this.reportPath(query.path) });
+  }
+
+  top(query: Asked<TopQuery, { report_folder: string }>): Promise<MiningTop> {
+    return analyse("findTop", { ...query, directory: this.files.historyFolder(query.report_folder) });
+  }
+
+  heatMap(query: Asked<HeatMapQuery, { report_folder: string }>): Promise<MiningHeatMap> {
+    return analyse("findHeatMap", { ...query, directory: this.files.historyFolder(query.report_folder) });
+  }
+
+  robustness(query: Asked<RobustnessQuery, { folders: string[] }>): Promise<MiningRobustness> {
+    const folders = query.folders.map((name) => ({ name, directory: this.files.historyFolder(name) }));
+    if (new Set(folders.map(({ directory }) => directory)).size < folders.length) {
+      throw new AppError(400, "folders names one folder twice. Give a different folder for each period");
+    }
+    return analyse("findRobust", { ...query, folders });
+  }
+
+  overfitting(reportFolder: string): Promise<Overfitting> {
+    return analyse("assessFolder", this.files.historyFolder(reportFolder));
+  }
+
+  /** For settings that are about to be traded. `reportFolder` is where their row is, if they were taken from one. */
+  async overfittingWarnings(settings: StrategySettings, reportFolder?: string): Promise<string[]> {
+    const query = { reports: this.files.locate("report", ""), settings, folder: reportFolder };
+    return analyse("warnOfOrigin", query).catch((error: unknown) => [
+      `It could not be checked for overfitting: ${messageOf(error)}`,
+    ]);
+  }
+
+  private reportPath(path: string): ReportPath {
+    const stem = path.replace(/\.(json|html)$/i, "");
+    const [json, html] = [this.files.locate("report", `${stem}.json`), this.files.locate("report", `${stem}.html`)];
+    if (stem !== path) return { json, html, shown: path };
+    throw new AppError(400, `${JSON.stringify(path)} is not a report. Give a run's report_json_path or report_path`);
+  }
+}

@@ -1,0 +1,121 @@
+import type { MarketData } from "../../exchanges/history/market-data.ts";
+import type { LoadedMarket, LoadOptions } from "../../exchanges/history/market-request.ts";
+import { messageOf } from "../../platform/errors.ts";
+import type { TesterConfig } from "../../settings/index.ts";
+import { indexesOf } from "../../settings/mining/combinations.ts";
+import { botsOf, type CandleHashes, marketKey, type Pair } from "../plan/pairs.ts";
+import { groupIndexOf, type RunPlan } from "../plan/plan.ts";
+import { PlannedRuns } from "../plan/planned-runs.ts";
+import { changesCandles } from "../plan/schedule.ts";
+import { marketBytes } from "./tasks.ts";
+
+export type LoadedCandles = Map<string, LoadedMarket | string>;
+
+interface Need {
+  pair: Pair;
+  config: TesterConfig;
+}
+
+/** Beyond what the runs in hand need; about twenty pairs for a year. */
+const SPARE_BYTES = 256 * 2 ** 20;
+const MAX_REMEMBERED_NEEDS = 10_000;
+
+/** Loads a plan's candles as its runs come to need them, and lets go of those that it has moved on from. */
+export class PlanCandles {
+  readonly runs: PlannedRuns;
+  /** Of everything loaded so far. */
+  readonly hashes: CandleHashes = {};
+  readonly warnings = new Set<string>();
+  private readonly data: MarketData;
+  private readonly options: LoadOptions & { update?: boolean };
+  private readonly candleAxes: number[];
+  private readonly needs = new Map<string, Map<string, Need>>();
+  /** The least recently used first. */
+  private readonly held = new Map<string, { loading: Promise<LoadedMarket | string>; bytes: number }>();
+
+  constructor(plan: RunPlan, data: MarketData, options: LoadOptions & { update?: boolean } = {}) {
+    this.runs = new PlannedRuns(plan);
+    this.data = data;
+    this.options = options;
+    this.candleAxes = plan.grid.axes.flatMap((axis, index) => (changesCandles(axis) ? [index] : []));
+  }
+
+  async forRuns(numbers: readonly number[]): Promise<LoadedCandles> {
+    const distinct = new Set(numbers.map((number) => this.needsOf(number)));
+    const wanted = new Map([...distinct].flatMap((needs) => [...needs]));
+    const loading = [...wanted].map(async ([key, need]) => [key, await this.hold(key, need)] as const);
+    this.release(wanted);
+    return new Map(await Promise.all(loading));
+  }
+
+  /** Begins loading for a run that is soon due. */
+  prefetch(number: number): void {
+    for (const [key, need] of this.needsOf(number)) void this.hold(key, need);
+  }
+
+  /** The hash that a pair's candles have now, or undefined when they are gone. */
+  async hashOf(pair: Pair): Promise<string | undefined> {
+    const loaded = await this.load({ pair, config: this.runs.plan.config });
+    return typeof loaded === "string" ? undefined : loaded.hash;
+  }
+
+  /** Runs on the same candles get the same object. */
+  needsOf(number: number): Map<string, Need> {
+    const { plan, schedule } = this.runs;
+    let signature = `${groupIndexOf(plan, number)}`;
+    if (this.candleAxes.length > 0) {
+      const indexes = indexesOf(plan.grid, schedule.combinationOf(number));
+      for (const axis of this.candleAxes) signature += ` ${indexes[axis]}`;
+    }
+    let needs = this.needs.get(signature);
+    if (!needs) {
+      const { settings, config } = this.runs.at(number);
+      const plannedBots = botsOf(settings, () => {});
+      needs = new Map(plannedBots.map((pair) => [marketKey(pair, config.use_real_funding), { pair, config }]));
+      if (this.needs.size >= MAX_REMEMBERED_NEEDS) this.needs.clear();
+      this.needs.set(signature, needs);
+    }
+    return needs;
+  }
+
+  private hold(key: string, need: Need): Promise<LoadedMarket | string> {
+    const entry = this.held.get(key) ?? {
+      bytes: 0,
+      loading: this.load(need).then((loaded): LoadedMarket | string => {
+        if (typeof loaded === "string") return loaded;
+        entry.bytes = marketBytes(loaded.market);
+        this.hashes[key] = loaded.hash;
+        for (const warning of loaded.warnings) this.warnings.add(warning);
+        return loaded;
+      }),
+    };
+    this.held.delete(key);
+    this.held.set(key, entry);
+    return entry.loading;
+  }
+
+  private release(wanted: ReadonlyMap<string, Need>): void {
+    // In a shuffled order, any pair may be next.
+    if (this.runs.plan.config.shuffle_miner) return;
+    const spare = [...this.held].filter(([key, { bytes }]) => bytes > 0 && !wanted.has(key));
+    let bytes = spare.reduce((sum, [, entry]) => sum + entry.bytes, 0);
+    for (const [key, entry] of spare) {
+      if (bytes <= SPARE_BYTES) return;
+      bytes -= entry.bytes;
+      this.held.delete(key);
+    }
+  }
+
+  /** Never rejects. After an abort the reason stands in for the candles, so callers look at their signal first. */
+  private load({ pair, config }: Need): Promise<LoadedMarket | string> {
+    const { plan } = this.runs;
+    const { update = plan.config.UpdateData, ...options } = this.options;
+    const { exchange, symbol } = pair;
+    const request = { exchange, symbol, ...plan.span, update, realFunding: config.use_real_funding, seed: config.seed };
+    return this.data.load(request, options).catch(messageOf);
+  }
+}
+
+export function warningsOf(markets: LoadedCandles): string[] {
+  return [...markets.values()].flatMap((loaded) => (typeof loaded === "string" ? [] : loaded.warnings));
+}
