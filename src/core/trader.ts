@@ -2,6 +2,7 @@ import { Book } from "./book.ts";
 import { Entry } from "./entries.ts";
 import { type ExitOptions, exitOptionsOf } from "./exit-options.ts";
 import { applyExits, retryExit } from "./exits.ts";
+import { setsOffPause } from "./facts.ts";
 import { type Indicators, NO_LEVEL } from "./indicators.ts";
 import type { Instrument } from "./instrument.ts";
 import type { TradingSettings } from "./settings.ts";
@@ -153,7 +154,6 @@ export class Trader {
     const { options } = this.setup.settings;
     const percent = book.closedPercent;
     book.closedPercent = Number.NaN;
-    if (options.pause_trading_after_loss && percent < 0 && -percent >= options.loss_size - 1e-9) book.halted = true;
-    if (options.pause_trading_after_profit && percent > 0 && percent >= options.profit_size - 1e-9) book.halted = true;
+    if (setsOffPause(options, percent)) book.halted = true;
   }
 }

@@ -1,3 +1,4 @@
+import type { FillHints } from "../core/decision.ts";
 import type { Instrument } from "../core/instrument.ts";
 import type { TimeFrame } from "../core/time.ts";
 import type { Cancel } from "../platform/clock.ts";
@@ -100,11 +101,7 @@ export interface Position {
 export type OrderType = "limit" | "market" | "stop";
 
 /** Only the paper exchange reads these, to fill a minute as the tester does. */
-export interface PaperHints {
-  /** Orders at one price fill in ascending rank. */
-  rank: number;
-  /** A limit sent across the market, which takes at the next open. */
-  taker?: boolean;
+export interface PaperHints extends FillHints {
   /** The stop loss that a fill of this entry sets at once, and the client id that its fill then carries. */
   stopLoss?: { percent: number; clientId: string };
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { alertAt } from "../../src/core/strategies/webhook.ts";
 import { MINUTE_MS } from "../../src/core/time.ts";
-import { newClientId } from "../../src/live/pair/client-id.ts";
+import { newClientId } from "../../src/exchanges/client-id.ts";
 import { journalMarkIn } from "../../src/live/store/mark.ts";
 import { book, botOf, intercepting, ladder, scene, trade } from "./support/scene.ts";
 import { BY } from "./support/world.ts";

@@ -1,8 +1,8 @@
 import { SYNTHETIC } from "../../data/synthetic.ts";
+import { keyOfClientId } from "../../exchanges/client-id.ts";
 import { type Connection, ExchangeError, type PriceFeed } from "../../exchanges/port.ts";
 import { plainDecimal } from "../../exchanges/wire/markets.ts";
 import { faultsOf, risksOf } from "../../live/admin/account-info.ts";
-import { slotOfClientId } from "../../live/pair/client-id.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { type AccountSettings, accountWarnings, type StrategySettings, symbolsOf } from "../../settings/index.ts";
 import type { BuiltServices } from "../services.ts";
@@ -91,7 +91,7 @@ async function checkKeys(
     if (!traded.has(symbol)) report.warn(`No strategy manages the position in ${symbol}`);
     else if (!cross) report.warn(`The position in ${symbol} has isolated margin, and burrow expects cross margin`);
   }
-  const foreign = orders.filter((order) => traded.has(order.symbol) && slotOfClientId(order.clientId) === undefined);
+  const foreign = orders.filter((order) => traded.has(order.symbol) && keyOfClientId(order.clientId) === undefined);
   if (foreign.length > 0) {
     const symbols = [...new Set(foreign.map((order) => order.symbol))].join(", ");
     report.warn(

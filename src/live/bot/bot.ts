@@ -1,10 +1,10 @@
 import { barsNeeded } from "../../core/explain.ts";
 import { MINUTE_MS, parseTimeFrame, type TimeFrame } from "../../core/time.ts";
+import { newClientId } from "../../exchanges/client-id.ts";
 import type { Balance, Reason, Side, TradingAccount } from "../../exchanges/port.ts";
 import { messageOf } from "../../platform/errors.ts";
 import type { Logger } from "../../platform/logs.ts";
 import type { StrategySettings } from "../../settings/index.ts";
-import { newClientId } from "../pair/client-id.ts";
 import type { Target } from "../pair/own-order.ts";
 import type { Pair } from "../pair/pair.ts";
 import { isCloseBlocked, restingTargets } from "../pair/steering.ts";

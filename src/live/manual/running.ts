@@ -1,7 +1,7 @@
+import { MANUAL_KEY } from "../../exchanges/client-id.ts";
 import { sleep } from "../../platform/clock.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Bot } from "../bot/bot.ts";
-import { MANUAL_SLOT } from "../pair/client-id.ts";
 import { isSteady } from "../pair/own-order.ts";
 import type { Pair } from "../pair/pair.ts";
 import { restingTargets } from "../pair/steering.ts";
@@ -22,7 +22,7 @@ function withdrawEntries(pair: Pair): Promise<true> {
       const onlyAdd = ledger.orders.filter((order) => !order.reduceOnly && !ledger.closesThisTrade(order));
       await sender.cancel(
         venue.account,
-        onlyAdd.filter((order) => order.slot !== MANUAL_SLOT && isSteady(order)),
+        onlyAdd.filter((order) => order.slot !== MANUAL_KEY && isSteady(order)),
       );
     }
     return pair.hasEntries || readFailure ? undefined : true;

@@ -1,7 +1,7 @@
+import { MANUAL_KEY } from "../../exchanges/client-id.ts";
 import { LOST_REQUEST_MS } from "../../exchanges/port.ts";
 import { sleep } from "../../platform/clock.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
-import { MANUAL_SLOT } from "../pair/client-id.ts";
 import type { OwnOrder, Target } from "../pair/own-order.ts";
 import type { Pair } from "../pair/pair.ts";
 import type { Venue } from "../venues.ts";
@@ -57,7 +57,7 @@ export async function repeat<Result>(
 }
 
 export function marketTarget(side: Target["side"], quantity: number, reduceOnly: boolean): Target {
-  return { slot: MANUAL_SLOT, type: "market", side, quantity, reduceOnly, postOnly: false, closes: reduceOnly };
+  return { slot: MANUAL_KEY, type: "market", side, quantity, reduceOnly, postOnly: false, closes: reduceOnly };
 }
 
 export function isPending(pair: Pair, order: OwnOrder | undefined): boolean {

@@ -1,5 +1,5 @@
+import { MANUAL_KEY } from "../../exchanges/client-id.ts";
 import type { OrderType } from "../../exchanges/port.ts";
-import { MANUAL_SLOT } from "./client-id.ts";
 import type { Ledger } from "./ledger.ts";
 import { isSteady, nearlyEqual, type OwnOrder, remainingOf, type Target } from "./own-order.ts";
 
@@ -35,7 +35,7 @@ function isUnchanged(order: OwnOrder, target: Target): boolean {
 
 /** What must be sent for the targets to rest. An order that already is its target only has its purpose noted. */
 export function differenceOf(ledger: Ledger, targets: readonly Target[], rules: DifferenceRules): Difference {
-  const spare = new Set(ledger.orders.filter((order) => order.slot !== MANUAL_SLOT && isSteady(order)));
+  const spare = new Set(ledger.orders.filter((order) => order.slot !== MANUAL_KEY && isSteady(order)));
   const changes: Change[] = [];
   let isPartial = ledger.orders.some((order) => !isSteady(order));
   for (const target of targets) {

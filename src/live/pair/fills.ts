@@ -1,7 +1,7 @@
+import { keyOfClientId, MANUAL_KEY } from "../../exchanges/client-id.ts";
 import type { Fill } from "../../exchanges/port.ts";
 import type { FillRecord } from "../store/records.ts";
 import { decimal, describePosition, money, signedMoney } from "../wording.ts";
-import { MANUAL_SLOT, slotOfClientId } from "./client-id.ts";
 import type { Pair } from "./pair.ts";
 
 const FORCED = { liquidation: "liquidated", adl: "auto-deleveraged" };
@@ -9,14 +9,14 @@ const FORCED = { liquidation: "liquidated", adl: "auto-deleveraged" };
 function causeOf(fill: Fill, slot: string | undefined): FillRecord["cause"] {
   if (fill.kind !== "trade") return fill.kind;
   if (slot === undefined) return "foreign";
-  return slot === MANUAL_SLOT ? "manual" : "bot";
+  return slot === MANUAL_KEY ? "manual" : "bot";
 }
 
 /** Journals and reports a fill that the ledger has just counted. */
 export function recordFill(pair: Pair, fill: Fill, realizedPnl: number): void {
   const { account, bot, ledger } = pair;
   const { kind, ...facts } = fill;
-  const slot = slotOfClientId(fill.clientId);
+  const slot = keyOfClientId(fill.clientId);
   const cause = causeOf(fill, slot);
   account.parts.journal.addFill(account.id, {
     ...{ ...facts, strategy: bot?.name ?? null, cause, slot: cause === "bot" ? (slot ?? null) : null },

@@ -1,8 +1,8 @@
 import { Book, type BookMemory } from "../../core/book.ts";
 import { type Instrument, toPrice, toQuantity, toSteps, toTicks } from "../../core/instrument.ts";
 import { MINUTE_MS } from "../../core/time.ts";
+import { keyOfClientId } from "../../exchanges/client-id.ts";
 import type { Fill, Order, Position } from "../../exchanges/port.ts";
-import { slotOfClientId } from "./client-id.ts";
 import { minus, nearlyEqual, type OwnOrder, remainingOf, signOf, type Target, tidy } from "./own-order.ts";
 
 /** For a pair whose rules the exchange no longer gives. */
@@ -108,7 +108,7 @@ export class Ledger {
 
   /** It has one of burrow's ids, but the ledger does not know it. */
   isStray({ clientId }: Order): boolean {
-    return slotOfClientId(clientId) !== undefined && !this.find(clientId) && !this.hasEnded(clientId);
+    return keyOfClientId(clientId) !== undefined && !this.find(clientId) && !this.hasEnded(clientId);
   }
 
   closesThisTrade(order: OwnOrder): boolean {
@@ -266,7 +266,7 @@ export class Ledger {
     const side = signOf(fill.side);
     const steps = this.stepsOf(fill.quantity);
     const ticks = tidy(fill.price / instrument.tick_size);
-    const slotName = slotOfClientId(fill.clientId);
+    const slotName = keyOfClientId(fill.clientId);
     const slot = book.slots.find((each) => each.name === slotName);
     if (slot) slot.resting.steps = order ? this.stepsOf(remainingOf(order)) : steps;
 

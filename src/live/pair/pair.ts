@@ -1,3 +1,4 @@
+import { keyOfClientId } from "../../exchanges/client-id.ts";
 import type { Order, Position } from "../../exchanges/port.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Logger } from "../../platform/logs.ts";
@@ -7,7 +8,6 @@ import type { Bot } from "../bot/bot.ts";
 import { SerialQueue } from "../serial-queue.ts";
 import type { Happening } from "../store/records.ts";
 import type { Venue } from "../venues.ts";
-import { slotOfClientId } from "./client-id.ts";
 import { Cycle } from "./cycle.ts";
 import { Inbox } from "./inbox.ts";
 import { Ledger, type LedgerState } from "./ledger.ts";
@@ -118,7 +118,7 @@ export class Pair {
   /** An order that the ledger lacks may hold this slot. None was ever sent to a slot in which another still rested. */
   mayHideOrder(slot: string): boolean {
     if (this.ledger.orders.some((order) => order.slot === slot && isSteady(order))) return false;
-    return this.awaitsUnjournalled || this.strays().some(({ clientId }) => slotOfClientId(clientId) === slot);
+    return this.awaitsUnjournalled || this.strays().some(({ clientId }) => keyOfClientId(clientId) === slot);
   }
 
   /** The orders with one of burrow's ids that have been seen, but not taken up. */

@@ -1,8 +1,8 @@
+import { keyOfClientId } from "../../exchanges/client-id.ts";
 import { LOST_REQUEST_MS, type Order, type Position, type TradingAccount } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import type { Venue } from "../venues.ts";
 import { describeOrder, describePosition } from "../wording.ts";
-import { slotOfClientId } from "./client-id.ts";
 import { isSteady, nearlyEqual, type OwnOrder } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
 import { Reads } from "./reads.ts";
@@ -114,7 +114,7 @@ export class Reconciler {
 
   private adoptStrays(open: readonly Order[]): void {
     for (const order of open) {
-      const slot = slotOfClientId(order.clientId);
+      const slot = keyOfClientId(order.clientId);
       if (!slot || !this.pair.ledger.isStray(order)) continue;
       this.pair.ledger.adoptOrder(order, slot);
       this.pair.log.warn(`Took up ${describeOrder({ ...order, slot })}, which was missing from the journal`);

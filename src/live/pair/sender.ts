@@ -1,8 +1,8 @@
+import { MANUAL_KEY, newClientId } from "../../exchanges/client-id.ts";
 import type { OrderRequest, Outcome, Reason, TradingAccount } from "../../exchanges/port.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { describeOrder } from "../wording.ts";
 import { Backoff } from "./backoff.ts";
-import { MANUAL_SLOT, newClientId } from "./client-id.ts";
 import { type Change, differenceOf } from "./difference.ts";
 import { type OwnOrder, type Target, tidy, withinMaximum } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
@@ -132,7 +132,7 @@ export class OrderSender {
     if (reason === "reduce-only") pair.needsCheck = true;
     const text = `${describeOrder(order)} did not rest: ${message}`;
     // A caller hears of its own order's refusal in the reply.
-    const isWorthAnAlert = order.slot !== MANUAL_SLOT && this.backoff.note(order, reason, message, pair.now());
+    const isWorthAnAlert = order.slot !== MANUAL_KEY && this.backoff.note(order, reason, message, pair.now());
     if (isWorthAnAlert) pair.alert(`${text}. It is tried again at growing intervals`);
     else pair.log.info(text);
     pair.bot?.noteRefusal(order.side, reason);

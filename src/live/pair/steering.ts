@@ -1,5 +1,5 @@
+import { MANUAL_KEY } from "../../exchanges/client-id.ts";
 import { breachOf, exposureOf, hasNotionalLimits, type Resting } from "../account/limits.ts";
-import { MANUAL_SLOT } from "./client-id.ts";
 import type { Ledger } from "./ledger.ts";
 import { closingPart, minus, remainingOf, signOf, type Target } from "./own-order.ts";
 import type { Pair } from "./pair.ts";
@@ -10,7 +10,7 @@ import type { Pair } from "./pair.ts";
  */
 export function restingTargets(ledger: Ledger, withdraws: boolean): Target[] {
   return ledger.orders.flatMap((order) => {
-    if (order.slot === MANUAL_SLOT) return [];
+    if (order.slot === MANUAL_KEY) return [];
     const target = ledger.asTarget(order);
     if (ledger.isLeftOver(order)) return [];
     if (order.reduceOnly || !withdraws) return [target];
@@ -56,7 +56,7 @@ export function admit(pair: Pair, wanted: readonly Target[]): Admission {
 
   const price = pair.price() ?? 0;
   const others = account.notional(pair);
-  const resting: Resting[] = pair.restingEntries((order) => order.slot === MANUAL_SLOT);
+  const resting: Resting[] = pair.restingEntries((order) => order.slot === MANUAL_KEY);
   for (const target of wanted) {
     if (target.reduceOnly) {
       admission.targets.push(target);

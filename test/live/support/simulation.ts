@@ -1,7 +1,7 @@
 import { toPrice, toQuantity } from "../../../src/core/instrument.ts";
 import { DAY_MINUTES, MINUTE_MS } from "../../../src/core/time.ts";
 import { SYNTHETIC_SEED, syntheticInstrument, syntheticMinutes } from "../../../src/data/synthetic.ts";
-import { slotOfClientId } from "../../../src/live/pair/client-id.ts";
+import { keyOfClientId } from "../../../src/exchanges/client-id.ts";
 import { seededRandom } from "../../../src/platform/random.ts";
 import { sharedMarket } from "../../support/cases.ts";
 import { lacksShared } from "../../support/shared.ts";
@@ -164,7 +164,7 @@ function finalFaults(world: World): string[] {
 
     const recorded = new Set(fleet.fills([ACCOUNT], { symbol }).fills.map((fill) => fill.fill_id));
     const missed = engine.fills.filter(
-      (fill) => fill.symbol === symbol && slotOfClientId(fill.clientId) && !recorded.has(fill.id),
+      (fill) => fill.symbol === symbol && keyOfClientId(fill.clientId) && !recorded.has(fill.id),
     );
     check(missed.length === 0, `${missed.length} of its fills were never recorded`);
   }

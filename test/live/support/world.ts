@@ -1,7 +1,7 @@
 import { MINUTE_MS } from "../../../src/core/time.ts";
+import { keyOfClientId } from "../../../src/exchanges/client-id.ts";
 import type { Connection } from "../../../src/exchanges/port.ts";
 import { Fleet } from "../../../src/live/fleet.ts";
-import { slotOfClientId } from "../../../src/live/pair/client-id.ts";
 import { seededRandom } from "../../../src/platform/random.ts";
 import { readAccount, readStrategy } from "../../../src/settings/index.ts";
 import { MatchingEngine } from "../../stand-ins/matching-engine.ts";
@@ -122,17 +122,17 @@ export class World {
 
   /** burrow's open orders on the exchange, by slot. */
   resting(symbol: string) {
-    const own = this.engine.openOrders(symbol).filter((order) => slotOfClientId(order.clientId));
-    return Object.fromEntries(own.map((order) => [slotOfClientId(order.clientId), order]));
+    const own = this.engine.openOrders(symbol).filter((order) => keyOfClientId(order.clientId));
+    return Object.fromEntries(own.map((order) => [keyOfClientId(order.clientId), order]));
   }
 
   placed(slot: string) {
-    return this.actions.filter(({ kind, order }) => kind === "place" && slotOfClientId(order.clientId) === slot);
+    return this.actions.filter(({ kind, order }) => kind === "place" && keyOfClientId(order.clientId) === slot);
   }
 
   private audit(kind: string, order) {
     const { clientId, symbol } = order;
-    const slot = slotOfClientId(clientId);
+    const slot = keyOfClientId(clientId);
     const violate = (text: string) =>
       this.violations.push(`${new Date(this.clock.now()).toISOString()} ${symbol}: ${text}`);
     this.actions.push({ kind, order, timeMs: this.clock.now() });
@@ -155,8 +155,8 @@ export class World {
     let hasFilled = false;
     for (const fill of engine.fills.filter((each) => each.symbol === symbol).reverse()) {
       if (side === 0 || size * side < 1e-9) break;
-      if (!slotOfClientId(fill.clientId)) return false;
-      const isEntry = (fill.side === "buy" ? 1 : -1) === side && slotOfClientId(fill.clientId) === slot;
+      if (!keyOfClientId(fill.clientId)) return false;
+      const isEntry = (fill.side === "buy" ? 1 : -1) === side && keyOfClientId(fill.clientId) === slot;
       hasFilled ||= isEntry && engine.find(fill.clientId).status === "filled";
       size -= fill.side === "buy" ? fill.quantity : -fill.quantity;
     }
