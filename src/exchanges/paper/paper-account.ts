@@ -6,9 +6,13 @@ import {
   type AccountInfo,
   type Amendment,
   type Balance,
+  type Capabilities,
   type CashFlow,
   ExchangeError,
+  type FeeRates,
   type Fill,
+  type Margining,
+  type MarginMode,
   type Order,
   type OrderRef,
   type OrderRequest,
@@ -25,6 +29,11 @@ import { effectiveMinute, type PaperOrder } from "./state.ts";
 
 /** An account that fills its orders with the tester's fill model, on each closed minute of a feed. */
 export class PaperAccount implements TradingAccount {
+  readonly capabilities: Capabilities = {
+    attachesStopLoss: false,
+    fillsOnClosedMinutes: true,
+    marginModeScope: "pair",
+  };
   private readonly clearing: Clearing;
   private readonly prices: PriceFeed;
   private readonly tape: MinuteTape;
@@ -61,8 +70,8 @@ export class PaperAccount implements TradingAccount {
 
   async positions(): Promise<Position[]> {
     const open = [...this.pairs.values()].filter((pair) => pair.state.size !== 0);
-    return open.map(({ state: { symbol, size, entryPrice, leverage }, mark }) => {
-      return { symbol, size, entryPrice, unrealizedPnl: mark.unrealized, leverage, cross: true };
+    return open.map(({ state: { symbol, size, entryPrice, leverage, isolated }, mark }) => {
+      return { symbol, size, entryPrice, unrealizedPnl: mark.unrealized, leverage, cross: !isolated };
     });
   }
 
@@ -110,6 +119,27 @@ export class PaperAccount implements TradingAccount {
 
   canAmend(type: OrderType): boolean {
     return type !== "market";
+  }
+
+  async feeRates(): Promise<FeeRates> {
+    const { MakerFee, TakerFee } = this.clearing.rules();
+    return { maker: MakerFee, taker: TakerFee };
+  }
+
+  async margining(symbol: string): Promise<Margining> {
+    const { leverage, isolated } = (await this.clearing.pair(symbol)).state;
+    return { leverage, mode: isolated ? "isolated" : "cross" };
+  }
+
+  async setMarginMode(symbol: string, mode: MarginMode): Promise<void> {
+    const pair = await this.clearing.pair(symbol);
+    const isolated = mode === "isolated";
+    if (isolated === (pair.state.isolated ?? false)) return;
+    if (pair.state.size !== 0) {
+      throw new ExchangeError("other", `The margin mode of ${symbol} cannot change while it has a position`);
+    }
+    pair.state.isolated = isolated;
+    this.clearing.save(pair, false);
   }
 
   async setLeverage(symbol: string, leverage: number): Promise<void> {

@@ -30,6 +30,8 @@ export interface PairState {
   size: number;
   entryPrice: number;
   leverage: number;
+  /** Absent is cross margin. */
+  isolated?: boolean;
   orders: PaperOrder[];
 }
 
