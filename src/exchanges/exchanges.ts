@@ -4,10 +4,10 @@ import type { Platform } from "../platform/platform.ts";
 import type { Adapter } from "./adapters/adapter.ts";
 import { EXCHANGE_NAMES, type ExchangeId, type TradedExchangeId, toExchangeId, toTradedId } from "./names.ts";
 import type { Connection, PriceFeed } from "./port.ts";
+import type { ExchangeApi } from "./remote/exchange-api.ts";
 import type { RemoteFeed } from "./remote/feed.ts";
-import type { Venue } from "./remote/venue.ts";
 import { checkUrls, type Keys, type Site, type Urls } from "./wire/ccxt.ts";
-import type { Markets } from "./wire/markets.ts";
+import type { Listings } from "./wire/listings.ts";
 import { RateBudget } from "./wire/rate-budget.ts";
 
 export interface FeedOptions {
@@ -20,9 +20,9 @@ export type ConnectOptions = FeedOptions & Keys;
 
 /** For downloads. Its requests come last in the rate budget, wait out a ban, and fail with an `ExchangeError`. */
 export interface PublicClient {
-  /** Get a pair from `markets` first, in place of `loadMarkets`. */
+  /** Get a pair from `listings` first, in place of `loadMarkets`. */
   ccxt: Exchange;
-  markets: Markets;
+  listings: Listings;
 }
 
 type Parts = Pick<Platform, "clock" | "env" | "secrets" | "database">;
@@ -39,7 +39,7 @@ const ADAPTERS: Record<TradedExchangeId, () => Promise<{ adapter: Adapter }>> = 
 export class Exchanges {
   private readonly parts: Parts;
   private readonly budgets = new Map<string, RateBudget>();
-  private readonly venues = new Map<string, Promise<Venue>>();
+  private readonly apis = new Map<string, Promise<ExchangeApi>>();
   private readonly feeds = new Map<string, Promise<RemoteFeed>>();
   private readonly publicClients = new Map<string, Promise<PublicClient>>();
   private readonly connections = new Set<Connection>();
@@ -62,11 +62,11 @@ export class Exchanges {
     const keys = checkedKeys(options, EXCHANGE_NAMES[id], adapter.needsPassphrase);
     for (const secret of Object.values(keys)) this.parts.secrets.add(secret);
     const site = this.site(id, options);
-    const venue = await this.venue(site);
-    const rest = await venue.client("read", keys);
+    const api = await this.api(site);
+    const rest = await api.client("read", keys);
     const { RemoteAccount } = await import("./remote/account.ts");
-    const context = { rest, site, keys, database: this.parts.database, now: () => venue.time.now() };
-    const account = new RemoteAccount(venue, adapter.account(context));
+    const context = { rest, site, keys, database: this.parts.database, now: () => api.time.now() };
+    const account = new RemoteAccount(api, adapter.account(context));
     const connection: Connection = {
       prices: await this.prices(options),
       account,
@@ -85,22 +85,22 @@ export class Exchanges {
     const site = this.site(id, options);
     return cached(this.feeds, JSON.stringify(site), async () => {
       const [{ RemoteFeed }, { adapter }] = await Promise.all([import("./remote/feed.ts"), ADAPTERS[id]()]);
-      return new RemoteFeed(await this.venue(site), adapter);
+      return new RemoteFeed(await this.api(site), adapter);
     });
   }
 
   /** The pairs that trade now, on the testnet or at the address that the options name. */
   async symbols(options: FeedOptions): Promise<string[]> {
-    const { markets } = await this.venue(this.site(toTradedId(options.exchange), options));
-    return (await markets.list()).map(({ symbol }) => symbol);
+    const { listings } = await this.api(this.site(toTradedId(options.exchange), options));
+    return (await listings.list()).map(({ symbol }) => symbol);
   }
 
   async publicClient(exchange: string): Promise<PublicClient> {
     const site = this.site(toExchangeId(exchange), {});
     return cached(this.publicClients, site.exchange, async () => {
-      const [venue, { Markets }] = await Promise.all([this.venue(site), import("./wire/markets.ts")]);
-      const ccxt = (await venue.client("download")).exchange;
-      return { ccxt, markets: new Markets(venue.name, ccxt) };
+      const [api, { Listings }] = await Promise.all([this.api(site), import("./wire/listings.ts")]);
+      const ccxt = (await api.client("download")).exchange;
+      return { ccxt, listings: new Listings(api.name, ccxt) };
     });
   }
 
@@ -111,13 +111,13 @@ export class Exchanges {
     return site;
   }
 
-  private venue(site: Site): Promise<Venue> {
-    return cached(this.venues, JSON.stringify(site), async () => {
-      const { Venue } = await import("./remote/venue.ts");
+  private api(site: Site): Promise<ExchangeApi> {
+    return cached(this.apis, JSON.stringify(site), async () => {
+      const { ExchangeApi } = await import("./remote/exchange-api.ts");
       const { clock, secrets } = this.parts;
       const address = [site.exchange, site.testnet, site.urls.rest].join();
       const budget = cached(this.budgets, address, () => new RateBudget(EXCHANGE_NAMES[site.exchange], clock));
-      return Venue.open(site, { clock, secrets, budget });
+      return ExchangeApi.open(site, { clock, secrets, budget });
     });
   }
 }

@@ -73,7 +73,7 @@ describe.concurrent.each(TRADED_EXCHANGES)("on the wire to %s", (exchange) => {
       reason: "rate-limit",
       message: expect.stringMatching(/nothing is sent until \d{4}/),
     });
-    const download = downloads.markets.list();
+    const download = downloads.listings.list();
     await expect(account.positions()).rejects.toMatchObject({ reason: "rate-limit" });
     expect(standIn.counts.whileBanned).toBe(1);
 

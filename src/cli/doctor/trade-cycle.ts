@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { type Instrument, toPrice, toQuantity, toTicks } from "../../core/instrument.ts";
 import type { AccountEvent, Connection, Order, OrderRequest, Outcome, PriceEvent } from "../../exchanges/port.ts";
-import { plainDecimal } from "../../exchanges/wire/markets.ts";
+import { plainDecimal } from "../../exchanges/wire/listings.ts";
 import { type Clock, sleep } from "../../platform/clock.ts";
 import type { Report } from "./report.ts";
 

@@ -8,7 +8,7 @@ import type { Clock } from "../../platform/clock.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Exchanges, PublicClient } from "../exchanges.ts";
 import type { ExchangeId } from "../names.ts";
-import type { Market } from "../wire/markets.ts";
+import type { Listing } from "../wire/listings.ts";
 import { readPages } from "./paging.ts";
 import { PassingFault, unlessAborted, withRetries } from "./retry.ts";
 import { SOURCES, type Source } from "./sources.ts";
@@ -17,7 +17,7 @@ const FUNDING_PER_PAGE = 100;
 const FUNDING_PAGE_MINUTES = 30 * DAY_MINUTES;
 const MAX_FUNDING_PAGES = 500;
 
-export interface ListedPair extends Market {
+export interface ListedPair extends Listing {
   /** When it was listed, where the exchange says. */
   sinceMs: number | undefined;
 }
@@ -50,13 +50,13 @@ export class HistoryApi {
   }
 
   symbols(signal: AbortSignal): Promise<string[]> {
-    return this.ask(signal, async ({ markets }) => (await markets.list()).map((market) => market.symbol));
+    return this.ask(signal, async ({ listings }) => (await listings.list()).map((market) => market.symbol));
   }
 
   /** Also takes the exchange's own spelling, such as `BTC-USDT-SWAP`. */
   find(symbol: string, signal: AbortSignal): Promise<ListedPair | undefined> {
-    return this.ask(signal, async ({ ccxt, markets }) => {
-      const market = (await markets.find(symbol)) ?? markets.withId(symbol);
+    return this.ask(signal, async ({ ccxt, listings }) => {
+      const market = (await listings.find(symbol)) ?? listings.withId(symbol);
       return market && { ...market, sinceMs: ccxt.market(market.ccxtSymbol).created };
     });
   }

@@ -14,15 +14,15 @@ import type {
   TradingAccount,
 } from "../port.ts";
 import { gather, shared } from "../wire/gather.ts";
-import { type Market, toCoins } from "../wire/markets.ts";
+import { type Listing, toCoins } from "../wire/listings.ts";
 import { Stream } from "../wire/stream.ts";
-import { orderDesk, toWireOrder, toWireRef } from "./order-desk.ts";
-import type { Venue } from "./venue.ts";
+import type { ExchangeApi } from "./exchange-api.ts";
+import { batchSender, toWireOrder, toWireRef } from "./order-batches.ts";
 
-type Unit = Pick<Market, "symbol" | "contractSize">;
+type Unit = Pick<Listing, "symbol" | "contractSize">;
 
 /** No exchange's API goes back further. */
-const HISTORY_MS = 89 * DAY_MS;
+const MAX_LOOKBACK_MS = 89 * DAY_MS;
 /** From this many pairs on, one list of all open orders costs less than a list for each. */
 const MANY_PAIRS = 20;
 
@@ -31,20 +31,20 @@ export class RemoteAccount implements TradingAccount {
   readonly place: TradingAccount["place"];
   readonly amend: TradingAccount["amend"];
   readonly cancel: TradingAccount["cancel"];
-  private readonly venue: Venue;
+  private readonly api: ExchangeApi;
   private readonly adapter: AccountAdapter;
   private readonly streams = new Set<Stream>();
 
-  constructor(venue: Venue, adapter: AccountAdapter) {
-    this.venue = venue;
+  constructor(api: ExchangeApi, adapter: AccountAdapter) {
+    this.api = api;
     this.adapter = adapter;
-    this.place = orderDesk(venue.markets, adapter.place, toWireOrder);
-    this.cancel = orderDesk(venue.markets, adapter.cancel, toWireRef);
-    const amend = adapter.amend && orderDesk(venue.markets, adapter.amend, toWireOrder);
+    this.place = batchSender(api.listings, adapter.place, toWireOrder);
+    this.cancel = batchSender(api.listings, adapter.cancel, toWireRef);
+    const amend = adapter.amend && batchSender(api.listings, adapter.amend, toWireOrder);
     this.amend = async (orders) => {
       const outcomes = orders.map((order) => {
         if (amend && this.canAmend(order.type)) return amend([order]);
-        const message = `${venue.name} cannot amend a ${order.type} order`;
+        const message = `${api.name} cannot amend a ${order.type} order`;
         return [{ status: "refused", reason: "not-amendable", message } as const];
       });
       return (await Promise.all(outcomes)).flat();
@@ -61,15 +61,15 @@ export class RemoteAccount implements TradingAccount {
   });
 
   async openOrders(symbol?: string): Promise<Order[]> {
-    const market = symbol ? await this.venue.markets.find(symbol) : undefined;
+    const listing = symbol ? await this.api.listings.find(symbol) : undefined;
     // Exchanges refuse a question about a pair that they no longer list, so its orders are sought among all.
-    const orders = await this.convert(await this.readOrders(market?.active ? market.id : undefined), orderInCoins);
+    const orders = await this.convert(await this.readOrders(listing?.active ? listing.id : undefined), orderInCoins);
     return unique(orders).filter((order) => !symbol || order.symbol === symbol);
   }
 
   async fills(sinceMs: number, symbols: readonly string[]): Promise<Fill[]> {
-    const markets = await Promise.all(symbols.map((symbol) => this.venue.markets.find(symbol)));
-    const ids = markets.flatMap((market) => market?.id ?? []);
+    const listings = await Promise.all(symbols.map((symbol) => this.api.listings.find(symbol)));
+    const ids = listings.flatMap((listing) => listing?.id ?? []);
     if (ids.length === 0) return [];
     const fills = await this.convert(await this.readFills({ sinceMs, ids }), fillInCoins);
     const wanted = new Set(symbols);
@@ -77,16 +77,16 @@ export class RemoteAccount implements TradingAccount {
   }
 
   async cashFlows(sinceMs: number): Promise<CashFlow[]> {
-    await this.venue.markets.load();
+    await this.api.listings.load();
     const flows = since(sinceMs, await this.adapter.cashFlows(await this.earliest([sinceMs])));
     return flows.map((flow) => ({ ...flow, symbol: flow.symbol ? this.unitOf(flow.symbol)?.symbol : undefined }));
   }
 
   async findOrder(ref: OrderRef): Promise<Order | undefined> {
-    const market = await this.venue.markets.find(ref.symbol);
-    if (!market) return undefined;
-    const order = await this.adapter.findOrder(toWireRef(ref, market)).catch(unlessMissing);
-    return order && orderInCoins(order, market);
+    const listing = await this.api.listings.find(ref.symbol);
+    if (!listing) return undefined;
+    const order = await this.adapter.findOrder(toWireRef(ref, listing)).catch(unlessMissing);
+    return order && orderInCoins(order, listing);
   }
 
   canAmend(type: OrderType): boolean {
@@ -94,11 +94,11 @@ export class RemoteAccount implements TradingAccount {
   }
 
   marketMaximum(symbol: string): number | undefined {
-    return this.venue.markets.withSymbol(symbol)?.marketMaximum;
+    return this.api.listings.withSymbol(symbol)?.marketMaximum;
   }
 
   async setLeverage(symbol: string, leverage: number): Promise<void> {
-    await this.adapter.setLeverage((await this.venue.markets.require(symbol)).id, leverage);
+    await this.adapter.setLeverage((await this.api.listings.require(symbol)).id, leverage);
   }
 
   info(): Promise<AccountInfo> {
@@ -106,14 +106,14 @@ export class RemoteAccount implements TradingAccount {
   }
 
   watch(listener: (event: AccountEvent) => void): Cancel {
-    const { markets, time, parts, rest } = this.venue;
+    const { listings, time, parts, rest } = this.api;
     const protocol = this.adapter.stream((event) => {
       const converted = this.eventInCoins(event);
       if (converted) listener(converted);
     });
     const url = async (): Promise<string> => {
       // The log-in is signed with the time, and a wrong time may be why the last connection failed.
-      await Promise.all([markets.load(), time.measure()]);
+      await Promise.all([listings.load(), time.measure()]);
       return protocol.url();
     };
     const describe = (text: string): string => rest.describe(text);
@@ -143,15 +143,15 @@ export class RemoteAccount implements TradingAccount {
   });
 
   private async earliest(timesMs: number[]): Promise<number> {
-    await this.venue.time.ready();
-    const nowMs = this.venue.time.now();
-    return Math.floor(Math.min(Math.max(Math.min(...timesMs), nowMs - HISTORY_MS), nowMs));
+    await this.api.time.ready();
+    const nowMs = this.api.time.now();
+    return Math.floor(Math.min(Math.max(Math.min(...timesMs), nowMs - MAX_LOOKBACK_MS), nowMs));
   }
 
   /** A pair that was delisted before this start is in no list, yet may still have a position. */
   private unitOf(id: string): Unit | undefined {
     const unlisted = /^[^-_]+-?USDT$/.test(id) ? { symbol: id.replace("-", ""), contractSize: 1 } : undefined;
-    return this.venue.markets.withId(id) ?? unlisted;
+    return this.api.listings.withId(id) ?? unlisted;
   }
 
   /** Leaves out what is not a USDT perpetual. */
@@ -159,9 +159,9 @@ export class RemoteAccount implements TradingAccount {
     rows: Row[],
     change: (row: Row, unit: Unit) => Row,
   ): Promise<Row[]> {
-    const { markets } = this.venue;
-    await markets.load();
-    if (rows.some((row) => /USDT(-SWAP)?$/.test(row.symbol) && !this.unitOf(row.symbol))) await markets.reload();
+    const { listings } = this.api;
+    await listings.load();
+    if (rows.some((row) => /USDT(-SWAP)?$/.test(row.symbol) && !this.unitOf(row.symbol))) await listings.reload();
     return rows.flatMap((row) => {
       const unit = this.unitOf(row.symbol);
       return unit ? [change(row, unit)] : [];

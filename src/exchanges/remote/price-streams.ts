@@ -5,7 +5,7 @@ import type { CandleStream, CandleUpdate } from "../adapters/adapter.ts";
 import type { Candle, PriceEvent } from "../port.ts";
 import { streamUrl } from "../wire/ccxt.ts";
 import { BEAT_MS, Stream } from "../wire/stream.ts";
-import type { Venue } from "./venue.ts";
+import type { ExchangeApi } from "./exchange-api.ts";
 
 type Listener = (event: PriceEvent) => void;
 
@@ -17,12 +17,12 @@ const STARVED_BEATS = 150_000 / BEAT_MS;
 
 /** Spreads the watched pairs over as few sockets as will hold them. */
 export class PriceStreams {
-  private readonly venue: Venue;
+  private readonly api: ExchangeApi;
   private readonly protocol: CandleStream;
   private readonly sockets = new Set<PriceSocket>();
 
-  constructor(venue: Venue, protocol: CandleStream) {
-    this.venue = venue;
+  constructor(api: ExchangeApi, protocol: CandleStream) {
+    this.api = api;
     this.protocol = protocol;
   }
 
@@ -31,7 +31,7 @@ export class PriceStreams {
     const socket =
       all.find((open) => open.listeners.has(symbol)) ??
       all.find((open) => open.listeners.size < PAIRS_PER_SOCKET) ??
-      new PriceSocket(this.venue, this.protocol);
+      new PriceSocket(this.api, this.protocol);
     this.sockets.add(socket);
     socket.add(symbol, listener);
     return () => {
@@ -48,7 +48,7 @@ export class PriceStreams {
 
 class PriceSocket {
   readonly listeners = new Map<string, Set<Listener>>();
-  private readonly venue: Venue;
+  private readonly api: ExchangeApi;
   private readonly protocol: CandleStream;
   private readonly stream: Stream;
   /** The exchange's ids by symbol. */
@@ -57,12 +57,12 @@ class PriceSocket {
   private quietBeats = 0;
   private cancelSync?: Cancel;
 
-  constructor(venue: Venue, protocol: CandleStream) {
-    this.venue = venue;
+  constructor(api: ExchangeApi, protocol: CandleStream) {
+    this.api = api;
     this.protocol = protocol;
     this.stream = new Stream({
-      clock: venue.parts.clock,
-      describe: (text) => venue.rest.describe(text),
+      clock: api.parts.clock,
+      describe: (text) => api.rest.describe(text),
       notify: (notice) => {
         this.subscribed.clear();
         this.forming.clear();
@@ -73,10 +73,10 @@ class PriceSocket {
       protocol: {
         ping: protocol.ping,
         async url() {
-          await venue.markets.load();
+          await api.listings.load();
           // One delisted pair can spoil a whole subscription, and may be why the last connection failed.
-          await venue.markets.load(MINUTE_MS).catch(() => {});
-          return streamUrl(venue.site, protocol.urls);
+          await api.listings.load(MINUTE_MS).catch(() => {});
+          return streamUrl(api.site, protocol.urls);
         },
         opened: (socket) => socket.ready(),
         received: (message, socket) => {
@@ -108,7 +108,7 @@ class PriceSocket {
   }
 
   private syncSoon(): void {
-    this.cancelSync ??= this.venue.parts.clock.after(SETTLE_MS, () => {
+    this.cancelSync ??= this.api.parts.clock.after(SETTLE_MS, () => {
       this.cancelSync = undefined;
       this.sync();
     });
@@ -118,11 +118,11 @@ class PriceSocket {
     const lookUps = [...this.listeners.keys()]
       .filter((symbol) => !this.subscribed.has(symbol))
       .map((symbol) =>
-        this.venue.markets
+        this.api.listings
           .require(symbol)
           .catch((error) => this.emit(symbol, { type: "disconnected", why: messageOf(error) })),
       );
-    const found = (await Promise.all(lookUps)).flatMap((market) => (market?.active ? [market] : []));
+    const found = (await Promise.all(lookUps)).flatMap((listing) => (listing?.active ? [listing] : []));
     if (!this.stream.connected) return;
     const added = found.filter(({ symbol }) => this.listeners.has(symbol) && !this.subscribed.has(symbol));
     const dropped = [...this.subscribed].filter(([symbol]) => !this.listeners.has(symbol));
@@ -143,9 +143,9 @@ class PriceSocket {
 
   private receive(update: CandleUpdate): void {
     this.quietBeats = 0;
-    const market = this.venue.markets.withId(update.symbol);
-    if (!market || !(update.candle.low > 0 && update.candle.close > 0)) return;
-    const { symbol } = market;
+    const listing = this.api.listings.withId(update.symbol);
+    if (!listing || !(update.candle.low > 0 && update.candle.close > 0)) return;
+    const { symbol } = listing;
     const { candle } = update;
     const previous = this.forming.get(symbol);
     if (update.closed === undefined && previous && previous.openMs < candle.openMs) {

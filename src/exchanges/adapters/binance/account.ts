@@ -17,7 +17,7 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
   const clientIds = new ClientIds();
 
   /** These lists come oldest first, and are paged by time. */
-  function history<Row extends { time: number }>(
+  function readSince<Row extends { time: number }>(
     path: string,
     sinceMs: number,
     params: Params,
@@ -34,7 +34,7 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
 
   async function fillsOf(symbol: string, sinceMs: number): Promise<Fill[]> {
     const fills: Fill[] = [];
-    for (const trade of await history("userTrades", sinceMs, { symbol }, tradeRow)) {
+    for (const trade of await readSince("userTrades", sinceMs, { symbol }, tradeRow)) {
       const { orderId } = trade;
       const clientId = await clientIds.of(`${symbol} ${orderId}`, async () => {
         const order = await rest.call("fapiPrivate GET order", { symbol, orderId }, orderRow).catch(unlessMissing);
@@ -66,7 +66,7 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
     },
     async fills(sinceMs, symbols) {
       // Income is stamped to the second.
-      const income = symbols.length > FEW_PAIRS ? await history("income", sinceMs - 1000, {}, incomeRow) : undefined;
+      const income = symbols.length > FEW_PAIRS ? await readSince("income", sinceMs - 1000, {}, incomeRow) : undefined;
       const traded =
         income && new Set(income.filter((row) => row.incomeType !== "FUNDING_FEE").map((row) => row.symbol));
       const lists = symbols
@@ -75,7 +75,7 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
       return (await Promise.all(lists)).flat();
     },
     async cashFlows(sinceMs) {
-      return (await history("income", sinceMs, {}, incomeRow)).flatMap((row): CashFlow[] => {
+      return (await readSince("income", sinceMs, {}, incomeRow)).flatMap((row): CashFlow[] => {
         const kind = row.incomeType === "FUNDING_FEE" ? "funding" : row.incomeType.includes("TRANSFER") && "transfer";
         if (!kind || row.asset !== "USDT") return [];
         const flowId = `${kind}:${row.symbol}:${row.tranId}`;

@@ -4,7 +4,7 @@ import type { Adapter } from "../adapter.ts";
 import { flag, id, number, oneOrMany } from "../shared.ts";
 import { binanceAccount } from "./account.ts";
 
-const books = oneOrMany(z.object({ symbol: id, bidPrice: number, askPrice: number }));
+const bestPrices = oneOrMany(z.object({ symbol: id, bidPrice: number, askPrice: number }));
 const lastPrices = oneOrMany(z.object({ symbol: id, price: number }));
 const kline = z.object({ s: id, t: number, o: number, h: number, l: number, c: number, v: number, x: flag });
 
@@ -14,7 +14,7 @@ export const adapter: Adapter = {
   candles: { pageSize: 499, minutes: [1, 3, 5, 15, 30, 60, 120, 240, 360, 480, 720, 1440] },
   async quotes(rest, symbol) {
     const [tops, prices] = await Promise.all([
-      rest.call("fapiPublic GET ticker/bookTicker", { symbol }, books),
+      rest.call("fapiPublic GET ticker/bookTicker", { symbol }, bestPrices),
       rest.call("fapiPublicV2 GET ticker/price", { symbol }, lastPrices),
     ]);
     const last = new Map(prices.map((row) => [row.symbol, row.price]));

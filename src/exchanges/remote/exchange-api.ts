@@ -1,31 +1,31 @@
 import type { Exchange } from "ccxt";
 import type { Platform } from "../../platform/platform.ts";
-import { DIALECTS } from "../adapters/dialects.ts";
 import { EXCHANGE_NAMES } from "../names.ts";
 import { ExchangeError } from "../port.ts";
 import { createCcxt, type Keys, type Site } from "../wire/ccxt.ts";
-import { Markets } from "../wire/markets.ts";
+import { Listings } from "../wire/listings.ts";
 import type { Priority, RateBudget } from "../wire/rate-budget.ts";
 import { Rest } from "../wire/rest.ts";
 import { ServerTime } from "../wire/server-time.ts";
+import { DIALECTS } from "./dialects.ts";
 
-export type VenueParts = Pick<Platform, "clock" | "secrets"> & { budget: RateBudget };
+export type ApiParts = Pick<Platform, "clock" | "secrets"> & { budget: RateBudget };
 
 /** What everything that talks to one exchange at one address shares: the rate budget, the time and the pairs. */
-export class Venue {
+export class ExchangeApi {
   readonly name: string;
   readonly site: Site;
-  readonly parts: VenueParts;
+  readonly parts: ApiParts;
   readonly time: ServerTime;
-  readonly markets: Markets;
+  readonly listings: Listings;
   /** Without keys. */
   readonly rest: Rest;
 
-  static async open(site: Site, parts: VenueParts): Promise<Venue> {
-    return new Venue(site, parts, await createCcxt(site), await createCcxt(site));
+  static async open(site: Site, parts: ApiParts): Promise<ExchangeApi> {
+    return new ExchangeApi(site, parts, await createCcxt(site), await createCcxt(site));
   }
 
-  private constructor(site: Site, parts: VenueParts, forReads: Exchange, forTime: Exchange) {
+  private constructor(site: Site, parts: ApiParts, forReads: Exchange, forTime: Exchange) {
     this.name = EXCHANGE_NAMES[site.exchange];
     this.site = site;
     this.parts = parts;
@@ -37,7 +37,7 @@ export class Venue {
     // Exits wait for the time, so it shares their priority.
     this.wrap(forTime, "exit");
     this.rest = this.wrap(forReads, "read");
-    this.markets = new Markets(this.name, forReads);
+    this.listings = new Listings(this.name, forReads);
   }
 
   async client(priority: Priority, keys?: Keys): Promise<Rest> {

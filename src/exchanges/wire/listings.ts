@@ -4,7 +4,7 @@ import type { Instrument } from "../../core/instrument.ts";
 import { ExchangeError } from "../port.ts";
 import { field } from "./dialect.ts";
 
-export interface Market {
+export interface Listing {
   /** `BTCUSDT` */
   symbol: string;
   /** As the exchange's API names it: `BTC-USDT-SWAP`. */
@@ -24,11 +24,11 @@ const MAX_AGE_MS = 3_600_000;
 const MISS_AGE_MS = 60_000;
 
 /** An exchange's USDT pairs. One that leaves the list is kept as inactive, so that its position can still be read. */
-export class Markets {
+export class Listings {
   private readonly name: string;
   private readonly exchange: Exchange;
-  private readonly bySymbol = new Map<string, Market>();
-  private readonly byId = new Map<string, Market>();
+  private readonly bySymbol = new Map<string, Listing>();
+  private readonly byId = new Map<string, Listing>();
   private loadedAtMs?: number;
   private loading?: Promise<void>;
 
@@ -38,28 +38,30 @@ export class Markets {
   }
 
   /** The pairs that trade now, by name. */
-  async list(): Promise<Market[]> {
+  async list(): Promise<Listing[]> {
     await this.load();
-    return [...this.bySymbol.values()].filter((market) => market.active).sort((a, b) => (a.symbol < b.symbol ? -1 : 1));
+    return [...this.bySymbol.values()]
+      .filter((listing) => listing.active)
+      .sort((a, b) => (a.symbol < b.symbol ? -1 : 1));
   }
 
   /** Also finds a pair that no longer trades. */
-  async find(symbol: string): Promise<Market | undefined> {
+  async find(symbol: string): Promise<Listing | undefined> {
     await this.load(this.bySymbol.has(symbol) ? MAX_AGE_MS : MISS_AGE_MS);
     return this.bySymbol.get(symbol);
   }
 
-  async require(symbol: string): Promise<Market> {
-    const market = await this.find(symbol);
-    if (market) return market;
+  async require(symbol: string): Promise<Listing> {
+    const listing = await this.find(symbol);
+    if (listing) return listing;
     throw new ExchangeError("unknown-symbol", `${this.name} does not list ${symbol}. Pairs are spelled like BTCUSDT`);
   }
 
-  withSymbol(symbol: string): Market | undefined {
+  withSymbol(symbol: string): Listing | undefined {
     return this.bySymbol.get(symbol);
   }
 
-  withId(id: string): Market | undefined {
+  withId(id: string): Listing | undefined {
     return this.byId.get(id);
   }
 
@@ -87,10 +89,10 @@ export class Markets {
   private replace(listed: MarketInterface[]): void {
     if (listed.length === 0) throw new ExchangeError("unavailable", `${this.name} sent an empty list of pairs`);
     this.exchange.setMarkets([...Object.values(this.exchange.markets ?? {}), ...listed]);
-    for (const market of this.bySymbol.values()) market.active = false;
-    for (const market of listed.map(toMarket)) {
-      this.bySymbol.set(market.symbol, market);
-      this.byId.set(market.id, market);
+    for (const listing of this.bySymbol.values()) listing.active = false;
+    for (const listing of listed.map(toListing)) {
+      this.bySymbol.set(listing.symbol, listing);
+      this.byId.set(listing.id, listing);
     }
     this.loadedAtMs = this.exchange.milliseconds();
   }
@@ -101,17 +103,17 @@ export function plainDecimal(value: number): string {
   return new Big(value.toPrecision(15)).toFixed();
 }
 
-export function toContracts(coins: number, market: Market): string {
-  return plainDecimal(coins / market.contractSize);
+export function toContracts(coins: number, listing: Listing): string {
+  return plainDecimal(coins / listing.contractSize);
 }
 
 export function toCoins(contracts: number, contractSize: number): number {
   return Number((contracts * contractSize).toPrecision(15));
 }
 
-function isUsdtPair(market: MarketInterface | undefined): market is MarketInterface {
-  if (market?.quote !== "USDT" || !market.precision.price || !market.precision.amount) return false;
-  return market.spot === true || (market.swap === true && market.linear === true);
+function isUsdtPair(listing: MarketInterface | undefined): listing is MarketInterface {
+  if (listing?.quote !== "USDT" || !listing.precision.price || !listing.precision.amount) return false;
+  return listing.spot === true || (listing.swap === true && listing.linear === true);
 }
 
 /** In contracts. ccxt unifies Binance's; the others are Bybit's, OKX's and Bitget's own fields. */
@@ -120,23 +122,23 @@ function marketMaximumOf({ limits, info }: MarketInterface): number {
   return Number(limits.market?.max ?? bybit ?? field(info, "maxMktSz") ?? field(info, "maxMarketOrderQty"));
 }
 
-function toMarket(market: MarketInterface): Market {
-  const contractSize = market.contractSize ?? 1;
-  const step = market.precision.amount ?? 0;
+function toListing(listing: MarketInterface): Listing {
+  const contractSize = listing.contractSize ?? 1;
+  const step = listing.precision.amount ?? 0;
   // ccxt renames some coins; users know the exchange's own names, except KuCoin's for bitcoin.
-  const base = market.baseId === "XBT" ? "BTC" : String(market.baseId).toUpperCase();
+  const base = listing.baseId === "XBT" ? "BTC" : String(listing.baseId).toUpperCase();
   return {
     symbol: `${base}USDT`,
-    id: String(market.id),
-    ccxtSymbol: market.symbol,
+    id: String(listing.id),
+    ccxtSymbol: listing.symbol,
     contractSize,
     instrument: {
-      tick_size: market.precision.price ?? 0,
+      tick_size: listing.precision.price ?? 0,
       qty_step: toCoins(step, contractSize),
-      min_qty: toCoins(market.limits.amount?.min ?? step, contractSize),
-      min_notional: market.limits.cost?.min ?? 0,
+      min_qty: toCoins(listing.limits.amount?.min ?? step, contractSize),
+      min_notional: listing.limits.cost?.min ?? 0,
     },
-    marketMaximum: toCoins(marketMaximumOf(market), contractSize) || undefined,
-    active: market.active !== false,
+    marketMaximum: toCoins(marketMaximumOf(listing), contractSize) || undefined,
+    active: listing.active !== false,
   };
 }
