@@ -13,7 +13,8 @@ import { journalMarkIn } from "../live/store/mark.ts";
 import { Changes } from "../platform/changes.ts";
 import { type Clock, systemClock } from "../platform/clock.ts";
 import { dataFolder } from "../platform/data-folder.ts";
-import { closeDatabase, openDatabase } from "../platform/database.ts";
+import { closeDatabase } from "../platform/database.ts";
+import { DatabaseKeeper, openFolderDatabase } from "../platform/database-keeper.ts";
 import { Logs } from "../platform/logs.ts";
 import type { Environment, Platform } from "../platform/platform.ts";
 import { Secrets } from "../platform/secrets.ts";
@@ -43,7 +44,8 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const folder = dataFolder(options.dir);
   mkdirSync(folder.root, { recursive: true, mode: 0o700 });
   const basics = { folder, clock, env, secrets: new Secrets(), changes: new Changes() };
-  const platform: Platform = { ...basics, logs: new Logs(basics), database: openDatabase(folder.database) };
+  const opened = openFolderDatabase(folder);
+  const platform: Platform = { ...basics, ...opened, logs: new Logs(basics) };
 
   const telegram = new Telegram(platform);
   const settings = new SettingsStore({ ...platform, telegram });
@@ -65,8 +67,21 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const dailyComparison = new DailyComparison({ ...common, fleet, tester });
   const webhooks = new Webhooks({ ...common, fleet });
   const access = new Access(common);
+  // It starts last, so that a loss is reported again after a start that failed before the bots knew of it.
+  const keeper = new DatabaseKeeper(platform);
 
-  const running = [settings, telegram, exchanges, marketData, fleet, balanceHistory, tester, dailyComparison, access];
+  const running = [
+    settings,
+    telegram,
+    exchanges,
+    marketData,
+    fleet,
+    balanceHistory,
+    tester,
+    dailyComparison,
+    access,
+    keeper,
+  ];
   return {
     ...common,
     candles,

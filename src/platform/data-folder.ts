@@ -9,6 +9,8 @@ export interface DataFolder {
   strategies: string;
   logs: string;
   database: string;
+  databaseStamp: string;
+  databaseBackups: string;
   testerSettings: string;
   /** The default; `tester_data_dir` replaces it. */
   candles: string;
@@ -26,6 +28,8 @@ export function dataFolder(path: string): DataFolder {
     strategies: join(root, "settings_strategy"),
     logs: join(root, "logs"),
     database: join(root, "burrow.db"),
+    databaseStamp: join(root, "database-stamp.json"),
+    databaseBackups: join(root, "database-backups"),
     testerSettings: join(root, "tester", "settings_strategy"),
     candles: join(root, "tester", "data"),
     runs: join(root, "tester", "runs"),

@@ -1,17 +1,26 @@
 import { DatabaseSync } from "@photostructure/sqlite";
+import { DatabaseFile } from "./database-file.ts";
 
-export type Database = InstanceType<typeof DatabaseSync>;
+export type Database = InstanceType<typeof DatabaseSync> & {
+  /** Undefined for a database in memory. */
+  readonly file: DatabaseFile | undefined;
+};
 
 export function openDatabase(path: string): Database {
   const database = new DatabaseSync(path);
-  database.exec(`
-    PRAGMA busy_timeout = 5000;
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL;
-    PRAGMA foreign_keys = ON;
-    CREATE TABLE IF NOT EXISTS migrations (area TEXT PRIMARY KEY, version INTEGER NOT NULL);
-  `);
-  return database;
+  try {
+    database.exec(`
+      PRAGMA busy_timeout = 5000;
+      PRAGMA journal_mode = WAL;
+      PRAGMA synchronous = FULL;
+      PRAGMA foreign_keys = ON;
+      CREATE TABLE IF NOT EXISTS migrations (area TEXT PRIMARY KEY, version INTEGER NOT NULL);
+    `);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+  return Object.assign(database, { file: path === ":memory:" ? undefined : new DatabaseFile(path) });
 }
 
 /** Leaves everything in the one file. A plain close keeps the log beside it while any statement is uncollected. */

@@ -13,6 +13,8 @@ export interface Platform {
   clock: Clock;
   env: Environment;
   database: Database;
+  /** Set when the database is not the one that the last run left. It says what was lost, and where a backup is. */
+  databaseLoss: string | undefined;
   logs: Logs;
   secrets: Secrets;
   changes: Changes;

@@ -53,6 +53,11 @@ export class WriteBatch {
   commitNow(): boolean {
     this.cancelTimer?.();
     this.cancelTimer = undefined;
+    const fault = this.database.file?.fault();
+    if (fault) {
+      this.failure = fault;
+      return false;
+    }
     if (this.isEmpty) return true;
     try {
       transaction(this.database, () => {

@@ -24,7 +24,7 @@ const archive = join(tempFolder(), "backup.tar.gz");
 
 const filesOf = (dir: string) =>
   readdirSync(dir, { recursive: true })
-    .filter((name) => !/-(wal|shm)$|^burrow\.journal-|^logs\//.test(name))
+    .filter((name) => !/-(wal|shm)$|^burrow\.journal-|^database-|^logs\//.test(name))
     .sort();
 
 test("a backup taken during writes restores positions, keys and tokens on another machine", async () => {

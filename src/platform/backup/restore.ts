@@ -9,8 +9,8 @@ import type { DataFolder } from "../data-folder.ts";
 import { AppError, messageOf } from "../errors.ts";
 import { BULKY, DATABASE, ESSENTIAL, MANIFEST, type Manifest, manifestSchema, walk } from "./contents.ts";
 
-/** SQLite would replay a leftover log into the restored database. */
-const DATABASE_FILES = [DATABASE, `${DATABASE}-wal`, `${DATABASE}-shm`];
+/** SQLite would replay a leftover log into the restored database, and a leftover stamp would report it as lost. */
+const DATABASE_FILES = [DATABASE, `${DATABASE}-wal`, `${DATABASE}-shm`, "database-stamp.json"];
 
 function checkDatabase(path: string): void {
   const database = new DatabaseSync(path);

@@ -1,0 +1,47 @@
+import { existsSync, readdirSync } from "node:fs";
+import { chmod, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { backup, DatabaseSync } from "@photostructure/sqlite";
+import type { DataFolder } from "../data-folder.ts";
+import { diskSpace } from "../disk.ts";
+
+const KEPT_BACKUPS = 7;
+const BACKUP_NAME = /^burrow-\d{4}-\d\d-\d\d\.db$/;
+
+/** Newest first. */
+export function dailyBackups({ databaseBackups }: DataFolder): string[] {
+  const names = existsSync(databaseBackups) ? readdirSync(databaseBackups) : [];
+  const backups = names.filter((name) => BACKUP_NAME.test(name)).map((name) => join(databaseBackups, name));
+  return backups.sort().reverse();
+}
+
+/** Copies the database, unless the day has its copy, and deletes the oldest copies. Returns whether it made one. */
+export async function backUpDaily(folder: DataFolder, now: number): Promise<boolean> {
+  const target = join(folder.databaseBackups, `burrow-${new Date(now).toISOString().slice(0, 10)}.db`);
+  if (existsSync(target)) return false;
+  const { size, mode } = await stat(folder.database);
+  if (diskSpace(folder.root).freeBytes < 2 * size) throw new Error("the copy would leave the disk nearly full");
+  await mkdir(folder.databaseBackups, { recursive: true, mode: 0o700 });
+  const partial = join(folder.databaseBackups, "unfinished");
+  try {
+    await writeFile(partial, "", { mode: 0o600 });
+    await copy(folder.database, partial);
+    await chmod(partial, mode & 0o777);
+    await rename(partial, target);
+  } finally {
+    await rm(partial, { force: true });
+  }
+  const others = dailyBackups(folder).filter((path) => path !== target);
+  for (const old of others.slice(KEPT_BACKUPS - 1)) await rm(old);
+  return true;
+}
+
+/** All pages in one read transaction, on another thread and its own connection, so the server's writes never wait. */
+async function copy(source: string, target: string): Promise<void> {
+  const database = new DatabaseSync(source, { readOnly: true, timeout: 5000 });
+  try {
+    await backup(database, target, { rate: -1 });
+  } finally {
+    database.close();
+  }
+}
