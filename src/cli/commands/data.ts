@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { describeDays } from "../../data/days.ts";
-import { DECIMAL_MARKS } from "../../data/import/numbers.ts";
-import type { TableOptions } from "../../data/import/rows.ts";
-import { DATE_ORDERS, parseUtcOffset } from "../../data/import/times.ts";
+import { DECIMAL_MARKS } from "../../data/formats/numbers.ts";
+import type { TableOptions } from "../../data/formats/rows.ts";
+import { DATE_ORDERS, parseUtcOffset } from "../../data/formats/times.ts";
 import { dirOption } from "../dir-option.ts";
 import { tableLines } from "../table.ts";
 import { withServices } from "../with-folder.ts";

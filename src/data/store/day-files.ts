@@ -15,8 +15,8 @@ import {
   PRICE_COLUMNS,
 } from "../candles.ts";
 import { type Day, type DayRange, formatDay, parseDay } from "../days.ts";
+import { decodeParquet } from "../formats/parquet.ts";
 import { pacer } from "../pace.ts";
-import { decodeParquet } from "./parquet.ts";
 
 /** The prefix is free: hamster-bot's can differ from the folder's name. */
 const DAY_FILE = /^(?!\.).*?(\d{4}-\d\d-\d\d)_1m\.(parquet|csv)$/i;
@@ -134,8 +134,8 @@ function plainCsvDay(bytes: Uint8Array): Candles | undefined {
 async function csvDay(bytes: Uint8Array, file: DayFile): Promise<Candles> {
   const plain = plainCsvDay(bytes);
   if (plain && isTidy(plain, file.day)) return plain;
-  const { readFileInto } = await import("../import/formats.ts");
-  const { Intake } = await import("../import/intake.ts");
+  const { readFileInto } = await import("../formats/read-file.ts");
+  const { Intake } = await import("../formats/intake.ts");
   const intake = new Intake({ latestMs: Number.POSITIVE_INFINITY, trusted: true });
   await readFileInto(intake, basename(file.path), [bytes], {});
   return rowsOn(intake.candles, file.day);

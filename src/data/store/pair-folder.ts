@@ -5,13 +5,13 @@ import type { Instrument } from "../../core/instrument.ts";
 import { writeAtomically, writeJson } from "../../platform/files.ts";
 import { type Candles, PRICE_COLUMNS, type Prices } from "../candles.ts";
 import { byMonth, type Day, type DayRange } from "../days.ts";
+import { encodeParquet } from "../formats/parquet.ts";
 import { FUNDING_FILE, type FundingRates, formatFunding, parseFunding } from "../funding.ts";
 import { INSTRUMENT_FILE, parseInstrument } from "../instrument.ts";
 import { isWholeDay, joinSpans, type Span } from "../spans.ts";
 import { type DayFile, dayFileName, type Listing, listDayFiles, readDayFile } from "./day-files.ts";
 import { addNoDataDays, notePartialDays, readNoDataDays, readPartialDays } from "./day-notes.ts";
 import { readThroughCache } from "./month-cache.ts";
-import { encodeParquet } from "./parquet.ts";
 
 export interface NewDay {
   day: Day;

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { Bytes } from "../../data/import/lines.ts";
+import type { Bytes } from "../../data/formats/lines.ts";
 import { type Cancel, type Clock, sleep } from "../../platform/clock.ts";
 import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";

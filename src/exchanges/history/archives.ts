@@ -1,7 +1,7 @@
-import { verifyChecksum } from "../../data/import/checksum.ts";
-import { readFileInto, readWhole } from "../../data/import/formats.ts";
-import { Intake } from "../../data/import/intake.ts";
-import type { Bytes } from "../../data/import/lines.ts";
+import { verifyChecksum } from "../../data/formats/checksum.ts";
+import { Intake } from "../../data/formats/intake.ts";
+import type { Bytes } from "../../data/formats/lines.ts";
+import { readFileInto, readWhole } from "../../data/formats/read-file.ts";
 import type { ArchiveClient } from "./archive-client.ts";
 import type { ArchiveId } from "./sources.ts";
 

@@ -1,8 +1,8 @@
 import { DAY_MS, MINUTE_MS } from "../../core/time.ts";
 import type { Candles } from "../../data/candles.ts";
 import { byMonth, type Day, type DayRange, daysIn, daysTouched, describeDays, formatDay } from "../../data/days.ts";
+import type { Intake } from "../../data/formats/intake.ts";
 import { fundingHoles } from "../../data/funding.ts";
-import type { Intake } from "../../data/import/intake.ts";
 import { type Span, WHOLE_DAY } from "../../data/spans.ts";
 import type { PairFolder } from "../../data/store/pair-folder.ts";
 import { lowDiskFault } from "../../platform/disk.ts";

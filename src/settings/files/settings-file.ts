@@ -4,8 +4,8 @@ import { relative } from "node:path";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import { writeAtomically } from "../../platform/files.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { decodeText } from "../../platform/text.ts";
 import { describeFault, InvalidSettings } from "../reading/decode.ts";
-import { decodeText } from "../reading/encoding.ts";
 import { lineOf, parseJson } from "../reading/parse.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;

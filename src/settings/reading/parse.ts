@@ -1,7 +1,7 @@
 import { type Node, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { AppError } from "../../platform/errors.ts";
+import { decodeText } from "../../platform/text.ts";
 import type { Path } from "../paths.ts";
-import { decodeText } from "./encoding.ts";
 import { type JsonObject, put, sameJson, show } from "./json.ts";
 
 const MAX_DEPTH = 64;

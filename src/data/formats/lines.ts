@@ -1,5 +1,7 @@
 import { parse } from "csv-parse/sync";
+import iconv from "iconv-lite";
 import { AppError } from "../../platform/errors.ts";
+import { encodingOf } from "../../platform/text.ts";
 import { pacer } from "../pace.ts";
 import { RowFault } from "./errors.ts";
 
@@ -14,30 +16,17 @@ const PIECE_BYTES = 16 * 1024;
 const MAX_LINE_LENGTH = 64 * 1024;
 const MAX_LINES_IN_CELL = 20;
 
-/** UTF-16 shows in its byte order mark or its zero bytes; what is not UTF-8 is taken for a Windows code page. */
-export function encodingOf(head: Uint8Array): string {
-  if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] !== 0 && head[1] === 0)) return "utf-16le";
-  if ((head[0] === 0xfe && head[1] === 0xff) || (head[0] === 0 && head[1] !== 0)) return "utf-16be";
-  try {
-    new TextDecoder("utf-8", { fatal: true }).decode(head.subarray(0, PIECE_BYTES), { stream: true });
-    return "utf-8";
-  } catch {
-    // Whole words of high bytes are Cyrillic; western accents come singly.
-    return /[\xc0-\xff]{4}/.test(Buffer.from(head.subarray(0, 1024)).toString("latin1")) ? "windows-1251" : "latin1";
-  }
-}
-
 async function* textPieces(bytes: Bytes): AsyncGenerator<string> {
   const pace = pacer();
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
   for await (const chunk of bytes) {
     for (let offset = 0; offset < chunk.length; offset += PIECE_BYTES) {
-      decoder ??= new TextDecoder(encodingOf(chunk));
-      yield decoder.decode(chunk.subarray(offset, offset + PIECE_BYTES), { stream: true });
+      decoder ??= iconv.getDecoder(encodingOf(chunk));
+      yield decoder.write(Buffer.from(chunk.subarray(offset, offset + PIECE_BYTES)));
       await pace();
     }
   }
-  yield `${decoder?.decode() ?? ""}\n\n`;
+  yield `${decoder?.end() ?? ""}\n\n`;
 }
 
 const leavesQuoteOpen = (text: string): boolean => text.includes('"') && text.split('"').length % 2 === 0;

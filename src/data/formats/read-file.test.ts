@@ -5,9 +5,9 @@ import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { AppError } from "../../platform/errors.ts";
 import { candleAt, candleFault } from "../candles.ts";
-import { encodeParquet } from "../store/parquet.ts";
-import { readFileInto } from "./formats.ts";
 import { Intake } from "./intake.ts";
+import { encodeParquet } from "./parquet.ts";
+import { readFileInto } from "./read-file.ts";
 
 const NOW = Date.parse("2026-06-01T00:00:30Z");
 const T = Date.parse("2026-01-17T13:05Z");

@@ -2,9 +2,10 @@ import { pipeline, Readable } from "node:stream";
 import { promisify } from "node:util";
 import { createGunzip } from "node:zlib";
 import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
+import { decodeText } from "../../platform/text.ts";
 import { locate } from "./errors.ts";
 import type { Intake } from "./intake.ts";
-import { type Bytes, encodingOf } from "./lines.ts";
+import type { Bytes } from "./lines.ts";
 import { arrowRecords, jsonRecords, parquetRecords, type Records, readRecords } from "./records.ts";
 import type { TableOptions } from "./rows.ts";
 import { readTable } from "./table.ts";
@@ -90,8 +91,7 @@ function recordReaderFor(head: Buffer): ((bytes: Uint8Array, file: string) => Re
   const magic = head.toString("latin1", 0, 6);
   if (magic.startsWith("PAR1")) return parquetRecords;
   if (magic === "ARROW1") return arrowRecords;
-  const text = new TextDecoder(encodingOf(head)).decode(head.subarray(0, 256));
-  return /^\s*(\{|\[\s*[[{\]])/.test(text) ? jsonRecords : undefined;
+  return /^\s*(\{|\[\s*[[{\]])/.test(decodeText(head.subarray(0, 256))) ? jsonRecords : undefined;
 }
 
 /** Reads a file of any known format, which is told from its content and never from its name. */

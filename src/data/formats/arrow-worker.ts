@@ -1,7 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
 import lz4 from "lz4js";
-import { loadZstd } from "../store/zstd.ts";
+import { loadZstd } from "./zstd.ts";
 
 // Decodes the Arrow file in `workerData`, and posts its columns by name.
 

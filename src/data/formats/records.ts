@@ -2,11 +2,12 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { AppError, codeOf } from "../../platform/errors.ts";
 import { builtFile } from "../../platform/package.ts";
+import { decodeText } from "../../platform/text.ts";
 import { parseJson } from "../../settings/reading/parse.ts";
-import { decodeParquet } from "../store/parquet.ts";
 import { locate } from "./errors.ts";
 import type { Intake } from "./intake.ts";
 import { type Layout, layoutOfHeader, layoutOfRow } from "./layout.ts";
+import { decodeParquet } from "./parquet.ts";
 import { RowReader, type TableOptions } from "./rows.ts";
 
 const ARROW_BASE_HEAP_MB = 24;
@@ -36,7 +37,7 @@ export async function parquetRecords(bytes: Uint8Array): Promise<Records> {
  * runs out, so it runs on a thread whose heap is in proportion to the file.
  */
 export async function arrowRecords(bytes: Uint8Array): Promise<Records> {
-  const worker = new Worker(builtFile("data/import/arrow-worker.js"), {
+  const worker = new Worker(builtFile("data/formats/arrow-worker.js"), {
     workerData: new Uint8Array(bytes),
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: ARROW_BASE_HEAP_MB + (10 * bytes.length) / 2 ** 20 },
@@ -52,11 +53,12 @@ export async function arrowRecords(bytes: Uint8Array): Promise<Records> {
 }
 
 function readJson(bytes: Uint8Array, file: string): unknown {
+  const text = decodeText(bytes);
   try {
-    return JSON.parse(new TextDecoder().decode(bytes));
+    return JSON.parse(text);
   } catch {
-    // Far slower, but it takes other encodings and trailing commas, and names the line of a fault.
-    return parseJson(bytes, file);
+    // Far slower, but it takes comments and trailing commas, and names the line of a fault.
+    return parseJson(text, file);
   }
 }
 
