@@ -1,8 +1,16 @@
 import type { Exchange } from "ccxt";
+import { DEFAULT_SETTLEMENT_COIN, SETTLEMENT_COINS, type SettlementCoin } from "../core/settlement.ts";
 import { AppError } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Adapter } from "./adapters/adapter.ts";
-import { EXCHANGE_NAMES, type ExchangeId, type TradedExchangeId, toExchangeId, toTradedId } from "./names.ts";
+import {
+  EXCHANGE_NAMES,
+  type ExchangeId,
+  settlementRefusal,
+  type TradedExchangeId,
+  toExchangeId,
+  toTradedId,
+} from "./names.ts";
 import type { Connection, PriceFeed } from "./port.ts";
 import type { ExchangeApi } from "./remote/exchange-api.ts";
 import type { RemoteFeed } from "./remote/feed.ts";
@@ -13,6 +21,8 @@ import { RateBudget } from "./wire/rate-budget.ts";
 export interface FeedOptions {
   exchange: string;
   mode?: "live" | "testnet";
+  /** USDT unless given. Only the pairs that settle in it are seen. */
+  settlement?: SettlementCoin;
   urls?: Urls;
 }
 
@@ -66,7 +76,11 @@ export class Exchanges {
     const rest = await api.client("read", keys);
     const { RemoteAccount } = await import("./remote/account.ts");
     const context = { rest, site, keys, database: this.parts.database, now: () => api.time.now() };
-    const account = new RemoteAccount(api, adapter.account(context));
+    const account = new RemoteAccount(
+      api,
+      adapter.account(context),
+      await this.prices({ ...options, settlement: "USDT" }),
+    );
     const connection: Connection = {
       prices: await this.prices(options),
       account,
@@ -100,13 +114,16 @@ export class Exchanges {
     return cached(this.publicClients, site.exchange, async () => {
       const [api, { Listings }] = await Promise.all([this.api(site), import("./wire/listings.ts")]);
       const ccxt = (await api.client("download")).exchange;
-      return { ccxt, listings: new Listings(api.name, ccxt) };
+      return { ccxt, listings: new Listings(api.name, ccxt, SETTLEMENT_COINS) };
     });
   }
 
-  private site(exchange: ExchangeId, { mode, urls = {} }: Omit<FeedOptions, "exchange">): Site {
+  private site(exchange: ExchangeId, options: Omit<FeedOptions, "exchange">): Site {
+    const { mode, settlement = DEFAULT_SETTLEMENT_COIN, urls = {} } = options;
+    const refusal = settlementRefusal(exchange, settlement);
+    if (refusal) throw new AppError(400, refusal);
     const rest = (urls.rest || this.parts.env.BURROW_EXCHANGE_URL)?.replace(/\/+$/, "") || undefined;
-    const site = { exchange, testnet: mode === "testnet", urls: { rest, ws: urls.ws || undefined } };
+    const site = { exchange, settlement, testnet: mode === "testnet", urls: { rest, ws: urls.ws || undefined } };
     checkUrls(site.urls);
     return site;
   }

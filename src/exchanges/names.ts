@@ -1,3 +1,4 @@
+import type { SettlementCoin } from "../core/settlement.ts";
 import { AppError } from "../platform/errors.ts";
 
 /** Every real exchange that burrow can read prices from, by its id in settings. */
@@ -37,4 +38,10 @@ export function toTradedId(name: string): TradedExchangeId {
   const id = name.trim().toLowerCase();
   if (isTraded(id)) return id;
   throw new AppError(400, `burrow cannot trade on "${name}". Use one of: ${TRADED_EXCHANGES.join(", ")}`);
+}
+
+/** Why no account on the exchange can be kept in the coin, if so. OKX delisted its USDC perpetuals in December 2025. */
+export function settlementRefusal(exchange: string, coin: SettlementCoin): string | undefined {
+  if (exchange !== "okx" || coin === "USDT") return undefined;
+  return `${EXCHANGE_NAMES[exchange]} has no ${coin} perpetuals. Set the account's settlement_coin to USDT`;
 }

@@ -4,9 +4,9 @@ import type { TimeFrame } from "../core/time.ts";
 import type { Cancel } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 
-// What live trading needs from an exchange. Symbols are plain (`BTCUSDT`), sizes are coins, money is USDT, ids are
-// strings, and times are the exchange's, in ms since the epoch. A read that fails throws an `ExchangeError`. An order
-// action never throws: each order gets an outcome.
+// What live trading needs from an exchange. Symbols are plain (`BTCUSDT`), sizes are coins, money is in the account's
+// settlement coin, ids are strings, and times are the exchange's, in ms since the epoch. A read that fails throws an
+// `ExchangeError`. An order action never throws: each order gets an outcome.
 
 export type Side = "buy" | "sell";
 
@@ -69,7 +69,10 @@ export type PriceEvent =
 
 /** An exchange's public side. All accounts at one address share it. */
 export interface PriceFeed {
-  /** A pair's rules, cached. Undefined when it is not listed or no longer trades. */
+  /**
+   * A pair's rules, cached for ten minutes. Undefined when it is not listed or no longer trades. A pair that settles in
+   * another coin than the feed's is refused as `unknown-symbol`.
+   */
   instrument(symbol: string): Promise<Instrument | undefined>;
   /** The exchange's time: the local clock plus the last measured offset. */
   now(): number;
@@ -85,6 +88,8 @@ export interface Balance {
   /** The wallet plus unrealised PnL. */
   margin: number;
   available: number;
+  /** Several coins back the account, so the wallet also moves with their prices, which no fill or transfer explains. */
+  multiAsset?: true;
 }
 
 export interface Position {
@@ -168,7 +173,7 @@ export interface Fill {
   side: Side;
   quantity: number;
   price: number;
-  /** Positive when paid. */
+  /** Positive when paid. One paid in another coin, such as BNB, is converted, and did not leave `Balance.wallet`. */
   fee: number;
   maker: boolean;
   timeMs: number;

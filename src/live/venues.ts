@@ -55,15 +55,16 @@ export class Venues {
     const { exchanges, paperStore, paperFills } = this.parts;
     const { exchange, mode, api_key, api_secret, api_passphrase, url_settings, paper_balance } = account.settings;
     const urls = { rest: url_settings.rest || undefined, ws: url_settings.ws || undefined };
+    const settlement = account.settings.settlement_coin;
     if (mode !== "paper" && exchange !== SYNTHETIC) {
       const keys = { apiKey: api_key, apiSecret: api_secret, apiPassphrase: api_passphrase };
-      const connection = await exchanges.connect({ exchange, mode, ...keys, urls });
+      const connection = await exchanges.connect({ exchange, mode, settlement, ...keys, urls });
       const { prices } = connection;
       const close = (): Promise<void> => connection.close();
       return { prices, account: connection.account, close, tape: this.tapeOf(prices), isPaper: false };
     }
 
-    const prices = exchange === SYNTHETIC ? this.synthetic : await exchanges.prices({ exchange, urls });
+    const prices = exchange === SYNTHETIC ? this.synthetic : await exchanges.prices({ exchange, settlement, urls });
     const tape = this.tapeOf(prices);
     let costs = account.settings.paper_costs;
     let rules = { ...DEFAULT_RULES, ...costs, ...paperFills };

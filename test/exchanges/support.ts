@@ -1,4 +1,4 @@
-import { vi } from "vitest";
+import { test, vi } from "vitest";
 import { Exchanges } from "../../src/exchanges/exchanges.ts";
 import type { TradedExchangeId } from "../../src/exchanges/names.ts";
 import type { Candle, OrderRequest } from "../../src/exchanges/port.ts";
@@ -71,9 +71,10 @@ export function pastMinutes(count: number, endMs: number): Candle[] {
 }
 
 /** A stand-in that lists these pairs at 100, and a connection to it. */
-export async function connectToStandIn(exchange: TradedExchangeId, symbols = ["SUIUSDT"]) {
+export async function connectToStandIn(exchange: TradedExchangeId, symbols = ["SUIUSDT"], settlement = "USDT") {
   const [clock, exchangeClock] = [new SettableClock(), new SettableClock()];
   const engine = new MatchingEngine({ clock: exchangeClock, balance: 1_000_000 });
+  engine.coin = settlement;
   for (const symbol of ["BTCUSDT", ...symbols]) engine.list(symbol, { ...RULES }, 100);
   const standIn = await startStandIn(exchange, { engine });
   const parts = {
@@ -83,11 +84,25 @@ export async function connectToStandIn(exchange: TradedExchangeId, symbols = ["S
     database: openDatabase(":memory:"),
   };
   const exchanges = new Exchanges(parts);
-  const connect = (change = {}) => exchanges.connect({ exchange, mode: "live", ...standIn.keys, ...change });
+  const connect = (change = {}) =>
+    exchanges.connect({ exchange, mode: "live", settlement, ...standIn.keys, ...change });
   const close = async () => {
     await exchanges.stop();
     await standIn.stop();
     parts.database.close();
   };
   return { ...(await connect()), clock, exchangeClock, engine, standIn, exchanges, connect, close };
+}
+
+export const verdicts = (outcomes) => outcomes.map((outcome) => outcome.reason ?? outcome.status);
+
+/** A test with a stand-in of its own, as `rig`. */
+export function testOn(...standIn: Parameters<typeof connectToStandIn>) {
+  return test.extend<{ rig: Awaited<ReturnType<typeof connectToStandIn>> }>({
+    rig: async ({ task: _ }, use) => {
+      const rig = await connectToStandIn(...standIn);
+      await use(rig);
+      await rig.close();
+    },
+  });
 }

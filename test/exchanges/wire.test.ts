@@ -2,21 +2,14 @@ import { test as base, describe, expect } from "vitest";
 import { TRADED_EXCHANGES } from "../../src/exchanges/names.ts";
 import { BEAT_MS } from "../../src/exchanges/wire/stream.ts";
 import { MARKET_MAXIMUM } from "../stand-ins/exchanges/protocol.ts";
-import { connectToStandIn, order, pastMinutes, RULES, stop, until } from "./support.ts";
+import { connectToStandIn, order, pastMinutes, RULES, stop, testOn, until, verdicts } from "./support.ts";
 
 const SUI = "SUIUSDT";
 const DAY_MS = 86_400_000;
-const verdicts = (outcomes) => outcomes.map((outcome) => outcome.reason ?? outcome.status);
 const isSigned = (call) => /sign/i.test(Object.keys(call.headers).join() + call.query + call.body);
 
 describe.concurrent.each(TRADED_EXCHANGES)("on the wire to %s", (exchange) => {
-  const test = base.extend<{ rig: Awaited<ReturnType<typeof connectToStandIn>> }>({
-    rig: async ({ task: _ }, use) => {
-      const rig = await connectToStandIn(exchange);
-      await use(rig);
-      await rig.close();
-    },
-  });
+  const test = testOn(exchange);
 
   test("a lost or unclear reply is an unknown outcome, and the order is found, not sent again", async ({ rig }) => {
     const { account, standIn, engine } = rig;

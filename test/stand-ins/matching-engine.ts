@@ -27,6 +27,7 @@ export interface Pair {
   price: number;
   listed: boolean;
   leverage: number;
+  isolated?: boolean;
   size: number;
   entryPrice: number;
   open: BookOrder[];
@@ -63,13 +64,20 @@ export class MatchingEngine {
   /** Every order ever accepted, oldest first. */
   readonly orders: BookOrder[] = [];
   readonly fills: Fill[] = [];
-  readonly cashFlows: CashFlow[] = [];
+  /** One without an `asset` is in the wallet's coin. */
+  readonly cashFlows: (CashFlow & { asset?: string })[] = [];
   wallet: number;
   hedgeMode = false;
   isolated = false;
   keyCanWithdraw = false;
-  private readonly makerFee: number;
-  private readonly takerFee: number;
+  /** The wallet's coin. */
+  coin = "USDT";
+  /** When set, the wire tells fees in this coin, at this price. */
+  feeCoin?: { name: string; price: number };
+  /** On Binance: the wallet is held in this coin, in multi-assets mode or not. */
+  collateral?: { name: string; multiAsset: boolean };
+  readonly makerFee: number;
+  readonly takerFee: number;
   /** By id and by client id. */
   private readonly byName = new Map<string, BookOrder>();
   private readonly listeners = new Set<(event: EngineEvent) => void>();
@@ -211,8 +219,9 @@ export class MatchingEngine {
   positions(): Position[] {
     return [...this.pairs.values()]
       .filter((pair) => pair.size !== 0)
-      .map(({ symbol, size, entryPrice, price, leverage }) => {
-        return { symbol, size, entryPrice, unrealizedPnl: tidy(size * (price - entryPrice)), leverage, cross: true };
+      .map(({ symbol, size, entryPrice, price, leverage, isolated }) => {
+        const unrealizedPnl = tidy(size * (price - entryPrice));
+        return { symbol, size, entryPrice, unrealizedPnl, leverage, cross: !isolated };
       });
   }
 

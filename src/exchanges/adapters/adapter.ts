@@ -4,8 +4,12 @@ import type {
   AccountInfo,
   Balance,
   Candle,
+  Capabilities,
   CashFlow,
+  FeeRates,
   Fill,
+  Margining,
+  MarginMode,
   Order,
   OrderType,
   Outcome,
@@ -36,7 +40,13 @@ export interface WireOrder extends WireRef {
   price?: string;
   reduceOnly: boolean;
   postOnly: boolean;
+  stopLoss?: { price: string; clientId: string };
 }
+
+/** One fill can be charged in several coins. An amount without a coin is in the settlement coin. */
+export type WireFill = Omit<Fill, "fee"> & { fees: { amount: number; coin: string }[] };
+export type WireCashFlow = CashFlow & { coin?: string };
+export type WireEvent = Exclude<AccountEvent, { type: "fill" }> | { type: "fill"; fill: WireFill };
 
 /** How one kind of action is sent. `send` gets at most `batchSize` orders, all stops or all not, and may throw. */
 export interface Action<Item> {
@@ -47,21 +57,26 @@ export interface Action<Item> {
 }
 
 export interface AccountAdapter {
+  capabilities: Omit<Capabilities, "fillsOnClosedMinutes">;
   balance(): Promise<Balance>;
   /** Flat ones may be among them. */
   positions(): Promise<Position[]>;
   openOrders(symbol?: string): Promise<Order[]>;
   /** At least the fills of these pairs. Those of one pair come oldest first. */
-  fills(sinceMs: number, symbols: string[]): Promise<Fill[]>;
-  cashFlows(sinceMs: number): Promise<CashFlow[]>;
+  fills(sinceMs: number, symbols: string[]): Promise<WireFill[]>;
+  cashFlows(sinceMs: number): Promise<WireCashFlow[]>;
   /** May also fail as `not-found`. */
   findOrder(order: WireRef): Promise<Order | undefined>;
   place: Action<WireOrder>;
   amend?: Action<WireOrder> & { types: OrderType[] };
   cancel: Action<WireRef>;
+  feeRates(symbol: string): Promise<FeeRates>;
+  margining(symbol: string): Promise<Margining>;
+  /** Only called right after `margining` has told another mode. */
+  setMarginMode(symbol: string, mode: MarginMode): Promise<unknown>;
   setLeverage(symbol: string, leverage: number): Promise<unknown>;
   info(): Promise<AccountInfo>;
-  stream(emit: (event: AccountEvent) => void): StreamProtocol;
+  stream(emit: (event: WireEvent) => void): StreamProtocol;
 }
 
 export interface CandleUpdate {
@@ -76,7 +91,7 @@ export interface CandleStream {
   urls: { live: string; testnet: string };
   ping?: unknown;
   /** The messages that start or end these pairs' one-minute candles. */
-  subscribe(symbols: string[], on: boolean): unknown[];
+  subscribe(symbols: string[], on: boolean, site: Site): unknown[];
   read(message: unknown, reply: (message: unknown) => void): CandleUpdate[];
 }
 
@@ -94,7 +109,7 @@ export interface Adapter {
   /** The most candles in one reply, and the sizes on offer that start at multiples of themselves in UTC. */
   candles: { pageSize: number; minutes: number[] };
   /** One pair's, or all. */
-  quotes(rest: Rest, symbol?: string): Promise<(Quote & { symbol: string })[]>;
+  quotes(api: { rest: Rest; site: Site }, symbol?: string): Promise<(Quote & { symbol: string })[]>;
   candleStream: CandleStream;
   account(context: AccountContext): AccountAdapter;
 }

@@ -4,13 +4,18 @@ import { DAY_MS } from "../../core/time.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { ExchangeError, type Outcome } from "../port.ts";
 import { field, type Params } from "../wire/dialect.ts";
-import { ReplyError } from "../wire/rest.ts";
+import { ReplyError, type Rest } from "../wire/rest.ts";
 import type { WireOrder, WireRef } from "./adapter.ts";
 
 const scalar = z.union([z.string(), z.number()]);
 /** Exchanges send most numbers as text, and an empty text for none. */
 export const number = scalar.transform(Number).pipe(z.number());
 export const numberOrZero = number.nullish().transform((value) => value ?? 0);
+/** For a figure that must be there: an empty text is not 0. */
+export const statedNumber = z
+  .union([z.string().trim().min(1), z.number()])
+  .transform(Number)
+  .pipe(z.number());
 export const id = scalar.transform(String);
 export const textOrEmpty = id.nullish().transform((value) => value ?? "");
 export const flag = z
@@ -37,6 +42,20 @@ export function oneOrMany<Row>(row: z.ZodType<Row>): z.ZodType<Row[]> {
 export function renamed<Row>(row: z.ZodType<Row>, sources: Record<string, string>): z.ZodType<Row> {
   const pairs = Object.entries(sources);
   return z.preprocess((value) => Object.fromEntries(pairs.map(([key, source]) => [key, field(value, source)])), row);
+}
+
+/** One coin's row in a list of balances. A list without it is an error, because a balance of 0 can close everything. */
+export function walletIn<Row>(
+  rest: Rest,
+  rows: readonly unknown[] | undefined,
+  coinKey: string,
+  coin: string,
+  row: z.ZodType<Row>,
+): Row {
+  const found = rows?.find((each) => String(field(each, coinKey)).toUpperCase() === coin);
+  if (found) return rest.parse(`the request for the ${coin} balance`, found, row);
+  const advice = `If the futures wallet has none, transfer ${coin} to it, or change the account's settlement_coin`;
+  throw new ExchangeError("unavailable", rest.describe(`the balance lists no ${coin}. ${advice}`));
 }
 
 const MAX_PAGES = 1000;
@@ -78,11 +97,14 @@ export function named(order: WireRef, clientIdKey: string, idKey: string): Param
   return order.clientId ? { [clientIdKey]: order.clientId } : { [idKey]: order.id ?? "" };
 }
 
+/** For `catch` on a read that an order waits for: however the read failed, the order was not sent. */
+export function asNeverSent(error: unknown): never {
+  throw new ExchangeError(error instanceof ExchangeError ? error.reason : "unavailable", messageOf(error));
+}
+
 /** For exchanges that would take a stop beyond the price, and then wait for a move the other way. */
 export async function refuseIfPassed(stop: WireOrder, readLastPrice: () => Promise<number>): Promise<void> {
-  const last = await readLastPrice().catch((error) => {
-    throw new ExchangeError(error instanceof ExchangeError ? error.reason : "unavailable", messageOf(error));
-  });
+  const last = await readLastPrice().catch(asNeverSent);
   const trigger = Number(stop.price);
   if (stop.side === "buy" ? trigger > last : trigger < last) return;
   throw new ExchangeError("trigger-passed", `The price, ${last}, has already passed the trigger ${stop.price}`);

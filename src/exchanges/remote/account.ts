@@ -1,21 +1,28 @@
+import { settlementCoinOf } from "../../core/settlement.ts";
 import { DAY_MS } from "../../core/time.ts";
 import type { Cancel } from "../../platform/clock.ts";
-import type { AccountAdapter } from "../adapters/adapter.ts";
+import type { AccountAdapter, WireEvent, WireFill } from "../adapters/adapter.ts";
 import { noneIfUnlisted, unlessMissing } from "../adapters/shared.ts";
 import type {
   AccountEvent,
   AccountInfo,
+  Capabilities,
   CashFlow,
+  FeeRates,
   Fill,
+  Margining,
+  MarginMode,
   Order,
   OrderRef,
   OrderType,
   Position,
+  PriceFeed,
   TradingAccount,
 } from "../port.ts";
 import { gather, shared } from "../wire/gather.ts";
 import { type Listing, toCoins } from "../wire/listings.ts";
 import { Stream } from "../wire/stream.ts";
+import { CoinValues } from "./coin-values.ts";
 import type { ExchangeApi } from "./exchange-api.ts";
 import { batchSender, toWireOrder, toWireRef } from "./order-batches.ts";
 
@@ -25,17 +32,24 @@ type Unit = Pick<Listing, "symbol" | "contractSize">;
 const MAX_LOOKBACK_MS = 89 * DAY_MS;
 /** From this many pairs on, one list of all open orders costs less than a list for each. */
 const MANY_PAIRS = 20;
+/** Fee tiers change once a day at most, and Binance charges much of its rate limit for telling them. */
+const FEE_RATES_AGE_MS = 3_600_000;
 
 /** An account on a real exchange: the adapter's calls in plain symbols and coins, shared between callers. */
 export class RemoteAccount implements TradingAccount {
   readonly place: TradingAccount["place"];
   readonly amend: TradingAccount["amend"];
   readonly cancel: TradingAccount["cancel"];
+  readonly capabilities: Capabilities;
   private readonly api: ExchangeApi;
   private readonly adapter: AccountAdapter;
+  private readonly values: CoinValues;
+  private readonly knownRates = new Map<string, { rates: FeeRates; readMs: number }>();
   private readonly streams = new Set<Stream>();
 
-  constructor(api: ExchangeApi, adapter: AccountAdapter) {
+  constructor(api: ExchangeApi, adapter: AccountAdapter, usdtPairs: PriceFeed) {
+    this.capabilities = { ...adapter.capabilities, fillsOnClosedMinutes: false };
+    this.values = new CoinValues(usdtPairs);
     this.api = api;
     this.adapter = adapter;
     this.place = batchSender(api.listings, adapter.place, toWireOrder);
@@ -73,13 +87,19 @@ export class RemoteAccount implements TradingAccount {
     if (ids.length === 0) return [];
     const fills = await this.convert(await this.readFills({ sinceMs, ids }), fillInCoins);
     const wanted = new Set(symbols);
-    return since(sinceMs, fills).filter((fill) => wanted.has(fill.symbol));
+    const asked = since(sinceMs, fills).filter((fill) => wanted.has(fill.symbol));
+    return Promise.all(asked.map((fill) => this.withFeeConverted(fill)));
   }
 
   async cashFlows(sinceMs: number): Promise<CashFlow[]> {
     await this.api.listings.load();
     const flows = since(sinceMs, await this.adapter.cashFlows(await this.earliest([sinceMs])));
-    return flows.map((flow) => ({ ...flow, symbol: flow.symbol ? this.unitOf(flow.symbol)?.symbol : undefined }));
+    const converted = flows.map(async ({ coin, ...flow }) => ({
+      ...flow,
+      amount: await this.values.of(flow.amount, coin, flow.timeMs),
+      symbol: flow.symbol ? this.unitOf(flow.symbol)?.symbol : undefined,
+    }));
+    return Promise.all(converted);
   }
 
   async findOrder(ref: OrderRef): Promise<Order | undefined> {
@@ -97,6 +117,28 @@ export class RemoteAccount implements TradingAccount {
     return this.api.listings.withSymbol(symbol)?.marketMaximum;
   }
 
+  limitMaximum(symbol: string): number | undefined {
+    return this.api.listings.withSymbol(symbol)?.limitMaximum;
+  }
+
+  async feeRates(symbol: string): Promise<FeeRates> {
+    const known = this.knownRates.get(symbol);
+    if (known && Math.abs(this.api.time.now() - known.readMs) < FEE_RATES_AGE_MS) return known.rates;
+    const rates = await this.adapter.feeRates((await this.api.listings.require(symbol)).id);
+    this.knownRates.set(symbol, { rates, readMs: this.api.time.now() });
+    return rates;
+  }
+
+  async margining(symbol: string): Promise<Margining> {
+    return this.adapter.margining((await this.api.listings.require(symbol)).id);
+  }
+
+  async setMarginMode(symbol: string, mode: MarginMode): Promise<void> {
+    const { id } = await this.api.listings.require(symbol);
+    // With a position open, exchanges refuse the request even when it would change nothing.
+    if ((await this.adapter.margining(id)).mode !== mode) await this.adapter.setMarginMode(id, mode);
+  }
+
   async setLeverage(symbol: string, leverage: number): Promise<void> {
     await this.adapter.setLeverage((await this.api.listings.require(symbol)).id, leverage);
   }
@@ -107,9 +149,13 @@ export class RemoteAccount implements TradingAccount {
 
   watch(listener: (event: AccountEvent) => void): Cancel {
     const { listings, time, parts, rest } = this.api;
-    const protocol = this.adapter.stream((event) => {
-      const converted = this.eventInCoins(event);
-      if (converted) listener(converted);
+    const protocol = this.adapter.stream((given) => {
+      const event = this.eventInCoins(given);
+      if (event?.type !== "fill") return event && listener(event);
+      const { fees, ...fill } = event.fill;
+      // A fee in another coin needs a price first, so that fill is left to REST.
+      if (fees.some(({ coin }) => this.values.needsPrice(coin))) listener({ type: "changed", symbol: fill.symbol });
+      else listener({ type: "fill", fill: { ...fill, fee: sum(fees.map(({ amount }) => amount)) } });
     });
     const url = async (): Promise<string> => {
       // The log-in is signed with the time, and a wrong time may be why the last connection failed.
@@ -148,27 +194,40 @@ export class RemoteAccount implements TradingAccount {
     return Math.floor(Math.min(Math.max(Math.min(...timesMs), nowMs - MAX_LOOKBACK_MS), nowMs));
   }
 
-  /** A pair that was delisted before this start is in no list, yet may still have a position. */
-  private unitOf(id: string): Unit | undefined {
-    const unlisted = /^[^-_]+-?USDT$/.test(id) ? { symbol: id.replace("-", ""), contractSize: 1 } : undefined;
-    return this.api.listings.withId(id) ?? unlisted;
+  /** A fill is never held back for want of its fee coin's price: the account's rate then gives the fee. */
+  private async withFeeConverted({ fees, ...fill }: WireFill): Promise<Fill> {
+    const values = fees.map(({ amount, coin }) => this.values.of(amount, coin, fill.timeMs));
+    const fee = await Promise.all(values).then(sum, async () => {
+      return fill.quantity * fill.price * (await this.feeRates(fill.symbol))[fill.maker ? "maker" : "taker"];
+    });
+    return { ...fill, fee };
   }
 
-  /** Leaves out what is not a USDT perpetual. */
+  /** A pair that was delisted before this start is in no list, yet may still have a position. */
+  private unitOf(id: string): Unit | undefined {
+    const { listings, site } = this.api;
+    const listed = listings.withId(id);
+    if (listed || settlementCoinOf(id) !== site.settlement) return listed;
+    const base = /^([^-_]+)-?(?:USD[TC]|PERP)$/.exec(id)?.[1];
+    return base ? { symbol: base + site.settlement, contractSize: 1 } : undefined;
+  }
+
+  /** Leaves out what is not a perpetual in the account's coin. */
   private async convert<Row extends { symbol: string }>(
     rows: Row[],
     change: (row: Row, unit: Unit) => Row,
   ): Promise<Row[]> {
-    const { listings } = this.api;
+    const { listings, site } = this.api;
     await listings.load();
-    if (rows.some((row) => /USDT(-SWAP)?$/.test(row.symbol) && !this.unitOf(row.symbol))) await listings.reload();
+    if (rows.some((row) => settlementCoinOf(row.symbol) === site.settlement && !this.unitOf(row.symbol)))
+      await listings.reload();
     return rows.flatMap((row) => {
       const unit = this.unitOf(row.symbol);
       return unit ? [change(row, unit)] : [];
     });
   }
 
-  private eventInCoins(event: AccountEvent): AccountEvent | undefined {
+  private eventInCoins(event: WireEvent): WireEvent | undefined {
     if (event.type === "order") {
       const unit = this.unitOf(event.order.symbol);
       return unit && { type: "order", order: orderInCoins(event.order, unit) };
@@ -188,9 +247,13 @@ function orderInCoins(order: Order, { symbol, contractSize }: Unit): Order {
   return { ...order, symbol, quantity, filled };
 }
 
-function fillInCoins(fill: Fill, { symbol, contractSize }: Unit): Fill {
+function fillInCoins(fill: WireFill, { symbol, contractSize }: Unit): WireFill {
   // Most exchanges number trades per pair.
   return { ...fill, id: `${symbol}:${fill.id}`, symbol, quantity: toCoins(fill.quantity, contractSize) };
+}
+
+function sum(amounts: number[]): number {
+  return amounts.reduce((total, amount) => total + amount, 0);
 }
 
 /** Pages can overlap. */

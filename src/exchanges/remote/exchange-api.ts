@@ -37,7 +37,7 @@ export class ExchangeApi {
     // Exits wait for the time, so it shares their priority.
     this.wrap(forTime, "exit");
     this.rest = this.wrap(forReads, "read");
-    this.listings = new Listings(this.name, forReads);
+    this.listings = new Listings(this.name, forReads, [site.settlement]);
   }
 
   async client(priority: Priority, keys?: Keys): Promise<Rest> {

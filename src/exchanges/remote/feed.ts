@@ -27,7 +27,7 @@ export class RemoteFeed implements PriceFeed {
 
   async instrument(symbol: string): Promise<Instrument | undefined> {
     await this.api.time.ready();
-    const listing = await this.api.listings.find(symbol);
+    const listing = await this.api.listings.current(symbol);
     return listing?.active ? listing.instrument : undefined;
   }
 
@@ -63,7 +63,7 @@ export class RemoteFeed implements PriceFeed {
 
   /** Several pairs at once cost one request. */
   private readonly quotes = gather((ids: string[]) => {
-    const reply = this.adapter.quotes(this.api.rest, new Set(ids).size === 1 ? ids[0] : undefined);
+    const reply = this.adapter.quotes(this.api, new Set(ids).size === 1 ? ids[0] : undefined);
     return ids.map(() => reply);
   });
 

@@ -24,6 +24,10 @@ export function toWireOrder(order: OrderRequest, listing: Listing): WireOrder {
   if (!numbers.every((value) => Number.isFinite(value) && value > 0)) {
     throw new ExchangeError("other", `An order needs a quantity and a price above 0, not ${numbers.join(" at ")}`);
   }
+  const { stopLoss } = order;
+  if (stopLoss && !(Number.isFinite(stopLoss.price) && stopLoss.price > 0)) {
+    throw new ExchangeError("other", `A stop loss needs a price above 0, not ${stopLoss.price}`);
+  }
   return {
     ...toWireRef(order, listing),
     side,
@@ -31,6 +35,7 @@ export function toWireOrder(order: OrderRequest, listing: Listing): WireOrder {
     price: type === "market" ? undefined : plainDecimal(price),
     reduceOnly,
     postOnly: postOnly && type === "limit",
+    stopLoss: stopLoss && !reduceOnly ? { ...stopLoss, price: plainDecimal(stopLoss.price) } : undefined,
   };
 }
 

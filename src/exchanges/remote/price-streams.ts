@@ -138,7 +138,8 @@ class PriceSocket {
   }
 
   private subscribe(ids: string[], on: boolean): void {
-    if (ids.length > 0) for (const message of this.protocol.subscribe(ids, on)) this.stream.send(message);
+    if (ids.length > 0)
+      for (const message of this.protocol.subscribe(ids, on, this.api.site)) this.stream.send(message);
   }
 
   private receive(update: CandleUpdate): void {

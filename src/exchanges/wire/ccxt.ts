@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import type { Exchange } from "ccxt";
+import type { SettlementCoin } from "../../core/settlement.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { ExchangeId } from "../names.ts";
 
@@ -16,9 +17,10 @@ export interface Urls {
   ws?: string;
 }
 
-/** One exchange at one address. */
+/** One exchange's perpetuals in one coin, at one address. */
 export interface Site {
   exchange: ExchangeId;
+  settlement: SettlementCoin;
   testnet: boolean;
   urls: Urls;
 }
@@ -44,7 +46,7 @@ const RECIPES: Record<ExchangeId, Recipe> = {
 /** ccxt adds these to earn a share of the user's fees. */
 const BROKER_HEADERS = ["Referer", "X-SOURCE-KEY", "X-CHANNEL-API-CODE"];
 
-/** A ccxt instance for USDT perpetuals (or Binance's spot pairs), without ccxt's own pacing and broker tags. */
+/** A ccxt instance for perpetuals (or Binance's spot pairs), without ccxt's own pacing and broker tags. */
 export async function createCcxt(site: Site, keys?: Keys): Promise<Exchange> {
   const { module, options } = RECIPES[site.exchange];
   const Constructor = await importExchange(module);

@@ -1,6 +1,7 @@
 import Big from "big.js";
 import type { Exchange, MarketInterface } from "ccxt";
 import type { Instrument } from "../../core/instrument.ts";
+import { type SettlementCoin, settlementMismatch } from "../../core/settlement.ts";
 import { ExchangeError } from "../port.ts";
 import { field } from "./dialect.ts";
 
@@ -17,22 +18,29 @@ export interface Listing {
   instrument: Instrument;
   /** The largest market order, in coins. */
   marketMaximum: number | undefined;
+  /** The largest limit order, in coins. */
+  limitMaximum: number | undefined;
   active: boolean;
 }
 
-const MAX_AGE_MS = 3_600_000;
+const MAX_AGE_MS = 10 * 60_000;
 const MISS_AGE_MS = 60_000;
 
-/** An exchange's USDT pairs. One that leaves the list is kept as inactive, so that its position can still be read. */
+/**
+ * An exchange's pairs that settle in the given coins. One that leaves the list is kept as inactive, so that its position
+ * can still be read.
+ */
 export class Listings {
   private readonly name: string;
   private readonly exchange: Exchange;
+  private readonly coins: readonly SettlementCoin[];
   private readonly bySymbol = new Map<string, Listing>();
   private readonly byId = new Map<string, Listing>();
   private loadedAtMs?: number;
   private loading?: Promise<void>;
 
-  constructor(name: string, exchange: Exchange) {
+  constructor(name: string, exchange: Exchange, coins: readonly SettlementCoin[]) {
+    this.coins = coins;
     this.name = name;
     this.exchange = exchange;
   }
@@ -51,13 +59,27 @@ export class Listings {
     return this.bySymbol.get(symbol);
   }
 
-  async require(symbol: string): Promise<Listing> {
-    const listing = await this.find(symbol);
-    if (listing) return listing;
-    throw new ExchangeError("unknown-symbol", `${this.name} does not list ${symbol}. Pairs are spelled like BTCUSDT`);
+  /** As `find`, but waits for a renewal that is due. If that fails, the old rules serve. */
+  async current(symbol: string): Promise<Listing | undefined> {
+    this.refuseOtherCoin(symbol);
+    await this.find(symbol);
+    await this.loading?.catch(() => {});
+    return this.bySymbol.get(symbol);
   }
 
+  async require(symbol: string): Promise<Listing> {
+    this.refuseOtherCoin(symbol);
+    const listing = await this.find(symbol);
+    if (listing) return listing;
+    throw new ExchangeError(
+      "unknown-symbol",
+      `${this.name} does not list ${symbol}. Pairs are spelled like BTC${this.coins[0]}`,
+    );
+  }
+
+  /** Answers at once, and starts a renewal that is due. */
   withSymbol(symbol: string): Listing | undefined {
+    if (this.loadedAtMs !== undefined) void this.load();
     return this.bySymbol.get(symbol);
   }
 
@@ -79,15 +101,24 @@ export class Listings {
     // Not loadMarkets: it remembers a failure and answers with it from then on.
     this.loading ??= this.exchange
       .fetchMarkets()
-      .then((all) => this.replace(all.filter(isUsdtPair)))
+      .then((all) => this.replace(all))
       .finally(() => {
         this.loading = undefined;
       });
     return this.loading;
   }
 
-  private replace(listed: MarketInterface[]): void {
-    if (listed.length === 0) throw new ExchangeError("unavailable", `${this.name} sent an empty list of pairs`);
+  private refuseOtherCoin(symbol: string): void {
+    const mismatches = this.coins.map((coin) => settlementMismatch(symbol, coin));
+    if (mismatches.every(Boolean)) throw new ExchangeError("unknown-symbol", String(mismatches[0]));
+  }
+
+  private replace(all: (MarketInterface | undefined)[]): void {
+    if (all.length === 0) throw new ExchangeError("unavailable", `${this.name} sent an empty list of pairs`);
+    const listed = all.filter((market) => settlesIn(this.coins, market));
+    if (listed.length === 0) {
+      throw new ExchangeError("unavailable", `${this.name} lists no ${this.coins.join(" or ")} perpetuals`);
+    }
     this.exchange.setMarkets([...Object.values(this.exchange.markets ?? {}), ...listed]);
     for (const listing of this.bySymbol.values()) listing.active = false;
     for (const listing of listed.map(toListing)) {
@@ -111,34 +142,42 @@ export function toCoins(contracts: number, contractSize: number): number {
   return Number((contracts * contractSize).toPrecision(15));
 }
 
-function isUsdtPair(listing: MarketInterface | undefined): listing is MarketInterface {
-  if (listing?.quote !== "USDT" || !listing.precision.price || !listing.precision.amount) return false;
-  return listing.spot === true || (listing.swap === true && listing.linear === true);
+function settlesIn(coins: readonly string[], market: MarketInterface | undefined): market is MarketInterface {
+  if (!market || !coins.includes(market.quote ?? "") || !market.precision.price || !market.precision.amount)
+    return false;
+  return market.spot === true || (market.swap === true && market.linear === true && market.settle === market.quote);
 }
 
 /** In contracts. ccxt unifies Binance's; the others are Bybit's, OKX's and Bitget's own fields. */
 function marketMaximumOf({ limits, info }: MarketInterface): number {
   const bybit = field(field(info, "lotSizeFilter"), "maxMktOrderQty");
-  return Number(limits.market?.max ?? bybit ?? field(info, "maxMktSz") ?? field(info, "maxMarketOrderQty"));
+  const okx = Math.min(Number(field(info, "maxMktSz")), Number(field(info, "maxStopSz")) || Number.POSITIVE_INFINITY);
+  return Number(limits.market?.max ?? bybit ?? field(info, "maxMarketOrderQty") ?? okx);
 }
 
-function toListing(listing: MarketInterface): Listing {
-  const contractSize = listing.contractSize ?? 1;
-  const step = listing.precision.amount ?? 0;
+/** In contracts. ccxt unifies all but Bitget's. */
+function limitMaximumOf({ limits, info }: MarketInterface): number {
+  return Number(limits.amount?.max ?? field(info, "maxOrderQty"));
+}
+
+function toListing(market: MarketInterface): Listing {
+  const contractSize = market.contractSize ?? 1;
+  const step = market.precision.amount ?? 0;
   // ccxt renames some coins; users know the exchange's own names, except KuCoin's for bitcoin.
-  const base = listing.baseId === "XBT" ? "BTC" : String(listing.baseId).toUpperCase();
+  const base = market.baseId === "XBT" ? "BTC" : String(market.baseId).toUpperCase();
   return {
-    symbol: `${base}USDT`,
-    id: String(listing.id),
-    ccxtSymbol: listing.symbol,
+    symbol: `${base}${market.quote}`,
+    id: String(market.id),
+    ccxtSymbol: market.symbol,
     contractSize,
     instrument: {
-      tick_size: listing.precision.price ?? 0,
+      tick_size: market.precision.price ?? 0,
       qty_step: toCoins(step, contractSize),
-      min_qty: toCoins(listing.limits.amount?.min ?? step, contractSize),
-      min_notional: listing.limits.cost?.min ?? 0,
+      min_qty: toCoins(market.limits.amount?.min ?? step, contractSize),
+      min_notional: market.limits.cost?.min ?? 0,
     },
-    marketMaximum: toCoins(marketMaximumOf(listing), contractSize) || undefined,
-    active: listing.active !== false,
+    marketMaximum: toCoins(marketMaximumOf(market), contractSize) || undefined,
+    limitMaximum: toCoins(limitMaximumOf(market), contractSize) || undefined,
+    active: market.active !== false,
   };
 }

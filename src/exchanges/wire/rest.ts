@@ -95,10 +95,15 @@ export class Rest {
     const [api = "", method, path = ""] = endpoint.split(" ");
     // The round trip through JSON drops the keys that are undefined.
     const given = JSON.parse(JSON.stringify(params));
-    const reply = schema.safeParse(await this.exchange.fetch2(path, api.split("."), method, given, { priority }));
+    return this.parse(path, await this.exchange.fetch2(path, api.split("."), method, given, { priority }), schema);
+  }
+
+  /** Checks the shape of a reply, or of a part of one. */
+  parse<Reply>(request: string, value: unknown, schema: z.ZodType<Reply>): Reply {
+    const reply = schema.safeParse(value);
     if (reply.success) return reply.data;
     const problem = z.prettifyError(reply.error).replace(/\s+/g, " ");
-    throw new ReplyError("unavailable", this.describe(`unexpected reply to ${path}: ${problem}`));
+    throw new ReplyError("unavailable", this.describe(`unexpected reply to ${request}: ${problem}`));
   }
 
   /** For a fault of the whole request, or of one order in a batch. */

@@ -8,9 +8,12 @@ import {
   type Call,
   checkTime,
   codeFor,
+  coinOf,
   decimal,
   type Fields,
+  feeOf,
   KEYS,
+  LIMIT_MAXIMUM,
   type Limit,
   listedPair,
   listedPairs,
@@ -22,10 +25,12 @@ import {
   type Protocol,
   pageSize,
   refuseUnless,
+  setIsolated,
   sideOf,
   sign,
   text,
   type Why,
+  walletsOf,
   within,
 } from "./protocol.ts";
 
@@ -94,19 +99,24 @@ function algoRow(order: BookOrder) {
 function symbolRow({ symbol, instrument }: Pair) {
   return {
     ...{ symbol, contractType: "PERPETUAL", status: "TRADING", orderTypes: ["LIMIT", "MARKET", "STOP_MARKET"] },
-    ...{ baseAsset: baseOf(symbol), quoteAsset: "USDT", marginAsset: "USDT" },
+    ...{ baseAsset: baseOf(symbol), quoteAsset: coinOf(symbol), marginAsset: coinOf(symbol) },
     filters: [
       { filterType: "PRICE_FILTER", tickSize: text(instrument.tick_size) },
       { filterType: "MARKET_LOT_SIZE", maxQty: text(MARKET_MAXIMUM) },
-      { filterType: "LOT_SIZE", stepSize: text(instrument.qty_step), minQty: text(instrument.min_qty) },
+      {
+        filterType: "LOT_SIZE",
+        stepSize: text(instrument.qty_step),
+        minQty: text(instrument.min_qty),
+        maxQty: text(LIMIT_MAXIMUM),
+      },
       { filterType: "MIN_NOTIONAL", notional: text(instrument.min_notional) },
     ],
   };
 }
 
-function orderEvent(order: BookOrder, fill?: Fill) {
+function orderEvent(engine: MatchingEngine, order: BookOrder, fill?: Fill) {
   const row = orderRow(order);
-  const trade = fill && { n: text(fill.fee), N: "USDT", m: fill.maker };
+  const trade = fill && { n: text(feeOf(engine, fill).amount), N: feeOf(engine, fill).coin, m: fill.maker };
   return {
     e: "ORDER_TRADE_UPDATE",
     o: {
@@ -175,7 +185,8 @@ export function binance(engine: MatchingEngine): Protocol {
       return Number(params.limit ?? 500) < 100 ? 1 : Number(params.limit ?? 500) < 500 ? 2 : 5;
     if (method === "GET" && /open(Algo)?Orders$/.test(path)) return params.symbol ? 1 : 40;
     if (path.endsWith("/income")) return 30;
-    return /(userTrades|batchOrders|account|accountConfig|positionRisk)$/.test(path) ? 5 : 1;
+    if (path.endsWith("/commissionRate")) return 20;
+    return /(userTrades|batchOrders|account|accountConfig|symbolConfig|positionRisk)$/.test(path) ? 5 : 1;
   }
 
   return {
@@ -237,26 +248,66 @@ export function binance(engine: MatchingEngine): Protocol {
           .map((fill) => ({
             ...{ id: bare(fill.id), orderId: bare(fill.orderId), symbol: fill.symbol, side: fill.side.toUpperCase() },
             ...{ qty: text(fill.quantity), price: text(fill.price), maker: fill.maker, time: fill.timeMs },
-            ...{ commission: text(fill.fee), commissionAsset: "USDT" },
+            ...{ commission: text(feeOf(engine, fill).amount), commissionAsset: feeOf(engine, fill).coin },
           }));
       },
       "GET /fapi/v1/income": ({ params }) => {
-        const fees = engine.fills.map((fill) => ({ ...fill, kind: "fee" as const, amount: -fill.fee }));
+        const fees = engine.fills.map((fill) => ({
+          ...fill,
+          kind: "fee" as const,
+          asset: undefined,
+          amount: -fill.fee,
+        }));
         return within([...engine.cashFlows, ...fees], params.startTime, params.endTime)
           .sort((a, b) => a.timeMs - b.timeMs)
           .slice(0, pageSize(params.limit, 100, 1000))
-          .map(({ id, kind, symbol = "", amount, timeMs }) => {
+          .map(({ id, kind, symbol = "", amount, timeMs, asset = engine.collateral?.name ?? engine.coin }) => {
             const incomeType = { fee: "COMMISSION", funding: "FUNDING_FEE", transfer: "TRANSFER" }[kind];
-            return { tranId: bare(id), incomeType, symbol, asset: "USDT", income: text(amount), time: timeMs };
+            return { tranId: bare(id), incomeType, symbol, asset, income: text(amount), time: timeMs };
           });
       },
       "GET /fapi/v3/account": () => {
-        const { wallet, margin, available } = engine.balance();
-        const usdt = { walletBalance: text(wallet), marginBalance: text(margin), availableBalance: text(available) };
-        return { assets: [{ asset: "USDT", ...usdt }], positions: [] };
+        const { collateral } = engine;
+        const empty = { wallet: 0, margin: 0, available: 0 };
+        const wallets = collateral
+          ? [
+              { coin: "USDT", ...empty },
+              { coin: collateral.name, ...engine.balance() },
+            ]
+          : walletsOf(engine);
+        const total = collateral?.multiAsset ? engine.balance() : wallets[0]!;
+        return {
+          totalWalletBalance: text(total.wallet),
+          totalMarginBalance: text(total.margin),
+          availableBalance: text(total.available),
+          assets: wallets.map(({ coin, wallet, margin, available }) => {
+            return {
+              asset: coin,
+              walletBalance: text(wallet),
+              marginBalance: text(margin),
+              availableBalance: text(available),
+            };
+          }),
+          positions: [],
+        };
+      },
+      "GET /fapi/v1/commissionRate": ({ params }) => ({
+        symbol: listedPair(engine, params.symbol).symbol,
+        makerCommissionRate: text(engine.makerFee),
+        takerCommissionRate: text(engine.takerFee),
+      }),
+      "GET /fapi/v1/symbolConfig": ({ params }) => {
+        const { symbol, isolated, leverage } = listedPair(engine, params.symbol);
+        return [{ symbol, marginType: isolated ? "ISOLATED" : "CROSSED", leverage }];
+      },
+      "POST /fapi/v1/marginType": ({ params }) => {
+        refuseUnless(/^(ISOLATED|CROSSED)$/.test(params.marginType!), "other");
+        const busy: Why = [-4048, "Margin type cannot be changed if there exists position."];
+        setIsolated(listedPair(engine, params.symbol), params.marginType === "ISOLATED", busy);
+        return { code: 200, msg: "success" };
       },
       "GET /fapi/v3/positionRisk": () =>
-        engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage = 1 }) => {
+        engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage = 1, cross }) => {
           const notional = size * engine.pair(symbol).price;
           return {
             ...{
@@ -264,7 +315,7 @@ export function binance(engine: MatchingEngine): Protocol {
               positionSide: "BOTH",
               positionAmt: text(size),
               entryPrice: text(entryPrice),
-              isolatedWallet: "0",
+              isolatedWallet: cross ? "0" : text(Math.abs(notional) / leverage),
             },
             ...{ unRealizedProfit: text(unrealizedPnl), notional: text(notional), isolatedMargin: "0" },
             positionInitialMargin: text(Math.abs(notional) / leverage),
@@ -278,7 +329,7 @@ export function binance(engine: MatchingEngine): Protocol {
       "GET /fapi/v1/accountConfig": () => ({
         canTrade: true,
         dualSidePosition: engine.hedgeMode,
-        multiAssetsMargin: false,
+        multiAssetsMargin: engine.collateral?.multiAsset ?? false,
       }),
       "GET /sapi/v1/account/apiRestrictions": () => ({
         ipRestrict: false,
@@ -331,7 +382,9 @@ export function binance(engine: MatchingEngine): Protocol {
       } else if (peer.loggedIn) {
         const isAlgo = event.type === "order" && event.order.type === "stop";
         peer.send(
-          isAlgo ? algoEvent(event.order) : orderEvent(event.order, event.type === "fill" ? event.fill : undefined),
+          isAlgo
+            ? algoEvent(event.order)
+            : orderEvent(engine, event.order, event.type === "fill" ? event.fill : undefined),
         );
       }
     },

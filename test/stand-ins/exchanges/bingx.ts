@@ -6,9 +6,11 @@ import {
   baseOf,
   checkTime,
   codeFor,
+  coinOf,
   decimal,
   decimalsOf,
   type Fields,
+  feeOf,
   KEYS,
   listedPair,
   listedPairs,
@@ -18,10 +20,12 @@ import {
   type Protocol,
   pageSize,
   refuseUnless,
+  setIsolated,
   sideOf,
   sign,
   text,
   type Why,
+  walletsOf,
   within,
 } from "./protocol.ts";
 
@@ -46,8 +50,8 @@ const errorOf = (why: Why) =>
     "unknown-symbol": [109425, "The symbol does not exist"],
   });
 
-const idOf = (symbol: string) => `${baseOf(symbol)}-USDT`;
-const symbolOf = (id?: string) => id?.replace(/^(.+)-USDT$|.*/, "$1USDT");
+const idOf = (symbol: string) => `${baseOf(symbol)}-${coinOf(symbol)}`;
+const symbolOf = (id?: string) => id?.replace(/^(.+)-(USD[TC])$|.*/, "$1$2");
 
 /** A fired stop is two orders: itself, and (`asFired`) the one that it became. */
 function orderRow(order: BookOrder, asFired = false) {
@@ -72,10 +76,11 @@ function orderRow(order: BookOrder, asFired = false) {
   };
 }
 
-function fillRow(fill: Fill) {
+function fillRow(engine: MatchingEngine, fill: Fill) {
+  const fee = feeOf(engine, fill);
   return {
     ...{ tradeId: fill.id, orderId: fill.orderId, symbol: idOf(fill.symbol), side: fill.side.toUpperCase() },
-    ...{ qty: text(fill.quantity), price: text(fill.price), commission: text(-fill.fee), commissionAsset: "USDT" },
+    ...{ qty: text(fill.quantity), price: text(fill.price), commission: text(-fee.amount), commissionAsset: fee.coin },
     role: fill.maker ? "maker" : "taker",
     filledTime: new Date(fill.timeMs + 8 * 3_600_000).toISOString().replace("Z", "+0800"),
   };
@@ -85,7 +90,7 @@ function contractRow({ symbol, instrument }: Pair) {
   return {
     ...{
       symbol: idOf(symbol),
-      currency: "USDT",
+      currency: coinOf(symbol),
       asset: baseOf(symbol),
       status: 1,
       apiStateOpen: "true",
@@ -176,11 +181,14 @@ export function bingx(engine: MatchingEngine): Protocol {
         const symbol = symbolOf(params.symbol)!;
         refuseUnless(engine.pairs.has(symbol), "unknown-symbol");
         const fills = within(engine.fills, params.startTs, params.endTs, 7)
-          .filter((fill) => fill.symbol === symbol)
+          .filter((fill) => fill.symbol === symbol && coinOf(symbol) === (params.currency ?? "USDT"))
           .reverse();
         const size = pageSize(params.pageSize, 50, 1000);
         const start = (Number(params.pageIndex ?? 1) - 1) * size;
-        return { fill_history_orders: fills.slice(start, start + size).map(fillRow), total: fills.length };
+        return {
+          fill_history_orders: fills.slice(start, start + size).map((fill) => fillRow(engine, fill)),
+          total: fills.length,
+        };
       },
       "GET /openApi/swap/v2/user/income": ({ params }) => {
         const fees = engine.fills.map((fill) => ({ ...fill, kind: "fee" as const, amount: -fill.fee }));
@@ -192,26 +200,25 @@ export function bingx(engine: MatchingEngine): Protocol {
               tranId: id,
               incomeType,
               symbol: symbol ? idOf(symbol) : "",
-              asset: "USDT",
+              asset: engine.coin,
               income: text(amount),
               time: timeMs,
             };
           });
         return rows.length > 0 ? rows : null;
       },
-      "GET /openApi/swap/v3/user/balance": () => {
-        const { wallet, margin, available } = engine.balance();
-        const amounts = { balance: text(wallet), equity: text(margin), availableMargin: text(available) };
-        return ["USDT", "VST"].map((asset) => ({ asset, ...amounts }));
-      },
+      "GET /openApi/swap/v3/user/balance": () =>
+        [...walletsOf(engine), { coin: "VST", ...engine.balance() }].map(({ coin, wallet, margin, available }) => {
+          return { asset: coin, balance: text(wallet), equity: text(margin), availableMargin: text(available) };
+        }),
       "GET /openApi/swap/v2/user/positions": () =>
-        engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage }) => ({
+        engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage, cross }) => ({
           ...{ symbol: idOf(symbol), positionSide: size > 0 ? "LONG" : "SHORT", positionAmt: text(Math.abs(size)) },
           ...{
             avgPrice: text(entryPrice),
             unrealizedProfit: text(unrealizedPnl),
             leverage,
-            isolated: false,
+            isolated: !cross,
             onlyOnePosition: true,
           },
         })),
@@ -219,6 +226,21 @@ export function bingx(engine: MatchingEngine): Protocol {
         listedPair(engine, symbolOf(params.symbol)).leverage = decimal(params.leverage);
         return { symbol: params.symbol, leverage: Number(params.leverage) };
       },
+      "GET /openApi/swap/v2/trade/leverage": ({ params }) => {
+        const { leverage } = listedPair(engine, symbolOf(params.symbol));
+        return { longLeverage: leverage, shortLeverage: leverage };
+      },
+      "GET /openApi/swap/v2/trade/marginType": ({ params }) => ({
+        marginType: listedPair(engine, symbolOf(params.symbol)).isolated ? "ISOLATED" : "CROSSED",
+      }),
+      "POST /openApi/swap/v2/trade/marginType": ({ params }) => {
+        refuseUnless(/^(ISOLATED|CROSSED)$/.test(params.marginType!), "other");
+        const busy: Why = [109400, "The margin mode cannot be changed with a position or an order"];
+        setIsolated(listedPair(engine, symbolOf(params.symbol)), params.marginType === "ISOLATED", busy);
+      },
+      "GET /openApi/swap/v2/user/commissionRate": () => ({
+        commission: { makerCommissionRate: engine.makerFee, takerCommissionRate: engine.takerFee },
+      }),
       "GET /openApi/swap/v1/positionSide/dual": () => ({ dualSidePosition: String(engine.hedgeMode) }),
     },
     authenticate({ headers, query, params }) {

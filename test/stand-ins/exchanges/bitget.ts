@@ -7,10 +7,13 @@ import {
   type Call,
   checkTime,
   codeFor,
+  coinOf,
   decimal,
   decimalsOf,
   type Fields,
+  feeOf,
   KEYS,
+  LIMIT_MAXIMUM,
   listedPair,
   listedPairs,
   lookUp,
@@ -23,10 +26,12 @@ import {
   pageSize,
   placeOrCancel,
   refuseUnless,
+  setIsolated,
   sideOf,
   sign,
   text,
   type Why,
+  walletsOf,
   within,
 } from "./protocol.ts";
 
@@ -47,6 +52,9 @@ const errorOf = (why: Why) =>
     "unknown-symbol": [40309, "The symbol has been removed"],
   });
 
+const productOf = (symbol: string) => `${coinOf(symbol)}-FUTURES`;
+const modeOf = (pair: Pair) => (pair.isolated ? "isolated" : "crossed");
+
 function orderRow(order: BookOrder, statusKey = "status") {
   const open = order.filled > 0 ? "partially_filled" : "live";
   return {
@@ -62,7 +70,7 @@ function orderRow(order: BookOrder, statusKey = "status") {
     force: order.postOnly ? "post_only" : "gtc",
     reduceOnly: order.reduceOnly ? "YES" : "NO",
     posMode: "one_way_mode",
-    marginCoin: "USDT",
+    marginCoin: coinOf(order.symbol),
     cTime: String(order.createdMs),
   };
 }
@@ -76,12 +84,13 @@ function planRow(order: BookOrder) {
   };
 }
 
-function fillRow(fill: Fill) {
+function fillRow(engine: MatchingEngine, fill: Fill) {
+  const fee = feeOf(engine, fill);
   const forms = { trade: "%_single", liquidation: "burst_%_single", adl: "dte_sys_adl_%_in_single_side_mode" };
   return {
     ...{ tradeId: fill.id, orderId: fill.orderId, symbol: fill.symbol, side: fill.side, cTime: String(fill.timeMs) },
     ...{ baseVolume: text(fill.quantity), price: text(fill.price), tradeScope: fill.maker ? "maker" : "taker" },
-    feeDetail: [{ feeCoin: "USDT", totalFee: text(-fill.fee), deduction: "no" }],
+    feeDetail: [{ feeCoin: fee.coin, totalFee: text(-fee.amount), deduction: engine.feeCoin ? "yes" : "no" }],
     tradeSide: forms[fill.kind].replace("%", fill.side),
     posMode: "one_way_mode",
   };
@@ -90,12 +99,13 @@ function fillRow(fill: Fill) {
 function contractRow({ symbol, instrument }: Pair) {
   const pricePlace = decimalsOf(instrument.tick_size);
   return {
-    ...{ symbol, baseCoin: baseOf(symbol), quoteCoin: "USDT", supportMarginCoins: ["USDT"] },
+    ...{ symbol, baseCoin: baseOf(symbol), quoteCoin: coinOf(symbol), supportMarginCoins: [coinOf(symbol)] },
     ...{ symbolType: "perpetual", symbolStatus: "normal", pricePlace: String(pricePlace) },
     priceEndStep: text(instrument.tick_size * 10 ** pricePlace),
     volumePlace: String(decimalsOf(instrument.qty_step)),
     sizeMultiplier: text(instrument.qty_step),
     maxMarketOrderQty: text(MARKET_MAXIMUM),
+    maxOrderQty: text(LIMIT_MAXIMUM),
     minTradeNum: text(instrument.min_qty),
     minTradeUSDT: text(instrument.min_notional),
   };
@@ -113,8 +123,14 @@ function page<Row extends { id: string }>(key: string, rows: Row[], params: Fiel
 export function bitget(engine: MatchingEngine): Protocol {
   const ids = (order: BookOrder) => ({ orderId: order.id, clientOid: order.clientId });
 
+  const pairsOf = ({ productType }: Fields) =>
+    listedPairs(engine).filter((pair) => productOf(pair.symbol) === productType);
+
   function terms(item: Fields) {
-    refuseUnless(item.marginMode === "crossed" && item.marginCoin === "USDT", "other");
+    refuseUnless(
+      item.marginMode === modeOf(listedPair(engine, item.symbol)) && item.marginCoin === coinOf(item.symbol!),
+      "other",
+    );
     const reduceOnly = item.reduceOnly?.toUpperCase() === "YES";
     return {
       clientId: item.clientOid ?? "",
@@ -178,10 +194,9 @@ export function bitget(engine: MatchingEngine): Protocol {
   return {
     public: {
       "GET /api/v2/public/time": () => ({ serverTime: String(engine.clock.now()) }),
-      "GET /api/v2/mix/market/contracts": ({ params }) =>
-        params.productType === "USDT-FUTURES" ? listedPairs(engine).map(contractRow) : [],
+      "GET /api/v2/mix/market/contracts": ({ params }) => pairsOf(params).map(contractRow),
       "GET /api/v2/mix/market/ticker": ({ params }) => [ticker(listedPair(engine, params.symbol))],
-      "GET /api/v2/mix/market/tickers": () => listedPairs(engine).map(ticker),
+      "GET /api/v2/mix/market/tickers": ({ params }) => pairsOf(params).map(ticker),
       "GET /api/v2/mix/market/candles": candles(1000),
       "GET /api/v2/mix/market/history-candles": candles(200),
     },
@@ -215,33 +230,51 @@ export function bitget(engine: MatchingEngine): Protocol {
       "GET /api/v2/mix/order/orders-plan-pending": (call) => plans(call, true),
       "GET /api/v2/mix/order/orders-plan-history": (call) => plans(call, false),
       "GET /api/v2/mix/order/fills": ({ params }) =>
-        page("fillList", within(engine.fills, params.startTime, params.endTime), params, fillRow),
+        page("fillList", within(engine.fills, params.startTime, params.endTime), params, (fill) =>
+          fillRow(engine, fill),
+        ),
       "GET /api/v2/mix/account/bill": ({ params }) => {
         const flows = within(engine.cashFlows, params.startTime, params.endTime, 30).filter(({ kind, amount }) => {
           const type =
             kind === "funding" ? "contract_settle_fee" : amount > 0 ? "trans_from_exchange" : "trans_to_exchange";
-          return type === params.businessType;
+          return type === params.businessType && params.coin === engine.coin;
         });
         return page("bills", flows, params, ({ id, symbol = "", amount, timeMs }) => {
-          return { billId: id, symbol, amount: text(amount), coin: "USDT", cTime: String(timeMs) };
+          return { billId: id, symbol, amount: text(amount), coin: engine.coin, cTime: String(timeMs) };
         });
       },
-      "GET /api/v2/mix/account/accounts": () => {
-        const { wallet, margin, available } = engine.balance();
-        const free = {
-          available: text(available),
-          crossedMaxAvailable: text(available),
-          maxTransferOut: text(available),
+      "GET /api/v2/mix/account/accounts": ({ params }) =>
+        walletsOf(engine)
+          .filter(({ coin }) => productOf(coin) === params.productType)
+          .map(({ coin, wallet, margin, available }) => ({
+            ...{ marginCoin: coin, accountEquity: text(margin), unrealizedPL: text(margin - wallet) },
+            ...{ available: text(available), crossedMaxAvailable: text(available), maxTransferOut: text(available) },
+          })),
+      "GET /api/v2/mix/account/account": ({ params }) => {
+        const pair = engine.pairs.get(params.symbol!);
+        return {
+          posMode: engine.hedgeMode ? "hedge_mode" : "one_way_mode",
+          marginMode: pair ? modeOf(pair) : "crossed",
+          crossedMarginLeverage: text(pair?.isolated ? 20 : pair?.leverage),
+          isolatedLongLever: text(pair?.isolated ? pair.leverage : 20),
         };
-        return [{ marginCoin: "USDT", accountEquity: text(margin), unrealizedPL: text(margin - wallet), ...free }];
       },
-      "GET /api/v2/mix/account/account": () => ({ posMode: engine.hedgeMode ? "hedge_mode" : "one_way_mode" }),
+      "POST /api/v2/mix/account/set-margin-mode": ({ params }) => {
+        refuseUnless(/^(isolated|crossed)$/.test(params.marginMode!), "other");
+        const busy: Why = [45117, "Currently holding positions or orders, the margin mode cannot be adjusted"];
+        setIsolated(listedPair(engine, params.symbol), params.marginMode === "isolated", busy);
+        return params;
+      },
+      "GET /api/v2/common/trade-rate": ({ params }) => {
+        refuseUnless(params.businessType === "mix", "other");
+        return { makerFeeRate: text(engine.makerFee), takerFeeRate: text(engine.takerFee) };
+      },
       "GET /api/v2/mix/position/all-position": () =>
         engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage }) => ({
           ...{
             symbol,
-            marginCoin: "USDT",
-            marginMode: "crossed",
+            marginCoin: coinOf(symbol),
+            marginMode: modeOf(engine.pair(symbol)),
             holdSide: size > 0 ? "long" : "short",
             total: text(Math.abs(size)),
           },
@@ -263,7 +296,8 @@ export function bitget(engine: MatchingEngine): Protocol {
       checkTime(engine, Number(time), 30_000, 30_000);
       const payload = `${time}${method}${path}${query && `?${decodeURIComponent(query)}`}${body}`;
       refuseUnless(headers["access-sign"] === sign(payload, "base64"), [40009, "sign signature error"]);
-      refuseUnless(!path.includes("/mix/") || params.productType === "USDT-FUTURES", "other");
+      const products = params.symbol ? [productOf(params.symbol)] : ["USDT-FUTURES", "USDC-FUTURES"];
+      refuseUnless(!path.includes("/mix/") || products.includes(params.productType!), "other");
     },
     limits({ path }) {
       const capacity = /\/(market|public)\//.test(path)
@@ -278,6 +312,7 @@ export function bitget(engine: MatchingEngine): Protocol {
       const [code, msg] = errorOf(why);
       return { status: code === 429 ? 429 : 400, body: { code: String(code), msg, data: null } };
     },
+    spellsPerp: true,
     socketPaths: ["/v2/ws/public", "/v2/ws/private"],
     received(peer, message) {
       if (message === "ping") return peer.send("pong");
@@ -295,14 +330,18 @@ export function bitget(engine: MatchingEngine): Protocol {
       for (const arg of args) {
         if (arg.channel === "orders" && !peer.loggedIn)
           return peer.send({ event: "error", code: 30004, msg: "Log in" });
-        peer.topics[op === "subscribe" ? "add" : "delete"](`${arg.channel} ${arg.instId}`);
+        peer.topics[op === "subscribe" ? "add" : "delete"](`${arg.instType} ${arg.channel} ${arg.instId}`);
         peer.send({ event: op, arg });
       }
     },
     publish(peer, event) {
       const push = (channel: string, instId: string, row: unknown) => {
-        const arg = { instType: "USDT-FUTURES", channel, instId };
-        if (peer.topics.has(`${channel} ${instId}`)) peer.send({ action: "update", arg, data: [row] });
+        const arg = {
+          instType: productOf(event.type === "candle" ? event.symbol : event.order.symbol),
+          channel,
+          instId,
+        };
+        if (peer.topics.has(`${arg.instType} ${channel} ${instId}`)) peer.send({ action: "update", arg, data: [row] });
       };
       if (event.type === "candle") push("candle1m", event.symbol, candleRow(event.candle));
       if (event.type !== "order" || (event.order.type === "stop" && !event.order.firedId)) return;

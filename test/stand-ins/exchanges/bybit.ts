@@ -8,9 +8,12 @@ import {
   type Call,
   checkTime,
   codeFor,
+  coinOf,
   decimal,
   type Fields,
+  feeOf,
   KEYS,
+  LIMIT_MAXIMUM,
   listedPair,
   listedPairs,
   lookUp,
@@ -25,6 +28,7 @@ import {
   sign,
   text,
   type Why,
+  walletsOf,
   within,
 } from "./protocol.ts";
 
@@ -49,13 +53,23 @@ const errorOf = (why: Why) =>
 
 const capital = (word: string) => word[0]!.toUpperCase() + word.slice(1);
 
+/** The matching engine knows the stop loss that an entry's fill made by a client id that names both. */
+const attachedId = (fill: Fill) => `${fill.clientId}/${fill.id}`;
+
+function linksOf(clientId: string) {
+  const [entryId, fillId] = clientId.split("/");
+  return fillId
+    ? { orderLinkId: "", parentOrderLinkId: entryId, stopOrderType: "PartialStopLoss" }
+    : { orderLinkId: clientId, parentOrderLinkId: "", stopOrderType: "" };
+}
+
 function orderRow(order: BookOrder) {
   const isStop = order.type === "stop";
   const open = isStop ? "Untriggered" : order.filled > 0 ? "PartiallyFilled" : "New";
   return {
     category: "linear",
     orderId: order.id,
-    orderLinkId: order.clientId,
+    ...linksOf(order.clientId),
     symbol: order.symbol,
     side: capital(order.side),
     orderType: order.type === "limit" ? "Limit" : "Market",
@@ -72,18 +86,23 @@ function orderRow(order: BookOrder) {
   };
 }
 
-function executionRow(fill: Fill) {
+function executionRow(engine: MatchingEngine, fill: Fill) {
+  const { orderLinkId, stopOrderType } = linksOf(fill.clientId ?? "");
+  const fee = feeOf(engine, fill);
   return {
     category: "linear",
     execId: fill.id,
-    orderId: fill.orderId,
-    orderLinkId: fill.clientId,
+    // A stop keeps its id when it fires.
+    orderId: lookUp(engine, "", fill.orderId)?.id ?? "",
+    orderLinkId,
+    stopOrderType,
     symbol: fill.symbol,
     side: capital(fill.side),
     execType: { trade: "Trade", liquidation: "BustTrade", adl: "AdlTrade" }[fill.kind],
     execQty: text(fill.quantity),
     execPrice: text(fill.price),
-    execFee: text(fill.fee),
+    execFee: text(fee.amount),
+    feeCurrency: fee.coin,
     isMaker: fill.maker,
     execTime: String(fill.timeMs),
   };
@@ -95,12 +114,13 @@ function instrumentRow({ symbol, instrument }: Pair) {
     contractType: "LinearPerpetual",
     status: "Trading",
     baseCoin: baseOf(symbol),
-    quoteCoin: "USDT",
-    settleCoin: "USDT",
+    quoteCoin: coinOf(symbol),
+    settleCoin: coinOf(symbol),
     priceFilter: { tickSize: text(instrument.tick_size) },
     lotSizeFilter: {
       qtyStep: text(instrument.qty_step),
       minOrderQty: text(instrument.min_qty),
+      maxOrderQty: text(LIMIT_MAXIMUM),
       maxMktOrderQty: text(MARKET_MAXIMUM),
       minNotionalValue: text(instrument.min_notional),
     },
@@ -118,6 +138,33 @@ function page<Row extends { id: string }>(
 }
 
 export function bybit(engine: MatchingEngine): Protocol {
+  /** Triggers by the entry's client id. Each fill gets a stop of its own, the harsher reading of the documents. */
+  const stopLosses = new Map<string, number>();
+  engine.subscribe((event) => {
+    if (event.type !== "fill") return;
+    const { fill } = event;
+    const price = stopLosses.get(fill.clientId);
+    if (!price) return;
+    const side = fill.side === "buy" ? "sell" : "buy";
+    const stop = {
+      clientId: attachedId(fill),
+      symbol: fill.symbol,
+      side,
+      quantity: fill.quantity,
+      reduceOnly: true,
+    } as const;
+    if (engine.place({ ...stop, type: "stop", price }) === "trigger-passed") engine.place({ ...stop, type: "market" });
+  });
+
+  function attach(clientId: string, side: string, entryPrice: number, { stopLoss, tpslMode }: Fields): void {
+    if (stopLoss === undefined) return;
+    const price = decimal(stopLoss);
+    refuseUnless(price === 0 || tpslMode === "Partial", "other");
+    const isBeyond = side === "buy" ? price < entryPrice : price > entryPrice;
+    refuseUnless(price === 0 || isBeyond, [10001, "StopLoss set for the position is on the wrong side of base_price"]);
+    stopLosses.set(clientId, price);
+  }
+
   function existing({ orderLinkId, orderId }: Fields): BookOrder {
     const order = lookUp(engine, orderLinkId, orderId);
     refuseUnless(order?.status === "open", "not-found");
@@ -137,11 +184,13 @@ export function bybit(engine: MatchingEngine): Protocol {
       const type = triggerPrice ? "stop" : item.orderType === "Limit" ? "limit" : "market";
       const price = type === "market" ? undefined : decimal(triggerPrice ?? item.price);
       const flags = { reduceOnly: String(item.reduceOnly) === "true", postOnly: item.timeInForce === "PostOnly" };
+      attach(clientId, side, price ?? listedPair(engine, symbol).price, item);
       return placeOrCancel(engine, { clientId, symbol, side, type, price, quantity: decimal(item.qty), ...flags });
     },
     amend(item) {
       const order = existing(item);
       const price = decimal(order.type === "stop" ? item.triggerPrice : item.price);
+      attach(order.clientId, order.side, price, item);
       const result = engine.amend(order.id, { price, quantity: decimal(item.qty) });
       return orRefuse(result === "would-cross" ? engine.cancel(order.id, result) : result);
     },
@@ -172,7 +221,8 @@ export function bybit(engine: MatchingEngine): Protocol {
     refuseUnless(symbol || settleCoin || !open, "other");
     const named = [lookUp(engine, orderLinkId, orderId) ?? []].flat();
     const all = open ? engine.openOrders(symbol) : engine.orders.filter((order) => order.status !== "open");
-    return page(orderLinkId || orderId ? named : all, params, [20, 50], orderRow);
+    const inScope = all.filter((order) => order.symbol.endsWith(symbol ?? settleCoin ?? ""));
+    return page(orderLinkId || orderId ? named : inScope, params, [20, 50], orderRow);
   }
 
   return {
@@ -217,7 +267,7 @@ export function bybit(engine: MatchingEngine): Protocol {
           );
         const rows = within([...engine.fills, ...funding], params.startTime, params.endTime, 7);
         return page(rows, params, [50, 100], (row) => ({
-          ...executionRow(row),
+          ...executionRow(engine, row),
           ...("funding" in row && { execType: "Funding" }),
         }));
       },
@@ -229,15 +279,19 @@ export function bybit(engine: MatchingEngine): Protocol {
           };
         });
         const rows = within(typed, params.startTime, params.endTime, params.endTime ? 7 : 1).filter(
-          (row) => row.type === (params.type ?? row.type),
+          (row) => row.type === (params.type ?? row.type) && engine.coin === (params.currency ?? engine.coin),
         );
         return page(rows, params, [20, 50], ({ id, type, symbol = "", amount, timeMs }) => {
-          return { id, type, symbol, currency: "USDT", change: text(amount), transactionTime: String(timeMs) };
+          return { id, type, symbol, currency: engine.coin, change: text(amount), transactionTime: String(timeMs) };
         });
       },
       "GET /v5/position/list": ({ params }) => {
         const pairs = [...engine.pairs.values()].map((pair, index) => ({ ...pair, id: String(1e6 + index) }));
-        const rows = pairs.filter((pair) => (params.symbol ? pair.symbol === params.symbol : pair.size !== 0));
+        const rows = pairs.filter((pair) =>
+          params.symbol
+            ? pair.symbol === params.symbol
+            : pair.size !== 0 && pair.symbol.endsWith(params.settleCoin ?? ""),
+        );
         return page(rows, params, [20, 200], ({ symbol, size, entryPrice, price, leverage }) => ({
           symbol,
           side: size === 0 ? "" : size > 0 ? "Buy" : "Sell",
@@ -255,12 +309,23 @@ export function bybit(engine: MatchingEngine): Protocol {
         pair.leverage = decimal(params.buyLeverage);
         return {};
       },
-      "GET /v5/account/wallet-balance": () => {
-        const { wallet, margin, available } = engine.balance();
-        const coin = [
-          { coin: "USDT", walletBalance: text(wallet), equity: text(margin), unrealisedPnl: text(margin - wallet) },
-        ];
-        return { list: [{ accountType: "UNIFIED", totalAvailableBalance: text(available), coin }] };
+      "GET /v5/account/wallet-balance": ({ params }) => {
+        const coin = walletsOf(engine)
+          .filter((row) => row.coin === (params.coin ?? row.coin))
+          .map(({ coin, wallet, margin }) => {
+            return { coin, walletBalance: text(wallet), equity: text(margin), unrealisedPnl: text(margin - wallet) };
+          });
+        return { list: [{ accountType: "UNIFIED", totalAvailableBalance: text(engine.balance().available), coin }] };
+      },
+      "GET /v5/account/fee-rate": ({ params }) => {
+        const { symbol } = listedPair(engine, params.symbol);
+        return { list: [{ symbol, makerFeeRate: text(engine.makerFee), takerFeeRate: text(engine.takerFee) }] };
+      },
+      "POST /v5/account/set-margin-mode": ({ params }) => {
+        refuseUnless(/^(ISOLATED|REGULAR)_MARGIN$/.test(params.setMarginMode!), "other");
+        refuseUnless(engine.positions().length === 0, [3400045, "Set margin mode failed"]);
+        engine.isolated = params.setMarginMode === "ISOLATED_MARGIN";
+        return { reasons: [] };
       },
       "GET /v5/account/info": () => ({
         unifiedMarginStatus: 5,
@@ -293,9 +358,12 @@ export function bybit(engine: MatchingEngine): Protocol {
     },
     failure(why) {
       const [retCode, retMsg] = errorOf(why);
-      return { status: 200, body: { retCode, retMsg, result: {}, retExtInfo: {}, time: engine.clock.now() } };
+      const reasons = [{ reasonCode: "3400000", reasonMsg: "An open position does not meet the margin" }];
+      const result = retCode === 3400045 ? { reasons } : {};
+      return { status: 200, body: { retCode, retMsg, result, retExtInfo: {}, time: engine.clock.now() } };
     },
     banned: () => ({ status: 403, body: "access too frequent" }),
+    spellsPerp: true,
     socketPaths: ["/v5/public/linear", "/v5/private"],
     received(peer, message) {
       const { op, args, req_id } = JSON.parse(message);
@@ -315,7 +383,7 @@ export function bybit(engine: MatchingEngine): Protocol {
         for (const topic of [name, `${name}.linear`]) if (peer.topics.has(topic)) peer.send({ topic, data: [row] });
       };
       if (event.type === "order") push("order", orderRow(event.order));
-      if (event.type === "fill") push("execution", executionRow(event.fill));
+      if (event.type === "fill") push("execution", executionRow(engine, event.fill));
       if (event.type !== "candle" || !peer.topics.has(`kline.1.${event.symbol}`)) return;
       const { openMs, ...numbers } = event.candle;
       const prices = Object.fromEntries(Object.entries(numbers).map(([key, value]) => [key, text(value)]));

@@ -9,7 +9,9 @@ import {
   codeFor,
   decimal,
   type Fields,
+  feeOf,
   KEYS,
+  LIMIT_MAXIMUM,
   listedPair,
   listedPairs,
   lookUp,
@@ -113,15 +115,26 @@ function instrumentRow({ symbol, instrument }: Pair) {
   return {
     ...{ instType: "SWAP", instId: instIdOf(symbol), uly: `${baseOf(symbol)}-USDT`, settleCcy: "USDT", state: "live" },
     ...{ ctVal: text(CONTRACT), ctValCcy: baseOf(symbol), ctType: "linear", tickSz: text(instrument.tick_size) },
+    groupId: "2",
+    maxLmtSz: contracts(LIMIT_MAXIMUM),
     maxMktSz: contracts(MARKET_MAXIMUM),
     ...{ lotSz: contracts(instrument.qty_step), minSz: contracts(instrument.min_qty), lever: "50" },
   };
 }
 
 export function okx(engine: MatchingEngine): Protocol {
+  const modeOf = (symbol: string) => (engine.pair(symbol).isolated ? "isolated" : "cross");
+
   function terms(item: Fields, clientId = "") {
-    refuseUnless(/^[a-zA-Z0-9]{0,32}$/.test(clientId) && item.tdMode === "cross", "other");
+    refuseUnless(/^[a-zA-Z0-9]{0,32}$/.test(clientId) && /^(cross|isolated)$/.test(item.tdMode!), "other");
     const reduceOnly = String(item.reduceOnly) === "true";
+    const pair = listedPair(engine, symbolOf(item.instId));
+    if (pair.size === 0 && pair.open.length === 0) pair.isolated = item.tdMode === "isolated";
+    // The real one keeps a position for each mode, so an order in the other mode finds nothing to reduce.
+    if (item.tdMode !== modeOf(pair.symbol)) {
+      refuseUnless(!reduceOnly, "reduce-only");
+      throw new Error("An order was sent that would open a second position on the pair");
+    }
     return { clientId, symbol: symbolOf(item.instId)!, side: sideOf(item.side), quantity: coins(item.sz), reduceOnly };
   }
 
@@ -167,8 +180,8 @@ export function okx(engine: MatchingEngine): Protocol {
         instType: "SWAP",
         side: fill.side,
         subType,
-        fee: text(-fill.fee),
-        feeCcy: "USDT",
+        fee: text(-feeOf(engine, fill).amount),
+        feeCcy: feeOf(engine, fill).coin,
         ts: String(fill.timeMs),
       };
     });
@@ -182,7 +195,10 @@ export function okx(engine: MatchingEngine): Protocol {
   return {
     public: {
       "GET /api/v5/public/time": () => [{ ts: String(engine.clock.now()) }],
-      "GET /api/v5/public/instruments": () => listedPairs(engine).map(instrumentRow),
+      "GET /api/v5/public/instruments": ({ params }) =>
+        listedPairs(engine)
+          .map(instrumentRow)
+          .filter((row) => row.instId === (params.instId ?? row.instId)),
       "GET /api/v5/market/ticker": ({ params }) => [ticker(listedPair(engine, symbolOf(params.instId)))],
       "GET /api/v5/market/tickers": () => listedPairs(engine).map(ticker),
       "GET /api/v5/market/candles": (call) => candles(call, true),
@@ -229,41 +245,65 @@ export function okx(engine: MatchingEngine): Protocol {
         page(
           engine.openOrders(symbolOf(params.instId)).filter((order) => order.type !== "stop"),
           params,
-        ).map(orderRow),
+        ).map((order) => ({ ...orderRow(order), tdMode: modeOf(order.symbol) })),
       "GET /api/v5/trade/orders-algo-pending": ({ params }) => {
         const stops = engine.openOrders(symbolOf(params.instId)).filter((order) => order.type === "stop");
-        return page(params.ordType?.includes("conditional") ? stops : [], params).map(algoRow);
+        return page(params.ordType?.includes("conditional") ? stops : [], params).map((order) => ({
+          ...algoRow(order),
+          tdMode: modeOf(order.symbol),
+        }));
       },
       "GET /api/v5/trade/fills": fills,
       "GET /api/v5/trade/fills-history": fills,
       "GET /api/v5/account/bills-archive": ({ params }) => {
         const flows = engine.cashFlows.filter((flow) => params.type === (flow.kind === "funding" ? "8" : "1"));
         return page(within(flows, params.begin, params.end), params).map(({ id, symbol, amount, timeMs }) => {
+          const ofPosition = symbol && engine.pair(symbol).isolated;
           return {
             billId: id,
             instId: symbol ? instIdOf(symbol) : "",
             ccy: "USDT",
-            balChg: text(amount),
+            balChg: text(ofPosition ? 0 : amount),
+            posBalChg: text(ofPosition ? amount : 0),
             ts: String(timeMs),
           };
         });
       },
       "GET /api/v5/account/balance": () => {
         const { wallet, margin, available } = engine.balance();
-        return [
-          {
-            details: [{ ccy: "USDT", cashBal: text(wallet), eq: text(margin), availEq: text(available), availBal: "" }],
-          },
-        ];
+        const isolated = engine.positions().filter((position) => !position.cross);
+        const held = isolated.reduce(
+          (sum, { size, entryPrice, leverage = 1 }) => sum + Math.abs(size * entryPrice) / leverage,
+          0,
+        );
+        const isoUpl = isolated.reduce((sum, position) => sum + position.unrealizedPnl, 0);
+        const cash = { cashBal: text(wallet - held), eq: text(margin), availEq: text(available), availBal: "" };
+        return [{ details: [{ ccy: "USDT", ...cash, isoEq: text(held + isoUpl), isoUpl: text(isoUpl) }] }];
       },
       "GET /api/v5/account/positions": () =>
         engine.positions().map(({ symbol, size, entryPrice, unrealizedPnl, leverage }) => ({
-          ...{ instType: "SWAP", instId: instIdOf(symbol), posSide: "net", mgnMode: "cross", pos: contracts(size) },
+          ...{
+            instType: "SWAP",
+            instId: instIdOf(symbol),
+            posSide: "net",
+            mgnMode: modeOf(symbol),
+            pos: contracts(size),
+          },
           ...{ avgPx: text(entryPrice), upl: text(unrealizedPnl), lever: text(leverage) },
         })),
       "POST /api/v5/account/set-leverage": ({ params }) => {
         listedPair(engine, symbolOf(params.instId)).leverage = decimal(params.lever);
         return [params];
+      },
+      "GET /api/v5/account/leverage-info": ({ params }) => {
+        const { leverage } = listedPair(engine, symbolOf(params.instId));
+        return [{ instId: params.instId, mgnMode: params.mgnMode, posSide: "net", lever: text(leverage) }];
+      },
+      "GET /api/v5/account/trade-fee": () => {
+        const own = { groupId: "2", maker: text(-engine.makerFee), taker: text(-engine.takerFee) };
+        return [
+          { instType: "SWAP", level: "Lv1", feeGroup: [{ groupId: "1", maker: "-0.009", taker: "-0.009" }, own] },
+        ];
       },
       "GET /api/v5/account/config": () => {
         const perm = `read_only,trade${engine.keyCanWithdraw ? ",withdraw" : ""}`;
@@ -328,7 +368,11 @@ export function okx(engine: MatchingEngine): Protocol {
       } else if (peer.topics.has("orders ") && (event.order.type !== "stop" || event.order.firedId)) {
         const trade =
           event.type === "fill"
-            ? { ...tradeFields(event.fill), fillFee: text(-event.fill.fee) }
+            ? {
+                ...tradeFields(event.fill),
+                fillFee: text(-feeOf(engine, event.fill).amount),
+                fillFeeCcy: feeOf(engine, event.fill).coin,
+              }
             : { tradeId: "", fillSz: "0" };
         peer.send({ arg: { channel: "orders", instType: "SWAP" }, data: [{ ...orderRow(event.order), ...trade }] });
       }

@@ -1,10 +1,12 @@
 import { createHmac } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import type { Candle, OrderRequest, Reason } from "../../../src/exchanges/port.ts";
+import type { Candle, Fill, OrderRequest, Reason } from "../../../src/exchanges/port.ts";
 import type { BookOrder, EngineEvent, MatchingEngine, Pair } from "../matching-engine.ts";
 
 /** In coins, on every pair. It is only announced. */
 export const MARKET_MAXIMUM = 500_000;
+
+export const LIMIT_MAXIMUM = 2_000_000;
 
 export const KEYS = {
   apiKey: "stand-in-key-4f7a91",
@@ -71,6 +73,8 @@ export interface Protocol {
   failure(why: Why): Reply;
   /** Where it differs from HTTP 418 with `Retry-After`. */
   banned?(untilMs: number): Reply;
+  /** It names a USDC pair like BTCPERP. The server translates, both ways. */
+  spellsPerp?: boolean;
   socketPaths: string[];
   gzip?: boolean;
   opened?(peer: Peer): void;
@@ -206,6 +210,27 @@ export function checkTime(engine: MatchingEngine, timeMs: number, behindMs: numb
 
 export function baseOf(symbol: string): string {
   return symbol.slice(0, -4);
+}
+
+export function coinOf(symbol: string): string {
+  return symbol.slice(-4);
+}
+
+export function feeOf(engine: MatchingEngine, fill: Fill): { amount: number; coin: string } {
+  const { name = coinOf(fill.symbol), price = 1 } = engine.feeCoin ?? {};
+  return { amount: fill.fee / price, coin: name };
+}
+
+/** The wallet, and a few cents in the other settlement coin that must never be taken for it. */
+export function walletsOf(engine: MatchingEngine) {
+  const cents = { wallet: 0.07, margin: 0.07, available: 0.07 };
+  return ["USDT", "USDC"].map((coin) => ({ coin, ...(coin === engine.coin ? engine.balance() : cents) }));
+}
+
+/** As exchanges do, it refuses while the pair has a position or an order, even if nothing would change. */
+export function setIsolated(pair: Pair, isolated: boolean, busy: Why): void {
+  refuseUnless(pair.size === 0 && pair.open.length === 0, busy);
+  pair.isolated = isolated;
 }
 
 export function sideOf(side = ""): "buy" | "sell" {

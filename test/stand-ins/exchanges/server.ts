@@ -53,11 +53,16 @@ export async function startStandIn(exchange: TradedExchangeId, options: StandInO
   const calls: (Call & { status: number })[] = [];
   const counts = { overLimit: 0, whileBanned: 0 };
   const faults: { fault: Fault; applies(call: Call): boolean }[] = [];
+  const rewrites: { applies(call: Call): boolean; rewrite(text: string): string }[] = [];
   const spent = new Map<string, number[]>();
   const peers = new Map<WebSocket, Peer>();
   const silenced = new WeakSet<WebSocket>();
   const forming = new Map<string, Candle>();
   let bannedUntilMs = 0;
+
+  const spell = (text: string) => (protocol.spellsPerp ? text.replace(/(?<=\w)USDC\b/g, "PERP") : text);
+  const unspell = (text: string) =>
+    protocol.spellsPerp ? text.replace(/(?<=\w)(USDC|PERP)\b/g, (end) => (end === "PERP" ? "USDC" : "NONE")) : text;
 
   function withinLimits(call: Call): boolean {
     const nowMs = performance.now();
@@ -107,13 +112,15 @@ export async function startStandIn(exchange: TradedExchangeId, options: StandInO
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const call = toCall(request, await readText(request));
+    const call = toCall(request, await readText(request), unspell);
     const reply = answer(call);
     calls.push({ ...call, status: reply?.status ?? 0 });
     if (!reply) return void request.socket.destroy();
+    const index = rewrites.findIndex(({ applies }) => applies(call));
+    const rewrite = index < 0 ? String : rewrites.splice(index, 1)[0]!.rewrite;
     response
       .writeHead(reply.status, { "Content-Type": "application/json", ...reply.headers })
-      .end(serialise(reply.body));
+      .end(rewrite(spell(serialise(reply.body))));
   }
 
   function toMarketEvent(event: EngineEvent): MarketEvent {
@@ -146,12 +153,12 @@ export async function startStandIn(exchange: TradedExchangeId, options: StandInO
     const url = new URL(request.url!, "http://stand-in");
     if (!protocol.socketPaths.some((path) => url.pathname.startsWith(path))) return socket.terminate();
     const send = (message: unknown) => {
-      if (!silenced.has(socket)) socket.send(protocol.gzip ? gzipSync(serialise(message)) : serialise(message));
+      if (!silenced.has(socket)) socket.send(protocol.gzip ? gzipSync(serialise(message)) : spell(serialise(message)));
     };
     const peer = { url, topics: new Set<string>(), loggedIn: false, send };
     peers.set(socket, peer);
     socket
-      .on("message", (data) => protocol.received(peer, String(data)))
+      .on("message", (data) => protocol.received(peer, unspell(String(data))))
       .on("ping", () => silenced.has(socket) || socket.pong())
       .on("error", () => {})
       .on("close", () => peers.delete(socket));
@@ -182,6 +189,10 @@ export async function startStandIn(exchange: TradedExchangeId, options: StandInO
     failNext(fault: Fault, applies = (call: Call) => call.method !== "GET") {
       faults.push({ fault, applies });
     },
+    /** Changes the text of one reply. */
+    rewriteNext(applies: (call: Call) => boolean, rewrite: (text: string) => string) {
+      rewrites.push({ applies, rewrite });
+    },
     ban(durationMs: number) {
       bannedUntilMs = engine.clock.now() + durationMs;
     },
@@ -203,10 +214,10 @@ function minuteOf(timeMs: number): number {
   return Math.floor(timeMs / MINUTE_MS) * MINUTE_MS;
 }
 
-function toCall(request: IncomingMessage, body: string): Call {
+function toCall(request: IncomingMessage, body: string, unspell: (text: string) => string): Call {
   const [path = "", query = ""] = request.url!.split("?");
-  const json = /^[[{]/.test(body) ? JSON.parse(body) : undefined;
-  const params = { ...Object.fromEntries(new URLSearchParams(`${query}&${json ? "" : body}`)), ...json };
+  const json = /^[[{]/.test(body) ? JSON.parse(unspell(body)) : undefined;
+  const params = { ...Object.fromEntries(new URLSearchParams(`${unspell(query)}&${json ? "" : body}`)), ...json };
   const batch = Array.isArray(json)
     ? json
     : (params.request ?? params.orderList ?? params.orderIdList ?? params.batchOrders);

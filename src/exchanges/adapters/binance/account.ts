@@ -1,10 +1,21 @@
 import { z } from "zod";
-import type { CashFlow, Fill } from "../../port.ts";
 import { field, type Params } from "../../wire/dialect.ts";
-import type { AccountAdapter, AccountContext } from "../adapter.ts";
-import { allPages, anything, byWeek, ClientIds, flag, named, noneIfUnlisted, unlessMissing } from "../shared.ts";
+import type { AccountAdapter, AccountContext, WireCashFlow, WireFill } from "../adapter.ts";
+import { allPages, anything, byWeek, ClientIds, named, noneIfUnlisted, unlessMissing } from "../shared.ts";
+import { readBalance, walletCoins } from "./balance.ts";
 import { binanceOrders } from "./orders.ts";
-import { accountReply, algoRow, incomeRow, keyInfo, orderRow, positionRow, toFill, tradeRow } from "./rows.ts";
+import {
+  accountConfig,
+  algoRow,
+  commissionRow,
+  incomeRow,
+  keyInfo,
+  orderRow,
+  positionRow,
+  symbolConfigRow,
+  toFill,
+  tradeRow,
+} from "./rows.ts";
 import { accountStream } from "./stream.ts";
 
 const PAGE = 1000;
@@ -32,8 +43,8 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
     );
   }
 
-  async function fillsOf(symbol: string, sinceMs: number): Promise<Fill[]> {
-    const fills: Fill[] = [];
+  async function fillsOf(symbol: string, sinceMs: number): Promise<WireFill[]> {
+    const fills: WireFill[] = [];
     for (const trade of await readSince("userTrades", sinceMs, { symbol }, tradeRow)) {
       const { orderId } = trade;
       const clientId = await clientIds.of(`${symbol} ${orderId}`, async () => {
@@ -47,15 +58,8 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
 
   return {
     ...binanceOrders(rest),
-    async balance() {
-      const { assets } = await rest.call("fapiPrivateV3 GET account", {}, accountReply);
-      const {
-        walletBalance = 0,
-        marginBalance = 0,
-        availableBalance = 0,
-      } = assets.find((a) => a.asset === "USDT") ?? {};
-      return { wallet: walletBalance, margin: marginBalance, available: availableBalance };
-    },
+    capabilities: { attachesStopLoss: false, marginModeScope: "pair" },
+    balance: () => readBalance(context),
     positions: () => rest.call("fapiPrivateV3 GET positionRisk", {}, z.array(positionRow)),
     async openOrders(symbol) {
       const [orders, stops] = await Promise.all([
@@ -75,11 +79,12 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
       return (await Promise.all(lists)).flat();
     },
     async cashFlows(sinceMs) {
-      return (await readSince("income", sinceMs, {}, incomeRow)).flatMap((row): CashFlow[] => {
+      const [income, inWallet] = await Promise.all([readSince("income", sinceMs, {}, incomeRow), walletCoins(context)]);
+      return income.flatMap((row): WireCashFlow[] => {
         const kind = row.incomeType === "FUNDING_FEE" ? "funding" : row.incomeType.includes("TRANSFER") && "transfer";
-        if (!kind || row.asset !== "USDT") return [];
+        if (!kind || !inWallet(row.asset)) return [];
         const flowId = `${kind}:${row.symbol}:${row.tranId}`;
-        return [{ id: flowId, kind, amount: row.income, symbol: row.symbol, timeMs: row.time }];
+        return [{ id: flowId, kind, amount: row.income, coin: row.asset, symbol: row.symbol, timeMs: row.time }];
       });
     },
     async findOrder(order) {
@@ -100,11 +105,21 @@ export function binanceAccount(context: AccountContext): AccountAdapter {
       const { status, filled } = await rest.call("fapiPrivate GET order", { symbol, orderId: firedId }, orderRow);
       return { ...stop, status, filled };
     },
+    feeRates: (symbol) => rest.call("fapiPrivate GET commissionRate", { symbol }, commissionRow),
+    async margining(symbol) {
+      const rows = await rest.call("fapiPrivate GET symbolConfig", { symbol }, z.array(symbolConfigRow));
+      return rows.find((row) => row.symbol === symbol)?.margining ?? {};
+    },
+    setMarginMode: (symbol, mode) =>
+      rest.call(
+        "fapiPrivate POST marginType",
+        { symbol, marginType: mode === "cross" ? "CROSSED" : "ISOLATED" },
+        anything,
+      ),
     setLeverage: (symbol, leverage) =>
       rest.call("fapiPrivate POST leverage", { symbol, leverage: Math.ceil(leverage) }, anything),
     async info() {
-      const config = z.object({ canTrade: flag, dualSidePosition: flag, multiAssetsMargin: flag });
-      const account = await rest.call("fapiPrivate GET accountConfig", {}, config);
+      const account = await rest.call("fapiPrivate GET accountConfig", {}, accountConfig);
       // The demo has no such endpoint, and a key's rights are only nice to know.
       const key = site.testnet
         ? undefined

@@ -12,7 +12,7 @@ export const adapter: Adapter = {
   needsPassphrase: false,
   // A page under 500 candles weighs 2, and one of 1000 weighs 5.
   candles: { pageSize: 499, minutes: [1, 3, 5, 15, 30, 60, 120, 240, 360, 480, 720, 1440] },
-  async quotes(rest, symbol) {
+  async quotes({ rest }, symbol) {
     const [tops, prices] = await Promise.all([
       rest.call("fapiPublic GET ticker/bookTicker", { symbol }, bestPrices),
       rest.call("fapiPublicV2 GET ticker/price", { symbol }, lastPrices),

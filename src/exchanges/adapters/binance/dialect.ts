@@ -8,6 +8,8 @@ const WEIGHTS: Record<string, number> = {
   batchOrders: 5,
   "ticker/bookTicker": 5,
   "ticker/price": 2,
+  symbolConfig: 5,
+  commissionRate: 20,
   income: 30,
 };
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Fill, Order, Position } from "../../port.ts";
-import { flag, id, number, numberOrZero, side, textOrEmpty } from "../shared.ts";
+import type { FeeRates, Margining, Order, Position } from "../../port.ts";
+import type { WireFill } from "../adapter.ts";
+import { flag, id, number, numberOrZero, side, statedNumber, textOrEmpty } from "../shared.ts";
 
 export const orderRow = z
   .object({
@@ -73,8 +74,8 @@ export const tradeRow = z.object({
   time: number,
 });
 
-/** A forced close is known only by its order's client id. A fee paid in BNB does not leave the USDT wallet. */
-export function toFill(row: z.output<typeof tradeRow>, clientId: string): Fill {
+/** A forced close is known only by its order's client id. */
+export function toFill(row: z.output<typeof tradeRow>, clientId: string): WireFill {
   const kind = clientId.startsWith("adl_autoclose")
     ? "adl"
     : clientId.startsWith("autoclose-")
@@ -88,7 +89,7 @@ export function toFill(row: z.output<typeof tradeRow>, clientId: string): Fill {
     side: row.side,
     quantity: row.qty,
     price: row.price,
-    fee: row.commissionAsset === "USDT" ? row.commission : 0,
+    fees: [{ amount: row.commission, coin: row.commissionAsset }],
     maker: row.maker,
     timeMs: row.time,
     kind,
@@ -98,7 +99,7 @@ export function toFill(row: z.output<typeof tradeRow>, clientId: string): Fill {
 export const positionRow = z
   .object({
     symbol: id,
-    positionAmt: number,
+    positionAmt: statedNumber,
     entryPrice: number,
     unRealizedProfit: numberOrZero,
     notional: numberOrZero,
@@ -116,9 +117,18 @@ export const positionRow = z
     }),
   );
 
-export const accountReply = z.object({
-  assets: z.array(z.object({ asset: id, walletBalance: number, marginBalance: number, availableBalance: number })),
-});
+export const accountConfig = z.object({ canTrade: flag, dualSidePosition: flag, multiAssetsMargin: z.boolean() });
+
+export const commissionRow = z
+  .object({ makerCommissionRate: statedNumber, takerCommissionRate: statedNumber })
+  .transform((row): FeeRates => ({ maker: row.makerCommissionRate, taker: row.takerCommissionRate }));
+
+export const symbolConfigRow = z
+  .object({ symbol: id, marginType: id, leverage: statedNumber })
+  .transform(({ symbol, marginType, leverage }): { symbol: string; margining: Margining } => ({
+    symbol,
+    margining: { leverage, mode: /^isolated$/i.test(marginType) ? "isolated" : "cross" },
+  }));
 
 export const incomeRow = z.object({
   tranId: id,

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import type { AccountEvent } from "../../port.ts";
 import { streamUrl } from "../../wire/ccxt.ts";
 import { field } from "../../wire/dialect.ts";
 import type { StreamProtocol } from "../../wire/stream.ts";
-import type { AccountContext } from "../adapter.ts";
+import type { AccountContext, WireEvent } from "../adapter.ts";
 import { anything, type ClientIds, id, renamed } from "../shared.ts";
 import { algoRow, orderRow, toFill, tradeRow } from "./rows.ts";
 
@@ -26,7 +25,7 @@ const algoEvent = renamed(algoRow, {
 export function accountStream(
   { rest, site }: AccountContext,
   clientIds: ClientIds,
-  emit: (event: AccountEvent) => void,
+  emit: (event: WireEvent) => void,
 ): StreamProtocol {
   return {
     async url() {

@@ -1,9 +1,28 @@
 import { z } from "zod";
-import { type CashFlow, ExchangeError, type Fill } from "../../port.ts";
-import type { AccountAdapter, AccountContext } from "../adapter.ts";
-import { allPages, anything, byWeek, ClientIds, data, flag, noneIfUnlisted, unlessMissing } from "../shared.ts";
+import { type CashFlow, ExchangeError } from "../../port.ts";
+import type { AccountAdapter, AccountContext, WireFill } from "../adapter.ts";
+import {
+  allPages,
+  anything,
+  byWeek,
+  ClientIds,
+  data,
+  flag,
+  noneIfUnlisted,
+  unlessMissing,
+  walletIn,
+} from "../shared.ts";
 import { bingxOrders } from "./orders.ts";
-import { balanceRow, fillList, incomeRow, orderList, positionRow } from "./rows.ts";
+import {
+  balanceRow,
+  commissionRow,
+  fillList,
+  incomeRow,
+  leverageRow,
+  marginTypeRow,
+  orderList,
+  positionRow,
+} from "./rows.ts";
 import { StopNames } from "./stop-names.ts";
 import { accountStream } from "./stream.ts";
 
@@ -20,7 +39,8 @@ export function bingxAccount(context: AccountContext): AccountAdapter {
   const { clientIdOf, ...orders } = bingxOrders(context, new StopNames(database, keys.apiKey, now));
   const clientIds = new ClientIds();
   /** The demo trades a coin of its own. */
-  const asset = site.testnet ? "VST" : "USDT";
+  const asset = site.testnet ? "VST" : site.settlement;
+  const currency = site.settlement;
   const openEnd = (): number => now() + 60_000;
 
   /** The list has no cursor and no stated order, so a full page is asked for again in halves. */
@@ -37,9 +57,9 @@ export function bingxAccount(context: AccountContext): AccountAdapter {
     return byWeek(sinceMs - 1000, now(), (startMs, endMs = openEnd()) => incomeBetween(startMs, endMs));
   }
 
-  async function fillsBetween(symbol: string, startTs: number, endTs = openEnd()): Promise<Fill[]> {
-    const fills = await allPages<Fill, number>(async (pageIndex = 1) => {
-      const params = { symbol, startTs, endTs, pageIndex, pageSize: PAGE };
+  async function fillsBetween(symbol: string, startTs: number, endTs = openEnd()): Promise<WireFill[]> {
+    const fills = await allPages<WireFill, number>(async (pageIndex = 1) => {
+      const params = { symbol, currency, startTs, endTs, pageIndex, pageSize: PAGE };
       const rows = await rest.call("swap.v2.private GET trade/fillHistory", params, data(fillList));
       return { rows, next: rows.length === PAGE ? pageIndex + 1 : undefined };
     });
@@ -48,20 +68,21 @@ export function bingxAccount(context: AccountContext): AccountAdapter {
     }
     if (fills.some((fill) => !fill.clientId)) {
       for (const [autoCloseType, kind] of Object.entries(FORCED)) {
-        const params = { symbol, autoCloseType, startTime: startTs - 1000, endTime: endTs, limit: 100 };
+        const params = { symbol, currency, autoCloseType, startTime: startTs - 1000, endTime: endTs, limit: 100 };
         const forced = await rest.call("swap.v2.private GET trade/forceOrders", params, data(orderList));
         for (const fill of fills) if (forced.some(({ order }) => order.id === fill.orderId)) fill.kind = kind;
       }
     }
-    const tradeNumber = (fill: Fill): string => fill.id.slice(fill.orderId.length + 1);
+    const tradeNumber = (fill: WireFill): string => fill.id.slice(fill.orderId.length + 1);
     return fills.sort((a, b) => tradeNumber(a).localeCompare(tradeNumber(b), "en", { numeric: true }));
   }
 
   return {
     ...orders,
+    capabilities: { attachesStopLoss: false, marginModeScope: "pair" },
     async balance() {
-      const rows = await rest.call("swap.v3.private GET user/balance", {}, data(z.array(balanceRow)));
-      const { balance = 0, equity = 0, availableMargin = 0 } = rows.find((row) => row.asset === asset) ?? {};
+      const rows = await rest.call("swap.v3.private GET user/balance", {}, data(z.array(anything)));
+      const { balance, equity, availableMargin } = walletIn(rest, rows, "asset", asset, balanceRow);
       return { wallet: balance, margin: equity, available: availableMargin };
     },
     positions: () => rest.call("swap.v2.private GET user/positions", {}, data(z.array(positionRow))),
@@ -81,6 +102,18 @@ export function bingxAccount(context: AccountContext): AccountAdapter {
         if (!kind || row.asset !== asset) return [];
         return [{ id: row.tranId, kind, amount: row.income, symbol: row.symbol, timeMs: row.time }];
       });
+    },
+    feeRates: () => rest.call("swap.v2.private GET user/commissionRate", {}, data(commissionRow)),
+    async margining(symbol) {
+      const [leverage, mode] = await Promise.all([
+        rest.call("swap.v2.private GET trade/leverage", { symbol }, data(leverageRow)),
+        rest.call("swap.v2.private GET trade/marginType", { symbol }, data(marginTypeRow)),
+      ]);
+      return { leverage, mode };
+    },
+    setMarginMode(symbol, mode) {
+      const params = { symbol, marginType: mode === "cross" ? "CROSSED" : "ISOLATED" };
+      return rest.call("swap.v2.private POST trade/marginType", params, anything);
     },
     setLeverage(symbol, leverage) {
       const params = { symbol, side: "BOTH", leverage: Math.ceil(leverage) };

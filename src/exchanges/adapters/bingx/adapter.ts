@@ -13,7 +13,7 @@ export const adapter: Adapter = {
   needsPassphrase: false,
   // Longer candles may be cut by Singapore's day.
   candles: { pageSize: 1000, minutes: [1, 3, 5, 15, 30, 60, 120, 240] },
-  quotes: (rest, symbol) => rest.call("swap.v2.public GET quote/ticker", { symbol }, tickers),
+  quotes: ({ rest }, symbol) => rest.call("swap.v2.public GET quote/ticker", { symbol }, tickers),
   candleStream: {
     urls: STREAM_URLS,
     subscribe: (symbols, on) =>

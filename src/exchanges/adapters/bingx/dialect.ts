@@ -20,7 +20,7 @@ const byCode = reasonsByCode({
 export const bingxDialect: Dialect = {
   costs({ method, path }): Cost[] {
     if (/^(quote|server)\//.test(path)) return [{ key: "market", amount: 1, capacity: 100, windowMs: 10_000 }];
-    const capacity = path === "trade/order" ? 10 : path === "positionSide/dual" ? 2 : 5;
+    const capacity = path === "trade/order" ? 10 : /^(positionSide\/dual|trade\/marginType)$/.test(path) ? 2 : 5;
     return [
       { key: `${method} ${path}`, amount: 1, capacity, windowMs: 1000, perAccount: true },
       { key: "address", amount: 1, capacity: 1000, windowMs: 10_000 },

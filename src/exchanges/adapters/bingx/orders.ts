@@ -17,7 +17,7 @@ export interface BingxOrders extends Pick<AccountAdapter, "place" | "cancel" | "
 /**
  * BingX amends only sizes, and its batches do not say which order failed why, so every order is a call of its own.
  */
-export function bingxOrders({ rest }: AccountContext, stops: StopNames): BingxOrders {
+export function bingxOrders({ rest, site }: AccountContext, stops: StopNames): BingxOrders {
   async function lookUp(params: Params): Promise<BingxOrder> {
     return (await rest.call("swap.v2.private GET trade/order", params, orderReply)).order;
   }
@@ -34,7 +34,13 @@ export function bingxOrders({ rest }: AccountContext, stops: StopNames): BingxOr
     const sent = stops.find(clientId);
     if (sent && !sent.orderId) await openOrders(symbol);
     if (sent && !stops.find(clientId)?.orderId) {
-      const span = { symbol, startTime: sent.sentMs - 2000, endTime: sent.sentMs + 3_600_000, limit: 1000 };
+      const span = {
+        symbol,
+        currency: site.settlement,
+        startTime: sent.sentMs - 2000,
+        endTime: sent.sentMs + 3_600_000,
+        limit: 1000,
+      };
       for (const row of await rest.call("swap.v2.private GET trade/allOrders", span, data(orderList))) stops.label(row);
     }
     const orderId = stops.find(clientId)?.orderId;

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Fill, Order, Position } from "../../port.ts";
-import { flag, id, number, numberOrZero, side, textOrEmpty } from "../shared.ts";
+import type { FeeRates, MarginMode, Order, Position } from "../../port.ts";
+import type { WireFill } from "../adapter.ts";
+import { flag, id, number, numberOrZero, side, statedNumber, textOrEmpty } from "../shared.ts";
 
 export interface BingxOrder {
   order: Order;
@@ -57,11 +58,12 @@ const fillRow = z
     qty: number,
     price: number,
     commission: numberOrZero,
+    commissionAsset: textOrEmpty,
     role: textOrEmpty,
     filledTime: z.string().transform(Date.parse).pipe(z.number()),
   })
   .transform(
-    (row): Fill => ({
+    (row): WireFill => ({
       id: `${row.orderId}-${row.tradeId}`,
       orderId: row.orderId,
       clientId: "",
@@ -69,7 +71,7 @@ const fillRow = z
       side: row.side,
       quantity: row.qty,
       price: row.price,
-      fee: 0 - row.commission,
+      fees: [{ amount: 0 - row.commission, coin: row.commissionAsset }],
       maker: row.role === "maker",
       timeMs: row.filledTime,
       kind: "trade",
@@ -84,7 +86,7 @@ export const positionRow = z
   .object({
     symbol: id,
     positionSide: id,
-    positionAmt: number,
+    positionAmt: statedNumber,
     avgPrice: number,
     unrealizedProfit: numberOrZero,
     leverage: numberOrZero,
@@ -101,7 +103,20 @@ export const positionRow = z
     }),
   );
 
-export const balanceRow = z.object({ asset: id, balance: number, equity: number, availableMargin: number });
+export const balanceRow = z.object({ balance: statedNumber, equity: statedNumber, availableMargin: statedNumber });
+
+export const commissionRow = z
+  .object({ commission: z.object({ makerCommissionRate: statedNumber, takerCommissionRate: statedNumber }) })
+  .transform(
+    ({ commission }): FeeRates => ({ maker: commission.makerCommissionRate, taker: commission.takerCommissionRate }),
+  );
+
+/** In one-way mode both sides have the same. */
+export const leverageRow = z.object({ longLeverage: statedNumber }).transform((row) => row.longLeverage);
+
+export const marginTypeRow = z
+  .object({ marginType: id })
+  .transform(({ marginType }): MarginMode => (marginType.includes("ISOLATED") ? "isolated" : "cross"));
 
 export const incomeRow = z.object({
   tranId: id,

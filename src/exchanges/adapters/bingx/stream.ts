@@ -1,9 +1,8 @@
 import { z } from "zod";
-import type { AccountEvent } from "../../port.ts";
 import { streamUrl } from "../../wire/ccxt.ts";
 import { field } from "../../wire/dialect.ts";
 import type { StreamProtocol } from "../../wire/stream.ts";
-import type { AccountContext } from "../adapter.ts";
+import type { AccountContext, WireEvent } from "../adapter.ts";
 import { anything, id, renamed } from "../shared.ts";
 import { orderRow } from "./rows.ts";
 
@@ -18,7 +17,7 @@ const orderEvent = renamed(orderRow, {
 });
 
 /** The stream gives a fill no id and a stop no name, so both are left to REST. */
-export function accountStream({ rest, site }: AccountContext, emit: (event: AccountEvent) => void): StreamProtocol {
+export function accountStream({ rest, site }: AccountContext, emit: (event: WireEvent) => void): StreamProtocol {
   let listenKey = "";
   return {
     async url() {

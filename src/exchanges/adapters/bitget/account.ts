@@ -1,12 +1,26 @@
 import { z } from "zod";
-import type { AccountEvent, CashFlow, Order } from "../../port.ts";
+import type { CashFlow, Order } from "../../port.ts";
 import { streamUrl } from "../../wire/ccxt.ts";
 import { field, type Params } from "../../wire/dialect.ts";
 import type { StreamProtocol } from "../../wire/stream.ts";
-import type { AccountAdapter, AccountContext } from "../adapter.ts";
-import { allPages, anything, byWeek, ClientIds, data, hmac, id, named, textOrEmpty, unlessMissing } from "../shared.ts";
-import { bitgetOrders } from "./orders.ts";
-import { accountRow, billRow, fillRow, orderRow, PRODUCT, planRow, positionRow, USDT_PRODUCT } from "./rows.ts";
+import type { AccountAdapter, AccountContext, WireEvent } from "../adapter.ts";
+import { OrderModes } from "../order-modes.ts";
+import {
+  allPages,
+  anything,
+  byWeek,
+  ClientIds,
+  data,
+  hmac,
+  id,
+  named,
+  textOrEmpty,
+  unlessMissing,
+  walletIn,
+} from "../shared.ts";
+import { bitgetOrders, MARGIN_MODES } from "./orders.ts";
+import { productAndCoinOf, productOf } from "./product.ts";
+import { accountRow, billRow, feeRow, fillRow, marginingRow, orderRow, planRow, positionRow } from "./rows.ts";
 
 const PAGE = 100;
 const BILL_KINDS: Record<string, CashFlow["kind"]> = {
@@ -17,11 +31,16 @@ const BILL_KINDS: Record<string, CashFlow["kind"]> = {
 const NORMAL_PLAN = { planType: "normal_plan" };
 
 export function bitgetAccount(context: AccountContext): AccountAdapter {
-  const { rest, now } = context;
+  const { rest, site, now } = context;
+  const coin = site.settlement;
+  const product = productAndCoinOf(site);
+  const modes = new OrderModes((priority) =>
+    rest.call("private.mix GET v2/mix/position/all-position", product, data(z.array(positionRow)), priority),
+  );
   const clientIds = new ClientIds();
 
   function get<Reply>(path: string, params: Params, schema: z.ZodType<Reply>): Promise<Reply> {
-    return rest.call(`private.mix GET v2/mix/${path}`, { ...PRODUCT, ...params }, data(schema));
+    return rest.call(`private.mix GET v2/mix/${path}`, { ...productOf(site), ...params }, data(schema));
   }
 
   /** Lists come newest first under a key of their own, and are null when empty. */
@@ -49,13 +68,20 @@ export function bitgetAccount(context: AccountContext): AccountAdapter {
   }
 
   return {
-    ...bitgetOrders(rest),
+    ...bitgetOrders(context, modes),
+    capabilities: { attachesStopLoss: false, marginModeScope: "pair" },
     async balance() {
-      const usdt = (await get("account/accounts", {}, z.array(accountRow))).find((row) => row.marginCoin === "USDT");
-      const { accountEquity = 0, unrealizedPL = 0, crossedMaxAvailable = 0 } = usdt ?? {};
+      const wallets = await get("account/accounts", {}, z.array(anything));
+      const { accountEquity, unrealizedPL, crossedMaxAvailable } = walletIn(
+        rest,
+        wallets,
+        "marginCoin",
+        coin,
+        accountRow,
+      );
       return { wallet: accountEquity - unrealizedPL, margin: accountEquity, available: crossedMaxAvailable };
     },
-    positions: () => get("position/all-position", USDT_PRODUCT, z.array(positionRow)),
+    positions: () => modes.positions(),
     async openOrders(symbol) {
       const [orders, stops] = await Promise.all([
         pages("order/orders-pending", { symbol }, "entrustedList", orderRow),
@@ -75,7 +101,7 @@ export function bitgetAccount(context: AccountContext): AccountAdapter {
     async cashFlows(sinceMs) {
       const lists = Object.entries(BILL_KINDS).map(async ([businessType, kind]) => {
         const bills = await byWeek(sinceMs - 1, now(), (startTime, endTime = now() + 60_000) =>
-          pages("account/bill", { coin: "USDT", businessType, startTime, endTime }, "bills", billRow),
+          pages("account/bill", { coin, businessType, startTime, endTime }, "bills", billRow),
         );
         return bills.map(({ billId, amount, symbol, cTime }) => ({ id: billId, kind, amount, symbol, timeMs: cTime }));
       });
@@ -90,14 +116,26 @@ export function bitgetAccount(context: AccountContext): AccountAdapter {
       const { status, filled } = await get("order/detail", { symbol, orderId: plan.firedId }, orderRow);
       return { ...plan.stop, status, filled };
     },
+    feeRates: (symbol) =>
+      rest.call("private.common GET v2/common/trade-rate", { symbol, businessType: "mix" }, data(feeRow)),
+    async margining(symbol) {
+      const margining = await get("account/account", { ...product, symbol }, marginingRow);
+      modes.set(symbol, margining.mode);
+      return margining;
+    },
+    async setMarginMode(symbol, mode) {
+      const params = { ...product, symbol, marginMode: MARGIN_MODES[mode] };
+      await rest.call("private.mix POST v2/mix/account/set-margin-mode", params, anything);
+      modes.set(symbol, mode);
+    },
     setLeverage(symbol, leverage) {
-      const params = { ...USDT_PRODUCT, symbol, leverage: String(Math.ceil(leverage)) };
+      const params = { ...product, symbol, leverage: String(Math.ceil(leverage)) };
       return rest.call("private.mix POST v2/mix/account/set-leverage", params, anything);
     },
     async info() {
       const { posMode } = await get(
         "account/account",
-        { ...USDT_PRODUCT, symbol: "BTCUSDT" },
+        { ...product, symbol: coin === "USDC" ? "BTCPERP" : "BTCUSDT" },
         z.object({ posMode: id }),
       );
       const keyInfo = data(z.object({ ips: textOrEmpty, authorities: z.array(id) }));
@@ -116,9 +154,9 @@ export function bitgetAccount(context: AccountContext): AccountAdapter {
 
 const orderUpdates = data(z.array(orderRow));
 
-function accountStream({ site, keys, now }: AccountContext, emit: (event: AccountEvent) => void): StreamProtocol {
+function accountStream({ site, keys, now }: AccountContext, emit: (event: WireEvent) => void): StreamProtocol {
   const urls = { live: "wss://ws.bitget.com/v2/ws/private", testnet: "wss://wspap.bitget.com/v2/ws/private" };
-  const channel = { instType: PRODUCT.productType, channel: "orders", instId: "default" };
+  const channel = { instType: productOf(site).productType, channel: "orders", instId: "default" };
   return {
     url: () => streamUrl(site, urls),
     ping: "ping",

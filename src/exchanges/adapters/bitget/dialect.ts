@@ -20,9 +20,9 @@ export const bitgetDialect: Dialect = {
   costs({ path }): Cost[] {
     const address = { key: "address", amount: 1, capacity: 6000, windowMs: 60_000 };
     const isPublic = /\/(market|public)\//.test(path);
-    const capacity = isPublic ? 20 : /batch-place|all-position|set-leverage/.test(path) ? 5 : 10;
+    const capacity = isPublic ? 20 : /batch-place|all-position|set-leverage|set-margin-mode/.test(path) ? 5 : 10;
     return [{ key: path, amount: 1, capacity, windowMs: 1000, perAccount: !isPublic }, address];
   },
   faultIn: (body) => envelopeFault(body, "code", "msg", "00000"),
-  reasonFor: (fault) => (fault.code === "40034" && /USDT/.test(fault.message) ? "unknown-symbol" : byCode(fault)),
+  reasonFor: (fault) => (fault.code === "40034" && /USDT|PERP/.test(fault.message) ? "unknown-symbol" : byCode(fault)),
 };

@@ -2,18 +2,24 @@ import { z } from "zod";
 import type { Outcome } from "../../port.ts";
 import type { Params } from "../../wire/dialect.ts";
 import type { Priority } from "../../wire/rate-budget.ts";
-import type { Rest } from "../../wire/rest.ts";
-import type { AccountAdapter, WireOrder, WireRef } from "../adapter.ts";
+import type { AccountAdapter, AccountContext, WireOrder, WireRef } from "../adapter.ts";
+import type { OrderModes } from "../order-modes.ts";
 import { accepted, data, failed, named, refuseIfPassed, textOrEmpty } from "../shared.ts";
-import { batchResult, PRODUCT, tickerRow, USDT_PRODUCT } from "./rows.ts";
+import { productAndCoinOf, productOf } from "./product.ts";
+import { batchResult, tickerRow } from "./rows.ts";
 
 const singleReply = data(z.object({ orderId: textOrEmpty }));
 const batchReply = data(batchResult);
 const tickers = data(z.tuple([tickerRow]));
 
-export function bitgetOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend" | "cancel"> {
+export const MARGIN_MODES = { cross: "crossed", isolated: "isolated" };
+
+export function bitgetOrders(
+  { rest, site }: AccountContext,
+  modes: OrderModes,
+): Pick<AccountAdapter, "place" | "amend" | "cancel"> {
   async function single(path: string, symbol: string, params: Params, priority: Priority): Promise<Outcome[]> {
-    const body = { ...USDT_PRODUCT, symbol, ...params };
+    const body = { ...productAndCoinOf(site), symbol, ...params };
     return [accepted((await rest.call(`private.mix POST v2/mix/order/${path}`, body, singleReply, priority)).orderId)];
   }
 
@@ -24,7 +30,7 @@ export function bitgetOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend"
     params: Params,
     priority: Priority,
   ): Promise<(Outcome | undefined)[]> {
-    const body = { ...USDT_PRODUCT, symbol: orders[0].symbol, ...params };
+    const body = { ...productAndCoinOf(site), symbol: orders[0].symbol, ...params };
     const reply = await rest.call(`private.mix POST v2/mix/order/${path}`, body, batchReply, priority);
     return orders.map(({ clientId, id }) => {
       const isIt = (row: { clientOid: string; orderId: string }): boolean =>
@@ -36,7 +42,7 @@ export function bitgetOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend"
   }
 
   function checkTrigger(stop: WireOrder, priority: Priority): Promise<void> {
-    const params = { ...PRODUCT, symbol: stop.symbol };
+    const params = { ...productOf(site), symbol: stop.symbol };
     const read = () => rest.call("public.mix GET v2/mix/market/ticker", params, tickers, priority);
     return refuseIfPassed(stop, async () => (await read())[0].last);
   }
@@ -47,7 +53,8 @@ export function bitgetOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend"
       onePair: true,
       async send(orders, priority) {
         const [order] = orders;
-        const marginMode = "crossed";
+        await modes.prepareFor(orders);
+        const marginMode = MARGIN_MODES[modes.of(order.symbol)];
         if (order.type === "stop") {
           await checkTrigger(order, priority);
           return single("place-plan-order", order.symbol, { marginMode, ...stopParams(order) }, priority);

@@ -1,9 +1,7 @@
 import { z } from "zod";
-import type { Fill, Order, Position } from "../../port.ts";
-import { id, number, numberOrZero, side, textOrEmpty } from "../shared.ts";
-
-export const PRODUCT = { productType: "USDT-FUTURES" };
-export const USDT_PRODUCT = { ...PRODUCT, marginCoin: "USDT" };
+import type { FeeRates, Margining, Order, Position } from "../../port.ts";
+import type { WireFill } from "../adapter.ts";
+import { id, number, numberOrZero, side, statedNumber, textOrEmpty } from "../shared.ts";
 
 const symbol = z.string().toUpperCase();
 const yes = textOrEmpty.transform((text) => text.toLowerCase() === "yes");
@@ -85,7 +83,7 @@ export const fillRow = z
     cTime: number,
   })
   .transform(
-    (row): Fill => ({
+    (row): WireFill => ({
       id: row.tradeId,
       orderId: row.orderId,
       clientId: "",
@@ -93,7 +91,7 @@ export const fillRow = z
       side: row.side,
       quantity: row.baseVolume,
       price: row.price,
-      fee: 0 - (row.feeDetail?.find(({ feeCoin }) => feeCoin === "USDT")?.totalFee ?? 0),
+      fees: (row.feeDetail ?? []).map(({ feeCoin, totalFee }) => ({ amount: 0 - totalFee, coin: feeCoin })),
       maker: row.tradeScope === "maker",
       timeMs: row.cTime,
       kind: row.tradeSide.includes("_adl_") ? "adl" : /^(burst|reduce)_/.test(row.tradeSide) ? "liquidation" : "trade",
@@ -104,7 +102,7 @@ export const positionRow = z
   .object({
     symbol,
     holdSide: id,
-    total: number,
+    total: statedNumber,
     openPriceAvg: numberOrZero,
     unrealizedPL: numberOrZero,
     leverage: numberOrZero,
@@ -122,11 +120,22 @@ export const positionRow = z
   );
 
 export const accountRow = z.object({
-  marginCoin: symbol,
-  accountEquity: number,
+  accountEquity: statedNumber,
   unrealizedPL: numberOrZero,
   crossedMaxAvailable: numberOrZero,
 });
+
+export const marginingRow = z
+  .object({ marginMode: id, crossedMarginLeverage: numberOrZero, isolatedLongLever: numberOrZero })
+  .transform((row): Required<Pick<Margining, "mode">> & Margining =>
+    row.marginMode === "isolated"
+      ? { leverage: row.isolatedLongLever || undefined, mode: "isolated" }
+      : { leverage: row.crossedMarginLeverage || undefined, mode: "cross" },
+  );
+
+export const feeRow = z
+  .object({ makerFeeRate: statedNumber, takerFeeRate: statedNumber })
+  .transform((row): FeeRates => ({ maker: row.makerFeeRate, taker: row.takerFeeRate }));
 
 export const billRow = z.object({ billId: id, symbol: textOrEmpty, amount: number, cTime: number });
 

@@ -9,7 +9,7 @@ const klines = z.array(klineRow);
 export const adapter: Adapter = {
   needsPassphrase: false,
   candles: { pageSize: 1000, minutes: [1, 3, 5, 15, 30, 60, 120, 240, 360, 720, 1440] },
-  async quotes(rest, symbol) {
+  async quotes({ rest }, symbol) {
     const reply = await rest.call("public GET v5/market/tickers", { category: "linear", symbol }, list(tickerRow));
     return reply.result.list;
   },

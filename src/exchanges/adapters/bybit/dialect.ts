@@ -22,10 +22,17 @@ export const bybitDialect: Dialect = {
     // Each endpoint has a limit of its own, and a batch counts its orders.
     const batch = field(params, "request");
     const amount = Array.isArray(batch) ? batch.length : 1;
-    const capacity = method === "GET" && /^v5\/(order|position|execution)\//.test(path) ? 50 : 10;
+    const capacity =
+      method === "GET" && /^v5\/(order|position|execution)\//.test(path) ? 50 : path.endsWith("fee-rate") ? 5 : 10;
     return [{ key: path, amount, capacity, windowMs: 1000, perAccount: true }, address];
   },
-  faultIn: (body) => envelopeFault(body, "retCode", "retMsg", "0"),
+  faultIn(body) {
+    const fault = envelopeFault(body, "retCode", "retMsg", "0");
+    // A refused change of the margin mode gives its causes apart.
+    const reasons = field(field(body, "result"), "reasons");
+    if (!fault || !Array.isArray(reasons)) return fault;
+    return { ...fault, message: [fault.message, ...reasons.map((reason) => field(reason, "reasonMsg"))].join(": ") };
+  },
   reasonFor(fault) {
     if (fault.code !== "10001") return byCode(fault);
     // The one code for every bad parameter.

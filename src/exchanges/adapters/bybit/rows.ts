@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { CashFlow, Fill, Order, Position, Reason } from "../../port.ts";
-import { flag, id, number, numberOrZero, side, textOrEmpty } from "../shared.ts";
+import type { WireFill } from "../adapter.ts";
+import { flag, id, number, numberOrZero, side, statedNumber, textOrEmpty } from "../shared.ts";
 
 export const result = <Shape extends z.ZodType>(shape: Shape) => z.object({ result: shape });
 export const list = <Row>(row: z.ZodType<Row>) => result(z.object({ list: z.array(row), nextPageCursor: textOrEmpty }));
@@ -10,6 +11,14 @@ const CANCEL_REASONS: Record<string, Reason> = {
   EC_PostOnlyWillTakeLiquidity: "would-cross",
   CancelByReduceOnly: "reduce-only",
 };
+
+export interface BybitOrder {
+  order: Order;
+  /** On a stop loss that Bybit made for an entry, that entry's client id. */
+  entryId: string;
+}
+
+const ATTACHED_STOP = "PartialStopLoss";
 
 export const orderRow = z
   .object({
@@ -26,10 +35,12 @@ export const orderRow = z
     reduceOnly: flag,
     rejectReason: textOrEmpty,
     cancelType: textOrEmpty,
+    stopOrderType: textOrEmpty,
+    parentOrderLinkId: textOrEmpty,
   })
-  .transform((row): Order => {
+  .transform((row): BybitOrder => {
     const type = row.triggerPrice > 0 ? "stop" : row.orderType === "Limit" ? "limit" : "market";
-    return {
+    const order: Order = {
       id: row.orderId,
       clientId: row.orderLinkId,
       symbol: row.symbol,
@@ -42,6 +53,7 @@ export const orderRow = z
       reduceOnly: row.reduceOnly,
       cancelReason: CANCEL_REASONS[row.rejectReason] ?? CANCEL_REASONS[row.cancelType],
     };
+    return { order, entryId: row.stopOrderType === ATTACHED_STOP ? row.parentOrderLinkId : "" };
   });
 
 const FILL_KINDS: Record<string, Fill["kind"]> = { BustTrade: "liquidation", AdlTrade: "adl" };
@@ -58,10 +70,12 @@ export const executionRow = z
     execQty: number,
     execPrice: number,
     execFee: numberOrZero,
+    feeCurrency: textOrEmpty,
+    stopOrderType: textOrEmpty,
     isMaker: flag,
     execTime: number,
   })
-  .transform((row): Fill[] => {
+  .transform((row): { fill: WireFill; ofAttachedStop: boolean }[] => {
     if (row.execType === "Funding") return [];
     const fill = {
       id: row.execId,
@@ -71,32 +85,30 @@ export const executionRow = z
       side: row.side,
       quantity: row.execQty,
       price: row.execPrice,
-      fee: row.execFee,
+      fees: [{ amount: row.execFee, coin: row.feeCurrency }],
       maker: row.isMaker,
       timeMs: row.execTime,
       kind: FILL_KINDS[row.execType] ?? "trade",
     };
-    return [fill];
+    return [{ fill, ofAttachedStop: row.stopOrderType === ATTACHED_STOP }];
   });
 
 export const positionRow = z
   .object({
     symbol: id,
     side: textOrEmpty,
-    size: number,
+    size: statedNumber,
     avgPrice: numberOrZero,
     unrealisedPnl: numberOrZero,
     leverage: numberOrZero,
-    tradeMode: numberOrZero,
     positionIdx: numberOrZero,
   })
-  .transform((row): Position & { hedged: boolean } => ({
+  .transform((row): Omit<Position, "cross"> & { hedged: boolean } => ({
     symbol: row.symbol,
     size: row.side === "Sell" ? -row.size : row.size,
     entryPrice: row.avgPrice,
     unrealizedPnl: row.unrealisedPnl,
     leverage: row.leverage || undefined,
-    cross: row.tradeMode === 0,
     hedged: row.positionIdx !== 0,
   }));
 
@@ -107,18 +119,19 @@ export const logRow = z
     return { id: row.id, kind, amount: row.change, symbol: row.symbol, timeMs: row.transactionTime };
   });
 
-export const walletRow = z.object({
-  totalAvailableBalance: textOrEmpty,
-  coin: z.array(
-    z.object({
-      coin: id,
-      walletBalance: number,
-      unrealisedPnl: numberOrZero,
-      totalPositionIM: numberOrZero,
-      totalOrderIM: numberOrZero,
-    }),
-  ),
+export const accountRow = z.object({
+  totalAvailableBalance: z.preprocess((value) => (value === "" ? undefined : value), statedNumber.optional()),
+  coin: z.array(z.unknown()),
 });
+
+export const walletRow = z.object({
+  walletBalance: statedNumber,
+  unrealisedPnl: numberOrZero,
+  totalPositionIM: numberOrZero,
+  totalOrderIM: numberOrZero,
+});
+
+export const feeRow = z.object({ symbol: id, makerFeeRate: statedNumber, takerFeeRate: statedNumber });
 
 export const keyInfo = z.object({
   readOnly: number,

@@ -1,9 +1,11 @@
 import type { z } from "zod";
 import { DAY_MS } from "../../../core/time.ts";
-import type { CashFlow, Fill, Order } from "../../port.ts";
+import { type CashFlow, ExchangeError, type MarginMode, type Order } from "../../port.ts";
 import type { Params } from "../../wire/dialect.ts";
-import type { AccountAdapter, AccountContext } from "../adapter.ts";
-import { allPages, anything, ClientIds, named, unlessMissing } from "../shared.ts";
+import { shared } from "../../wire/gather.ts";
+import type { AccountAdapter, AccountContext, WireFill } from "../adapter.ts";
+import { modeOf, OrderModes } from "../order-modes.ts";
+import { allPages, anything, ClientIds, named, unlessMissing, walletIn } from "../shared.ts";
 import { okxOrders } from "./orders.ts";
 import * as rows from "./rows.ts";
 import { accountStream } from "./stream.ts";
@@ -19,7 +21,12 @@ const ACCOUNT_TYPES: Record<string, string> = {
 const BILL_TYPES = { funding: "8", transfer: "1" };
 
 export function okxAccount(context: AccountContext): AccountAdapter {
-  const { rest, now } = context;
+  const { rest, site, now } = context;
+  const ccy = site.settlement;
+  const modes = new OrderModes((priority) =>
+    rest.call("private GET account/positions", { instType }, rows.list(rows.positionRow), priority),
+  );
+  const readPositions = shared(() => modes.positions());
   const clientIds = new ClientIds();
 
   function get<Row>(path: string, params: Params, row: z.ZodType<Row>): Promise<Row[]> {
@@ -46,24 +53,36 @@ export function okxAccount(context: AccountContext): AccountAdapter {
   }
 
   async function cashFlows(kind: CashFlow["kind"], begin: number): Promise<CashFlow[]> {
-    const params = { ccy: "USDT", type: BILL_TYPES[kind], begin };
+    const params = { ccy, type: BILL_TYPES[kind], begin };
     const bills = await pages("account/bills-archive", params, rows.billRow, (bill) => bill.billId);
-    return bills.map((bill) => ({ id: bill.billId, kind, amount: bill.balChg, symbol: bill.instId, timeMs: bill.ts }));
+    return bills.map((bill) => ({
+      id: bill.billId,
+      kind,
+      amount: bill.balChg + bill.posBalChg,
+      symbol: bill.instId,
+      timeMs: bill.ts,
+    }));
+  }
+
+  /** The modes of the pair's positions and resting orders. OKX keeps no setting of it. */
+  async function modesInUse(instId: string): Promise<MarginMode[]> {
+    const [positions, ...orders] = await Promise.all([
+      readPositions(),
+      get("trade/orders-pending", { instType, instId }, rows.modeRow),
+      get("trade/orders-algo-pending", { instType, instId, ordType: "conditional" }, rows.modeRow),
+    ]);
+    return [...positions.filter(({ symbol }) => symbol === instId).map(modeOf), ...orders.flat()];
   }
 
   return {
-    ...okxOrders(rest),
+    ...okxOrders(rest, modes),
+    // Its attached stop appears only once the entry has filled completely, and a `conditional` entry takes none.
+    capabilities: { attachesStopLoss: false, marginModeScope: "pair" },
     async balance() {
-      const [account] = await get("account/balance", { ccy: "USDT" }, rows.balanceRow);
-      const {
-        cashBal = 0,
-        eq = 0,
-        availEq = 0,
-        availBal = 0,
-      } = account?.details.find(({ ccy }) => ccy === "USDT") ?? {};
-      return { wallet: cashBal, margin: eq, available: availEq || availBal };
+      const [account] = await get("account/balance", { ccy }, rows.balanceRow);
+      return walletIn(rest, account?.details, "ccy", ccy, rows.walletRow);
     },
-    positions: () => get("account/positions", { instType }, rows.positionRow),
+    positions: () => modes.positions(),
     async openOrders(instId) {
       const orders = pages("trade/orders-pending", { instType, instId }, rows.orderRow, (order) => order.id);
       const stops = ["conditional,oco", "trigger"].map(async (ordType) => {
@@ -76,7 +95,7 @@ export function okxAccount(context: AccountContext): AccountAdapter {
     async fills(sinceMs) {
       // The list of the last three days has the higher limit.
       const path = now() - sinceMs < 2 * DAY_MS ? "trade/fills" : "trade/fills-history";
-      const fills: Fill[] = [];
+      const fills: WireFill[] = [];
       for (const row of await pages(path, { instType, begin: sinceMs - 1 }, rows.fillRow, (fill) => fill.billId)) {
         const { instId, ordId, clOrdId } = row;
         const kind = rows.kindOfBill(row.subType);
@@ -84,7 +103,7 @@ export function okxAccount(context: AccountContext): AccountAdapter {
         const lookUp = async (): Promise<string | undefined> =>
           (await orderBy({ instId, ordId }).catch(unlessMissing))?.clientId;
         const clientId = mayBeStop ? await clientIds.of(ordId, lookUp) : clOrdId;
-        const fill = rows.toFill(row, row.fee, clientId);
+        const fill = rows.toFill(row, row.fee, row.feeCcy, clientId);
         // A forced close has no trade id of its own.
         fills.push(kind === "trade" ? fill : { ...fill, id: row.billId, kind });
       }
@@ -100,8 +119,39 @@ export function okxAccount(context: AccountContext): AccountAdapter {
       const fired = algo?.firedId ? await orderBy({ instId, ordId: algo.firedId }) : undefined;
       return algo && (fired ? { ...algo.stop, status: fired.status, filled: fired.filled } : algo.stop);
     },
+    async feeRates(instId) {
+      const instFamily = instId.replace(/-SWAP$/, "");
+      const [[fees], [instrument]] = await Promise.all([
+        get("account/trade-fee", { instType, instFamily }, rows.feeRow),
+        rest.call("public GET public/instruments", { instType, instId }, rows.list(rows.feeGroupRow)),
+      ]);
+      const rates = fees?.feeGroup.find(({ groupId }) => groupId === instrument?.groupId);
+      if (!rates) throw new ExchangeError("unavailable", `OKX told no fee rates for ${instId}`);
+      // OKX signs a fee as negative, and a rebate as positive.
+      return { maker: 0 - rates.maker, taker: 0 - rates.taker };
+    },
+    async margining(instId) {
+      const [inUse] = await modesInUse(instId);
+      if (inUse) modes.set(instId, inUse);
+      const mode = modes.of(instId);
+      const [row] = await get("account/leverage-info", { instId, mgnMode: mode }, rows.leverageRow);
+      return { leverage: row?.lever, mode };
+    },
+    async setMarginMode(instId, mode) {
+      const other = (await modesInUse(instId)).find((inUse) => inUse !== mode);
+      if (other)
+        throw new ExchangeError(
+          "other",
+          `OKX: ${instId} has a position or orders on ${other} margin. Close them first`,
+        );
+      modes.set(instId, mode);
+    },
     setLeverage: (instId, leverage) =>
-      rest.call("private POST account/set-leverage", { instId, lever: String(leverage), mgnMode: "cross" }, anything),
+      rest.call(
+        "private POST account/set-leverage",
+        { instId, lever: String(leverage), mgnMode: modes.of(instId) },
+        anything,
+      ),
     async info() {
       const [{ acctLv = "", posMode = "", perm = "", ip = "" } = {}] = await get("account/config", {}, rows.configRow);
       return {

@@ -15,7 +15,7 @@ const candles = list(z.tuple([number, number, number, number, number, number, nu
 export const adapter: Adapter = {
   needsPassphrase: true,
   candles: { pageSize: 300, minutes: [1, 3, 5, 15, 30, 60, 120, 240, 360, 720, 1440] },
-  quotes: (rest, instId) =>
+  quotes: ({ rest }, instId) =>
     instId
       ? rest.call("public GET market/ticker", { instId }, tickers)
       : rest.call("public GET market/tickers", { instType: "SWAP" }, tickers),

@@ -17,6 +17,8 @@ const LIMITS: Record<string, number> = {
   "trade/cancel-algos": 20,
   "trade/orders-algo-pending": 20,
   "account/set-leverage": 20,
+  "account/leverage-info": 20,
+  "account/trade-fee": 5,
   "account/config": 5,
   "account/bills-archive": 5,
 };

@@ -3,13 +3,14 @@ import type { Params } from "../../wire/dialect.ts";
 import type { Priority } from "../../wire/rate-budget.ts";
 import type { Rest } from "../../wire/rest.ts";
 import type { AccountAdapter, WireOrder, WireRef } from "../adapter.ts";
+import type { OrderModes } from "../order-modes.ts";
 import { accepted, failed, named } from "../shared.ts";
 import { list, outcomeRow } from "./rows.ts";
 
 const outcomeRows = list(outcomeRow);
 const batchSize = (type: OrderType): number => (type === "stop" ? 1 : 20);
 
-export function okxOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend" | "cancel"> {
+export function okxOrders(rest: Rest, modes: OrderModes): Pick<AccountAdapter, "place" | "amend" | "cancel"> {
   async function post(path: string, body: Params | Params[], priority: Priority): Promise<Outcome[]> {
     const rows = await rest.call(`private POST trade/${path}`, body, outcomeRows, priority);
     return rows.map(({ sCode, sMsg, ordId, algoId }) =>
@@ -20,10 +21,14 @@ export function okxOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend" | 
   return {
     place: {
       batchSize,
-      send: (orders, priority) =>
-        orders[0].type === "stop"
-          ? post("order-algo", stopParams(orders[0]), priority)
-          : post("batch-orders", orders.map(orderParams), priority),
+      async send(orders, priority) {
+        await modes.prepareFor(orders);
+        const [first] = orders;
+        if (first.type === "stop")
+          return post("order-algo", { ...stopParams(first), tdMode: modes.of(first.symbol) }, priority);
+        const batch = orders.map((order) => ({ ...orderParams(order), tdMode: modes.of(order.symbol) }));
+        return post("batch-orders", batch, priority);
+      },
     },
     amend: {
       types: ["limit", "stop"],
@@ -45,7 +50,7 @@ export function okxOrders(rest: Rest): Pick<AccountAdapter, "place" | "amend" | 
 
 /** Without `clOrdId`, ccxt would add a broker tag. */
 function commonParams({ symbol, clientId, side, quantity, reduceOnly }: WireOrder): Params {
-  return { instId: symbol, clOrdId: clientId, tdMode: "cross", side, sz: quantity, reduceOnly };
+  return { instId: symbol, clOrdId: clientId, side, sz: quantity, reduceOnly };
 }
 
 function orderParams(order: WireOrder): Params {

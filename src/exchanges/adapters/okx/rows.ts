@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Fill, Order, Position, Reason } from "../../port.ts";
-import { data, flag, id, number, numberOrZero, side, textOrEmpty } from "../shared.ts";
+import type { Balance, Fill, MarginMode, Order, Position, Reason } from "../../port.ts";
+import type { WireFill } from "../adapter.ts";
+import { data, flag, id, number, numberOrZero, side, statedNumber, textOrEmpty } from "../shared.ts";
 
 export const list = <Row>(row: z.ZodType<Row>): z.ZodType<Row[]> => data(z.array(row));
 
@@ -82,8 +83,14 @@ const fillFields = {
   fillTime: number,
 };
 
-export const fillRow = z.object({ ...fillFields, billId: id, subType: numberOrZero, fee: numberOrZero });
-export const fillEvent = z.object({ ...fillFields, fillFee: numberOrZero });
+export const fillRow = z.object({
+  ...fillFields,
+  billId: id,
+  subType: numberOrZero,
+  fee: numberOrZero,
+  feeCcy: textOrEmpty,
+});
+export const fillEvent = z.object({ ...fillFields, fillFee: numberOrZero, fillFeeCcy: textOrEmpty });
 
 export function kindOfBill(subType: number): Fill["kind"] {
   if (subType >= 100 && subType <= 107) return "liquidation";
@@ -91,7 +98,12 @@ export function kindOfBill(subType: number): Fill["kind"] {
 }
 
 /** OKX signs a fee that was paid as negative. */
-export function toFill(row: Omit<z.output<typeof fillEvent>, "fillFee">, fee: number, clientId: string): Fill {
+export function toFill(
+  row: Omit<z.output<typeof fillEvent>, "fillFee" | "fillFeeCcy">,
+  fee: number,
+  coin: string,
+  clientId: string,
+): WireFill {
   return {
     id: `${row.ordId}-${row.tradeId}`,
     orderId: row.ordId,
@@ -100,7 +112,7 @@ export function toFill(row: Omit<z.output<typeof fillEvent>, "fillFee">, fee: nu
     side: row.side,
     quantity: row.fillSz,
     price: row.fillPx,
-    fee: 0 - fee,
+    fees: [{ amount: 0 - fee, coin }],
     maker: row.execType === "M",
     timeMs: row.fillTime,
     kind: "trade",
@@ -128,12 +140,43 @@ export const positionRow = z
     }),
   );
 
-export const balanceRow = z.object({
-  details: z.array(
-    z.object({ ccy: id, cashBal: numberOrZero, eq: numberOrZero, availEq: numberOrZero, availBal: numberOrZero }),
-  ),
+export const balanceRow = z.object({ details: z.array(z.unknown()) });
+
+/** `cashBal` leaves out the margin of isolated positions, and `eq` takes in what OKX's own trading bots hold. */
+export const walletRow = z
+  .object({
+    cashBal: statedNumber,
+    eq: statedNumber,
+    isoEq: numberOrZero,
+    isoUpl: numberOrZero,
+    stgyEq: numberOrZero,
+    availEq: numberOrZero,
+    availBal: numberOrZero,
+  })
+  .transform(
+    (row): Balance => ({
+      wallet: row.cashBal + row.isoEq - row.isoUpl,
+      margin: row.eq - row.stgyEq,
+      available: row.availEq || row.availBal,
+    }),
+  );
+
+export const modeRow = z
+  .object({ tdMode: id })
+  .transform(({ tdMode }): MarginMode => (tdMode === "isolated" ? tdMode : "cross"));
+export const leverageRow = z.object({ lever: statedNumber });
+export const feeGroupRow = z.object({ groupId: id });
+export const feeRow = z.object({
+  feeGroup: z.array(z.object({ groupId: id, maker: statedNumber, taker: statedNumber })),
 });
 
-export const billRow = z.object({ billId: id, instId: textOrEmpty, balChg: number, ts: number });
+/** An isolated position pays funding from its own margin, which is `posBalChg`. */
+export const billRow = z.object({
+  billId: id,
+  instId: textOrEmpty,
+  balChg: number,
+  posBalChg: numberOrZero,
+  ts: number,
+});
 export const configRow = z.object({ acctLv: id, posMode: id, perm: textOrEmpty, ip: textOrEmpty });
 export const outcomeRow = z.object({ ordId: textOrEmpty, algoId: textOrEmpty, sCode: id, sMsg: textOrEmpty });

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import type { AccountEvent } from "../../port.ts";
 import { streamUrl } from "../../wire/ccxt.ts";
 import { field } from "../../wire/dialect.ts";
 import type { StreamProtocol } from "../../wire/stream.ts";
-import type { AccountContext } from "../adapter.ts";
+import type { AccountContext, WireEvent } from "../adapter.ts";
 import { hmac } from "../shared.ts";
 import { fillEvent, list, orderRow, toFill } from "./rows.ts";
 
@@ -11,10 +10,7 @@ const URLS = { live: "wss://ws.okx.com/ws/v5/private", testnet: "wss://wspap.okx
 const updates = list(z.looseObject({}));
 
 /** Stops have a channel on another socket, which is not needed: one that fires shows here as an order. */
-export function accountStream(
-  { site, keys, now }: AccountContext,
-  emit: (event: AccountEvent) => void,
-): StreamProtocol {
+export function accountStream({ site, keys, now }: AccountContext, emit: (event: WireEvent) => void): StreamProtocol {
   return {
     url: () => streamUrl(site, URLS),
     ping: "ping",
@@ -38,7 +34,7 @@ export function accountStream(
         }
         if (row.tradeId && Number(row.fillSz) > 0) {
           const fill = fillEvent.parse(row);
-          emit({ type: "fill", fill: toFill(fill, fill.fillFee, order.clientId) });
+          emit({ type: "fill", fill: toFill(fill, fill.fillFee, fill.fillFeeCcy, order.clientId) });
         }
         emit({ type: "order", order });
       }
