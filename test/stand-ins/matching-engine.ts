@@ -19,6 +19,8 @@ export interface BookOrder extends Order {
   /** The id of the market order that a fired stop became. */
   firedId?: string;
   kind: Fill["kind"];
+  /** The stop that this entry's fills put in place. */
+  stopLoss?: OrderRequest["stopLoss"];
 }
 
 export interface Pair {
@@ -28,6 +30,9 @@ export interface Pair {
   listed: boolean;
   leverage: number;
   isolated?: boolean;
+  /** The largest limit order, and the largest market order or stop. */
+  limitMaximum?: number;
+  marketMaximum?: number;
   size: number;
   entryPrice: number;
   open: BookOrder[];
@@ -76,8 +81,8 @@ export class MatchingEngine {
   feeCoin?: { name: string; price: number };
   /** On Binance: the wallet is held in this coin, in multi-assets mode or not. */
   collateral?: { name: string; multiAsset: boolean };
-  readonly makerFee: number;
-  readonly takerFee: number;
+  makerFee: number;
+  takerFee: number;
   /** By id and by client id. */
   private readonly byName = new Map<string, BookOrder>();
   private readonly listeners = new Set<(event: EngineEvent) => void>();
@@ -166,12 +171,16 @@ export class MatchingEngine {
     return order;
   }
 
-  amend(name: string, change: { price: number; quantity: number }): BookOrder | Reason {
+  amend(
+    name: string,
+    change: { price: number; quantity: number } & Pick<OrderRequest, "stopLoss">,
+  ): BookOrder | Reason {
     const order = this.byName.get(name);
     if (order?.status !== "open") return "not-found";
     const refusal = this.check({ ...order, price: change.price, quantity: change.quantity }, order);
     if (refusal) return refusal;
     order.price = change.price;
+    if ("stopLoss" in change) order.stopLoss = change.stopLoss;
     order.quantity = Math.max(change.quantity, order.filled);
     if (order.quantity === order.filled) {
       this.finish(order, "filled");
@@ -258,6 +267,9 @@ export class MatchingEngine {
     if (request.type !== "market" && !(price > 0 && isMultiple(price, tick_size))) return "precision";
     if (!isMultiple(quantity, qty_step)) return "precision";
     if (!(quantity > 0)) return "too-small";
+    if (quantity > ((request.type === "limit" ? pair.limitMaximum : pair.marketMaximum) ?? quantity)) return "other";
+    if (request.stopLoss && !isMultiple(request.stopLoss.price, tick_size)) return "precision";
+    if (request.stopLoss && (request.stopLoss.price - price) * signOf(request) >= 0) return "other";
     if (request.reduceOnly && pair.size * signOf(request) >= 0) return "reduce-only";
     if (!request.reduceOnly && (quantity < min_qty || quantity * price < min_notional)) return "too-small";
     if (request.type === "stop" && (price - pair.price) * signOf(request) <= 0) return "trigger-passed";
@@ -291,6 +303,7 @@ export class MatchingEngine {
       ...{ id: this.nextId(), clientId, symbol, side, type, quantity, price, reduceOnly, postOnly, kind },
       ...{ status: "open", filled: 0, createdMs: this.clock.now() },
     };
+    if (request.stopLoss) order.stopLoss = request.stopLoss;
     this.orders.push(order);
     this.pair(symbol).open.push(order);
     this.byName.set(order.id, order);
@@ -327,7 +340,25 @@ export class MatchingEngine {
       const useless = other.reduceOnly && other.type === "limit" && pair.size * signOf(other) >= 0;
       if (useless) this.finish(other, "cancelled", "reduce-only");
     }
+    if (order.stopLoss && quantity > closed) this.attachStop(order, order.stopLoss, tidy(quantity - closed));
     return quantity;
+  }
+
+  /** Each part of an entry that fills adds to its stop, or places it anew once that has ended. */
+  private attachStop(
+    entry: BookOrder,
+    { clientId, price }: NonNullable<BookOrder["stopLoss"]>,
+    quantity: number,
+  ): void {
+    const { symbol, price: last } = this.pair(entry.symbol);
+    const side = entry.side === "buy" ? "sell" : "buy";
+    let stop = this.byName.get(clientId);
+    if (stop?.status === "open") stop.quantity = tidy(stop.quantity + quantity);
+    else stop = this.record({ clientId, symbol, side, type: "stop", quantity, price, reduceOnly: true }, "trade");
+    this.emit({ type: "order", order: { ...stop } });
+    if ((stop.price! - last) * signOf(stop) > 0) return;
+    stop.firedId = this.nextId();
+    this.execute(stop, stop.quantity, last, false);
   }
 
   private finish(order: BookOrder, status: "filled" | "cancelled", reason?: Reason): void {

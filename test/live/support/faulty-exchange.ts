@@ -1,4 +1,10 @@
-import { type Connection, ExchangeError, type Outcome } from "../../../src/exchanges/port.ts";
+import {
+  type Connection,
+  ExchangeError,
+  type OrderType,
+  type Outcome,
+  type Reason,
+} from "../../../src/exchanges/port.ts";
 import type { Clock } from "../../../src/platform/clock.ts";
 import type { Random } from "../../../src/platform/random.ts";
 import type { MatchingEngine } from "../../stand-ins/matching-engine.ts";
@@ -28,12 +34,18 @@ export const calm = (): Weather => ({
 
 export const READS = [
   ...["instrument", "candles", "quote", "balance", "positions", "openOrders"],
-  ...["fills", "cashFlows", "findOrder", "setLeverage"],
+  ...["fills", "cashFlows", "findOrder", "setLeverage", "margining", "feeRates"],
 ];
 export const ACTIONS = ["place", "amend", "cancel"];
 
 /** The endpoints that fail every time while the rest work: at once, or by a timeout. */
 export type Outages = Map<string, "refuses" | "hangs">;
+
+/** The reads that succeed with a wrong reply, each made from the true one. */
+export type WrongReadings = Map<string, (reply) => unknown>;
+
+/** The types of order that the exchange refuses to place or amend, and the reason that it gives. */
+export type Refusals = Map<OrderType, Reason>;
 
 export interface Wire {
   engine: MatchingEngine;
@@ -42,6 +54,9 @@ export interface Wire {
   random: Random;
   weather: Weather;
   outages: Outages;
+  wrongReadings: WrongReadings;
+  refusals: Refusals;
+  attachesStopLoss: boolean;
   /** As on Binance, where the others amend stops but accept a crossing post-only order only to cancel it. */
   likeBinance: boolean;
   isAlive(): boolean;
@@ -56,7 +71,7 @@ const never = () => new Promise<never>(() => {});
 
 /** The port over a matching engine, across a network that misbehaves as the weather says. */
 export function faultyExchange(wire: Wire): Connection {
-  const { engine, clock, random, weather, outages } = wire;
+  const { engine, clock, random, weather, outages, wrongReadings, refusals, attachesStopLoss } = wire;
   const plain = memoryExchange(engine);
   const chance = (odds: number) => odds > 0 && random() < odds;
   const wait = (ms: number) => new Promise<void>((resolve) => clock.after(ms, resolve));
@@ -76,7 +91,7 @@ export function faultyExchange(wire: Wire): Connection {
       await cross();
       if (outages.get(endpoint) === "refuses" && wire.isAlive()) throw new ExchangeError("unavailable", "HTTP 503");
       const fails = outages.has(endpoint) || chance(weather.failedRead);
-      const reply = fails ? wait(TIMEOUT_MS) : call(...args);
+      const reply = fails ? wait(TIMEOUT_MS) : call(...args).then(wrongReadings.get(endpoint));
       await reply.catch(() => {});
       await cross();
       if (!wire.isAlive()) return never();
@@ -86,7 +101,10 @@ export function faultyExchange(wire: Wire): Connection {
 
   async function arrive(kind, order): Promise<Outcome> {
     wire.onAction?.(kind, order);
-    const [outcome] = await plain.account[kind]([order]);
+    const reason = kind === "cancel" ? undefined : refusals.get(order.type);
+    if (reason) return { status: "refused", reason, message: `No ${order.type} orders for now (${reason})` };
+    const stopLoss = attachesStopLoss ? order.stopLoss : undefined;
+    const [outcome] = await plain.account[kind]([{ ...order, stopLoss }]);
     if (outcome.status !== "refused" || outcome.reason !== "would-cross") return outcome;
     if (kind === "amend" && wire.likeBinance) engine.cancel(order.clientId, "would-cross");
     if (kind !== "place" || wire.likeBinance) return outcome;
@@ -116,6 +134,13 @@ export function faultyExchange(wire: Wire): Connection {
     if (event.type !== "price" && chance(weather.repeatedEvent)) clock.after(random() * 90_000, deliver);
   };
 
+  async function setMarginMode(_symbol: string, mode: string) {
+    const isIsolated = mode === "isolated";
+    if (isIsolated !== engine.isolated && engine.positions().length + engine.openOrders().length > 0)
+      throw new ExchangeError("other", "The margin mode cannot change with open positions or orders");
+    engine.isolated = isIsolated;
+  }
+
   const { prices, account } = plain;
   return {
     close: plain.close,
@@ -128,7 +153,7 @@ export function faultyExchange(wire: Wire): Connection {
     },
     account: {
       balance: read("balance", account.balance),
-      positions: read("positions", account.positions),
+      positions: read("positions", async () => engine.positions().map((one) => ({ ...one, cross: !engine.isolated }))),
       openOrders: read("openOrders", account.openOrders),
       fills: read("fills", account.fills),
       cashFlows: read("cashFlows", account.cashFlows),
@@ -137,6 +162,15 @@ export function faultyExchange(wire: Wire): Connection {
         return isFresh && chance(weather.blindLookup) ? undefined : account.findOrder(ref);
       }),
       setLeverage: read("setLeverage", account.setLeverage),
+      margining: read("margining", async (symbol) => ({
+        leverage: engine.pair(symbol).leverage,
+        mode: engine.isolated ? "isolated" : "cross",
+      })),
+      setMarginMode: read("setMarginMode", setMarginMode),
+      feeRates: read("feeRates", async () => ({ maker: engine.makerFee, taker: engine.takerFee })),
+      limitMaximum: (symbol) => engine.pairs.get(symbol)?.limitMaximum,
+      marketMaximum: (symbol) => engine.pairs.get(symbol)?.marketMaximum,
+      capabilities: { attachesStopLoss, fillsOnClosedMinutes: false, marginModeScope: "account" },
       info: read("info", account.info),
       place: (orders) => Promise.all(orders.map((order) => act("place", order))),
       amend: (orders) => Promise.all(orders.map((order) => act("amend", order))),

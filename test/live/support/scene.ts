@@ -1,3 +1,4 @@
+import { expect, onTestFinished } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
 import { ACCOUNT, World, type WorldOptions } from "./world.ts";
 
@@ -28,6 +29,7 @@ export function flatPast(world: World, minutes: number, price = 100) {
 export async function scene(options: WorldOptions & { symbols?: string[]; strategies?: object[] } = {}) {
   const { symbols = ["AUSDT"], strategies = symbols.map((symbol) => ladder(symbol)) } = options;
   const world = new World(options);
+  onTestFinished(() => expect(noticesLike(world, /invariant/i)).toEqual([]));
   for (const symbol of symbols) world.engine.list(symbol, { ...RULES }, 100, flatPast(world, 240));
   await world.start();
   for (const strategy of strategies) world.saveStrategy(strategy);

@@ -2,12 +2,14 @@ import { MINUTE_MS } from "../../../src/core/time.ts";
 import { keyOfClientId } from "../../../src/exchanges/client-id.ts";
 import type { Connection } from "../../../src/exchanges/port.ts";
 import { Fleet } from "../../../src/live/fleet.ts";
+import { type Database, openDatabase } from "../../../src/platform/database.ts";
 import { seededRandom } from "../../../src/platform/random.ts";
 import { readAccount, readStrategy } from "../../../src/settings/index.ts";
 import { MatchingEngine } from "../../stand-ins/matching-engine.ts";
 import { ManualClock } from "../../support/clock.ts";
-import { calm, faultyExchange, type Outages } from "./faulty-exchange.ts";
+import { calm, faultyExchange, type Outages, type Refusals, type WrongReadings } from "./faulty-exchange.ts";
 import { memoryParts } from "./memory-parts.ts";
+import { OrderAudit } from "./order-audit.ts";
 
 export const ACCOUNT = "main";
 export const BY = { by: "owner" };
@@ -16,6 +18,8 @@ export interface WorldOptions {
   seed?: number;
   account?: object;
   likeBinance?: boolean;
+  /** The exchange places an entry's stop loss itself, as the entry fills. */
+  attachesStopLoss?: boolean;
   /** Stands between the fleet and the network. */
   wrap?(connection: Connection): Connection;
 }
@@ -26,18 +30,19 @@ export class World {
   readonly engine = new MatchingEngine({ clock: this.clock, balance: 10_000 });
   readonly weather = calm();
   readonly outages: Outages = new Map();
+  readonly wrongReadings: WrongReadings = new Map();
+  readonly refusals: Refusals = new Map();
+  readonly audit = new OrderAudit(this.engine);
   readonly random;
   readonly parts;
   readonly lines;
   readonly notices: string[];
   /** Each order action that reached the exchange. */
   readonly actions: { kind: string; order; timeMs: number }[] = [];
-  /** What must never happen, in words. */
-  readonly violations: string[] = [];
   fleet: Fleet;
   isRunning = false;
   private readonly options: WorldOptions;
-  private readonly placedIds = new Set<string>();
+  private databaseLoss: string | undefined;
   private endProcess = () => {};
 
   constructor(options: WorldOptions = {}) {
@@ -48,23 +53,36 @@ export class World {
     this.saveAccount(options.account);
   }
 
+  /** What must never happen, in words: what the exchange saw, and any invariant that burrow itself found broken. */
+  get violations(): string[] {
+    const texts = [...this.notices, ...this.lines.map((line) => line.text)];
+    return [...this.audit.violations, ...new Set(texts.filter((text) => /invariant/i.test(text)))];
+  }
+
   saveAccount(settings = {}) {
     this.parts.settings.accounts.save(readAccount({ name: ACCOUNT, exchange: "bybit", ...settings }));
   }
 
   saveStrategy({ name, ...rest }, source = "save") {
+    this.audit.noteEdit();
     const exchange = { name: "bybit", account: ACCOUNT, ...rest.exchange };
     this.parts.settings.strategies.save(readStrategy({ name, is_runing: true, ...rest, exchange }, "live"), source);
   }
 
   async start() {
-    const { engine, clock, random, weather, outages, options } = this;
+    if (this.parts.database.file) this.loseDatabase();
+    const { engine, clock, random, weather, outages, wrongReadings, refusals, options, databaseLoss } = this;
     let isAlive = true;
     const wire = {
-      ...{ engine, clock, random, weather, outages, likeBinance: options.likeBinance ?? false },
+      ...{ engine, clock, random, weather, outages, wrongReadings, refusals },
+      likeBinance: options.likeBinance ?? false,
+      attachesStopLoss: options.attachesStopLoss ?? false,
       isAlive: () => isAlive,
       kill: () => this.kill(),
-      onAction: (kind, order) => this.audit(kind, order),
+      onAction: (kind, order) => {
+        this.actions.push({ kind, order, timeMs: clock.now() });
+        this.audit.check(kind, order);
+      },
     };
     const connection = faultyExchange(wire);
     const ownClock = { now: () => clock.now(), after: (ms, action) => clock.after(ms, () => isAlive && action()) };
@@ -76,9 +94,10 @@ export class World {
     const exchanges = { connect: async () => options.wrap?.(connection) ?? connection };
     const { isSet, set } = this.parts.journalMark;
     const journalMark = { isSet, set: (value: boolean) => isAlive && set(value) };
-    this.fleet = new Fleet({ ...this.parts, clock: ownClock, exchanges, journalMark });
+    this.fleet = new Fleet({ ...this.parts, clock: ownClock, exchanges, journalMark, databaseLoss });
     this.isRunning = true;
     await this.fleet.start();
+    this.databaseLoss = undefined;
   }
 
   /** Nothing is sent, saved or heard from now on. */
@@ -130,36 +149,30 @@ export class World {
     return this.actions.filter(({ kind, order }) => kind === "place" && keyOfClientId(order.clientId) === slot);
   }
 
-  private audit(kind: string, order) {
-    const { clientId, symbol } = order;
-    const slot = keyOfClientId(clientId);
-    const violate = (text: string) =>
-      this.violations.push(`${new Date(this.clock.now()).toISOString()} ${symbol}: ${text}`);
-    this.actions.push({ kind, order, timeMs: this.clock.now() });
-    if (!slot) violate(`a foreign order was touched (${kind} ${clientId})`);
-    if (kind !== "place") return;
-    if (this.placedIds.has(clientId)) violate(`an order was doubled: ${clientId} was sent twice`);
-    this.placedIds.add(clientId);
-    if (slot !== "manual" && this.resting(symbol)[slot])
-      violate(`an order was doubled: ${slot} already has one resting`);
-    if (!order.reduceOnly && slot !== "manual" && this.hasFilledInThisPosition(symbol, slot)) {
-      violate(`an order was doubled: ${slot} has already filled in this position`);
-    }
+  /** As when `burrow.db` is deleted, or replaced by an earlier `copyDatabase`, while burrow is down. */
+  loseDatabase(olderCopy?: Database) {
+    this.kill();
+    this.parts.database = olderCopy ?? openDatabase(":memory:");
+    this.databaseLoss = `burrow.db was ${olderCopy ? "replaced by an older copy" : "deleted"}. Its journal is lost`;
   }
 
-  /** Only for a position that burrow's bots alone have made: a trade by hand can end one unseen. */
-  private hasFilledInThisPosition(symbol: string, slot: string) {
-    const { engine } = this;
-    let { size } = engine.pair(symbol);
-    const side = Math.sign(size);
-    let hasFilled = false;
-    for (const fill of engine.fills.filter((each) => each.symbol === symbol).reverse()) {
-      if (side === 0 || size * side < 1e-9) break;
-      if (!keyOfClientId(fill.clientId)) return false;
-      const isEntry = (fill.side === "buy" ? 1 : -1) === side && keyOfClientId(fill.clientId) === slot;
-      hasFilled ||= isEntry && engine.find(fill.clientId).status === "filled";
-      size -= fill.side === "buy" ? fill.quantity : -fill.quantity;
+  /** As when `burrow.db` is deleted under the running process. */
+  loseDatabaseWhileRunning() {
+    this.parts.database.file = { fault: () => "burrow.db was deleted while burrow was running" };
+  }
+
+  /** What is committed now, whatever the tables are. */
+  copyDatabase(): Database {
+    const [source, copy] = [this.parts.database, openDatabase(":memory:")];
+    copy.exec("DROP TABLE migrations; PRAGMA foreign_keys = OFF");
+    const schema = "SELECT type, name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%' ORDER BY type <> 'table'";
+    for (const { type, name, sql } of source.prepare(schema).all()) {
+      copy.exec(sql);
+      const rows = type === "table" ? source.prepare(`SELECT * FROM ${name}`).all().map(Object.values) : [];
+      const insert = rows[0] && copy.prepare(`INSERT INTO ${name} VALUES (${rows[0].map(() => "?")})`);
+      for (const row of rows) insert.run(...row);
     }
-    return hasFilled;
+    copy.exec("PRAGMA foreign_keys = ON");
+    return copy;
   }
 }
