@@ -11,6 +11,7 @@ import { DailyComparison } from "../live/compare/daily-comparison.ts";
 import { Fleet } from "../live/fleet.ts";
 import { journalMarkIn } from "../live/store/mark.ts";
 import { Changes } from "../platform/changes.ts";
+import { CheckIn } from "../platform/check-in.ts";
 import { type Clock, systemClock } from "../platform/clock.ts";
 import { dataFolder } from "../platform/data-folder.ts";
 import { closeDatabase } from "../platform/database.ts";
@@ -66,6 +67,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const balanceHistory = new BalanceHistory({ ...common, fleet });
   const dailyComparison = new DailyComparison({ ...common, fleet, tester });
   const webhooks = new Webhooks({ ...common, fleet });
+  const checkIn = new CheckIn({ ...common, fleet });
   const access = new Access(common);
   // It starts last, so that a loss is reported again after a start that failed before the bots knew of it.
   const keeper = new DatabaseKeeper(platform);
@@ -80,6 +82,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
     tester,
     dailyComparison,
     access,
+    checkIn,
     keeper,
   ];
   return {

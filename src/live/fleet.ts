@@ -63,6 +63,7 @@ export class Fleet {
   private readonly finder: Finder;
   private readonly records: Records;
   private readonly listening: Cancel[] = [];
+  private isStarted = false;
 
   constructor(given: FleetParts) {
     const { clock, changes, logs, telegram, database, settings } = given;
@@ -100,10 +101,17 @@ export class Fleet {
         void this.parts.journal.batch.commit();
       }),
     );
+    this.isStarted = true;
+  }
+
+  /** Started, and every account has been read and is in sync. */
+  isHealthy(): boolean {
+    return this.isStarted && this.balances().every((row) => row.last_sync_utc !== null && !row.out_of_sync);
   }
 
   /** Withdraws the entries and leaves the exits resting. */
   async stop(): Promise<void> {
+    this.isStarted = false;
     for (const cancel of this.listening.splice(0)) cancel();
     await this.accounts.stop();
     this.parts.journal.batch.commitNow();
@@ -159,9 +167,10 @@ export class Fleet {
 
   /** The pairs that an account can trade. */
   symbols(account: string): Promise<string[]> {
-    const { exchange, mode, url_settings: urls } = this.accounts.get(account).settings;
-    if (!isTraded(exchange)) return this.given.marketData.symbols(exchange);
-    return this.given.exchanges.symbols({ exchange, urls, mode: mode === "testnet" ? mode : "live" });
+    const { exchange, mode, url_settings: urls, settlement_coin: settlement } = this.accounts.get(account).settings;
+    if (!isTraded(exchange))
+      return this.given.marketData.symbols(exchange).then((all) => all.map((one) => one.replace(/USDT$/, settlement)));
+    return this.given.exchanges.symbols({ exchange, settlement, urls, mode: mode === "testnet" ? mode : "live" });
   }
 
   async accountInfo(account: string): Promise<AccountInfo> {

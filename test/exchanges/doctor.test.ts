@@ -56,6 +56,19 @@ test.concurrent.for(TRADED_EXCHANGES)("--trade runs its cycle on %s and leaves n
   expect([...engine.positions(), ...engine.openOrders()]).toEqual([]);
 });
 
+test("a USDC account is checked on its own pairs, and a USDT pair on it is named", async () => {
+  const { engine, files } = await standInAccount("bitget", "testnet", { settlement_coin: "USDC" });
+  engine.coin = "USDC";
+  for (const symbol of ["BTCUSDC", "SUIUSDC"]) engine.list(symbol, RULES, 100);
+  const strategies = { ...strategy("right", "SUIUSDC"), ...strategy("wrong", "ETHUSDT") };
+  const { passed, text } = await doctor(folderWith({ ...files, ...strategies }), { account: "main", trade: true });
+  expect(text).toContain("account with 10000.00 USDC");
+  expect(text).toMatch(/SUIUSDC: tick 0.01, step 1, smallest order about 100.00 USDC/);
+  expect(text).toContain("Clean up: nothing is left on BTCUSDC");
+  expect(text).toContain("wrong: ETHUSDT settles in USDT, and the account in USDC");
+  expect(passed).toBe(false);
+});
+
 test("--trade that fails half way still closes its position", async () => {
   const { standIn, engine, files } = await standInAccount("bybit", "testnet");
   standIn.failNext("lose-reply", (call) => call.body.includes("triggerPrice"));

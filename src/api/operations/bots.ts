@@ -44,7 +44,7 @@ const listBots = operation({
 
 const getBalances = operation({
   name: "get_balances",
-  description: "Each account's wallet and margin balance (the wallet plus unrealised PnL), in USDT.",
+  description: "Each account's wallet and margin balance (the wallet plus unrealised PnL), in its settlement_coin.",
   route: "GET /api/current/balances",
   effect: "read",
   scope: "read",

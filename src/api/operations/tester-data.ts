@@ -94,7 +94,7 @@ export const testerDataOperations = [
   }),
   operation({
     name: "tester_exchange_symbols",
-    description: "The USDT pairs that an exchange lists; when it is unreachable, the pairs on disk.",
+    description: "The USDT and USDC pairs that an exchange lists; when it is unreachable, the pairs on disk.",
     route: "GET /api/tester/exchanges/{exchange}/symbols",
     effect: "read",
     scope: "read",

@@ -86,7 +86,7 @@ const marketOrder = operation({
     account,
     symbol: z.string().min(1).describe("The pair, as in BTCUSDT"),
     side: z.enum(["Buy", "Sell"]).describe("The order's side"),
-    size: z.number().positive().max(1e15).describe("In coins, not USDT; rounded down to the pair's step"),
+    size: z.number().positive().max(1e15).describe("In coins, not dollars; rounded down to the pair's step"),
     reduce_only: z.boolean().optional().describe("Never open or add"),
   }),
   output: z.object({ success, order_id: z.string(), filled: z.number() }),

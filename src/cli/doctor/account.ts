@@ -1,3 +1,4 @@
+import { type SettlementCoin, settlementMismatch } from "../../core/settlement.ts";
 import { SYNTHETIC } from "../../data/synthetic.ts";
 import { keyOfClientId } from "../../exchanges/client-id.ts";
 import { type Connection, ExchangeError, type PriceFeed } from "../../exchanges/port.ts";
@@ -21,7 +22,7 @@ const CLOCK_TOLERANCE_MS = 2000;
 export async function checkAccount(report: Report, services: BuiltServices, check: AccountCheck): Promise<void> {
   const { exchanges, settings, clock } = services;
   const { account, strategies } = check;
-  const { exchange, mode, url_settings: urls } = account;
+  const { exchange, mode, settlement_coin: settlement, url_settings: urls } = account;
   report.section(`Account ${account.name} (${exchange}, ${mode})`);
   for (const line of accountWarnings(account)) report.note(line);
   if (exchange === SYNTHETIC) return report.ok("Its prices are generated, so there is no exchange to check");
@@ -31,21 +32,23 @@ export async function checkAccount(report: Report, services: BuiltServices, chec
 
   try {
     const keys = { apiKey: account.api_key, apiSecret: account.api_secret, apiPassphrase: account.api_passphrase };
-    const connection = mode === "paper" ? undefined : await exchanges.connect({ exchange, mode, urls, ...keys });
-    const prices = connection?.prices ?? (await exchanges.prices({ exchange, urls }));
+    const connection =
+      mode === "paper" ? undefined : await exchanges.connect({ exchange, mode, settlement, urls, ...keys });
+    const prices = connection?.prices ?? (await exchanges.prices({ exchange, settlement, urls }));
     if (check.offline) return report.note("The exchange was not contacted");
 
     // Asking for any pair's rules measures the exchange's time.
-    await prices.instrument("BTCUSDT");
+    await prices.instrument(`BTC${settlement}`);
     checkClock(report, clock.now() - prices.now());
     const failuresBefore = report.failures;
-    const wallet = connection ? await checkKeys(report, connection, strategies) : account.paper_balance;
+    const wallet = connection ? await checkKeys(report, connection, strategies, settlement) : account.paper_balance;
     const mayTrade = report.failures === failuresBefore;
-    await checkPairs(report, prices, strategies, wallet);
+    await checkPairs(report, prices, strategies, wallet, settlement);
     if (connection && check.trade && mayTrade) {
       await runTradeCycle(report, {
         ...connection,
         clock,
+        settlement,
         symbol: check.trade.symbol,
         taken: strategies.flatMap(symbolsOf),
       });
@@ -70,11 +73,13 @@ async function checkKeys(
   report: Report,
   { account, prices }: Connection,
   strategies: StrategySettings[],
+  coin: SettlementCoin,
 ): Promise<number> {
-  const { wallet } = await account.balance();
+  const { wallet, multiAsset } = await account.balance();
   const info = await account.info();
-  report.ok(`Keys: accepted. ${info.accountType} account with ${wallet.toFixed(2)} USDT`);
-  if (wallet <= 0) report.warn("The futures wallet is empty. Transfer USDT to it");
+  report.ok(`Keys: accepted. ${info.accountType} account with ${wallet.toFixed(2)} ${coin}`);
+  if (multiAsset) report.note("That is the worth of all its collateral, so it moves with those coins' prices");
+  if (wallet <= 0) report.warn(`The futures wallet is empty. Transfer ${coin} to it`);
   for (const line of faultsOf(info)) report.fail(line);
   for (const line of risksOf(info, prices.now())) report.warn(line);
   if (!info.hedgeMode) report.ok("Position mode: one-way");
@@ -88,8 +93,12 @@ async function checkKeys(
   report.ok(`Open now: ${count(positions.length, "position")}, ${count(orders.length, "order")}`);
   const traded = new Set(strategies.flatMap(symbolsOf));
   for (const { symbol, cross } of positions) {
-    if (!traded.has(symbol)) report.warn(`No strategy manages the position in ${symbol}`);
-    else if (!cross) report.warn(`The position in ${symbol} has isolated margin, and burrow expects cross margin`);
+    const strategy = strategies.find((each) => symbolsOf(each).includes(symbol));
+    if (!strategy) report.warn(`No strategy manages the position in ${symbol}`);
+    else if (cross !== strategy.basic.cross_margin) {
+      const [actual, wanted] = cross ? ["cross", "isolated"] : ["isolated", "cross"];
+      report.warn(`The position in ${symbol} has ${actual} margin, and ${strategy.name} asks for ${wanted} margin`);
+    }
   }
   const foreign = orders.filter((order) => traded.has(order.symbol) && keyOfClientId(order.clientId) === undefined);
   if (foreign.length > 0) {
@@ -106,8 +115,12 @@ async function checkPairs(
   prices: PriceFeed,
   strategies: StrategySettings[],
   wallet: number,
+  coin: SettlementCoin,
 ): Promise<void> {
-  const pairs = strategies.flatMap((strategy) => symbolsOf(strategy).map((symbol) => ({ strategy, symbol })));
+  const pairs = strategies
+    .flatMap((strategy) => symbolsOf(strategy).map((symbol) => ({ strategy, symbol })))
+    // A pair of the other coin is named under "What will refuse to play".
+    .filter(({ symbol }) => !settlementMismatch(symbol, coin));
   // Asked for together, the quotes cost one request.
   const quotes = await Promise.allSettled(pairs.map(({ symbol }) => prices.quote(symbol)));
   for (const [index, { strategy, symbol }] of pairs.entries()) {
@@ -120,12 +133,12 @@ async function checkPairs(
     const price = quote.value.last;
     const least = Math.max(rules.min_qty * price, rules.min_notional);
     const terms = `tick ${plainDecimal(rules.tick_size)}, step ${plainDecimal(rules.qty_step)}`;
-    report.ok(`${symbol}: ${terms}, smallest order about ${least.toFixed(2)} USDT`);
+    report.ok(`${symbol}: ${terms}, smallest order about ${least.toFixed(2)} ${coin}`);
     for (const side of ["long", "short"] as const) {
       const value = entryValue(strategy, side, wallet, price);
       if (strategy.basic[`use_${side}`] && value < least) {
         report.warn(
-          `${strategy.name}: a ${side} entry of ${value.toFixed(2)} USDT is below that, and will not be placed`,
+          `${strategy.name}: a ${side} entry of ${value.toFixed(2)} ${coin} is below that, and will not be placed`,
         );
       }
     }

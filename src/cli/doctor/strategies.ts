@@ -1,5 +1,6 @@
+import { settlementMismatch } from "../../core/settlement.ts";
 import { SYNTHETIC } from "../../data/synthetic.ts";
-import { isTraded, TRADED_EXCHANGES } from "../../exchanges/names.ts";
+import { isTraded, settlementRefusal, TRADED_EXCHANGES } from "../../exchanges/names.ts";
 import { groupBy } from "../../platform/lists.ts";
 import {
   accountBlockers,
@@ -59,7 +60,11 @@ function whyRefused(strategy: StrategySettings, settings: SettingsStore, holders
   if (account.mode !== "paper" && settings.accounts.keyFault(name))
     reasons.push(`The keys of "${name}" cannot be read`);
   reasons.push(...accountBlockers(account).map((line) => `In its account, ${line}`));
+  const refusal = settlementRefusal(account.exchange, account.settlement_coin);
+  if (refusal) reasons.push(refusal);
   for (const symbol of symbolsOf(strategy)) {
+    const mismatch = settlementMismatch(symbol, account.settlement_coin);
+    if (mismatch) reasons.push(mismatch);
     const key = `${nameKey(name)} ${symbol}`;
     const holder = holders.get(key);
     if (holder) reasons.push(`${holder} is also on ${symbol}, and an account has one strategy for each pair`);

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { type Instrument, toPrice, toQuantity, toTicks } from "../../core/instrument.ts";
+import type { SettlementCoin } from "../../core/settlement.ts";
 import type { AccountEvent, Connection, Order, OrderRequest, Outcome, PriceEvent } from "../../exchanges/port.ts";
 import { plainDecimal } from "../../exchanges/wire/listings.ts";
 import { type Clock, sleep } from "../../platform/clock.ts";
@@ -10,9 +11,10 @@ export interface CycleParts extends Pick<Connection, "account" | "prices"> {
   symbol: string | undefined;
   /** The pairs of the account's strategies, whose bots would act on the test's position. */
   taken: string[];
+  settlement: SettlementCoin;
 }
 
-const LARGE_PAIRS = ["ETHUSDT", "BTCUSDT", "SOLUSDT", "XRPUSDT", "DOGEUSDT"];
+const LARGE_COINS = ["ETH", "BTC", "SOL", "XRP", "DOGE"];
 const POLL_MS = 250;
 const PATIENCE_MS = 30_000;
 
@@ -38,9 +40,10 @@ async function freePair({
   prices,
   symbol,
   taken,
+  settlement,
 }: CycleParts): Promise<{ symbol: string; rules: Instrument }> {
   const held = [...(await account.positions()), ...(await account.openOrders())].map((one) => one.symbol);
-  for (const candidate of symbol ? [symbol] : LARGE_PAIRS) {
+  for (const candidate of symbol ? [symbol] : LARGE_COINS.map((coin) => coin + settlement)) {
     const rules = await prices.instrument(candidate);
     if (rules && !taken.includes(candidate) && !held.includes(candidate)) return { symbol: candidate, rules };
   }

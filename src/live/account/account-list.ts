@@ -24,9 +24,11 @@ export interface AccountListener extends AccountOwner {
   onClosed(account: Account): void;
 }
 
-/** Another exchange or mode is another account, whatever its name. */
+/** Another exchange, mode or coin is another account, whatever its name. Older journals name no coin. */
 function isSameVenue(a: AccountSettings, b: AccountSettings): boolean {
-  return a.exchange === b.exchange && a.mode === b.mode;
+  return (
+    a.exchange === b.exchange && a.mode === b.mode && (a.settlement_coin ?? "USDT") === (b.settlement_coin ?? "USDT")
+  );
 }
 
 /** The open accounts, kept in step with their files. */
@@ -136,14 +138,14 @@ export class AccountList {
   }
 
   private takeFile(account: Account, file: AccountSettings | undefined): void {
-    const { name, exchange, mode } = account.settings;
+    const { name, exchange, mode, settlement_coin = "USDT" } = account.settings;
     const earlier = account.fault;
     if (file && isSameVenue(file, account.settings)) {
       account.use(file);
       account.fault = accountBlockers(file)[0];
       account.keyFault = tradesOnPaper(file) ? undefined : this.files.keyFault(file.name);
     } else {
-      const moved = `its file no longer says ${exchange} and ${mode}, where it still holds positions or orders; put those back`;
+      const moved = `its file no longer says ${exchange}, ${mode} and ${settlement_coin}, where it still holds positions or orders; put those back`;
       account.fault = file ? moved : (this.files.fault(name) ?? "the account's file is missing");
       if (!account.link.venue && !tradesOnPaper(account.settings))
         account.keyFault = `Its keys are not at hand: ${account.fault}`;

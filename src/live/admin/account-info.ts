@@ -66,8 +66,8 @@ export async function readAccountInfo(parts: AdminParts, name: string): Promise<
   const facts = {
     Mode: account.mode,
     Prices: balance?.generated_prices ? "generated" : undefined,
-    "Wallet balance, USDT": balance?.wallet?.toFixed(2),
-    "Margin balance, USDT": balance?.margin?.toFixed(2),
+    [`Wallet balance, ${account.settlement_coin}`]: balance?.wallet?.toFixed(2),
+    [`Margin balance, ${account.settlement_coin}`]: balance?.margin?.toFixed(2),
     "Open positions": balance?.positions,
     Bots: bots.length,
     "Position mode": info && (info.hedgeMode ? "hedge" : "one-way"),

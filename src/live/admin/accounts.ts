@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { settlementMismatch } from "../../core/settlement.ts";
 import { SYNTHETIC } from "../../data/synthetic.ts";
-import { isTraded, TRADED_EXCHANGES } from "../../exchanges/names.ts";
+import { isTraded, settlementRefusal, TRADED_EXCHANGES } from "../../exchanges/names.ts";
 import { AppError } from "../../platform/errors.ts";
 import {
   type AccountSettings,
@@ -9,6 +10,7 @@ import {
   readAccount,
   type StrategySettings,
   sameName,
+  symbolsOf,
 } from "../../settings/index.ts";
 import { tradesOnPaper } from "../venues.ts";
 import { describeHoldings, listed } from "../wording.ts";
@@ -58,6 +60,7 @@ function upheaval({ previous, next }: AccountChange): string | undefined {
   if (!previous) return undefined;
   if (previous.mode !== next.mode) return "mode";
   if (previous.exchange !== next.exchange) return "exchange";
+  if (previous.settlement_coin !== next.settlement_coin) return "settlement coin";
   return sameName(previous.name, next.name) ? undefined : "name";
 }
 
@@ -77,6 +80,8 @@ export function planAccount(parts: AdminParts, input: unknown, options: AccountO
   const change = { previous: accounts.find(options.oldName ?? next.name), next };
   if (options.isScoped) refuseOwnersFields(change);
   refuseUnknownExchange(change);
+  const refusal = settlementRefusal(next.exchange, next.settlement_coin);
+  if (refusal) throw new AppError(400, refusal);
   const what = upheaval(change);
   if (what && change.previous) refuseWhileBusy(parts, change.previous.name, what);
   return change;
@@ -107,6 +112,10 @@ export async function saveAccount(
     warnings.push(
       `These strategies name another exchange than ${next.exchange}: ${listed(misfits.map(({ name }) => name))}`,
     );
+  }
+  for (const strategy of strategiesOf(parts, next.name)) {
+    const [mismatch] = symbolsOf(strategy).flatMap((symbol) => settlementMismatch(symbol, next.settlement_coin) ?? []);
+    if (mismatch) warnings.push(`"${strategy.name}" cannot trade: ${mismatch}`);
   }
   const held = heldNow(parts, { account: next.name });
   if (previous && keysDiffer(change) && !tradesOnPaper(next) && held.length > 0) {

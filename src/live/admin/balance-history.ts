@@ -10,7 +10,7 @@ export const balancePoint = z.object({
   time: z.number().describe("Unix seconds"),
   margin: z.number(),
   wallet: z.number(),
-  positions: z.number().describe("Open notional, USDT"),
+  positions: z.number().describe("Open notional, in the account's coin"),
 });
 export type BalancePoint = z.infer<typeof balancePoint>;
 

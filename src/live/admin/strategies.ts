@@ -1,3 +1,4 @@
+import { settlementMismatch } from "../../core/settlement.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import {
   copyStrategy,
@@ -47,6 +48,13 @@ export function replacedBy(
     throw new AppError(409, `A strategy named "${previous.name}" already exists. Choose another new_name`);
   }
   settings.strategies.prepare(next, options);
+  const coin = settings.accounts.find(next.exchange.account)?.settlement_coin;
+  // A pair that it already has is let through, so that a file which was written by hand can still be edited.
+  const kept = previous && sameName(previous.exchange.account, next.exchange.account) ? symbolsOf(previous) : [];
+  for (const symbol of symbolsOf(next)) {
+    const mismatch = coin && !kept.includes(symbol) && settlementMismatch(symbol, coin);
+    if (mismatch) throw new AppError(400, mismatch);
+  }
   return previous;
 }
 

@@ -37,9 +37,9 @@ const HISTORY_COLUMNS: Record<string, Hint> = {
   ],
   Fills: ["Fills that reduced a position", "Execuções que reduziram uma posição", "Исполнения, уменьшившие позицию"],
   MaxDrawdown: [
-    "The margin balance's largest fall from a peak, in USDT",
-    "Maior queda do saldo de margem desde um pico, em USDT",
-    "Наибольшее падение маржинального баланса от пика, в USDT",
+    "The margin balance's largest fall from a peak, in the settlement coin",
+    "Maior queda do saldo de margem desde um pico, na moeda de liquidação",
+    "Наибольшее падение маржинального баланса от пика, в расчётной монете",
   ],
   MaxDrawdownPercent: [
     "The largest such fall, in percent",
@@ -79,9 +79,9 @@ const HISTORY_COLUMNS: Record<string, Hint> = {
     "Доходность месяца в процентах. Далее по столбцу на каждое перебираемое имя",
   ],
   TradingVolume: [
-    "The notional of all fills, in USDT",
-    "Nocional de todas as execuções, em USDT",
-    "Объём всех исполнений в USDT",
+    "The notional of all fills, in the settlement coin",
+    "Nocional de todas as execuções, na moeda de liquidação",
+    "Объём всех исполнений в расчётной монете",
   ],
   Strategies: ["The settings' names, joined by |", "Nomes das configurações, unidos por |", "Имена настроек через |"],
 };

@@ -64,7 +64,12 @@ export function testerConfigWarnings(settings: TesterConfig): string[] {
 
 export function programWarnings(settings: ProgramSettings): string[] {
   const { idle } = review({ shape: SHAPES.program, settings, venue: "live" });
-  const { bot_token, id_chat } = settings.telegram;
-  if (!settings.auth_telegram || (bot_token !== "" && id_chat !== 0)) return idle;
-  return ["auth_telegram is on without telegram.bot_token and telegram.id_chat, so only a token can sign in", ...idle];
+  const { auth_telegram, telegram, watchdog, watchdog_url } = settings;
+  const cannotSignIn = auth_telegram && (telegram.bot_token === "" || telegram.id_chat === 0);
+  return [
+    cannotSignIn && "auth_telegram is on without telegram.bot_token and telegram.id_chat, so only a token can sign in",
+    watchdog && watchdog_url === "" && "watchdog is on without watchdog_url, so nothing checks in. Add it in the file",
+    !watchdog && watchdog_url !== "" && "watchdog_url is set but watchdog is off, so nothing checks in",
+    ...idle,
+  ].filter((line) => line !== false);
 }
