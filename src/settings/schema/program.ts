@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
+import { isMaskedOrEmpty } from "../../platform/secrets.ts";
 import { group, inert, off, on, text, webAddress, whole } from "./common.ts";
 
 const trimmed = z.string().trim().default("");
@@ -106,7 +107,7 @@ export const programSchema = group({
   ]),
   watchdog_url: field(
     trimmed.refine(
-      (value) => value === "" || (/^https?:\/\//i.test(value) && URL.canParse(value)),
+      (value) => isMaskedOrEmpty(value) || (/^https?:\/\//i.test(value) && URL.canParse(value)),
       "must be empty or a whole address that starts with https:// or http://",
     ),
     [
