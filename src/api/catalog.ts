@@ -1,5 +1,6 @@
 import type { z } from "zod";
-import type { Scope } from "../access/caller.ts";
+import type { Caller, Scope } from "../access/caller.ts";
+import { refusalOf } from "./calls/permission.ts";
 import { type Operation, routeOf } from "./operation.ts";
 import { toolsets } from "./operations/index.ts";
 
@@ -23,15 +24,18 @@ export interface Route {
   body?: string;
   effect: Operation["effect"];
   scope: Scope;
+  /** Whether the caller's credential may use it at all. */
+  allowed: boolean;
 }
 
 /** What `GET /api/routes` answers. */
 export type Routes = Record<keyof Api, Route>;
 
-export function routeTable(): Record<string, Route> {
+export function routeTable(caller: Caller): Record<string, Route> {
   const entries = allOperations.map((operation) => {
     const { method, path } = routeOf(operation);
-    return [operation.name, { method, path, body: operation.body, effect: operation.effect, scope: operation.scope }];
+    const { name, body, effect, scope } = operation;
+    return [name, { method, path, body, effect, scope, allowed: refusalOf(operation, caller) === undefined }];
   });
   return Object.fromEntries(entries);
 }

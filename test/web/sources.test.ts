@@ -4,12 +4,12 @@ import { expect, test } from "vitest";
 import { allOperations } from "../../src/api/catalog.ts";
 import { versionOf } from "../../src/settings/version.ts";
 import { rebased, versionOf as versionInBrowser } from "../../web/editor/paths.ts";
-import { pt } from "../../web/text/pt.ts";
-import { ru } from "../../web/text/ru.ts";
+import { pt } from "../../web/text/pt/index.ts";
+import { ru } from "../../web/text/ru/index.ts";
 
 const web = join(import.meta.dirname, "../../web");
 const source = readdirSync(web, { recursive: true })
-  .filter((name) => /\.tsx?$/.test(name) && !/(pt|ru|freshness)\.ts$/.test(name))
+  .filter((name) => /\.tsx?$/.test(name) && !/(text\/(pt|ru)\/|freshness\.ts$)/.test(name))
   .map((name) => readFileSync(join(web, name), "utf8"))
   .join("\n");
 

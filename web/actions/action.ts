@@ -1,13 +1,14 @@
 import { type ApiError, asApiError, call, HELD_FOR_APPROVAL, routeOf } from "../api/client.ts";
 import { reloadQueries } from "../api/queries.ts";
-import type { Input, Name, Output } from "../api/types.ts";
+import type { Input, Name, Output, Text } from "../api/types.ts";
 import { Store } from "../store.ts";
 import { t } from "../text/language.ts";
+import { word } from "../text/word.ts";
 import type { IconName } from "../ui/icon.tsx";
 import type { Choice } from "../ui/inputs.tsx";
 import { toast, toastFailure } from "../ui/toasts.tsx";
 
-/** One thing to ask before an action. Every answer is text; that of a ticked box is `CHECKED`. */
+/** One thing to ask before an action. Every answer is text: `CHECKED` for a ticked box, and a number as JSON writes it. */
 export interface Question {
   label: string;
   hint?: string;
@@ -43,7 +44,7 @@ export interface Action<N extends Name = Name, Key extends string = string> {
   /** What to say once it has worked. */
   done?: string;
   /** What else to tell of the reply. It stays until it has been read. */
-  details?(reply: Output<N>): string[];
+  details?(reply: Output<N>): Text[];
   after?(reply: Output<N>, answers: Record<Key, string>): void;
   /** Shows a refusal in place of the dialog. */
   refused?(error: ApiError): void;
@@ -59,9 +60,9 @@ export const titleOf = ({ label, subject }: Action): string => (subject ? `${lab
 export const askedAction = new Store<Action | undefined>(undefined);
 
 function warningsIn(reply: unknown): string[] {
-  const { warnings } = reply as { warnings?: string[] | Record<string, string[]> | null };
-  if (Array.isArray(warnings)) return warnings;
-  return Object.entries(warnings ?? {}).flatMap(([name, lines]) => lines.map((line) => `${name}: ${line}`));
+  const { warnings } = reply as { warnings?: Text[] | Record<string, Text[]> | null };
+  if (Array.isArray(warnings)) return warnings.map(word);
+  return Object.entries(warnings ?? {}).flatMap(([name, lines]) => lines.map((line) => `${name}: ${word(line)}`));
 }
 
 /** Makes the call and tells its outcome. A refusal is thrown, for the caller to show. */

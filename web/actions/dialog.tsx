@@ -10,7 +10,7 @@ import { Form } from "../ui/inputs.tsx";
 import { GeneratedMark, MODE_ORDER, ModeBadge } from "../ui/marks.tsx";
 import { Notice } from "../ui/states.tsx";
 import { type Action, askedAction, perform, titleOf } from "./action.ts";
-import { initialAnswers, isAnswered, QuestionField } from "./questions.tsx";
+import { initialAnswers, QuestionField, readAnswers } from "./questions.tsx";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -71,14 +71,14 @@ function Modes({ accounts }: { accounts: Balance[] }): ReactElement[] {
 function ActionDialog({ action }: { action: Action }): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  const [answers, setAnswers] = useState(() => initialAnswers(action.questions));
+  const [typed, setTyped] = useState(() => initialAnswers(action.questions));
   const [failure, setFailure] = useState<ApiError>();
   const [isBusy, setIsBusy] = useState(false);
   const key = useRef(newKey());
 
   const isDestructive = routeOf(action.operation).effect === "destructive";
-  const input: JsonObject | undefined =
-    isDestructive && isAnswered(action.questions, answers) ? action.input(answers) : undefined;
+  const answers = readAnswers(action.questions, typed);
+  const input: JsonObject | undefined = isDestructive && answers ? action.input(answers) : undefined;
   const json = JSON.stringify(input) as string | undefined;
   const foreseen = useForesight(action, json);
   const isForeseen = json === undefined || foreseen?.json === json;
@@ -97,7 +97,7 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
   }, [isShown, error, action]);
 
   async function submit(): Promise<void> {
-    if (isBusy || !isForeseen) return;
+    if (isBusy || !isForeseen || !answers) return;
     setIsBusy(true);
     try {
       await perform(action, answers, isDestructive ? key.current : undefined);
@@ -128,9 +128,9 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
           <QuestionField
             key={name}
             question={question}
-            value={answers[name] ?? ""}
+            value={typed[name] ?? ""}
             onChange={(value) => {
-              setAnswers((now) => ({ ...now, [name]: value }));
+              setTyped((now) => ({ ...now, [name]: value }));
               setFailure(undefined);
             }}
           />

@@ -1,18 +1,31 @@
 import { type ChangeEvent, type ReactElement, useState } from "react";
 import { asApiError } from "../api/client.ts";
+import { readNumber, writeNumber } from "../text/numbers.ts";
 import { Checkbox, Labelled, pairOf, Select, TextArea, TextInput } from "../ui/inputs.tsx";
+import { NumberInput } from "../ui/number-input.tsx";
 import { CHECKED, type Question } from "./action.ts";
 
 export function initialAnswers(questions: Record<string, Question> = {}): Record<string, string> {
-  const answerTo = ({ initial, choices: [first] = [] }: Question): string =>
-    initial ?? (first === undefined ? "" : pairOf(first)[0]);
+  function answerTo({ kind, initial, choices: [first] = [] }: Question): string {
+    if (kind === "number" && initial) return writeNumber(Number(initial));
+    return initial ?? (first === undefined ? "" : pairOf(first)[0]);
+  }
   return Object.fromEntries(Object.entries(questions).map(([key, question]) => [key, answerTo(question)]));
 }
 
-export function isAnswered(questions: Record<string, Question> = {}, answers: Record<string, string>): boolean {
-  return Object.entries(questions).every(
-    ([key, { optional, kind, choices }]) => optional || kind === "check" || choices?.length || answers[key],
-  );
+/** The answers as an action takes them. Undefined while one is missing, or is a number that cannot be read. */
+export function readAnswers(
+  questions: Record<string, Question> = {},
+  typed: Record<string, string>,
+): Record<string, string> | undefined {
+  const answers: Record<string, string> = {};
+  for (const [key, { optional, kind, choices }] of Object.entries(questions)) {
+    const text = typed[key] ?? "";
+    const answer = kind === "number" && text.trim() !== "" ? readNumber(text)?.toString() : text;
+    if (answer === undefined || !(optional || kind === "check" || choices?.length || answer)) return undefined;
+    answers[key] = answer;
+  }
+  return answers;
 }
 
 /** A file holds an object or a list of them. */
@@ -53,7 +66,8 @@ export function QuestionField({ question, value, onChange }: QuestionProps): Rea
       return <Checkbox value={value === CHECKED} onChange={(isOn) => onChange(isOn ? CHECKED : "")} />;
     if (kind === "long") return <TextArea {...common} rows={3} />;
     if (kind === "json-files") return <input type="file" accept=".json" multiple required onChange={readFiles} />;
-    return <TextInput {...common} type={kind} step={kind === "number" ? "any" : undefined} suggestions={suggestions} />;
+    if (kind === "number") return <NumberInput {...common} />;
+    return <TextInput {...common} type={kind} suggestions={suggestions} />;
   }
 
   return (

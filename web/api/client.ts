@@ -1,15 +1,19 @@
 import type { Route, Routes } from "../../src/api/catalog.ts";
+import type { Text, Values } from "../../src/platform/messages.ts";
 import { Store } from "../store.ts";
 import { t } from "../text/language.ts";
+import { word } from "../text/word.ts";
 import type { Input, JsonObject, Name, Output } from "./types.ts";
 
 export interface Fault {
   path: string;
-  message: string;
+  message: Text;
 }
 
 interface Refusal {
   error?: string;
+  code?: string;
+  values?: Values;
   faults?: Fault[];
   stale?: boolean;
 }
@@ -19,12 +23,14 @@ export const HELD_FOR_APPROVAL = 202;
 
 export class ApiError extends Error {
   readonly status: number;
+  readonly code: string | undefined;
   readonly faults: Fault[];
   /** The file changed after it was read. */
   readonly stale: boolean;
 
-  constructor(status: number, { error, faults = [], stale = false }: Refusal) {
-    super(error ?? `HTTP ${status}`);
+  constructor(status: number, { error = `HTTP ${status}`, code, values = {}, faults = [], stale = false }: Refusal) {
+    super(word(code ? { code, values, text: error } : error));
+    this.code = code;
     this.status = status;
     this.faults = faults;
     this.stale = stale;
@@ -41,15 +47,15 @@ export const credentialRefusals = new Store(0);
 let routes: Routes | undefined;
 
 export async function request<Reply>(path: string, body?: unknown, headers: HeadersInit = {}): Promise<Reply> {
-  const post = {
-    method: "POST",
+  const init = {
+    method: body === undefined ? "GET" : "POST",
     body: JSON.stringify(body),
-    headers: { "content-type": "application/json", ...headers },
+    headers: { "content-type": "application/json", "burrow-messages": "coded", ...headers },
   };
   let response: Response;
   let value: unknown;
   try {
-    response = await fetch(path, body === undefined ? {} : post);
+    response = await fetch(path, init);
     value = await (response.headers.get("content-type")?.includes("json") ? response.json() : response.text());
   } catch {
     throw new ApiError(NO_ANSWER, { error: t("burrow did not answer. Check that it is running, then try again.") });
@@ -62,8 +68,9 @@ export async function request<Reply>(path: string, body?: unknown, headers: Head
   return value as Reply;
 }
 
+/** They say what the present credential may do, so each new one loads them again. */
 export async function loadRoutes(): Promise<void> {
-  routes ??= await request<Routes>("/api/routes");
+  routes = await request<Routes>("/api/routes");
 }
 
 export function routeOf(name: Name): Route {

@@ -10,7 +10,7 @@ export interface Freshness {
   everyMs?: number;
 }
 
-const RULES: [Freshness, Name[]][] = [
+export const RULES: [Freshness, Name[]][] = [
   [
     { topics: ["bots", "settings"], gapMs: 1000, everyMs: 5000 },
     ["list_bots", "get_balances", "get_bot_state", "list_positions", "list_orders", "get_my_access"],

@@ -6,8 +6,6 @@ import type { Access, Name } from "./types.ts";
 export type Session =
   { state: "loading" | "signed-out" } | { state: "failed"; error: ApiError } | { state: "ready"; access: Access };
 
-const SCOPES: Access["scope"][] = ["read", "research", "trade", "owner"];
-
 export const session = new Store<Session>({ state: "loading" });
 
 export function currentAccess(): Access | undefined {
@@ -19,9 +17,9 @@ export const identityOf = (access: Access | undefined): string => `${access?.cre
 
 export async function refreshSession(): Promise<void> {
   try {
-    await loadRoutes();
     const access = await call("get_my_access", {});
     if (identityOf(access) === identityOf(currentAccess())) return;
+    await loadRoutes();
     forgetQueries();
     session.set({ state: "ready", access });
   } catch (cause) {
@@ -48,7 +46,7 @@ export async function signOut(): Promise<void> {
 
 /** Only to spare the user a refusal: the server decides. */
 export function mayCall(name: Name): boolean {
-  return SCOPES.indexOf(currentAccess()?.scope ?? "read") >= SCOPES.indexOf(routeOf(name).scope);
+  return routeOf(name).allowed;
 }
 
 /** Tokens and approvals need the owner's own credential; being on the server's machine is not enough. */

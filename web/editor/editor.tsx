@@ -6,6 +6,7 @@ import { mayCall } from "../api/session.ts";
 import type { FileKind, JsonObject } from "../api/types.ts";
 import { useLeaveGuard } from "../app/router.tsx";
 import { language, t } from "../text/language.ts";
+import { word } from "../text/word.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, SearchInput, Segments } from "../ui/inputs.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -62,7 +63,7 @@ export function Editor({ kind, stored, isNew, isLive = true, suggestions = {}, s
     const faults = numberFaults(description.data?.fields ?? [], base, draft);
     if (faults.length > 0) {
       setRefusal(
-        new ApiError(400, { error: faults.map(({ path, message }) => `${path}: ${message}`).join(" "), faults }),
+        new ApiError(400, { error: faults.map(({ path, message }) => `${path}: ${word(message)}`).join(" "), faults }),
       );
       return;
     }

@@ -1,8 +1,10 @@
 import { type ReactElement, useState } from "react";
 import type { Field } from "../api/types.ts";
-import { readNumber, splitList } from "../text/format.ts";
+import { splitList } from "../text/format.ts";
 import { t } from "../text/language.ts";
+import { readNumber, writeNumber } from "../text/numbers.ts";
 import { Checkbox, Labelled, Select, TextArea, TextInput } from "../ui/inputs.tsx";
+import { NumberInput } from "../ui/number-input.tsx";
 import { isNumeric } from "./check.ts";
 import { isSame, lastKey, looseValue } from "./paths.ts";
 
@@ -22,6 +24,7 @@ const isTextList = ({ item_type }: Field): boolean => item_type === "text";
 function textOf(field: Field, value: unknown): string {
   if (value === null || value === undefined) return "";
   if (typeof value === "string") return value;
+  if (typeof value === "number" && isNumeric(field) && !field.choices) return writeNumber(value);
   return isTextList(field) && Array.isArray(value) ? value.join(", ") : JSON.stringify(value);
 }
 
@@ -62,15 +65,16 @@ export function FieldInput({ field, value, error, isChanged, suggestions, onChan
       return <Select {...common} value={text} choices={choices.map(String)} onChange={pick} />;
     }
     if (isJson) return <TextArea {...common} rows={3} value={text} onChange={type} />;
-    const mayBeNegative = (field.minimum ?? field.exclusive_minimum ?? -1) < 0;
+    if (isNumeric(field)) {
+      const signed = (field.minimum ?? field.exclusive_minimum ?? -1) < 0;
+      return <NumberInput {...common} value={text} onChange={type} signed={signed} />;
+    }
     return (
       <TextInput
         {...common}
         value={text}
         onChange={type}
         suggestions={suggestions}
-        // A phone's number pad has no minus sign.
-        inputMode={isNumeric(field) && !mayBeNegative ? "decimal" : undefined}
         {...(field.secret && { type: "password", autoComplete: "new-password" })}
       />
     );
@@ -82,7 +86,8 @@ export function FieldInput({ field, value, error, isChanged, suggestions, onChan
     <Labelled
       label={lastKey(field.path)}
       hint={hintOf(field)}
-      error={error}
+      // A number field says by itself that it cannot read its text.
+      error={isNumeric(field) && text.trim() !== "" && readNumber(text) === undefined ? undefined : error}
       className={classes.filter(Boolean).join(" ")}
     >
       {control()}

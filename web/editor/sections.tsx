@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { Fault } from "../api/client.ts";
 import type { Field, JsonObject } from "../api/types.ts";
 import { t } from "../text/language.ts";
+import { word } from "../text/word.ts";
 import { Card, Folded } from "../ui/layout.tsx";
 import { type Description, fieldsFor, hasEffect } from "./effect.ts";
 import { FieldInput } from "./field-input.tsx";
@@ -32,7 +33,8 @@ export function Sections(props: SectionsProps): ReactElement {
   const code = valueAt(draft, "basic.strategy");
   const search = props.search.trim().toLowerCase();
   const hints = new Map(description.fields.map(({ path, hint }) => [path, hint]));
-  const faultAt = ({ path }: Field): string | undefined => faults.find((fault) => isWithin(fault.path, path))?.message;
+  const faultAt = ({ path }: Field): string | undefined =>
+    faults.filter((fault) => isWithin(fault.path, path)).map(({ message }) => word(message))[0];
   const leaves = fieldsFor(description, [code])
     .filter(({ type, path }) => type !== "object" && !path.includes("["))
     .filter((field) => `${field.path} ${field.hint}`.toLowerCase().includes(search) || faultAt(field));

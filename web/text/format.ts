@@ -26,10 +26,13 @@ export const ratio = numbers(CENTS);
 export const signedMoney = numbers({ ...CENTS, signDisplay: "exceptZero" });
 export const percent = numbers({ minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: "negative" }, "%");
 export const signedPercent = numbers({ ...CENTS, signDisplay: "exceptZero" }, "%");
-export const whole = numbers({ maximumFractionDigits: 0 });
-export const figure = numbers({ maximumFractionDigits: 2, signDisplay: "negative" });
+/** `1,005` alone would be refused by a number field, so groups start at five digits. */
+const GROUPS = { useGrouping: "min2" } as const;
+
+export const whole = numbers({ ...GROUPS, maximumFractionDigits: 0 });
+export const figure = numbers({ ...GROUPS, maximumFractionDigits: 2, signDisplay: "negative" });
 /** A price or a size, whose scale differs from coin to coin. */
-export const exact = numbers({ maximumSignificantDigits: 8 });
+export const exact = numbers({ ...GROUPS, maximumSignificantDigits: 8 });
 
 function dates(options: Intl.DateTimeFormatOptions): (time: string | number | null | undefined) => string {
   const format = cached((locale) => new Intl.DateTimeFormat(locale, { ...options, timeZone: "UTC", hourCycle: "h23" }));
@@ -87,12 +90,6 @@ const FEW = 4;
 /** `a, b, c, d +3`. */
 export function firstFew(names: readonly string[]): string {
   return names.slice(0, FEW).join(", ") + (names.length > FEW ? ` +${names.length - FEW}` : "");
-}
-
-/** In English a comma may group thousands, so only the other languages read it as the decimal sign. */
-export function readNumber(text: string): number | undefined {
-  const plain = (language.get() === "en" ? text : text.replace(",", ".")).trim();
-  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i.test(plain) ? Number(plain) : undefined;
 }
 
 /** `a, b` as a list. */

@@ -1,5 +1,5 @@
 import { preferences, Store } from "../store.ts";
-import type { pt } from "./pt.ts";
+import type { pt } from "./pt/index.ts";
 
 /** The English text is the key, so a phrase that a dictionary lacks fails the type check. */
 export type Phrase = keyof typeof pt;
@@ -10,8 +10,8 @@ export type Language = keyof typeof LANGUAGES;
 
 const LOADERS: Record<Language, () => Promise<Dictionary | undefined>> = {
   en: async () => undefined,
-  pt: async () => (await import("./pt.ts")).pt,
-  ru: async () => (await import("./ru.ts")).ru,
+  pt: async () => (await import("./pt/index.ts")).pt,
+  ru: async () => (await import("./ru/index.ts")).ru,
 };
 
 export const language = new Store<Language>("en");

@@ -1,7 +1,9 @@
 import type { ReactElement, ReactNode } from "react";
 import { NO_ANSWER } from "../api/client.ts";
 import type { Query } from "../api/queries.ts";
+import type { Text } from "../api/types.ts";
 import { t } from "../text/language.ts";
+import { word } from "../text/word.ts";
 import { Button } from "./button.tsx";
 import { Icon } from "./icon.tsx";
 
@@ -27,17 +29,17 @@ export function Notice({ tone, title, actions, children }: NoticeProps): ReactEl
   );
 }
 
-export function Lines({ lines }: { lines: readonly string[] }): ReactElement {
+export function Lines({ lines }: { lines: readonly Text[] }): ReactElement {
   return (
     <ul className="lines">
-      {[...new Set(lines)].map((line) => (
+      {[...new Set(lines.map(word))].map((line) => (
         <li key={line}>{line}</li>
       ))}
     </ul>
   );
 }
 
-export function Warnings({ lines }: { lines: readonly string[] | null | undefined }): ReactElement | null {
+export function Warnings({ lines }: { lines: readonly Text[] | null | undefined }): ReactElement | null {
   return lines?.length ? (
     <Notice tone="warning">
       <Lines lines={lines} />

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { asApiError } from "../api/client.ts";
+import type { Text } from "../api/types.ts";
 import { Store, useStore } from "../store.ts";
 import { t } from "../text/language.ts";
 import { Button } from "./button.tsx";
@@ -9,7 +10,7 @@ interface Toast {
   id: number;
   tone: "good" | "info" | "warning" | "danger";
   title: string;
-  lines: readonly string[];
+  lines: readonly Text[];
 }
 
 const SHOWN_MS = 4000;
@@ -20,7 +21,7 @@ let lastId = 0;
 const dismiss = (id: number): void => toasts.set(toasts.get().filter((one) => one.id !== id));
 
 /** Good news leaves by itself; anything else waits until it has been read. */
-export function toast(tone: Toast["tone"], title: string, lines: readonly string[] = []): void {
+export function toast(tone: Toast["tone"], title: string, lines: readonly Text[] = []): void {
   const id = ++lastId;
   toasts.set([...toasts.get(), { id, tone, title, lines }].slice(-MAX_SHOWN));
   if (tone === "good") setTimeout(() => dismiss(id), SHOWN_MS);

@@ -8,7 +8,7 @@ import type { Context, Operation, Preview } from "../operation.ts";
 import type { Services } from "../services.ts";
 import { type Arguments, acceptablePart, normalizeArguments, validateArguments } from "./input.ts";
 import { accountsTouched, checkAccounts, isHeldForApproval, refusalOf } from "./permission.ts";
-import { failureReply, outcomeOf, type Reply, scrubReply } from "./reply.ts";
+import { failureReply, inEnglish, outcomeOf, type Reply, scrubReply } from "./reply.ts";
 
 export interface Given {
   arguments: Arguments;
@@ -20,6 +20,8 @@ export interface Call {
   caller: Caller;
   via: "rest" | "mcp";
   signal: AbortSignal;
+  /** The caller words messages itself, so each comes as its code, values and text. */
+  coded?: boolean;
   /** A function, so that input which cannot be read is still refused for its scope first, and audited. */
   read(): Promise<Given>;
 }
@@ -64,7 +66,8 @@ export class Dispatcher {
     const answer = this.answer({ ...call, signal: ended.signal });
     underWay.add(answer);
     try {
-      return await answer;
+      const reply = await answer;
+      return call.coded ? reply : { ...reply, value: inEnglish(reply.value) };
     } finally {
       underWay.delete(answer);
       for (const cause of causes) cause.removeEventListener("abort", end);
@@ -145,7 +148,7 @@ export class Dispatcher {
   private async handle(operation: Operation, input: Arguments, context: Context): Promise<Reply> {
     const value = await operation.handler(input, context);
     if (value instanceof Response) return { status: value.status, value };
-    this.checkReply?.(operation, value);
+    this.checkReply?.(operation, inEnglish(value));
     return { status: 200, value };
   }
 

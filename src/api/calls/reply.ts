@@ -1,6 +1,7 @@
 import type { Outcome } from "../../access/audit.ts";
 import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
 import type { Logger } from "../../platform/logs.ts";
+import { isMessage } from "../../platform/messages.ts";
 import type { Secrets } from "../../platform/secrets.ts";
 import { isRecord } from "../json-schema.ts";
 
@@ -14,7 +15,8 @@ const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 
 export function failureReply(error: unknown, log: Logger): Reply {
   if (error instanceof AppError) {
-    return { status: error.status, value: { success: false, error: error.message, ...error.details } };
+    const coded = isMessage(error.text) ? { code: error.text.code, values: error.text.values } : {};
+    return { status: error.status, value: { success: false, error: error.message, ...coded, ...error.details } };
   }
   if (codeOf(error) === "ENAMETOOLONG") {
     return { status: 400, value: { success: false, error: "A name or path is too long. Use a shorter one" } };
@@ -29,6 +31,13 @@ export function failureReply(error: unknown, log: Logger): Reply {
 
 export function outcomeOf({ status, value }: Reply): Outcome {
   return status >= 400 && isRecord(value) ? { status, error: String(value.error) } : { status };
+}
+
+/** A reply as a program gets it: each message is its English text. */
+export function inEnglish(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || value instanceof Response) return value;
+  const json = JSON.stringify(value);
+  return json.includes('"values":{') ? JSON.parse(json, (_key, part) => (isMessage(part) ? part.text : part)) : value;
 }
 
 /** Takes every known secret out of a reply. A `Response` is a stream, which its maker scrubs. */

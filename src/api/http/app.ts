@@ -67,7 +67,7 @@ export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppP
   }
   app.all("/mcp", (exchange) => mcp(exchange.req.raw, exchange.var.caller));
   app.get("/api/openapi.json", (exchange) => exchange.json(openApiDocument()));
-  app.get("/api/routes", (exchange) => exchange.json(routeTable()));
+  app.get("/api/routes", (exchange) => exchange.json(routeTable(exchange.var.caller)));
   app.get("/metrics", (exchange) =>
     exchange.body(metricsText(services, exchange.var.caller), 200, { "content-type": METRICS_TYPE }),
   );

@@ -9,6 +9,8 @@ import { LIMITS } from "../limits.ts";
 import { type Operation, routeOf } from "../operation.ts";
 import { type Exchange, type HttpEnv, readBody, respond, respondPacked } from "./request.ts";
 
+const wantsCodes = ({ req }: Exchange): boolean => req.header("burrow-messages") === "coded";
+
 /** A route for each operation, and one that previews any of them. */
 export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void {
   // The first match answers, so a fixed segment must come before a name in the same place.
@@ -21,6 +23,7 @@ export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void 
         caller: exchange.var.caller,
         via: "rest",
         signal: exchange.req.raw.signal,
+        coded: wantsCodes(exchange),
         read: async () => ({
           arguments: await argumentsIn(exchange, operation),
           idempotencyKey: exchange.req.header("idempotency-key"),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Text } from "../../platform/messages.ts";
 
 export const account = z.string().min(1).describe("The account's name");
 export const strategy = z.string().min(1).describe("The strategy's name");
@@ -13,4 +14,6 @@ export const expected_version = z
   .describe("For editors: refuse if the file has changed since this version");
 
 export const success = z.literal(true);
-export const warnings = z.array(z.string()).nullable();
+/** A handler may give a message here. It goes out as a string, unless the caller has asked for codes. */
+export const text = z.string() as z.ZodType<Text, Text>;
+export const warnings = z.array(text).nullable();

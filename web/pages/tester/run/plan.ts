@@ -1,6 +1,7 @@
 import type { Input, JsonObject, Output } from "../../../api/types.ts";
 import { looseValue } from "../../../editor/paths.ts";
-import { readNumber, splitList } from "../../../text/format.ts";
+import { splitList } from "../../../text/format.ts";
+import { readNumber } from "../../../text/numbers.ts";
 
 export type RunRequest = Input<"tester_estimate">;
 type Sides = NonNullable<RunRequest["sides"]>;

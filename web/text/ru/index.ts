@@ -1,0 +1,6 @@
+import { common } from "./common.ts";
+import { data } from "./data.ts";
+import { live } from "./live.ts";
+import { tester } from "./tester.ts";
+
+export const ru = { ...common, ...live, ...tester, ...data };
