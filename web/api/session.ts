@@ -1,5 +1,5 @@
 import { Store } from "../store.ts";
-import { type ApiError, asApiError, call, credentialRefusals, loadRoutes, request, routeOf } from "./client.ts";
+import { type ApiError, asApiError, credentialRefusals, loadRoutes, request, routeOf } from "./client.ts";
 import { forgetQueries } from "./queries.ts";
 import type { Access, Name } from "./types.ts";
 
@@ -17,7 +17,7 @@ export const identityOf = (access: Access | undefined): string => `${access?.cre
 
 export async function refreshSession(): Promise<void> {
   try {
-    const access = await call("get_my_access", {});
+    const access = await request<Access>("/api/access");
     if (identityOf(access) === identityOf(currentAccess())) return;
     await loadRoutes();
     forgetQueries();
