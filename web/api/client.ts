@@ -1,5 +1,5 @@
 import type { Route, Routes } from "../../src/api/catalog.ts";
-import type { Text, Values } from "../../src/platform/messages.ts";
+import type { Text, Values } from "../../src/api/message-types.ts";
 import { Store } from "../store.ts";
 import { t } from "../text/language.ts";
 import { word } from "../text/word.ts";

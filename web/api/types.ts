@@ -15,4 +15,4 @@ export type Field = Output<"get_fields">["fields"][number];
 export type FileKind = Input<"get_fields">["kind"];
 export type Mode = Balance["mode"];
 export type JsonObject = Record<string, unknown>;
-export type { Text } from "../../src/platform/messages.ts";
+export type { Text } from "../../src/api/message-types.ts";

@@ -1,4 +1,4 @@
-import type { Text, Value } from "../../src/platform/messages.ts";
+import type { Text, Value } from "../../src/api/message-types.ts";
 import { dateMinute, duration, exact, figure, fullDate, money, NOTHING, signedMoney } from "./format.ts";
 import { language } from "./language.ts";
 import { AREAS } from "./messages/index.ts";
