@@ -115,7 +115,7 @@ test("a running burrow calls the address in its file, which no token can read or
   expect(JSON.parse(readFileSync(file, "utf8")).watchdog_url).toBe(service.url);
 
   writeFileSync(file, JSON.stringify({ watchdog_url: `hc-ping.example/${KEY}` }));
-  const fault = server.services.settings.program.fault();
+  const fault = await vi.waitUntil(() => server.services.settings.program.fault(), 10_000);
   expect(fault).toMatch(/watchdog_url.*must be empty or a whole address/);
   const { fleet, folder } = server.services;
   await server.stop();
