@@ -106,10 +106,14 @@ export const programSchema = group({
     "Минут между отметками; 0 — каждую минуту",
   ]),
   watchdog_url: field(
-    trimmed.refine(
-      (value) => isMaskedOrEmpty(value) || (/^https?:\/\//i.test(value) && URL.canParse(value)),
-      "must be empty or a whole address that starts with https:// or http://",
-    ),
+    z
+      .string()
+      .trim()
+      .refine(
+        (value) => isMaskedOrEmpty(value) || (/^https?:\/\//i.test(value) && URL.canParse(value)),
+        "must be empty or a whole address that starts with https:// or http://",
+      )
+      .default(""),
     [
       "The address that each check-in calls, such as a ping URL of healthchecks.io",
       "Endereço chamado a cada aviso, como uma URL de ping do healthchecks.io",
