@@ -6,7 +6,8 @@ import { AppError } from "../platform/errors.ts";
 import type { Market } from "../sim/run.ts";
 import type { Prices } from "./candles.ts";
 import { daysIn, daysTouched, describeDays } from "./days.ts";
-import { ascendingRates, type FundingRates, fundingHoles } from "./funding.ts";
+import { describeFinding, findingsIn } from "./findings.ts";
+import { ascendingRates, type FundingRates, fundingHoles, percentWarning } from "./funding.ts";
 import { INSTRUMENT_FILE, inferInstrument, isOnGrid } from "./instrument.ts";
 import { pacer } from "./pace.ts";
 import type { Listing } from "./store/day-files.ts";
@@ -84,9 +85,13 @@ function fundingWarnings(pair: PairFolder, rates: FundingRates, start: number, e
   const holes = fundingHoles(rates, start, end);
   if (rates.size === 0)
     return [`${pair.label} has no past funding rates in the period, so FundingRate applies. ${fix}`];
-  if (holes.length === 0) return [];
+  const inPercent = percentWarning(pair.label, rates);
+  if (holes.length === 0) return inPercent;
   const where = `between ${formatMinute(holes[0]![0])} and ${formatMinute(holes.at(-1)![1])}`;
-  return [`${pair.label} lacks past funding rates ${where}, and pays none where they are missing. ${fix}`];
+  return [
+    ...inPercent,
+    `${pair.label} lacks past funding rates ${where}, and pays none where they are missing. ${fix}`,
+  ];
 }
 
 /** Undefined when the pair has no candle in the run's period. */
@@ -120,7 +125,11 @@ export async function buildStoredMarket(
   }
 
   const market: Market = { instrument, minutes };
-  const warnings = gapWarnings(pair, stored, minutes);
+  const findings = findingsIn(await pair.summarize(stored.files), [first, end], pair.partialDays());
+  const warnings = [
+    ...findings.map((finding) => describeFinding(pair.label, finding)),
+    ...gapWarnings(pair, stored, minutes),
+  ];
   if (!stored.instrument) {
     warnings.push(
       `${pair.label} has no ${INSTRUMENT_FILE}, so its rules were inferred from the candles: ` +
@@ -132,7 +141,10 @@ export async function buildStoredMarket(
         `If the tick was smaller then, set that one in the pair's ${INSTRUMENT_FILE}`,
     );
   }
-  if (used.every((day) => day.volume.every((volume) => volume === 0))) {
+  if (
+    !findings.some(({ kind }) => kind === "no_volume") &&
+    used.every((day) => day.volume.every((volume) => volume === 0))
+  ) {
     warnings.push(`${pair.label} has no volumes, so no limit order fills while LimitOrderVolumeCheck is on`);
   }
   if (stored.funding) {

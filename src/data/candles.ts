@@ -42,14 +42,17 @@ export function candleFault({ timestamp, open, high, low, close, volume }: Candl
 }
 
 /**
- * Forgives two habits of exchanges: an open or close carried over from a neighbour and left out of high and low, and a minute
- * without trades written with prices of 0, for which this returns undefined.
+ * Forgives three habits of exchanges: an open or close carried over from a neighbour and left out of high and low, a
+ * time some seconds past its minute, and a minute without trades written with prices of 0, for which this returns undefined.
  */
 export function forgiven(candle: Candle): Candle | undefined {
   const { open, high, low, close, volume } = candle;
   if (volume === 0 && !(low > 0)) return undefined;
   const [top, bottom] = [Math.max(high, open, close), Math.min(low, open, close)];
-  return top === high && bottom === low ? candle : { ...candle, high: top, low: bottom };
+  const timestamp = candle.timestamp - (candle.timestamp % MINUTE_MS);
+  return top === high && bottom === low && timestamp === candle.timestamp
+    ? candle
+    : { ...candle, timestamp, high: top, low: bottom };
 }
 
 /** Gathers candles that come in any order into days, one row a minute. */

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { DAY_MINUTES } from "../core/time.ts";
 import { type Day, type DayRange, daysIn, formatDay } from "./days.ts";
+import { describeFinding, findingSchema, findingsIn } from "./findings.ts";
+import type { Span } from "./spans.ts";
 import type { PairFolder } from "./store/pair-folder.ts";
-
-const DAY_STATES = ["full", "partial", "missing", "no_data"] as const;
-type DayState = (typeof DAY_STATES)[number];
+import { DAY_STATES, type DayState, surveyPair } from "./survey.ts";
 
 export const coverageSchema = z.object({
   symbol: z.string(),
@@ -27,6 +28,7 @@ export const coverageSchema = z.object({
     .array(z.object({ first_day: z.string(), last_day: z.string(), state: z.enum(DAY_STATES) }))
     .optional()
     .describe("Runs of days in one state, over the period or else over what is stored"),
+  findings: z.array(findingSchema).optional().describe("Holes, and candles that no market would make"),
   warnings: z.array(z.string()).optional(),
 });
 export type Coverage = z.infer<typeof coverageSchema>;
@@ -59,13 +61,9 @@ function periodOf(range: DayRange, stateOf: (day: Day) => DayState): Coverage["p
 }
 
 export async function coverageOf(pair: PairFolder, { period, calendar }: CoverageQuery): Promise<Coverage> {
-  const { files } = await pair.list();
-  const present = new Set(files.map((file) => file.day));
-  const [partial, noData] = [pair.partialDays(), pair.noDataDays()];
-  const stateOf = (day: Day): DayState => {
-    if (present.has(day)) return partial.has(day) ? "partial" : "full";
-    return noData.has(day) ? "no_data" : "missing";
-  };
+  const { files, summaries, life, stateOf } = await surveyPair(pair);
+  const within: Span = period ? [Math.max(life[0], period.from * DAY_MINUTES), period.to * DAY_MINUTES] : life;
+  const findings = findingsIn(summaries, within, pair.partialDays());
   const stored = { from: files[0]?.day ?? 0, to: (files.at(-1)?.day ?? -1) + 1 };
   return {
     symbol: pair.symbol,
@@ -74,10 +72,11 @@ export async function coverageOf(pair: PairFolder, { period, calendar }: Coverag
     last_day: dateOrNull(files.at(-1)?.day),
     days: files.length,
     gap_days: stored.to - stored.from - files.length,
-    partial_days: files.filter((file) => partial.has(file.day)).length,
+    partial_days: files.filter((file) => stateOf(file.day) === "partial").length,
     size_mb: Math.round((files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20) * 100) / 100,
     period: period ? periodOf(period, stateOf) : null,
     calendar: calendar ? calendarOf(period ?? stored, stateOf) : undefined,
+    ...(findings.length > 0 && { findings, warnings: findings.map((finding) => describeFinding(pair.label, finding)) }),
   };
 }
 

@@ -6,6 +6,7 @@ export const FUNDING_FILE = "funding.csv";
 const HEADER = "timestamp,rate";
 /** No exchange pays less often. */
 const LONGEST_INTERVAL_MINUTES = 8 * 60;
+const LARGE_RATE = 0.004;
 
 /** The rate of each payment, as a fraction, by minute since the epoch. */
 export type FundingRates = Map<number, number>;
@@ -49,4 +50,14 @@ export function fundingHoles(rates: FundingRates, start: number, end: number): S
     from = minute + 1;
   }
   return holes;
+}
+
+/** Most payments are near 0.0001, so rates that are mostly dozens of times that were likely written in percent. */
+export function percentWarning(pairLabel: string, rates: FundingRates): string[] {
+  const large = [...rates.values()].filter((rate) => Math.abs(rate) >= LARGE_RATE);
+  if (large.length * 2 <= rates.size) return [];
+  return [
+    `Most funding rates of ${pairLabel} are ${LARGE_RATE * 100}% a payment or more. ` +
+      "If they were written in percent, import them again as fractions: 0.0001 for 0.01%",
+  ];
 }

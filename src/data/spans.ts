@@ -6,6 +6,8 @@ export type Span = [start: number, end: number];
 
 export const WHOLE_DAY: Span = [0, DAY_MINUTES];
 
+export const minutesOf = (day: Day): Span => [day * DAY_MINUTES, (day + 1) * DAY_MINUTES];
+
 /** The same minutes as the fewest spans, ascending. */
 export function joinSpans(spans: readonly Span[]): Span[] {
   const joined: Span[] = [];

@@ -120,7 +120,7 @@ export const testerDataOperations = [
   operation({
     name: "tester_data_coverage",
     description:
-      "Which days of candles are on disk. With start and end, period says whether they cover a test; start at its warm-up.",
+      "Which days of candles are on disk, with warnings of holes and impossible prices. With start and end, period says whether they cover a test; start at its warm-up.",
     route: "GET /api/tester/data-coverage",
     effect: "read",
     scope: "read",

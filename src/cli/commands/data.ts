@@ -100,6 +100,7 @@ async function runCoverage(flags: PairFlags & { json?: boolean }): Promise<void>
       ["exchange", "pair", "first day", "last day", "days", "gaps", "partial", "MB", flags.start ? "period" : ""],
       rows,
     );
+    for (const warning of pairs.flatMap(({ warnings }) => warnings ?? [])) console.warn(`Warning: ${warning}`);
   });
 }
 

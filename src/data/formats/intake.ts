@@ -67,8 +67,8 @@ export class Intake {
     this.rules = rules;
   }
 
-  addCandle(given: Candle): void {
-    const candle = this.rules.trusted ? forgiven(given) : given;
+  addCandle(given: Candle, trusted = this.rules.trusted): void {
+    const candle = trusted ? forgiven(given) : given;
     if (!candle) return;
     const fault = candleFault(candle);
     if (fault) throw new RowFault(`this is no one-minute candle: ${fault}. Correct or remove the row`);
@@ -78,7 +78,7 @@ export class Intake {
       return;
     }
     const minute = candle.timestamp / MINUTE_MS;
-    if (this.candles.put(candle) && !this.rules.trusted) {
+    if (this.candles.put(candle) && !trusted) {
       throw new RowFault(
         `${formatMinute(minute)} came before with other values. Remove one of the two, and import one pair at a time`,
       );

@@ -1,10 +1,11 @@
+import { AppError } from "../../platform/errors.ts";
 import { quote, RowFault } from "./errors.ts";
 import { DECIMAL_MARKS, tryNumber } from "./numbers.ts";
 import { looksLikeTime } from "./times.ts";
 
 /** The names that each column goes by, the best first, in lower case and without spaces, signs or accents. */
 const NAMES = {
-  time: "opentime timestamp unix unixtime unixtimestamp epoch datetime starttime start opendate timeopen time t ts calctime fundingtime timeutc utc gmttime datahora hora zeit время",
+  time: "opentime timestamp unix unixtime unixtimestamp epoch datetime starttime start opendate timeopen time t ts calctime fundingtime transacttime fundingratetimestamp settletime timeutc utc gmttime datahora hora zeit время",
   date: "date day data datum fecha дата",
   open: "open o openprice priceopen opening abertura apertura eroffnung открытие",
   high: "high h highprice pricehigh max maxima maximo hoch максимум",
@@ -18,6 +19,10 @@ const NAMES = {
   size: "size qty quantity amount",
   side: "side",
   rate: "rate fundingrate lastfundingrate",
+  /** OKX's. On spot its vol_ccy is the turnover too, and vol the coins; on futures vol counts contracts. */
+  okx_volume: "vol",
+  okx_turnover: "volquote",
+  buyer_is_maker: "isbuyermaker",
   symbol: "symbol ticker pair instrumentname",
 };
 export type Role = keyof typeof NAMES;
@@ -25,6 +30,7 @@ const ROLES = Object.keys(NAMES) as Role[];
 const NEEDS = { candles: ["open", "high", "low", "close"], trades: ["price", "size"], funding: ["rate"] } as const;
 const BARE_CANDLE = ["time", "open", "high", "low", "close", "volume"];
 const BINANCE_KLINE = [...BARE_CANDLE, "", "", "trades", "buy_volume", "", ""];
+const FREQTRADE_TRADE = ["time", "", "", "side", "price", "size", ""];
 
 /** What a table holds, and the place of each column that matters. */
 export interface Layout {
@@ -32,6 +38,8 @@ export interface Layout {
   at: Partial<Record<Role, number>>;
   /** The cells that every row has. */
   width: number;
+  /** Nothing in the file names its columns, so their order is assumed or was given by the user. */
+  unnamed?: boolean;
 }
 
 /** A name without its case, spaces, signs, accents and brackets. */
@@ -48,7 +56,7 @@ const widthOf = (cells: readonly string[]): number => cells.findLastIndex((cell)
 /** The layout that a header stands for, or undefined when it lacks what any kind of table needs. */
 export function layoutOfHeader(header: readonly string[]): Layout | undefined {
   // A volume that is counted in the quote currency is turnover, and no use here.
-  const names = header.map((name) => (/vol.*(usd|quote)/i.test(name) ? "" : simplify(name)));
+  const names = header.map((name) => (/vol.*(usd|quote)/i.test(name) && name !== "vol_quote" ? "" : simplify(name)));
   const at: Layout["at"] = {};
   for (const role of ROLES) {
     const name = NAMES[role].split(" ").find((known) => names.includes(known));
@@ -59,10 +67,13 @@ export function layoutOfHeader(header: readonly string[]): Layout | undefined {
 
   const kinds = Object.keys(NEEDS) as Layout["kind"][];
   const kind = kinds.find((candidate) => NEEDS[candidate].every((role) => at[role] !== undefined));
+  // pandas writes its index first, without a name, and yfinance under the name of the header's row.
+  if (kind === "candles" && at.date === undefined && /^(price|unnamed0|index|)$/.test(simplify(header[0]!)))
+    at.time ??= 0;
   if (!kind || (at.time ?? at.date) === undefined) return undefined;
-  const twice = Object.values(at).find((index) => names.lastIndexOf(names[index]!) !== index);
+  const twice = Object.values(at).find((index) => names[index] !== "" && names.lastIndexOf(names[index]!) !== index);
   if (twice !== undefined) {
-    throw new RowFault(`two columns are named ${quote(header[twice]!)}. Remove one, or name them all with --columns`);
+    throw new RowFault(`two columns are named ${quote(header[twice]!)}. Keep the columns of one pair, each name once`);
   }
   return { kind, at, width: widthOf(header) };
 }
@@ -73,16 +84,47 @@ export function isNumber(cell: string): boolean {
 
 export const isClock = (cell: string): boolean => /^\d{1,2}:\d\d/.test(cell);
 
-/** Its seventh cell is the closing time. */
+/** Its seventh cell is the closing time, in milliseconds or microseconds. */
 const isBinanceKline = (cells: readonly string[]): boolean =>
-  cells.length >= BINANCE_KLINE.length && /^\d{10,}999$/.test(cells[6]!);
+  cells.length >= BINANCE_KLINE.length && /^\d{13}(\d{3})?$/.test(cells[6]!);
+
+const isFreqtradeTrade = (cells: readonly string[]): boolean =>
+  cells.length === FREQTRADE_TRADE.length && /^(buy|sell)$/.test(cells[3]!);
 
 /** The layout of a table without a header, from its first row: a time, four prices and perhaps a volume. */
 export function layoutOfRow(cells: readonly string[]): Layout | undefined {
   const width = widthOf(cells);
+  if (isFreqtradeTrade(cells)) return { ...layoutOfHeader(FREQTRADE_TRADE)!, width };
   const hasClock = isClock(cells[1] ?? "");
   const prices = cells.slice(hasClock ? 2 : 1, hasClock ? 6 : 5);
   if (prices.length < 4 || !prices.every(isNumber) || !looksLikeTime(cells[0]!)) return undefined;
   const names = hasClock ? ["date", ...BARE_CANDLE] : isBinanceKline(cells) ? BINANCE_KLINE : BARE_CANDLE;
-  return { ...layoutOfHeader(names.slice(0, width))!, width };
+  return { ...layoutOfHeader(names.slice(0, width))!, width, unnamed: names !== BINANCE_KLINE };
 }
+
+/** The layout that the user gave with `--columns`. */
+export function layoutOfOption(columns: readonly string[]): Layout {
+  const layout = layoutOfHeader(columns.map((name) => (simplify(name) === "" ? "skipped" : name)));
+  if (layout) return { ...layout, unnamed: true };
+  throw new AppError(
+    400,
+    "--columns must name time,open,high,low,close for candles, time,price,size for trades or time,rate for funding. " +
+      "Write - for a column to skip",
+  );
+}
+
+/** Refuses `--columns` that put a price elsewhere than the file's own header does. */
+export function refuseContradiction(header: readonly string[], given: Layout): void {
+  for (const role of NEEDS.candles) {
+    const named = header[given.at[role] ?? -1] ?? "";
+    const other = NEEDS.candles.find((one) => one !== role && NAMES[one].split(" ").includes(simplify(named)));
+    // A single letter may just as well number the columns.
+    if (other && named.length > 1) {
+      throw new RowFault(
+        `the file calls a column ${quote(named)} that --columns calls ${role}. Name them in the file's order`,
+      );
+    }
+  }
+}
+
+export const NAME_THE_COLUMNS = "Name the columns with --columns, in the order that this file has them";

@@ -106,6 +106,7 @@ export async function readFileInto(
   const { head, all } = await peek(bytes);
   const magic = head.toString("hex", 0, 4);
   if (magic === "d0cf11e0") throw isWorkbook(file);
+  if (magic === "89484446") throw new AppError(400, `${file} is HDF5. Convert it to feather, Parquet, JSON or CSV`);
   if (magic.startsWith("1f8b")) return readFileInto(intake, file, gunzip(all, file), options, depth + 1);
   if (magic === "504b0304") {
     for (const [name, content] of await unzip(await readWhole(all, file), file)) {

@@ -6,7 +6,14 @@ import { decodeText } from "../../platform/text.ts";
 import { parseJson } from "../../settings/reading/parse.ts";
 import { locate } from "./errors.ts";
 import type { Intake } from "./intake.ts";
-import { type Layout, layoutOfHeader, layoutOfRow } from "./layout.ts";
+import {
+  type Layout,
+  layoutOfHeader,
+  layoutOfOption,
+  layoutOfRow,
+  NAME_THE_COLUMNS,
+  refuseContradiction,
+} from "./layout.ts";
 import { decodeParquet } from "./parquet.ts";
 import { RowReader, type TableOptions } from "./rows.ts";
 
@@ -82,18 +89,17 @@ export function jsonRecords(bytes: Uint8Array, file: string): Records {
 export function readRecords(intake: Intake, file: string, records: Records, options: TableOptions): void {
   if (records.count === 0) return;
   const cellsAt = (index: number): string[] => records.row(index).map(toCell);
-  const header = options.columns ?? records.header;
   let layout: Layout | undefined;
   try {
-    layout = header ? layoutOfHeader(header) : layoutOfRow(cellsAt(0));
+    if (options.columns) {
+      layout = layoutOfOption(options.columns);
+      refuseContradiction(records.header ?? [], layout);
+    } else layout = records.header ? layoutOfHeader(records.header) : layoutOfRow(cellsAt(0));
   } catch (error) {
     throw locate(error, file, "header");
   }
   if (!layout) {
-    throw new AppError(
-      400,
-      `${file}, row 1: expected time, open, high, low, close and volume. Name the columns in order with --columns`,
-    );
+    throw new AppError(400, `${file}, row 1: expected time, open, high, low, close and volume. ${NAME_THE_COLUMNS}`);
   }
   const reader = new RowReader(intake, file, layout, { ...options, decimal: options.decimal ?? "point" });
   for (let index = 0; index < records.count; index++) reader.read({ place: `row ${index + 1}`, cells: cellsAt(index) });

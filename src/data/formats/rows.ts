@@ -1,4 +1,5 @@
 import { AppError } from "../../platform/errors.ts";
+import { CandleRows } from "./candle-rows.ts";
 import { locate, quote, RowFault } from "./errors.ts";
 import { type Intake, tidySum } from "./intake.ts";
 import { isClock, isNumber, type Layout, type Role, simplify } from "./layout.ts";
@@ -31,6 +32,11 @@ const MAX_SAMPLE_ROWS = 20_000;
 const NUMBER_ROLES: Role[] = ["open", "high", "low", "close", "volume", "price", "size", "rate"];
 /** A spreadsheet shows a long number as 1.76991E+12, and saves only what it shows. */
 const SHORTENED_EPOCH = /^\d[.,]\d{1,5}e\+?(0?9|1\d)$/i;
+/** By Binance's is_buyer_maker. */
+const SIDE_OF_TAKER = new Map([
+  ["true", "sell"],
+  ["false", "buy"],
+]);
 
 /** Reads the rows of one table into an intake, once they have shown how their numbers and dates are written. */
 export class RowReader {
@@ -44,6 +50,7 @@ export class RowReader {
   private orders: readonly DateOrder[] = DATE_ORDERS;
   private style: TimeStyle | undefined;
   private symbol: string | undefined;
+  private readonly candleRows: CandleRows;
 
   constructor(intake: Intake, file: string, layout: RowLayout, options: TableOptions) {
     this.intake = intake;
@@ -51,6 +58,7 @@ export class RowReader {
     this.layout = layout;
     this.options = options;
     this.decimal = options.decimal;
+    this.candleRows = new CandleRows(intake, file, layout);
   }
 
   read(row: Row): void {
@@ -67,11 +75,7 @@ export class RowReader {
 
   end(): void {
     if (!this.style) this.settle();
-    if (this.layout.kind === "candles" && this.layout.at.volume === undefined) {
-      this.intake.warnings.push(
-        `${this.file} has no volume column, so its volumes are 0. Keep LimitOrderVolumeCheck off`,
-      );
-    }
+    if (this.layout.kind === "candles") this.candleRows.end();
   }
 
   private study(row: Row): void {
@@ -122,7 +126,8 @@ export class RowReader {
   /** Joins a date and a time of day that stand in two columns. */
   private timeCell(cells: readonly string[]): string {
     const [date, time] = [this.cell(cells, "date"), this.cell(cells, "time")];
-    return date !== undefined && time !== undefined && isClock(time) ? `${date} ${time}` : (time ?? date ?? "");
+    if (date === undefined || time === undefined) return time ?? date ?? "";
+    return isClock(time) || /^\d{8} \d{6}$/.test(`${date} ${time}`) ? `${date} ${time}` : time;
   }
 
   private timeOf(cells: readonly string[], style: TimeStyle): number {
@@ -148,11 +153,13 @@ export class RowReader {
 
   private take(cells: readonly string[], style: TimeStyle): void {
     this.checkShape(cells);
-    const { at, kind } = this.layout;
+    const { kind } = this.layout;
     const timestamp = this.timeOf(cells, style);
     const number = (role: Role): number => readNumber(this.cell(cells, role) ?? "0", style.decimal, role);
     if (kind === "trades") {
-      const side = this.cell(cells, "side")?.toLowerCase();
+      const side = (
+        this.cell(cells, "side") ?? SIDE_OF_TAKER.get(this.cell(cells, "buyer_is_maker")?.toLowerCase() ?? "")
+      )?.toLowerCase();
       this.intake.addTrade(
         timestamp,
         number("price"),
@@ -163,23 +170,6 @@ export class RowReader {
       const percent = /^(.*)%$/.exec(this.cell(cells, "rate") ?? "")?.[1];
       const rate = percent === undefined ? number("rate") : tidySum(readNumber(percent, style.decimal, "rate") / 100);
       this.intake.addFunding(timestamp, rate);
-    } else {
-      const optional = (role: Role): number => (this.cell(cells, role) ? number(role) : 0);
-      const [open, high, low, close] = [number("open"), number("high"), number("low"), number("close")];
-      const [volume, buy_volume] = [number("volume"), optional("buy_volume")];
-      const sellsAreTheRest = at.sell_volume === undefined && at.buy_volume !== undefined;
-      const sell_volume = sellsAreTheRest ? Number((volume - buy_volume).toFixed(8)) : optional("sell_volume");
-      this.intake.addCandle({
-        timestamp,
-        open,
-        high,
-        low,
-        close,
-        volume,
-        buy_volume,
-        sell_volume,
-        trades: optional("trades"),
-      });
-    }
+    } else this.candleRows.add(timestamp, (role) => this.cell(cells, role), number);
   }
 }

@@ -3,7 +3,15 @@ import { AppError } from "../../platform/errors.ts";
 import { parseDay } from "../days.ts";
 import { locate, quote } from "./errors.ts";
 import type { Intake } from "./intake.ts";
-import { isNumber, type Layout, layoutOfHeader, layoutOfRow } from "./layout.ts";
+import {
+  isNumber,
+  type Layout,
+  layoutOfHeader,
+  layoutOfOption,
+  layoutOfRow,
+  NAME_THE_COLUMNS,
+  refuseContradiction,
+} from "./layout.ts";
 import { type Bytes, cellsOf, type Line, linesOf } from "./lines.ts";
 import { type RowLayout, RowReader, type TableOptions } from "./rows.ts";
 import { looksLikeTime } from "./times.ts";
@@ -25,7 +33,7 @@ function notATable(file: string, line: Line): AppError {
   return new AppError(
     400,
     `${file}, line ${line.number}: ${quote(line.text)} is neither a known header nor a candle. ` +
-      "Give the table the header time,open,high,low,close,volume, or name its columns in order with --columns",
+      `${NAME_THE_COLUMNS}: time, open, high, low, close and volume; time, price and size for trades; - for one to skip`,
   );
 }
 
@@ -42,6 +50,7 @@ function layoutStartingAt(text: string, file: string, named: Layout | undefined)
     if (named) {
       const isRow = cells.length >= named.width && looksLikeTime(cells[named.at.date ?? named.at.time!]!);
       if (isRow) return { ...named, width: cells.length, delimiter };
+      refuseContradiction(cells, named);
       continue;
     }
     const headed = layoutOfHeader(cells);
@@ -60,18 +69,21 @@ function refuseSkippedRows(titles: readonly Line[], layout: TableLayout, file: s
   if (wide) throw notATable(file, wide);
 }
 
+/** pandas writes a row for each level of the columns, and one for the index's name: yfinance's files have three. */
+function continuesHeader(cells: readonly string[]): boolean {
+  if (!/^(ticker|date|datetime)$/i.test(cells[0]!)) return false;
+  return cells.slice(1).every((cell) => cell === cells[1]);
+}
+
 /** Reads delimited text: perhaps some titles, perhaps a header, then rows. */
 export async function readTable(intake: Intake, file: string, bytes: Bytes, options: TableOptions): Promise<void> {
+  const named = options.columns && layoutOfOption(options.columns);
   const titles: Line[] = [];
   let table: { layout: TableLayout; reader: RowReader } | undefined;
 
   const read = (line: Line): void => {
     const text = line.text.replace(/^\uFEFF/, "");
     if (!table) {
-      const named = options.columns && layoutOfHeader(options.columns);
-      if (options.columns && !named) {
-        throw new AppError(400, "--columns must name at least time,open,high,low,close. Write - for a column to skip");
-      }
       const layout = layoutStartingAt(text, file, named);
       if (layout) {
         refuseSkippedRows(titles, layout, file, named !== undefined);
@@ -79,7 +91,8 @@ export async function readTable(intake: Intake, file: string, bytes: Bytes, opti
       } else if (titles.push(line) > MAX_TITLE_LINES) throw notATable(file, titles[0]!);
     }
     if (!table || text === table.layout.header || text.startsWith("# ")) return;
-    table.reader.read({ place: `line ${line.number}`, cells: cellsOf(text, table.layout.delimiter) });
+    const cells = cellsOf(text, table.layout.delimiter);
+    if (!continuesHeader(cells)) table.reader.read({ place: `line ${line.number}`, cells });
   };
 
   for await (const lines of linesOf(bytes, file)) {

@@ -4,12 +4,14 @@ import type { Instrument } from "../../core/instrument.ts";
 import { AppError } from "../../platform/errors.ts";
 import { CandleSet } from "../candles.ts";
 import { type Day, describeDays } from "../days.ts";
+import { describeFinding, findingsIn } from "../findings.ts";
 import { verifyChecksum } from "../formats/checksum.ts";
 import { Intake } from "../formats/intake.ts";
 import { readFileInto } from "../formats/read-file.ts";
 import type { TableOptions } from "../formats/rows.ts";
+import { percentWarning } from "../funding.ts";
 import { INSTRUMENT_FILE, parseInstrument } from "../instrument.ts";
-import { isWholeDay, spansOn, WHOLE_DAY } from "../spans.ts";
+import { isWholeDay, type Span, spansOn, WHOLE_DAY } from "../spans.ts";
 import { readDayFile } from "../store/day-files.ts";
 import type { NewDay, PairFolder } from "../store/pair-folder.ts";
 import { SYNTHETIC } from "../synthetic.ts";
@@ -68,6 +70,15 @@ async function mergeWithStored(pair: PairFolder, intake: Intake): Promise<NewDay
   return merged;
 }
 
+/** The stored days on both sides count too, since another pair's file shows as a jump where it joins them. */
+async function findingsAround(pair: PairFolder, days: readonly Day[]): Promise<string[]> {
+  if (days.length === 0) return [];
+  const summaries = await pair.summarize((await pair.list()).files);
+  const endsOf = (day: Day | undefined) => summaries.find((summary) => summary.day === day)?.ends;
+  const within: Span = [endsOf(days[0])?.[0].minute ?? 0, (endsOf(days.at(-1))?.[1].minute ?? 0) + 1];
+  return findingsIn(summaries, within, pair.partialDays()).map((finding) => describeFinding(pair.label, finding));
+}
+
 /** Reads and checks every file before anything is written, so that a fault leaves the folder as it was. */
 export async function importFiles(
   pair: PairFolder,
@@ -106,6 +117,7 @@ export async function importFiles(
 
   const partial = merged.filter(({ spans }) => !isWholeDay(spans)).map(({ day }) => day);
   if (partial.length > 0) intake.warnings.push(`Only a part is covered of ${describeDays(partial)}`);
+  intake.warnings.push(...(await findingsAround(pair, days)), ...percentWarning(pair.label, intake.funding));
   const candles = days.reduce((sum, day) => sum + intake.candles.on(day).timestamp.length, 0);
   return { candles, days, fundingRates: intake.funding.size, instrument, warnings: intake.warnings };
 }

@@ -70,6 +70,13 @@ async function namesIn(folder: string): Promise<string[]> {
   }
 }
 
+/** From the first day with a file to the last, by the names alone. Empty when there is none. */
+export async function rangeOfDayFiles(folder: string): Promise<DayRange> {
+  const dates = (await namesIn(folder)).flatMap((name) => DAY_FILE.exec(name)?.[1] ?? []).sort();
+  const isReal = (date: string): boolean => parseDay(date) !== undefined;
+  return { from: parseDay(dates.find(isReal) ?? "") ?? 0, to: (parseDay(dates.findLast(isReal) ?? "") ?? -1) + 1 };
+}
+
 /** Where a day has several files, Parquet wins over CSV, and then the name that burrow writes. */
 export async function listDayFiles(folder: string, symbol: string, range?: DayRange): Promise<Listing> {
   const rank = (name: string, day: Day): number => (name === dayFileName(symbol, day) ? 0 : isParquet(name) ? 1 : 2);
@@ -141,7 +148,7 @@ async function csvDay(bytes: Uint8Array, file: DayFile): Promise<Candles> {
   return rowsOn(intake.candles, file.day);
 }
 
-/** A stray row of a neighbouring day is left out, but a file that holds only other days is misnamed. */
+/** A row of a neighbouring day is left out, but a file that holds only other days is misnamed. */
 function rowsOn(candles: CandleSet, day: Day): Candles {
   const days = candles.days();
   if (days.length > 0 && !days.includes(day)) throw new Error(`its rows are from ${formatDay(days[0]!)}`);

@@ -9,7 +9,10 @@ const NO_DATA_FILE = "_no_data_days.json";
 /** Used when the usual name is taken by a file of another shape, which is left as it is. */
 const SPARE_NO_DATA_FILE = "_no_data_days.burrow.json";
 const PARTIAL_FILE = "_partial_days.json";
+const ASKED_FILE = "_asked_days.json";
 
+const askedSchema = z.record(z.string(), z.object({ times: z.number(), last_ms: z.number() }));
+export type Asked = z.infer<typeof askedSchema>[string];
 const noDataSchema = z.array(z.string());
 const partialSchema = z.object({
   v: z.literal(1),
@@ -24,7 +27,20 @@ function readNote<Note>(path: string, schema: z.ZodType<Note>): Note | undefined
   }
 }
 
-/** Days that the exchange has no candles for, and that are not asked for again. */
+function byDay<Note>(notes: Record<string, Note> = {}): Map<Day, Note> {
+  const days = new Map<Day, Note>();
+  for (const [date, note] of Object.entries(notes)) {
+    const day = parseDay(date);
+    if (day !== undefined) days.set(day, note);
+  }
+  return days;
+}
+
+function byDate<Note>(notes: Map<Day, Note>): Record<string, Note> {
+  return Object.fromEntries([...notes].sort(([a], [b]) => a - b).map(([day, note]) => [formatDay(day), note]));
+}
+
+/** Days before the pair was listed or after it was delisted, which are not asked for again. */
 export function readNoDataDays(folder: string): Set<Day> {
   const dates = [NO_DATA_FILE, SPARE_NO_DATA_FILE].flatMap((name) => readNote(join(folder, name), noDataSchema) ?? []);
   return new Set(dates.flatMap((date) => parseDay(date.slice(0, 10)) ?? []));
@@ -39,12 +55,7 @@ export function addNoDataDays(folder: string, days: readonly Day[]): void {
 
 /** Days whose file holds only a part, with the minutes from midnight that it does cover. Any other file is whole. */
 export function readPartialDays(folder: string): Map<Day, Span[]> {
-  const partial = new Map<Day, Span[]>();
-  for (const [date, spans] of Object.entries(readNote(join(folder, PARTIAL_FILE), partialSchema)?.days ?? {})) {
-    const day = parseDay(date);
-    if (day !== undefined) partial.set(day, spans);
-  }
-  return partial;
+  return byDay(readNote(join(folder, PARTIAL_FILE), partialSchema)?.days);
 }
 
 /** Sets the covered minutes of some days; undefined marks a day as whole. */
@@ -56,9 +67,17 @@ export function notePartialDays(folder: string, changes: readonly [Day, Span[] |
     else partial.delete(day);
   }
   const path = join(folder, PARTIAL_FILE);
-  const days = Object.fromEntries(
-    [...partial].sort(([a], [b]) => a - b).map(([day, spans]) => [formatDay(day), spans]),
-  );
   if (partial.size === 0) rmSync(path, { force: true });
-  else writeAtomically(path, `${JSON.stringify({ v: 1, days })}\n`);
+  else writeAtomically(path, `${JSON.stringify({ v: 1, days: byDate(partial) })}\n`);
+}
+
+/** Days that a download asked for and did not get whole. */
+export function readAskedDays(folder: string): Map<Day, Asked> {
+  return byDay(readNote(join(folder, ASKED_FILE), askedSchema));
+}
+
+export function noteAskedDays(folder: string, days: readonly Day[], nowMs: number): void {
+  const asked = readAskedDays(folder);
+  for (const day of days) asked.set(day, { times: (asked.get(day)?.times ?? 0) + 1, last_ms: nowMs });
+  writeAtomically(join(folder, ASKED_FILE), `${JSON.stringify(byDate(asked))}\n`);
 }

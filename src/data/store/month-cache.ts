@@ -1,27 +1,21 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { readFile } from "node:fs/promises";
 import { crc32 } from "node:zlib";
-import { lowDiskFault } from "../../platform/disk.ts";
 import { columnsOf, PRICE_COLUMNS, type Prices } from "../candles.ts";
 import { byMonth } from "../days.ts";
+import { cachePath, stampOf, writeCacheFile } from "./cache-files.ts";
 import type { DayFile } from "./day-files.ts";
 
 // Decoding Parquet takes most of a short run's time, so decoded days are kept, a file a month: a checksum of the
 // rest, the header's length, a JSON header, and each day's columns as raw doubles. The version is in the name.
-const FOLDER = ".cache";
 const ENDING = ".v1.bin";
 const PREFIX_BYTES = 8;
 
 interface Entry {
-  /** Names the day file and its state, so an entry of a file that has changed is never used. */
   stamp: string;
   prices: Prices;
 }
 type Month = Map<number, Entry>;
 type Header = { day: number; stamp: string; rows: number }[];
-
-const stampOf = (file: DayFile): string => `${basename(file.path)} ${file.size} ${file.modifiedMs}`;
 
 async function readMonth(path: string): Promise<Month> {
   const month: Month = new Map();
@@ -40,7 +34,6 @@ async function readMonth(path: string): Promise<Month> {
   return month;
 }
 
-/** Never fails: in a read-only folder or on a full disk the day files are simply decoded each time. */
 async function writeMonth(path: string, month: Month): Promise<void> {
   const header: Header = [...month].map(([day, { stamp, prices }]) => ({ day, stamp, rows: prices.timestamp.length }));
   const text = Buffer.from(JSON.stringify(header));
@@ -57,16 +50,7 @@ async function writeMonth(path: string, month: Month): Promise<void> {
   ]);
   bytes.writeUInt32LE(text.length + (-text.length & 7), 4);
   bytes.writeUInt32LE(crc32(bytes.subarray(4)), 0);
-
-  const temporary = `${path}.${randomUUID()}`;
-  try {
-    if (lowDiskFault(path, {})) return;
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(temporary, bytes);
-    await rename(temporary, path);
-  } catch {
-    await rm(temporary, { force: true }).catch(() => {});
-  }
+  await writeCacheFile(path, bytes);
 }
 
 /** The prices in a pair's day files, in their order. `decode` is asked only for those that the cache lacks. */
@@ -74,14 +58,15 @@ export async function readThroughCache(
   folder: string,
   files: readonly DayFile[],
   decode: (file: DayFile) => Promise<Prices>,
+  { keep } = { keep: true },
 ): Promise<Prices[]> {
   const days: Prices[] = [];
   for (const [name, monthFiles] of byMonth(files, (file) => file.day)) {
-    const path = join(folder, FOLDER, name + ENDING);
+    const path = cachePath(folder, name + ENDING);
     const month = await readMonth(path);
     const stale = monthFiles.filter((file) => month.get(file.day)?.stamp !== stampOf(file));
     for (const file of stale) month.set(file.day, { stamp: stampOf(file), prices: await decode(file) });
-    if (stale.length > 0) await writeMonth(path, month);
+    if (keep && stale.length > 0) await writeMonth(path, month);
     days.push(...monthFiles.map((file) => month.get(file.day)!.prices));
   }
   return days;

@@ -2,16 +2,27 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } 
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import type { Instrument } from "../../core/instrument.ts";
+import { AppError } from "../../platform/errors.ts";
 import { writeAtomically, writeJson } from "../../platform/files.ts";
-import { type Candles, PRICE_COLUMNS, type Prices } from "../candles.ts";
+import { type Candles, columnsOf, PRICE_COLUMNS, type Prices } from "../candles.ts";
+import type { DaySummary } from "../day-summary.ts";
 import { byMonth, type Day, type DayRange } from "../days.ts";
 import { encodeParquet } from "../formats/parquet.ts";
 import { FUNDING_FILE, type FundingRates, formatFunding, parseFunding } from "../funding.ts";
 import { INSTRUMENT_FILE, parseInstrument } from "../instrument.ts";
 import { isWholeDay, joinSpans, type Span } from "../spans.ts";
-import { type DayFile, dayFileName, type Listing, listDayFiles, readDayFile } from "./day-files.ts";
-import { addNoDataDays, notePartialDays, readNoDataDays, readPartialDays } from "./day-notes.ts";
+import { type DayFile, dayFileName, type Listing, listDayFiles, rangeOfDayFiles, readDayFile } from "./day-files.ts";
+import {
+  type Asked,
+  addNoDataDays,
+  noteAskedDays,
+  notePartialDays,
+  readAskedDays,
+  readNoDataDays,
+  readPartialDays,
+} from "./day-notes.ts";
 import { readThroughCache } from "./month-cache.ts";
+import { summarizeThroughCache } from "./summary-cache.ts";
 
 export interface NewDay {
   day: Day;
@@ -30,7 +41,7 @@ async function writeDurably(path: string, bytes: Uint8Array): Promise<void> {
   }
 }
 
-/** One pair's folder. It keeps nothing in memory, so other programs may write there at any time. */
+/** One pair's folder. Other programs may write there at any time. */
 export class PairFolder {
   readonly exchange: string;
   readonly symbol: string;
@@ -57,6 +68,23 @@ export class PairFolder {
 
   read(files: readonly DayFile[]): Promise<Prices[]> {
     return readThroughCache(this.path, files, (file) => readDayFile(file, PRICE_COLUMNS));
+  }
+
+  storedRange(): Promise<DayRange> {
+    return rangeOfDayFiles(this.path);
+  }
+
+  /** A file that cannot be read counts as a day without rows, so that a download replaces it. */
+  summarize(files: readonly DayFile[]): Promise<DaySummary[]> {
+    const decode = (file: DayFile): Promise<Prices> =>
+      readDayFile(file, PRICE_COLUMNS).catch((error) => {
+        if (!(error instanceof AppError)) throw error;
+        return columnsOf(PRICE_COLUMNS, () => new Float64Array(0));
+      });
+    // Keeping the prices too would fill the disk with pairs that are never tested.
+    return summarizeThroughCache(this.path, files, (month) =>
+      readThroughCache(this.path, month, decode, { keep: false }),
+    );
   }
 
   /** Decodes new days into the cache, so that the first run on them is as quick as the next. */
@@ -93,12 +121,24 @@ export class PairFolder {
     return readPartialDays(this.path);
   }
 
+  notePartialDay(day: Day, covered: Span): void {
+    notePartialDays(this.path, [[day, [covered]]]);
+  }
+
   noDataDays(): Set<Day> {
     return readNoDataDays(this.path);
   }
 
   addNoDataDays(days: readonly Day[]): void {
     if (days.length > 0) addNoDataDays(this.path, days);
+  }
+
+  askedDays(): Map<Day, Asked> {
+    return readAskedDays(this.path);
+  }
+
+  noteAskedDays(days: readonly Day[], nowMs: number): void {
+    if (days.length > 0) noteAskedDays(this.path, days, nowMs);
   }
 
   instrument(): Instrument | undefined {

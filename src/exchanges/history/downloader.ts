@@ -9,8 +9,9 @@ import type { Platform } from "../../platform/platform.ts";
 import type { Exchanges } from "../exchanges.ts";
 import { type ExchangeId, toExchangeId } from "../names.ts";
 import { ArchiveClient } from "./archive-client.ts";
+import { daysToAskFor } from "./days-to-ask-for.ts";
 import { HistoryApi } from "./history-api.ts";
-import { missingDays, PairDownload, type PairOutcome } from "./pair-download.ts";
+import { PairDownload, type PairOutcome } from "./pair-download.ts";
 import { unlessAborted } from "./retry.ts";
 import { SOURCES } from "./sources.ts";
 
@@ -72,7 +73,7 @@ export class Downloader {
   }
 
   async countMissing(pair: PairFolder, candles: Span): Promise<number> {
-    return (await missingDays(pair, daysTouched(...this.closed(candles)))).length;
+    return (await daysToAskFor(pair, daysTouched(...this.closed(candles)))).size;
   }
 
   /** Rejects only when it is aborted. */
@@ -86,7 +87,7 @@ export class Downloader {
         pair,
         range: daysTouched(...this.closed(wanted.candles)),
         funding: funding && this.closed(funding),
-        wantRules: wanted.explicit,
+        explicit: wanted.explicit,
         signal,
         onDay,
       },

@@ -9,7 +9,7 @@ import { AppError } from "../../platform/errors.ts";
 import type { Exchanges, PublicClient } from "../exchanges.ts";
 import type { ExchangeId } from "../names.ts";
 import type { Listing } from "../wire/listings.ts";
-import { readPages } from "./paging.ts";
+import { type PageReader, readPages } from "./paging.ts";
 import { PassingFault, unlessAborted, withRetries } from "./retry.ts";
 import { SOURCES, type Source } from "./sources.ts";
 
@@ -61,11 +61,11 @@ export class HistoryApi {
     });
   }
 
-  /** A closed day. Rows of any other day, such as the minute that is still forming, are left out. */
-  async day(pair: ListedPair, day: Day, signal: AbortSignal): Promise<Candles> {
+  /** The candles in some minutes of a closed day. Other rows, such as the minute that is still forming, are left out. */
+  async candles(pair: ListedPair, day: Day, spans: readonly Span[], signal: AbortSignal): Promise<Candles> {
     const { candlesPerPage, needsPageEnd, volumeInContracts } = this.source;
     const candles = new CandleSet();
-    await readPages([day * DAY_MINUTES, (day + 1) * DAY_MINUTES], candlesPerPage, async (start, end) => {
+    const readPage: PageReader = async (start, end) => {
       const params = needsPageEnd ? { until: end * MINUTE_MS - 1 } : {};
       const rows = await this.ask(signal, ({ ccxt }) =>
         ccxt.fetchOHLCV(pair.ccxtSymbol, "1m", start * MINUTE_MS, end - start, params),
@@ -78,10 +78,12 @@ export class HistoryApi {
             502,
             `${this.exchange} sent a broken candle for ${formatMinute(candle.timestamp / MINUTE_MS)}: ${fault}`,
           );
-        candles.put(candle);
+        const minute = candle.timestamp / MINUTE_MS;
+        if (spans.some(([from, to]) => minute >= from && minute < to)) candles.put(candle);
       }
       return page.map((candle) => candle.timestamp / MINUTE_MS);
-    });
+    };
+    for (const span of spans) await readPages(span, candlesPerPage, readPage);
     return candles.on(day);
   }
 

@@ -1,19 +1,23 @@
-import { DAY_MS, MINUTE_MS } from "../../core/time.ts";
-import type { Candles } from "../../data/candles.ts";
+import { DAY_MINUTES, DAY_MS, MINUTE_MS } from "../../core/time.ts";
+import { CandleSet, type Candles } from "../../data/candles.ts";
 import { byMonth, type Day, type DayRange, daysIn, daysTouched, describeDays, formatDay } from "../../data/days.ts";
 import type { Intake } from "../../data/formats/intake.ts";
 import { fundingHoles } from "../../data/funding.ts";
-import { type Span, WHOLE_DAY } from "../../data/spans.ts";
+import { minutesOf, type Span, WHOLE_DAY } from "../../data/spans.ts";
+import { readDayFile } from "../../data/store/day-files.ts";
 import type { PairFolder } from "../../data/store/pair-folder.ts";
+import { surveyPair } from "../../data/survey.ts";
 import { lowDiskFault } from "../../platform/disk.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { ArchiveClient } from "./archive-client.ts";
 import { ARCHIVES, type Archive, readArchiveFile } from "./archives.ts";
+import { daysToAskFor } from "./days-to-ask-for.ts";
 import type { HistoryApi, ListedPair } from "./history-api.ts";
 import { inParallel } from "./retry.ts";
 import type { Source } from "./sources.ts";
 
+const LATE_START_MINUTES = 15;
 const PARALLEL_DAYS = 4;
 /** From this many missing days on, a month's one file is quicker than the days' own. */
 const DAYS_WORTH_A_MONTH = 8;
@@ -28,8 +32,8 @@ export interface PairRequest {
   range: DayRange;
   /** The minutes that need funding rates, if any do. */
   funding: Span | undefined;
-  /** Fetch the trading rules even when no day is missing. */
-  wantRules: boolean;
+  /** Asked for by name: it fetches the trading rules too, and asks about every hole however lately that was done. */
+  explicit: boolean;
   signal: AbortSignal;
   /** Told after each missing day that is dealt with. */
   onDay(done: number, total: number): void;
@@ -47,23 +51,19 @@ export interface PairDownloadParts extends Pick<Platform, "clock" | "env"> {
   archives: ArchiveClient;
 }
 
-/** Days without a whole file, apart from those that the exchange is known not to have. */
-export async function missingDays(pair: PairFolder, range: DayRange): Promise<Day[]> {
-  const present = new Set((await pair.list(range)).files.map((file) => file.day));
-  const [partial, noData] = [pair.partialDays(), pair.noDataDays()];
-  return daysIn(range).filter((day) => !noData.has(day) && (!present.has(day) || partial.has(day)));
-}
-
 /** Fetches what one pair lacks. Each day is stored as soon as it is whole, so a later download goes on from there. */
 export class PairDownload {
   private readonly parts: PairDownloadParts;
   private readonly request: PairRequest;
   private readonly archive: Archive | undefined;
   private readonly faults: string[] = [];
-  private readonly missing = new Set<Day>();
+  /** The days that no source has answered for yet, with the minutes that they lack. */
+  private missing = new Map<Day, Span[]>();
+  private readonly fromDailyFile = new Set<Day>();
   /** Days that the archive has said it lacks, as against those that it could not be asked for. */
   private readonly notArchived = new Set<Day>();
-  private readonly downloaded: Day[] = [];
+  private readonly downloaded = new Set<Day>();
+  private hasFile = new Set<Day>();
   private total = 0;
 
   constructor(parts: PairDownloadParts, request: PairRequest) {
@@ -73,10 +73,13 @@ export class PairDownload {
   }
 
   async isNeeded(): Promise<boolean> {
-    const { pair, range, wantRules } = this.request;
-    return (
-      (wantRules && this.lacksRules()) || this.fundingHoles().length > 0 || (await missingDays(pair, range)).length > 0
-    );
+    const lacksRules = this.request.explicit && this.lacksRules();
+    return lacksRules || (await this.fundingHoles()).length > 0 || (await this.daysToAskFor()).size > 0;
+  }
+
+  private daysToAskFor(): Promise<Map<Day, Span[]>> {
+    const { pair, range, explicit } = this.request;
+    return daysToAskFor(pair, range, explicit ? undefined : this.parts.clock.now());
   }
 
   /** Rejects only when it is aborted. */
@@ -84,11 +87,11 @@ export class PairDownload {
     try {
       // Another download may have done the work while this one waited.
       if (await this.isNeeded()) await this.fetchAll();
-      return { downloadedDays: this.downloaded.length, fault: undefined };
+      return { downloadedDays: this.downloaded.size, fault: undefined };
     } catch (error) {
       this.request.signal.throwIfAborted();
       return {
-        downloadedDays: this.downloaded.length,
+        downloadedDays: this.downloaded.size,
         fault: error instanceof AppError ? error : new AppError(500, messageOf(error)),
       };
     }
@@ -99,8 +102,9 @@ export class PairDownload {
   }
 
   private async fetchAll(): Promise<void> {
-    const { pair, range, signal } = this.request;
-    for (const day of await missingDays(pair, range)) this.missing.add(day);
+    const { pair, signal } = this.request;
+    this.missing = await this.daysToAskFor();
+    this.hasFile = new Set((await pair.list(this.request.range)).files.map((file) => file.day));
     this.total = this.missing.size;
     this.requireDisk();
     this.request.onDay(0, this.total);
@@ -118,14 +122,15 @@ export class PairDownload {
       );
     }
     if (listed) await this.fromApi(listed);
-    else if (unlisted && this.archive) this.markEmpty([...this.notArchived]);
+    else if (unlisted && this.archive) this.noteNoData([...this.notArchived]);
     else if (unlisted) this.faults.push(`${pair.exchange} no longer lists the pair`);
+    await pair.fillCache([...this.downloaded]);
+    await this.askAgain(listed);
     if (listed && this.lacksRules()) pair.saveInstrument(listed.instrument);
-    await pair.fillCache(this.downloaded);
     const funded = pair.exists() ? await this.fetchFunding(listed) : true;
 
     const lacking = [
-      ...(this.missing.size > 0 ? [describeDays([...this.missing])] : []),
+      ...(this.missing.size > 0 ? [describeDays([...this.missing.keys()])] : []),
       ...(funded ? [] : ["the funding rates"]),
     ];
     if (lacking.length === 0 || this.faults.length === 0) return;
@@ -172,49 +177,112 @@ export class PairDownload {
   private async fromArchive(doubtful: boolean): Promise<void> {
     if (!this.archive) return;
     const { daily, monthly } = this.archive;
-    const take = async (intake: Intake | undefined, days: readonly Day[]): Promise<void> => {
-      const held = intake?.candles.days() ?? [];
-      for (const day of days)
-        if (intake && held.includes(day)) await this.store(day, intake.candles.on(day), WHOLE_DAY);
-    };
     const byDay = (days: Day[]): Promise<void> =>
-      inParallel(days, PARALLEL_DAYS, async (day) => {
-        await take(await this.archiveFile(daily, formatDay(day)), [day]);
-        if (this.missing.has(day)) this.notArchived.add(day);
-      });
-    const untried = (): Day[] => [...this.missing].filter((day) => !this.notArchived.has(day));
+      inParallel(days, PARALLEL_DAYS, (day) => this.takeDailyFile(daily, day));
+    const untried = (): Day[] => [...this.missing.keys()].filter((day) => !this.notArchived.has(day));
 
     if (monthly) {
       const months = [...byMonth(untried(), (day) => day)].filter(
         ([month, days]) => days.length >= DAYS_WORTH_A_MONTH && this.isOver(month),
       );
       await this.tolerate(() =>
-        inParallel(months, 2, async ([month, days]) => take(await this.archiveFile(monthly, month), days)),
+        inParallel(months, 2, async ([month, days]) => this.take(await this.archiveFile(monthly, month), days)),
       );
     }
-    if (doubtful && this.downloaded.length === 0) {
+    if (doubtful && this.downloaded.size === 0) {
       await byDay(untried().filter((_, index) => index % PROBE_EVERY_DAYS === 0));
-      if (this.downloaded.length === 0) return;
+      if (this.downloaded.size === 0) return;
     }
     await byDay(untried());
   }
 
+  private async takeDailyFile(address: Archive["daily"], day: Day): Promise<void> {
+    const intake = await this.archiveFile(address, formatDay(day));
+    await this.take(intake, [day]);
+    (intake?.candles.days().includes(day) ? this.fromDailyFile : this.notArchived).add(day);
+  }
+
+  private async take(intake: Intake | undefined, days: readonly Day[]): Promise<void> {
+    const held = intake?.candles.days() ?? [];
+    for (const day of days) if (intake && held.includes(day)) await this.store(day, intake.candles.on(day), WHOLE_DAY);
+  }
+
   private async fromApi(listed: ListedPair): Promise<void> {
-    const mayBeArchived = (day: Day): boolean => this.archive !== undefined && !this.notArchived.has(day);
-    const markEmpty = (days: Day[]): void => this.markEmpty(days.filter((day) => !mayBeArchived(day)));
     const beforeListing = (day: Day): boolean => (day + 1) * DAY_MS <= (listed.sinceMs ?? 0);
-    markEmpty([...this.missing].filter(beforeListing));
+    this.noteNoData([...this.missing.keys()].filter((day) => beforeListing(day) && !this.mayBeArchived(day)));
     // Newest first: some exchanges keep only weeks, and refuse anything older.
-    const days = [...this.missing].filter((day) => !beforeListing(day)).reverse();
+    const days = [...this.missing].filter(([day]) => !beforeListing(day)).reverse();
     await this.tolerate(() =>
-      inParallel(days, PARALLEL_DAYS, async (day) => {
-        const candles = await this.parts.api.day(listed, day, this.request.signal);
-        const lastMs = candles.timestamp.at(-1);
-        if (lastMs === undefined) return markEmpty([day]);
-        const reached = (lastMs - day * DAY_MS) / MINUTE_MS + 1;
-        await this.store(day, candles, this.isSettled(day) ? WHOLE_DAY : [0, reached]);
+      inParallel(days, PARALLEL_DAYS, async ([day, spans]) => {
+        await this.takeFromApi(listed, day, spans);
+        if (!this.mayBeArchived(day)) this.finish([day]);
       }),
     );
+  }
+
+  private mayBeArchived(day: Day): boolean {
+    return this.archive !== undefined && !this.notArchived.has(day);
+  }
+
+  private async takeFromApi(listed: ListedPair, day: Day, spans: readonly Span[]): Promise<void> {
+    const candles = await this.parts.api.candles(listed, day, spans, this.request.signal);
+    const lastMs = candles.timestamp.at(-1);
+    if (lastMs === undefined) return;
+    const reached = (lastMs - day * DAY_MS) / MINUTE_MS + 1;
+    const onlyHoles = spans.some(([start, end]) => end - start < DAY_MINUTES);
+    await this.store(day, candles, onlyHoles || this.isSettled(day) ? WHOLE_DAY : [0, reached]);
+  }
+
+  /**
+   * An empty page or a short file may be a passing fault, so every source is asked about what the answers left out.
+   * What is still left out stays a hole, which later downloads ask about again.
+   */
+  private async askAgain(listed: ListedPair | undefined): Promise<void> {
+    const { pair } = this.request;
+    const leftOut = async (): Promise<[Day, Span[]][]> =>
+      [...(await this.daysToAskFor())].filter(([day]) => !this.missing.has(day));
+    const holes = await leftOut();
+    const daily = this.archive?.daily;
+    const untried = holes.flatMap(([day]) => (this.mayBeArchived(day) && !this.fromDailyFile.has(day) ? day : []));
+    if (daily) await this.tolerate(() => inParallel(untried, PARALLEL_DAYS, (day) => this.takeDailyFile(daily, day)));
+    if (listed) {
+      const days = (await leftOut()).reverse();
+      await this.tolerate(async () => {
+        await inParallel(days, PARALLEL_DAYS, ([day, spans]) => this.takeFromApi(listed, day, spans));
+        await this.doubtLateStart(
+          listed,
+          days.map(([day]) => day),
+        );
+      });
+    }
+    const remaining = (await leftOut()).map(([day]) => day);
+    if (pair.exists())
+      pair.noteAskedDays(
+        remaining.filter((day) => this.isSettled(day)),
+        this.parts.clock.now(),
+      );
+  }
+
+  /** The first stored row is taken for the pair's listing. Where it comes late, this checks that it is. */
+  private async doubtLateStart(listed: ListedPair, leftOut: readonly Day[]): Promise<void> {
+    const { pair, range, signal } = this.request;
+    const firstRow = async (): Promise<number> => (await surveyPair(pair, range)).life[0];
+    let first = await firstRow();
+    const day = Math.floor(first / DAY_MINUTES);
+    const isNews = this.downloaded.has(day) || leftOut.some((empty) => empty < day);
+    if (!isNews || first - range.from * DAY_MINUTES < LATE_START_MINUTES) return;
+    await this.takeFromApi(listed, day, [[day * DAY_MINUTES, first]]);
+    first = await firstRow();
+    const hasRows = async (on: Day, span: Span): Promise<boolean> =>
+      (await this.parts.api.candles(listed, on, [span], signal)).timestamp.length > 0;
+    const before = range.from - 1;
+    // Without a listing date: there is nothing before, and the exchange is answering, since it repeats the first row.
+    const listedThen =
+      listed.sinceMs === undefined
+        ? !(await hasRows(before, minutesOf(before))) && (await hasRows(day, [first, first + 1]))
+        : listed.sinceMs >= day * DAY_MS;
+    if (listedThen) this.noteNoData(daysIn({ from: range.from, to: day }).filter((one) => !this.mayBeArchived(one)));
+    else if (first % DAY_MINUTES >= LATE_START_MINUTES) pair.notePartialDay(day, [first % DAY_MINUTES, DAY_MINUTES]);
   }
 
   private isSettled(day: Day): boolean {
@@ -224,12 +292,19 @@ export class PairDownload {
   private async store(day: Day, candles: Candles, span: Span): Promise<void> {
     this.request.signal.throwIfAborted();
     this.requireDisk();
-    await this.request.pair.write([{ day, candles, spans: [span] }]);
-    this.downloaded.push(day);
+    const { pair } = this.request;
+    const file = this.hasFile.has(day) ? (await pair.list({ from: day, to: day + 1 })).files[0] : undefined;
+    const merged = new CandleSet();
+    // A file that cannot be read is simply replaced.
+    const stored = file && (await readDayFile(file).catch(() => undefined));
+    for (const rows of stored ? [stored, candles] : [candles]) merged.putAll(rows);
+    await pair.write([{ day, candles: merged.on(day), spans: [span] }]);
+    this.downloaded.add(day);
+    this.hasFile.add(day);
     this.finish([day]);
   }
 
-  private markEmpty(days: readonly Day[]): void {
+  private noteNoData(days: readonly Day[]): void {
     this.request.pair.addNoDataDays(days.filter((day) => this.isSettled(day)));
     this.finish(days);
   }
@@ -239,11 +314,12 @@ export class PairDownload {
     this.request.onDay(this.total - this.missing.size, this.total);
   }
 
-  private fundingHoles(): Span[] {
-    const { pair, funding } = this.request;
+  private async fundingHoles(): Promise<Span[]> {
+    const { pair, funding, range } = this.request;
     if (!funding || !this.parts.source.funding) return [];
-    const noData = pair.noDataDays();
-    const traded = ([start, end]: Span): boolean => daysIn(daysTouched(start, end - 1)).some((day) => !noData.has(day));
+    const { stateOf } = await surveyPair(pair, range);
+    const traded = ([start, end]: Span): boolean =>
+      daysIn(daysTouched(start, end - 1)).some((day) => stateOf(day) !== "no_data");
     return fundingHoles(pair.funding(), ...funding).filter(traded);
   }
 
@@ -252,7 +328,7 @@ export class PairDownload {
     const { pair, signal } = this.request;
     const address = this.archive?.monthlyFunding;
     if (address) {
-      const days = this.fundingHoles().flatMap((hole) => daysIn(daysTouched(...hole)));
+      const days = (await this.fundingHoles()).flatMap((hole) => daysIn(daysTouched(...hole)));
       const months = [...byMonth(days, (day) => day).keys()].filter((month) => this.isOver(month));
       await this.tolerate(() =>
         inParallel(months, PARALLEL_DAYS, async (month) =>
@@ -260,9 +336,9 @@ export class PairDownload {
         ),
       );
     }
-    if (!listed) return this.fundingHoles().length === 0;
+    if (!listed) return (await this.fundingHoles()).length === 0;
     return this.tolerate(async () => {
-      for (const hole of this.fundingHoles()) pair.addFunding(await this.parts.api.funding(listed, hole, signal));
+      for (const hole of await this.fundingHoles()) pair.addFunding(await this.parts.api.funding(listed, hole, signal));
     });
   }
 }

@@ -49,13 +49,13 @@ export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal
  */
 export async function inParallel<Item>(
   items: readonly Item[],
-  lanes: number,
+  workers: number,
   work: (item: Item) => Promise<void>,
 ): Promise<void> {
   const waiting = [...items];
   const faults: unknown[] = [];
   let inARow = 0;
-  const lane = async (): Promise<void> => {
+  const worker = async (): Promise<void> => {
     for (let item = waiting.shift(); item !== undefined && inARow < MAX_FAULTS_IN_A_ROW; item = waiting.shift()) {
       try {
         await work(item);
@@ -66,6 +66,6 @@ export async function inParallel<Item>(
       }
     }
   };
-  await Promise.all(Array.from({ length: lanes }, lane));
+  await Promise.all(Array.from({ length: workers }, worker));
   if (faults.length > 0) throw faults[0];
 }
