@@ -17,3 +17,8 @@ export function settlementMismatch(symbol: string, coin: SettlementCoin): string
   if (own === undefined || own === coin) return undefined;
   return `${symbol} settles in ${own}, and the account in ${coin}. Choose a ${coin} pair, or an account whose settlement_coin is ${own}`;
 }
+
+/** The coin of a wallet that trades these pairs. */
+export function walletCoinOf(...symbols: string[]): SettlementCoin {
+  return symbols.map(settlementCoinOf).find((coin) => coin !== undefined) ?? DEFAULT_SETTLEMENT_COIN;
+}

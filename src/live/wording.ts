@@ -1,3 +1,4 @@
+import { DEFAULT_SETTLEMENT_COIN, walletCoinOf } from "../core/settlement.ts";
 import type { Target } from "./pair/own-order.ts";
 import type { Holding } from "./views.ts";
 
@@ -12,12 +13,12 @@ export function decimal(value: number): string {
     : text;
 }
 
-export function money(amount: number): string {
-  return `${amount.toFixed(2)} USDT`;
+export function money(amount: number, coin: string = DEFAULT_SETTLEMENT_COIN): string {
+  return `${amount.toFixed(2)} ${coin}`;
 }
 
-export function signedMoney(amount: number): string {
-  return `${amount < 0 ? "" : "+"}${money(amount)}`;
+export function signedMoney(amount: number, coin: string = DEFAULT_SETTLEMENT_COIN): string {
+  return `${amount < 0 ? "" : "+"}${money(amount, coin)}`;
 }
 
 export function counted(count: number, noun: string): string {
@@ -41,8 +42,9 @@ function describeHolding({ symbol, position, orders }: Holding): string {
   const resting = orders.length > 0 ? `, ${counted(orders.length, "order")}` : "";
   if (!position) return `${symbol} flat${resting}`;
   const side = position.Side === "Buy" ? "long" : "short";
+  const coin = walletCoinOf(symbol);
   const worth = position.Cost + (position.Side === "Buy" ? 1 : -1) * position.UnrealizedPnl;
-  return `${decimal(position.Size)} ${symbol} ${side}, about ${money(worth)}, PnL ${signedMoney(position.UnrealizedPnl)}${resting}`;
+  return `${decimal(position.Size)} ${symbol} ${side}, about ${money(worth, coin)}, PnL ${signedMoney(position.UnrealizedPnl, coin)}${resting}`;
 }
 
 export function describeHoldings(holdings: readonly Holding[]): string {

@@ -25,6 +25,7 @@ export const runSummary = z.object({
   monthly,
   liquidated: z.boolean(),
   generated_prices: z.boolean(),
+  settlement_coin: z.string().optional().describe("Of every sum. Older reports leave it out"),
 });
 
 const run = z.object({

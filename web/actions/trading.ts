@@ -105,7 +105,7 @@ export const marketOrder = (account: string, symbols: string[]): Action =>
           ["Sell", t("Sell")],
         ],
       },
-      size: { label: t("Size"), hint: t("In coins, not USDT."), kind: "number" },
+      size: { label: t("Size"), hint: t("In coins, not dollars."), kind: "number" },
       reduce: { label: t("Reduce only"), kind: "check" },
     },
     input: ({ symbol, side, size, reduce }) => ({
@@ -138,13 +138,10 @@ const cancelling = (): Pick<Action, "label" | "explain" | "danger"> => ({
 export const cancelAllOrders = (): Action =>
   action({ operation: "cancel_all_orders", onEveryAccount: true, ...cancelling(), input: () => ({}) });
 
-export function accountTrading({ account, open_notional }: Balance): Action[] {
-  const explain = t(
-    "Acts at the market price on every position, now worth {amount} USDT. Running bots may enter again.",
-    {
-      amount: money(open_notional),
-    },
-  );
+export function accountTrading({ account, open_notional, settlement_coin }: Balance): Action[] {
+  const explain = t("Acts at the market price on every position, now worth {amount}. Running bots may enter again.", {
+    amount: `${money(open_notional)} ${settlement_coin}`,
+  });
   const common = { subject: account, explain, danger: true };
   return [
     action({

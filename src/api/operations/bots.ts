@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DEFAULT_SETTLEMENT_COIN } from "../../core/settlement.ts";
 import { runAll } from "../../live/manual/bulk.ts";
 import { previewPlay } from "../../live/previews.ts";
 import { type BotView, balanceView, barView, botStateView, botView, fillView } from "../../live/views.ts";
@@ -49,10 +50,14 @@ const getBalances = operation({
   effect: "read",
   scope: "read",
   input: z.object({ account: account.optional() }),
-  output: z.array(balanceView),
+  output: z.array(balanceView.extend({ settlement_coin: z.string() })),
   handler(input, context) {
     const name = input.account === undefined ? undefined : context.fleet.limits(input.account).account;
-    return visible(context.fleet.balances(), context).filter((row) => name === undefined || row.account === name);
+    const rows = visible(context.fleet.balances(), context).filter((row) => name === undefined || row.account === name);
+    return rows.map((row) => ({
+      ...row,
+      settlement_coin: context.settings.accounts.find(row.account)?.settlement_coin ?? DEFAULT_SETTLEMENT_COIN,
+    }));
   },
 });
 

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { type Caller, maySee } from "../../access/caller.ts";
+import { walletCoinOf } from "../../core/settlement.ts";
 import { heldNow } from "../../live/admin/holdings.ts";
 import { counted, money } from "../../live/wording.ts";
 import { AppError } from "../../platform/errors.ts";
+import { groupBy } from "../../platform/lists.ts";
 import { VERSION } from "../../platform/package.ts";
 import { machineStatus, readMachineStatus } from "../../platform/system.ts";
 import { runUpdate } from "../../platform/update.ts";
@@ -13,11 +15,17 @@ const stopping = z.object({ success, message: z.string() });
 
 function describeStop(context: Context): string {
   const playing = context.fleet.bots().filter((bot) => bot.is_runing).length;
-  const positions = heldNow(context, {}).flatMap(({ position }) => position ?? []);
-  const notional = positions.reduce((sum, position) => sum + position.Cost, 0);
+  const positions = heldNow(context, {}).filter(({ position }) => position);
+  const sums = [...groupBy(positions, ({ symbol }) => walletCoinOf(symbol))].map(([coin, held]) =>
+    money(
+      held.reduce((sum, { position }) => sum + (position?.Cost ?? 0), 0),
+      coin,
+    ),
+  );
+  const worth = sums.length > 0 ? `, about ${sums.join(" and ")}` : "";
   return (
     `The entries of ${counted(playing, "playing bot")} are withdrawn. Exits and stops stay on the exchange for ` +
-    `${counted(positions.length, "open position")}, about ${money(notional)}, but nothing moves them until burrow runs again.`
+    `${counted(positions.length, "open position")}${worth}, but nothing moves them until burrow runs again.`
   );
 }
 

@@ -1,3 +1,4 @@
+import { walletCoinOf } from "../../core/settlement.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Telegram } from "../../platform/telegram.ts";
 import type { BotName, BotStateView } from "../views.ts";
@@ -18,11 +19,12 @@ function headline(bot: BotStateView): string {
   return `${bot.strategy}: ${bot.symbol} ${bot.time_frame} on ${bot.account} (${bot.exchange}, ${bot.mode}${prices})`;
 }
 
-function positionLine({ position }: BotStateView): string {
+function positionLine({ position, symbol }: BotStateView): string {
   if (!position) return "Position: none";
   const { side, size, entry_price, cost, unrealized_pnl: pnl } = position;
   const held = `${side === "Buy" ? "long" : "short"} ${decimal(size)} at ${decimal(entry_price)}`;
-  return `Position: ${held} (${money(cost)}), PnL ${signedMoney(pnl)}`;
+  const coin = walletCoinOf(symbol);
+  return `Position: ${held} (${money(cost, coin)}), PnL ${signedMoney(pnl, coin)}`;
 }
 
 export async function sendChart(parts: Parts, name: BotName): Promise<void> {
@@ -41,7 +43,8 @@ export async function sendChart(parts: Parts, name: BotName): Promise<void> {
 export async function sendPosition(parts: Parts, name: BotName): Promise<void> {
   const bot = parts.fleet.botState(name);
   const balance = parts.fleet.balances().find((row) => row.account === bot.account);
-  const known = (amount: number | null | undefined): string => (typeof amount === "number" ? money(amount) : "unknown");
+  const known = (amount: number | null | undefined): string =>
+    typeof amount === "number" ? money(amount, walletCoinOf(bot.symbol)) : "unknown";
   const orders = bot.open_orders.map((order) => {
     const price = order.TriggerPrice ?? order.Price;
     const at = price === null ? "" : ` at ${decimal(price)}`;

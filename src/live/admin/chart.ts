@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { walletCoinOf } from "../../core/settlement.ts";
 import type { BarView, BotStateView } from "../views.ts";
 import { decimal, signedMoney } from "../wording.ts";
 
@@ -97,7 +98,7 @@ function spread(wantedYs: number[], bottom: number): number[] {
 function heading(bot: BotStateView, colors: Palette): string[] {
   const pnl = bot.position?.unrealized_pnl;
   const facts = [bot.account, bot.exchange, bot.mode, ...(bot.generated_prices ? ["generated prices"] : []), "UTC"];
-  const result = pnl === undefined ? "No position" : `PnL ${signedMoney(pnl)}`;
+  const result = pnl === undefined ? "No position" : `PnL ${signedMoney(pnl, walletCoinOf(bot.symbol))}`;
   const resultColor = pnl === undefined ? colors.faint : pnl < 0 ? colors.down : colors.up;
   return [
     text(PLOT.left, 42, `${bot.symbol} ${bot.time_frame} · ${bot.strategy}`.slice(0, 46), colors.ink, 24),

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { walletCoinOf } from "../../core/settlement.ts";
 import { type AccountSettings, maskAccount, type StrategySettings, symbolsOf } from "../../settings/index.ts";
 import { type Preview, sizingBase } from "../previews.ts";
 import { tradesOnPaper } from "../venues.ts";
@@ -47,7 +48,10 @@ function describeSize({ fleet }: AdminParts, strategy: StrategySettings): string
     .map((side) => {
       const weight = ladderWeight(strategy, side);
       const percent = basic[`balance_percentage_${side}`] * basic[`risk_${side}`] * weight;
-      const byBalance = base === undefined ? `${percent}% of the balance` : `about ${money((base * percent) / 100)}`;
+      const byBalance =
+        base === undefined
+          ? `${percent}% of the balance`
+          : `about ${money((base * percent) / 100, walletCoinOf(...symbolsOf(strategy)))}`;
       const size = basic[`lot_${side}`] > 0 ? `${basic[`lot_${side}`] * weight} coins` : byBalance;
       const stopLoss = options[`stop_loss_${side}`];
       return `${side} ${size} with ${stopLoss > 0 ? `a ${stopLoss}% stop loss` : "no stop loss"}`;
@@ -108,7 +112,8 @@ export function previewAccountDelete(parts: AdminParts, name: string): Preview {
   const account = parts.settings.accounts.get(name);
   const margin = parts.fleet.balances().find((row) => row.account === account.name)?.margin ?? undefined;
   const names = strategiesOf(parts, name).map((strategy) => strategy.name);
-  const funds = margin === undefined ? "Its balance is unknown" : `Its margin balance is ${money(margin)}`;
+  const funds =
+    margin === undefined ? "Its balance is unknown" : `Its margin balance is ${money(margin, account.settlement_coin)}`;
   return {
     text:
       `Delete the account ${describeAccount(account)}, with its keys and balance history.\n` +

@@ -5,7 +5,7 @@ const fill = (minute, slot, quantity, price) => ({ minute, slot, quantity, price
 
 function split(live, tester) {
   const stages = Array(4).fill({ fills: tester, funding: [] });
-  const causes = splitDifference({ fills: live, funding: [] }, stages, 120);
+  const causes = splitDifference({ fills: live, funding: [] }, stages, 120, "USDT");
   return Object.fromEntries(causes.filter(({ pnl }) => pnl !== 0).map(({ cause, pnl }) => [cause, pnl]));
 }
 

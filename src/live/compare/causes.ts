@@ -50,11 +50,11 @@ function describe({ minute, slot, quantity, price }: ReplayFill): string {
   return `${formatMinute(minute)} ${slot} ${quantity > 0 ? "buy" : "sell"} ${decimal(Math.abs(quantity))} at ${decimal(price)}`;
 }
 
-function fromItems(cause: Cause["cause"], items: readonly Item[]): Cause {
+function fromItems(cause: Cause["cause"], items: readonly Item[], coin: string): Cause {
   const largest = items
     .filter(({ pnl }) => Math.abs(pnl) >= HALF_A_CENT)
     .sort((a, b) => Math.abs(b.pnl) - Math.abs(a.pnl));
-  const examples = largest.slice(0, MAX_EXAMPLES).map(({ pnl, text }) => `${text}: ${signedMoney(pnl)}`);
+  const examples = largest.slice(0, MAX_EXAMPLES).map(({ pnl, text }) => `${text}: ${signedMoney(pnl, coin)}`);
   return { cause, pnl: total(items, ({ pnl }) => pnl), examples };
 }
 
@@ -99,20 +99,21 @@ function episodes(
 }
 
 /** Splits the real PnL minus the first stage's into causes that add up to it. `stages` are `replayInStages`'s. */
-export function splitDifference(live: Replayed, stages: readonly Replayed[], lastPrice: number): Cause[] {
+export function splitDifference(live: Replayed, stages: readonly Replayed[], lastPrice: number, coin: string): Cause[] {
   const stage = (index: number): Replayed => stages[index] ?? live;
   const closest = stage(DISTURBANCES.length);
   const { matched, onlyLive, onlyTester } = pairFills(live.fills, closest.fills);
   const { missed, other } = episodes(onlyLive, onlyTester, lastPrice);
-  const funding = `Funding was ${signedMoney(fundingOf(live))}, and ${signedMoney(fundingOf(closest))} in the tester`;
+  const funding = `Funding was ${signedMoney(fundingOf(live), coin)}, and ${signedMoney(fundingOf(closest), coin)} in the tester`;
   const causes = [
-    fromItems("missed_fill", missed),
+    fromItems("missed_fill", missed, coin),
     fromItems(
       "slippage",
       matched.map(({ live, tester }) => ({
         pnl: live.quantity * (tester.price - live.price),
         text: `${describe(live)}, against ${decimal(tester.price)}`,
       })),
+      coin,
     ),
     fromItems(
       "fees",
@@ -120,10 +121,11 @@ export function splitDifference(live: Replayed, stages: readonly Replayed[], las
         pnl: tester.fee - live.fee,
         text: `${describe(live)} paid ${live.fee.toFixed(4)}, against ${tester.fee.toFixed(4)}`,
       })),
+      coin,
     ),
-    fromItems("funding", [{ pnl: fundingOf(live) - fundingOf(closest), text: funding }]),
+    fromItems("funding", [{ pnl: fundingOf(live) - fundingOf(closest), text: funding }], coin),
     ...DISTURBANCES.map((cause, index) => disturbance(cause, stage(index), stage(index + 1), lastPrice)),
-    fromItems("unexplained", other),
+    fromItems("unexplained", other, coin),
   ];
   return causes.sort((a, b) => CAUSES.indexOf(a.cause) - CAUSES.indexOf(b.cause));
 }

@@ -1,6 +1,7 @@
 import type { Bars } from "../../core/bars.ts";
 import { toPrice } from "../../core/instrument.ts";
 import { type Minutes, toMinutes } from "../../core/minutes.ts";
+import { walletCoinOf } from "../../core/settlement.ts";
 import { alertAt } from "../../core/strategies/webhook.ts";
 import { DAY_MINUTES, formatMinute, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
 import type { AlertLog } from "../../data/alerts.ts";
@@ -199,7 +200,7 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     pairing: pairFills(live.fills, own.fills),
     pnlLive: carried + pnlOf(live, lastPrice),
     pnlTester: carried + pnlOf(own, lastPrice),
-    causes: splitDifference(live, stages, lastPrice),
+    causes: splitDifference(live, stages, lastPrice, walletCoinOf(symbol)),
     warnings,
   };
 }

@@ -1,3 +1,4 @@
+import { walletCoinOf } from "../../core/settlement.ts";
 import { DAY_MS, formatMinute, MINUTE_MS } from "../../core/time.ts";
 import { sleep } from "../../platform/clock.ts";
 import { messageOf } from "../../platform/errors.ts";
@@ -20,12 +21,13 @@ interface Parts extends ComparisonParts, Pick<Platform, "clock" | "logs"> {
 
 function messageFor(comparison: Comparison): string {
   const { account, strategy, symbol, start, pnlLive, pnlTester, pairing } = comparison;
+  const coin = walletCoinOf(symbol);
   const unpaired = pairing.onlyLive.length + pairing.onlyTester.length;
   return [
     `${account} · ${strategy} ${symbol}, ${formatMinute(start).slice(0, 10)}${comparison.generatedPrices ? " (generated prices)" : ""}`,
-    `Live ${signedMoney(pnlLive)}, tester ${signedMoney(pnlTester)}`,
+    `Live ${signedMoney(pnlLive, coin)}, tester ${signedMoney(pnlTester, coin)}`,
     `${counted(pairing.matched.length, "fill")} matched, ${unpaired} not`,
-    ...notableCauses(comparison).map((cause) => `${labelOf(cause)}: ${signedMoney(cause.pnl)}`),
+    ...notableCauses(comparison).map((cause) => `${labelOf(cause)}: ${signedMoney(cause.pnl, coin)}`),
   ].join("\n");
 }
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { walletCoinOf } from "../../core/settlement.ts";
 import { type Chart, chart } from "../../reports/drawing/chart.ts";
 import { counted, decimalsOf, period, signed, toneOf } from "../../reports/drawing/format.ts";
 import { type Content, html } from "../../reports/drawing/html.ts";
@@ -132,6 +133,7 @@ export function writeComparisonReport(reports: string, comparison: Comparison, n
       (cause) =>
         html`<tr><td>${labelOf(cause)}</td><td>${cause.examples.map((text) => html`<div>${text}</div>`)}</td></tr>`,
     );
+  const coin = walletCoinOf(symbol);
   const folder = comparisonFolder(account);
   const name = writeSummaryPage(join(reports, folder), REPORT_PREFIX + namePart(`${strategy}_${symbol}`), {
     ...{ nowMs, name_comment: strategy, comment: "", kind: "Live against the tester" },
@@ -143,12 +145,12 @@ export function writeComparisonReport(reports: string, comparison: Comparison, n
         ? notice(
             "caution",
             "The results differ",
-            `The largest cause is ${labelOf(largest).toLowerCase()}: ${signed(largest.pnl)} USDT.`,
+            `The largest cause is ${labelOf(largest).toLowerCase()}: ${signed(largest.pnl)} ${coin}.`,
           )
         : notice("good", "The results agree", "No cause moved the result by as much as a cent."),
       tiles([
-        money("Live PnL", pnlLive, "USDT, with open PnL"),
-        money("Tester PnL", pnlTester, "USDT, with open PnL"),
+        money("Live PnL", pnlLive, `${coin}, with open PnL`),
+        money("Tester PnL", pnlTester, `${coin}, with open PnL`),
         money("Difference", pnlLive - pnlTester, "live minus tester"),
         {
           label: "Matched fills",
@@ -162,7 +164,7 @@ export function writeComparisonReport(reports: string, comparison: Comparison, n
           causes.map((cause) => ({ label: labelOf(cause), value: cause.pnl })),
           "",
         ),
-        note("In USDT; they add up to the difference. Each includes what followed from it."),
+        note(`In ${coin}; they add up to the difference. Each includes what followed from it.`),
         examples.length > 0 && html`<table class="terms">${examples}</table>`,
       ),
       charts(comparison),

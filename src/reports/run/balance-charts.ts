@@ -8,7 +8,7 @@ const POINTS = 3000;
 const EXPOSURE_POINTS = 1000;
 const EQUITY_SHARE_OF_HEIGHT = 0.68;
 
-export function balanceSection({ run, detail, options }: RunReportInput, series: MinuteSeries): Html {
+export function balanceSection({ run, detail, options }: RunReportInput, series: MinuteSeries, coin: string): Html {
   const area = (label: string, color: "accent" | "loss", minutes: Float64Array, share: number, base: number): Html => {
     const { at, values } = thin(minutes, POINTS);
     return chart({
@@ -22,7 +22,7 @@ export function balanceSection({ run, detail, options }: RunReportInput, series:
   };
   return section(
     "Equity and drawdown",
-    area("Margin balance, USDT", "accent", detail.equity, EQUITY_SHARE_OF_HEIGHT, detail.stats.InitialBalance),
+    area(`Margin balance, ${coin}`, "accent", detail.equity, EQUITY_SHARE_OF_HEIGHT, detail.stats.InitialBalance),
     area("Drawdown, %", "loss", series.drawdownPercent, 1 - EQUITY_SHARE_OF_HEIGHT, 0),
   );
 }

@@ -1,4 +1,5 @@
 export interface MetricInfo {
+  /** `{coin}` stands for the run's settlement coin. */
   label: string;
   decimals?: number;
   /** Its sign is good or bad news. */
@@ -16,7 +17,7 @@ export const METRIC_GROUPS = {
     buy_hold_percent: { label: "Buy and hold, %", toned: true },
     total_fees: { label: "Total fees" },
     funding_net: { label: "Funding net", toned: true },
-    volume: { label: "Trading volume (USDT)" },
+    volume: { label: "Trading volume ({coin})" },
   },
   Activity: {
     transactions: { label: "Total transactions (buy/sell)", decimals: 0 },
@@ -28,7 +29,7 @@ export const METRIC_GROUPS = {
     holding_avg_hours: { label: "Average holding, hours" },
   },
   Risk: {
-    max_drawdown: { label: "Max Drawdown, USDT" },
+    max_drawdown: { label: "Max Drawdown, {coin}" },
     max_drawdown_percent: { label: "Max Drawdown, %" },
     max_drawdown_worst_percent: { label: "Max Drawdown at the minutes' extremes, %" },
     longest_drawdown_days: { label: "Longest time below a peak, days" },

@@ -1,3 +1,4 @@
+import { walletCoinOf } from "../../core/settlement.ts";
 import { formatMinute } from "../../core/time.ts";
 import { counted, fixed, grouped, period, shortNames, signed, toneOf } from "../drawing/format.ts";
 import { type Content, dataBlock, type Html, html } from "../drawing/html.ts";
@@ -39,13 +40,13 @@ function metricGroups(options: ReportOptions, metrics: Metrics): MetricGroup[] {
   ];
 }
 
-function metricSection({ options, run }: RunReportInput, metrics: Metrics): Content {
+function metricSection({ options, run }: RunReportInput, metrics: Metrics, coin: string): Content {
   const values: Record<string, number | null> = metrics;
   const groups = metricGroups(options, metrics).map((title) => {
     const rows = Object.entries<MetricInfo>(METRIC_GROUPS[title]).map(
       ([key, { label, decimals, toned }]): MetricRow => {
         const value = values[key] ?? null;
-        return { label, value: fixed(value, decimals), tone: toned && toneOf(value) };
+        return { label: label.replace("{coin}", coin), value: fixed(value, decimals), tone: toned && toneOf(value) };
       },
     );
     if (title === "Result") rows.unshift({ label: "Report range", value: period(run.start, run.end) });
@@ -54,7 +55,7 @@ function metricSection({ options, run }: RunReportInput, metrics: Metrics): Cont
   return groups.length > 0 && section("Metrics", metricTables(groups));
 }
 
-function overview(metrics: Metrics): Html {
+function overview(metrics: Metrics, coin: string): Html {
   const percent = (value: number | null, decimals = 2): string =>
     value === null ? "n/a" : `${grouped(value, decimals)}%`;
   return tiles([
@@ -62,14 +63,14 @@ function overview(metrics: Metrics): Html {
       label: "PnL",
       value: `${signed(metrics.total_pnl_percent)}%`,
       tone: toneOf(metrics.total_pnl),
-      detail: `${signed(metrics.total_pnl)} USDT net`,
+      detail: `${signed(metrics.total_pnl)} ${coin} net`,
     },
     {
       label: "Max drawdown",
       value: percent(metrics.max_drawdown_percent),
       detail: `${percent(metrics.max_drawdown_worst_percent)} at the extremes`,
     },
-    { label: "Trades", value: grouped(metrics.trades), detail: `${grouped(metrics.total_fees, 2)} USDT in fees` },
+    { label: "Trades", value: grouped(metrics.trades), detail: `${grouped(metrics.total_fees, 2)} ${coin} in fees` },
     {
       label: "Win rate, gross",
       value: percent(metrics.win_rate, 1),
@@ -100,10 +101,10 @@ function factsOf({ run, origin }: RunReportInput, about: ReportCore["run"]): str
   ];
 }
 
-function liquidationAlarm({ detail: { stats } }: RunReportInput): Content {
+function liquidationAlarm({ detail: { stats } }: RunReportInput, coin: string): Content {
   const text =
     `The margin balance fell to the maintenance margin on ${formatMinute(stats.endedAt - 1)}. ` +
-    `Every position was closed and the run ended there, with ${fixed(stats.FinalBalance)} USDT left.`;
+    `Every position was closed and the run ended there, with ${fixed(stats.FinalBalance)} ${coin} left.`;
   return stats.liquidated && notice("danger", "Liquidated", text);
 }
 
@@ -118,13 +119,14 @@ function lists(input: RunReportInput, bytes: number): Content {
 
 export function renderRunPage(input: RunReportInput, { core, metrics, bySymbol, series }: RunFigures): string {
   const { options } = input;
+  const coin = walletCoinOf(...core.run.pairs);
   const first = [
-    overview(metrics),
-    options.include_chart_balance && balanceSection(input, series),
+    overview(metrics, coin),
+    options.include_chart_balance && balanceSection(input, series, coin),
     options.include_monthly_returns_heatmap && monthlySection(core.monthly),
     options.include_chart_ohlc && priceSection(input),
     options.include_chart_position && exposureSection(input),
-    metricSection(input, metrics),
+    metricSection(input, metrics, coin),
     options.include_summary_table && pairSection(bySymbol),
   ];
   const last = [options.include_settings && settingsSection(input), dataBlock("report", core)];
@@ -134,7 +136,7 @@ export function renderRunPage(input: RunReportInput, { core, metrics, bySymbol, 
     kind: core.summary.liquidated ? "Backtest · liquidated" : "Backtest",
     generatedPrices: core.summary.generated_prices,
     facts: factsOf(input, core.run),
-    alarm: liquidationAlarm(input),
+    alarm: liquidationAlarm(input, coin),
     body: [first, options.include_trades_table && lists(input, room), last],
   });
 }

@@ -1,3 +1,4 @@
+import { walletCoinOf } from "../../core/settlement.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { formatMinute } from "../../core/time.ts";
 import { groupBy } from "../../platform/lists.ts";
@@ -40,6 +41,7 @@ export function summaryOf({ run, detail, bots }: RunReportInput, metrics: Metric
     monthly: Object.fromEntries(months.map(({ month, percent }) => [month, percent])),
     liquidated: stats.liquidated,
     generated_prices: bots.some(({ exchange }) => exchange.toLowerCase() === "synthetic"),
+    settlement_coin: walletCoinOf(...run.bots.map((bot) => bot.symbol)),
   });
 }
 

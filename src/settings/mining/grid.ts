@@ -146,9 +146,15 @@ function describeUnread(grid: Grid, { settings, config }: RunInput): string[] {
 }
 
 /** Every pair that some combination trades, each once. */
-export function minedPairs(grid: Grid, all: readonly StrategySettings[]): { exchange: string; symbol: string }[] {
+export function minedPairs(
+  grid: Grid,
+  all: readonly StrategySettings[],
+  indexes: readonly number[] = [...all.keys()],
+): { exchange: string; symbol: string }[] {
   const pairs = new Map<string, { exchange: string; symbol: string }>();
-  for (const [index, settings] of all.entries()) {
+  for (const index of indexes) {
+    const settings = all[index];
+    if (!settings) continue;
     const exchanges = minedValues(grid, index, "exchange.name")?.map(nameKey) ?? [exchangeOf(settings)];
     const listed = settings.basic.symbols?.flatMap(
       (own, at) => minedValues(grid, index, `basic.symbols[${at}]`) ?? own,

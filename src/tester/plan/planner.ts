@@ -18,6 +18,7 @@ import { minedValues } from "../../settings/mining/grid.ts";
 import { BEST_RUNS_WITH_REPORTS, MAX_GROUPS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
 import type { TesterParts } from "../parts.ts";
 import { metricNamed, RANKING_METRICS } from "./metrics.ts";
+import { checkOneCoin } from "./one-coin.ts";
 import { botsOf } from "./pairs.ts";
 import { type RunPlan, reportFoldersOf, runCount } from "./plan.ts";
 import type { Subject } from "./request.ts";
@@ -55,6 +56,7 @@ export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Run
   checkPairs(grid, settings, config, parts.marketData, warn);
 
   const sets = alone ? settings.map((_, index) => [index]) : [settings.map((_, index) => index)];
+  for (const set of sets) checkOneCoin(grid, settings, set);
   const stages = stagesOf(kind, config, grid, warn);
   const runsPerGroup = config.monte_carlo > 0 ? Math.min(config.monte_carlo, grid.count) : grid.count;
   checkSize(sets.length * stages.length, runsPerGroup);

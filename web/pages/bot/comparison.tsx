@@ -3,6 +3,7 @@ import { action } from "../../actions/action.ts";
 import { ActionButton } from "../../actions/buttons.tsx";
 import type { Bot, Output } from "../../api/types.ts";
 import { href, Link } from "../../app/router.tsx";
+import { coinOf } from "../../text/coin.ts";
 import { whole } from "../../text/format.ts";
 import { type Phrase, t } from "../../text/language.ts";
 import { Card, Figures, Folded } from "../../ui/layout.tsx";
@@ -22,7 +23,7 @@ const CAUSES: Record<Compared["causes"][number]["cause"], Phrase> = {
   unexplained: "Unexplained",
 };
 
-function Causes({ compared }: { compared: Compared }): ReactElement {
+function Causes({ compared, coin }: { compared: Compared; coin: string }): ReactElement {
   const { pnl_live, pnl_tester, matched, only_live, only_tester, causes, report_path } = compared;
   const telling = causes.filter(({ pnl, examples }) => Math.abs(pnl) >= 0.005 || examples.length > 0);
   return (
@@ -52,7 +53,7 @@ function Causes({ compared }: { compared: Compared }): ReactElement {
         ))}
         <li>
           <b className="spread">
-            {t("Difference, USDT")} <Signed value={pnl_live - pnl_tester} />
+            {t("Difference, {coin}", { coin })} <Signed value={pnl_live - pnl_tester} />
           </b>
         </li>
       </ul>
@@ -82,7 +83,7 @@ export function Comparison({ bot: { account, strategy, symbol } }: { bot: Bot })
       actions={<ActionButton action={compare} />}
     >
       {compared ? (
-        <Causes compared={compared} />
+        <Causes coin={coinOf(symbol)} compared={compared} />
       ) : (
         <Empty text={t("Compare, to see whether it trades as the tester would, and what makes the difference.")} />
       )}

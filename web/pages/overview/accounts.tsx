@@ -30,7 +30,7 @@ export function Accounts({ balances }: { balances: Balance[] }): ReactElement {
           />
         ))}
       </div>
-      {shown && <Equity account={shown.account} />}
+      {shown && <Equity account={shown.account} coin={shown.settlement_coin} />}
     </div>
   );
 }
@@ -54,7 +54,7 @@ function AccountTile({
         <ModeBadge mode={mode} />
       </span>
       <span className="tile-amount">
-        {money(margin)} <small>USDT</small>
+        {money(margin)} <small>{balance.settlement_coin}</small>
       </span>
       <span className="tile-rows">
         <span className="spread">
@@ -75,7 +75,7 @@ function AccountTile({
   );
 }
 
-function Equity({ account }: { account: string }): ReactElement {
+function Equity({ account, coin }: { account: string; coin: string }): ReactElement {
   const [range, setRange] = useState<keyof typeof RANGE_DAYS>("all");
   // The server thins evenly over all time, so a short range needs more points to keep its shape.
   const history = useQuery("get_balance_history", { account, max: range === "all" ? 600 : 10_000 });
@@ -101,7 +101,7 @@ function Equity({ account }: { account: string }): ReactElement {
       about={
         first > 0 && (
           <>
-            <Signed value={last - first} /> USDT · <Signed value={(last / first - 1) * 100} format={signedPercent} />
+            <Signed value={last - first} /> {coin} · <Signed value={(last / first - 1) * 100} format={signedPercent} />
           </>
         )
       }

@@ -59,7 +59,8 @@ function AccountTrading({
       about={
         <>
           <ModeBadge mode={balance.mode} />
-          {balance.exchange} · {money(balance.margin)} USDT <GeneratedMark when={balance.generated_prices} />
+          {balance.exchange} · {money(balance.margin)} {balance.settlement_coin}{" "}
+          <GeneratedMark when={balance.generated_prices} />
         </>
       }
       actions={
@@ -97,7 +98,7 @@ function AccountTrading({
                   kind: "number",
                   sortBy: (row) => row.position.Cost,
                   cell: ({ position }) => (
-                    <TwoLines under={`${money(position.Cost)} USDT`}>
+                    <TwoLines under={`${money(position.Cost)} ${balance.settlement_coin}`}>
                       <Side held side={position.Side} /> {exact(position.Size)}
                     </TwoLines>
                   ),

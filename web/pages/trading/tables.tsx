@@ -63,7 +63,7 @@ export function Orders({ rows, ofOneBot }: { rows: (Place & { order: Order })[];
       cell: ({ order }) => (order.filledSize > 0 ? `${exact(order.filledSize)} / ` : "") + exact(order.Size),
     },
     {
-      title: "USDT",
+      title: t("Worth"),
       kind: "number",
       wideOnly: true,
       cell: ({ order }) => money(order.remainingSize * (priceOf(order) ?? 0)),

@@ -8,15 +8,15 @@ export const live = {
   "A settings file is broken": "Um arquivo de configuração está quebrado",
   Account: "Conta",
   Active: "Ativo",
-  "Acts at the market price on every position, now worth {amount} USDT. Running bots may enter again.":
-    "Age a preço de mercado em todas as posições, que valem agora {amount} USDT. Bots ativos podem entrar de novo.",
+  "Acts at the market price on every position, now worth {amount}. Running bots may enter again.":
+    "Age a preço de mercado em todas as posições, que valem agora {amount}. Bots ativos podem entrar de novo.",
   "Against its test": "Comparado ao teste",
   "Agents lose their tools at once. Bots keep running, and tokens still work over REST.":
     "Os agentes perdem as ferramentas na hora. Os bots continuam, e os tokens seguem valendo via REST.",
   "Agents that have a credential can connect.": "Agentes com credencial poderão se conectar.",
   Alerts: "Alertas",
   All: "Tudo",
-  "All pairs, USDT": "Todos os pares, USDT",
+  "All pairs": "Todos os pares",
   "Also withdraw entry orders": "Retirar também as ordens de entrada",
   "And {count} more, marked in the list of bots.": "E mais {count}, marcados na lista de bots.",
   Approve: "Aprovar",
@@ -47,7 +47,8 @@ export const live = {
   Denied: "Negado",
   Deny: "Negar",
   Details: "Detalhes",
-  "Difference, USDT": "Diferença, USDT",
+  "Difference, {coin}": "Diferença, {coin}",
+  Worth: "Valor",
   Disk: "Disco",
   Downtime: "Tempo fora do ar",
   Edit: "Editar",
@@ -85,7 +86,7 @@ export const live = {
   "If the original is running, the copy trades at once. It needs a pair of its own.":
     "Se a original estiver rodando, a cópia opera na hora. Ela precisa de um par próprio.",
   "In a position": "Posicionados",
-  "In coins, not USDT.": "Em moedas, não em USDT.",
+  "In coins, not dollars.": "Em moedas, não em dólares.",
   "In positions: {count}": "Em posições: {count}",
   "In sync": "Sincronizada",
   "In the last 24 hours": "Nas últimas 24 horas",
@@ -157,8 +158,8 @@ export const live = {
   "On the exchange": "Na corretora",
   "Once a token exists, every request needs a credential, also from this machine.":
     "Assim que existir um token, toda requisição precisará de credencial, mesmo desta máquina.",
-  "One order, USDT": "Uma ordem, USDT",
-  "One pair, USDT": "Um par, USDT",
+  "One order": "Uma ordem",
+  "One pair": "Um par",
   "Only refusals": "Só recusas",
   "Only the owner makes tokens and approves calls.": "Só o dono cria tokens e aprova chamadas.",
   "Open its bot": "Abrir o bot",

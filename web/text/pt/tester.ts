@@ -86,7 +86,7 @@ export const tester = {
   Parameter: "Parâmetro",
   Plateau: "Platô",
   "PnL, %": "PnL, %",
-  "PnL, USDT": "PnL, USDT",
+  PnL: "PnL",
   Portfolio: "Portfólio",
   "Profit factor": "Fator de lucro",
   Publish: "Publicar",
@@ -129,7 +129,7 @@ export const tester = {
   "Skipped, since the name is taken": "Puladas, pois o nome já existe",
   Start: "Iniciar",
   "Start a run": "Iniciar uma execução",
-  "Starting balance, USDT": "Saldo inicial, USDT",
+  "Starting balance": "Saldo inicial",
   Step: "Passo",
   Stop: "Parar",
   "Strategies to try on past candles. They never trade by themselves.":

@@ -10,15 +10,15 @@ export const live: typeof phrases = {
   "A settings file is broken": "Файл настроек повреждён",
   Account: "Счёт",
   Active: "Действует",
-  "Acts at the market price on every position, now worth {amount} USDT. Running bots may enter again.":
-    "Действует по рыночной цене на все позиции, сейчас это {amount} USDT. Работающие боты могут войти снова.",
+  "Acts at the market price on every position, now worth {amount}. Running bots may enter again.":
+    "Действует по рыночной цене на все позиции, сейчас это {amount}. Работающие боты могут войти снова.",
   "Against its test": "Сравнение с тестом",
   "Agents lose their tools at once. Bots keep running, and tokens still work over REST.":
     "Агенты сразу потеряют инструменты. Боты продолжат работать, а токены останутся действительны для REST.",
   "Agents that have a credential can connect.": "Агенты с доступом смогут подключаться.",
   Alerts: "Сигналы",
   All: "Все",
-  "All pairs, USDT": "Все пары, USDT",
+  "All pairs": "Все пары",
   "Also withdraw entry orders": "Также снять ордера на вход",
   "And {count} more, marked in the list of bots.": "И ещё {count}: они отмечены в списке ботов.",
   Approve: "Одобрить",
@@ -49,7 +49,8 @@ export const live: typeof phrases = {
   Denied: "Отклонено",
   Deny: "Отклонить",
   Details: "Подробности",
-  "Difference, USDT": "Разница, USDT",
+  "Difference, {coin}": "Разница, {coin}",
+  Worth: "Сумма",
   Disk: "Диск",
   Downtime: "Простой",
   Edit: "Изменить",
@@ -87,7 +88,7 @@ export const live: typeof phrases = {
   "If the original is running, the copy trades at once. It needs a pair of its own.":
     "Если оригинал работает, копия сразу начнёт торговать. Ей нужна своя пара.",
   "In a position": "В позиции",
-  "In coins, not USDT.": "В монетах, а не в USDT.",
+  "In coins, not dollars.": "В монетах, а не в долларах.",
   "In positions: {count}": "В позициях: {count}",
   "In sync": "Синхронизирован",
   "In the last 24 hours": "За последние 24 часа",
@@ -158,8 +159,8 @@ export const live: typeof phrases = {
   "On the exchange": "На бирже",
   "Once a token exists, every request needs a credential, also from this machine.":
     "Как только появится токен, любому запросу понадобится токен или вход, даже с этой машины.",
-  "One order, USDT": "Один ордер, USDT",
-  "One pair, USDT": "Одна пара, USDT",
+  "One order": "Один ордер",
+  "One pair": "Одна пара",
   "Only refusals": "Только отказы",
   "Only the owner makes tokens and approves calls.": "Создавать токены и одобрять вызовы может только владелец.",
   "Open its bot": "Открыть бота",

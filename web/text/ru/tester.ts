@@ -88,7 +88,7 @@ export const tester: typeof phrases = {
   Parameter: "Параметр",
   Plateau: "Плато",
   "PnL, %": "PnL, %",
-  "PnL, USDT": "PnL, USDT",
+  PnL: "PnL",
   Portfolio: "Портфель",
   "Profit factor": "Профит-фактор",
   Publish: "Опубликовать",
@@ -131,7 +131,7 @@ export const tester: typeof phrases = {
   "Skipped, since the name is taken": "Пропущены: имя занято",
   Start: "Запустить",
   "Start a run": "Запустить прогон",
-  "Starting balance, USDT": "Начальный баланс, USDT",
+  "Starting balance": "Начальный баланс",
   Step: "Шаг",
   Stop: "Остановить",
   "Strategies to try on past candles. They never trade by themselves.":

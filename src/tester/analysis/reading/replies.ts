@@ -12,6 +12,7 @@ export const reportSummary = z.object({
     start: z.string(),
     end: z.string(),
     symbols: names,
+    settlement_coin: z.string(),
     liquidated: z.boolean(),
     generated_prices: z.boolean(),
     metrics: z.object({

@@ -1,3 +1,4 @@
+import { walletCoinOf } from "../../../core/settlement.ts";
 import { AppError } from "../../../platform/errors.ts";
 import { thin } from "../../../reports/run/curves.ts";
 import type { Report, ReportHeading, Sections } from "../../../reports/schema.ts";
@@ -102,6 +103,7 @@ export function readSummaries({
         start: run.start,
         end: run.end,
         symbols: run.pairs,
+        settlement_coin: walletCoinOf(...run.pairs),
         liquidated: summary.liquidated,
         generated_prices: summary.generated_prices,
         metrics: {

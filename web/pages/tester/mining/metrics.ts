@@ -11,7 +11,7 @@ interface Metric {
 /** The history file's columns that are worth ranking by. */
 export const METRICS: Record<string, Metric> = {
   TotalPnLPercent: { label: "PnL, %", format: signedPercent, neutral: 0 },
-  TotalPnL: { label: "PnL, USDT", format: signedMoney, neutral: 0 },
+  TotalPnL: { label: "PnL", format: signedMoney, neutral: 0 },
   MaxDrawdownPercent: { label: "Drawdown", format: percent },
   ProfitFactor: { label: "Profit factor", format: ratio, neutral: 1 },
   WinRate: { label: "Win rate", format: percent },

@@ -26,8 +26,8 @@ function Groups({ analysis }: { analysis: Analysis }): ReactElement {
   const name: Column<Group> = { title: t("Group"), kind: "text", cell: ({ group }) => <b>{group}</b> };
   return (
     <>
-      <Card title={t("PnL, USDT")}>
-        <LineChart label={t("PnL, USDT")} lines={lines} format={signedMoney} height={260} />
+      <Card title={t("PnL")}>
+        <LineChart label={t("PnL")} lines={lines} format={signedMoney} height={260} />
       </Card>
       <Card
         flush
@@ -40,7 +40,7 @@ function Groups({ analysis }: { analysis: Analysis }): ReactElement {
           columns={[
             name,
             {
-              title: t("PnL, USDT"),
+              title: t("PnL"),
               kind: "number",
               sortBy: ({ pnl }) => pnl,
               cell: ({ pnl }) => <Signed value={pnl} />,

@@ -125,7 +125,7 @@ function Workbench({ initial }: { initial: Plan }): ReactElement {
             >
               <TextInput value={plan.name} onChange={(name) => change({ name, isNamedByUser: true })} />
             </Labelled>
-            <Labelled label={t("Starting balance, USDT")}>
+            <Labelled label={t("Starting balance")}>
               <TextInput inputMode="decimal" value={plan.balance} onChange={(balance) => change({ balance })} />
             </Labelled>
           </div>
