@@ -1,9 +1,9 @@
 import { type Bars, closedBarAt } from "./bars.ts";
-import type { BookMemory } from "./book.ts";
 import { explainSlot } from "./explain.ts";
 import type { Facts, Memory } from "./facts.ts";
 import { Indicators, NO_LEVEL, toLevel } from "./indicators.ts";
 import { type Instrument, toPrice, toQuantity, toSteps, toTicks } from "./instrument.ts";
+import type { PositionMemory } from "./position.ts";
 import { signOf, tidy } from "./quantities.ts";
 import type { TradingSettings } from "./settings.ts";
 import { crosses, type Order, type Slot } from "./slot.ts";
@@ -101,7 +101,7 @@ function stepsOf(quantity: number, { qty_step }: Instrument): number {
 }
 
 /** The facts in ticks and steps, as the tester keeps them. */
-export function inTicks(facts: Facts, instrument: Instrument): BookMemory {
+export function inTicks(facts: Facts, instrument: Instrument): PositionMemory {
   const unit = instrument.tick_size * instrument.qty_step;
   const entries = Object.entries(facts.entries);
   const lacking = entries.filter(([, left]) => left > 0);
@@ -121,16 +121,17 @@ function traderFor(situation: Situation): Trader {
   // An alert is acted on as it comes, where the tester waits for the minute's end.
   const alerts = alert ? [{ ...alert, minute: Math.min(alert.minute, minute) }] : [];
   const trader = new Trader({ settings, instrument, indicators, fees, alerts });
-  const { book } = trader;
+  const { position } = trader;
   const entryTicks = tidy(facts.entryPrice / instrument.tick_size);
-  book.setPosition(facts.size < 0 ? -1 : 1, stepsOf(Math.abs(facts.size), instrument), entryTicks, facts.openedAt);
-  book.recall(inTicks(facts, instrument));
+  position.setPosition(facts.size < 0 ? -1 : 1, stepsOf(Math.abs(facts.size), instrument), entryTicks, facts.openedAt);
+  position.recall(inTicks(facts, instrument));
   for (const { slot, side } of trader.entries) {
-    slot.filled ||= (facts.isInherited && side === book.side) || (book.rules.dropsRemainder && slot.remainderSteps > 0);
+    slot.filled ||=
+      (facts.isInherited && side === position.side) || (position.rules.dropsRemainder && slot.remainderSteps > 0);
   }
   for (const { key, type, side, price = 0, quantity, closes, reduceOnly } of resting) {
     const steps = toSteps(quantity, instrument);
-    const slot = steps > 0 ? book.slots.find(({ name }) => name === key) : undefined;
+    const slot = steps > 0 ? position.slots.find(({ name }) => name === key) : undefined;
     slot?.resting.set(type, signOf(side), toTicks(price, instrument), steps, closes, reduceOnly);
   }
   return trader;
@@ -139,7 +140,7 @@ function traderFor(situation: Situation): Trader {
 function wantedOf(trader: Trader, slot: Slot, order: Order, { instrument, lastPrice }: Situation): WantedOrder[] {
   const { type, side, closes, reduceOnly, taker } = order;
   if (type === "none") return [];
-  const { rules, slots } = trader.book;
+  const { rules, slots } = trader.position;
   const entry = trader.entries.find((each) => each.slot === slot);
   const percent = reduceOnly ? 0 : side === 1 ? rules.stopLossLong : rules.stopLossShort;
   const ticks = type === "market" ? toTicks(lastPrice, instrument) : order.ticks;
@@ -167,7 +168,7 @@ function wantedOf(trader: Trader, slot: Slot, order: Order, { instrument, lastPr
 export function decide(situation: Situation): Decision {
   const { instrument, facts, balance } = situation;
   const trader = traderFor(situation);
-  const { book } = trader;
+  const { position } = trader;
   const moment = new Moment();
   moment.minute = situation.minute;
   moment.bar = closedBarAt(situation.bars, situation.minute);
@@ -177,21 +178,22 @@ export function decide(situation: Situation): Decision {
   trader.decide(moment);
 
   const priceOf = (ticks: number): number | undefined => (ticks === NO_LEVEL ? undefined : toPrice(ticks, instrument));
-  const orders = book.slots.flatMap((slot) => wantedOf(trader, slot, slot.resting, situation));
+  const orders = position.slots.flatMap((slot) => wantedOf(trader, slot, slot.resting, situation));
   // The first market order changes the position, so a second would be for one that no longer exists.
   const market = orders.find(({ type }) => type === "market");
   return {
     orders: orders.filter((order) => order.type !== "market" || order === market),
-    held: book.slots.flatMap((slot) => wantedOf(trader, slot, slot.held, situation)),
-    reasons: book.slots.map((slot) => ({
+    held: position.slots.flatMap((slot) => wantedOf(trader, slot, slot.held, situation)),
+    reasons: position.slots.map((slot) => ({
       key: slot.name,
-      isEntry: book.entries.includes(slot),
+      isEntry: position.entries.includes(slot),
       reason: slot.reason,
-      text: slot.reason === "filled" && facts.isInherited ? INHERITED : explainSlot(book, slot, instrument),
+      text: slot.reason === "filled" && facts.isInherited ? INHERITED : explainSlot(position, slot, instrument),
       level: priceOf(slot.levelTicks),
     })),
     alarm: priceOf(trader.alarmTicks()),
-    memory: book.stopMoved === facts.memory.stopMoved ? facts.memory : { ...facts.memory, stopMoved: book.stopMoved },
+    memory:
+      position.stopMoved === facts.memory.stopMoved ? facts.memory : { ...facts.memory, stopMoved: position.stopMoved },
   };
 }
 

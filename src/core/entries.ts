@@ -1,40 +1,41 @@
-import type { Book } from "./book.ts";
+import type { EntryLevel } from "./order-levels.ts";
+import type { Position } from "./position.ts";
 import type { EntrySize } from "./sizing.ts";
 import { crosses, type Side, type Slot } from "./slot.ts";
-import type { EntryPlan, Moment } from "./strategy.ts";
-import type { Wish } from "./wanted.ts";
+import type { EntrySpec, Moment } from "./strategy.ts";
 
-/** Turns what a strategy wishes for one entry slot into the order that rests there. */
+/** Turns a strategy's level for one entry slot into the order that rests there. */
 export class Entry {
   readonly slot: Slot;
   readonly side: Side;
   readonly postOnly: boolean;
-  private readonly wish: Wish;
+  private readonly entryLevel: EntryLevel;
   readonly size: EntrySize;
   private readonly driftFraction: number;
 
-  constructor(plan: EntryPlan, slot: Slot, wish: Wish, size: EntrySize, sizeDevPercent: number) {
+  constructor(prepared: EntrySpec, slot: Slot, entryLevel: EntryLevel, size: EntrySize, sizeDevPercent: number) {
     this.slot = slot;
-    this.side = plan.side;
-    this.postOnly = plan.postOnly;
-    this.wish = wish;
+    this.side = prepared.side;
+    this.postOnly = prepared.postOnly;
+    this.entryLevel = entryLevel;
     this.size = size;
     this.driftFraction = sizeDevPercent / 100;
   }
 
-  /** Takes the wish, and leaves it blank for the next decision. */
-  apply(book: Book, moment: Moment): void {
-    const { slot, wish } = this;
-    const { type, ticks } = wish;
-    wish.clear();
+  /** Takes the level, and leaves it blank for the next decision. */
+  apply(position: Position, moment: Moment): void {
+    const { slot, entryLevel } = this;
+    const { type, ticks } = entryLevel;
+    entryLevel.clear();
     slot.levelTicks = ticks;
     slot.held.type = "none";
     if (slot.resting.type === "market") slot.resting.type = "none";
 
-    const mayAdd = moment.mayAdd && !book.halted;
+    const mayAdd = moment.mayAdd && !position.halted;
     if (slot.filled) slot.cancel("filled");
     else if (type === "none") slot.cancel("not wanted");
-    else if (book.side + this.side === 0 || type === "market") this.applyRare(book, moment, type, ticks, mayAdd);
+    else if (position.side + this.side === 0 || type === "market")
+      this.applyRare(position, moment, type, ticks, mayAdd);
     else if (!mayAdd) slot.cancel("no adding");
     else if (type === "leave") slot.reason = "left";
     else this.open(type, ticks, moment);
@@ -75,9 +76,9 @@ export class Entry {
 
   /** An order against the position, or at market. Kept apart so that the usual path stays small enough to inline. */
   private applyRare(
-    book: Book,
+    position: Position,
     moment: Moment,
-    type: Exclude<Wish["type"], "none">,
+    type: Exclude<EntryLevel["type"], "none">,
     level: number,
     mayAdd: boolean,
   ): void {
@@ -88,9 +89,9 @@ export class Entry {
     }
     const atMarket = type === "market";
     const ticks = atMarket ? moment.lastTicks : level;
-    const taken = atMarket && this.wish.signal <= book.lastSignal;
+    const taken = atMarket && this.entryLevel.signal <= position.lastSignal;
     const opening = mayAdd && size.sideOn && !taken ? size.stepsAt(ticks, moment.balance) : 0;
-    const closing = book.side === -side && !taken ? book.steps : 0;
+    const closing = position.side === -side && !taken ? position.steps : 0;
     if (opening + closing === 0) {
       slot.cancel(taken ? "signal taken" : !size.sideOn ? "side off" : mayAdd ? "too small" : "no adding");
       return;
@@ -98,6 +99,6 @@ export class Entry {
     const crossed = !atMarket && crosses(type, side, ticks, moment.lastTicks);
     slot.resting.set(crossed ? "market" : type, side, ticks, opening + closing, closing > 0, opening === 0);
     slot.reason = crossed ? "crossed" : "placed";
-    if (atMarket) slot.signal = this.wish.signal;
+    if (atMarket) slot.signal = this.entryLevel.signal;
   }
 }

@@ -1,12 +1,12 @@
-import type { Book } from "./book.ts";
 import { type Indicators, NO_LEVEL, toLevel } from "./indicators.ts";
+import { LineOrder } from "./line-orders.ts";
+import type { OrderLevels } from "./order-levels.ts";
+import type { Position } from "./position.ts";
 import type { ExitSettings, TimeClose } from "./settings.ts";
 import type { Side } from "./slot.ts";
 import type { Moment } from "./strategy.ts";
 import type { TimeFrame } from "./time.ts";
 import { closeDueAt } from "./time-close.ts";
-import { Track } from "./tracks.ts";
-import type { Wanted } from "./wanted.ts";
 
 /** The one of two levels that the price meets first on its way up (`direction` 1) or down (-1). */
 export function nearer(direction: number, a: number, b: number): number {
@@ -18,8 +18,8 @@ export class ExitOptions {
   private readonly side: Side;
   private readonly frame: TimeFrame;
   private readonly takeProfit: number;
-  private readonly target: Track | undefined;
-  private readonly trail: Track | undefined;
+  private readonly target: LineOrder | undefined;
+  private readonly trail: LineOrder | undefined;
   private readonly marketProfit: number;
   private readonly moveTrigger: number;
   private readonly movedStop: number;
@@ -38,7 +38,7 @@ export class ExitOptions {
         len: of(options.ma_tp_long_len, options.ma_tp_short_len),
       });
       const multiplier = of(options.ma_tp_long_multiplier, options.ma_tp_short_multiplier);
-      this.target = Track.exit("limit", { series, multiplier });
+      this.target = LineOrder.exit("limit", { series, multiplier });
     }
     const trailLength = of(options.ma_ts_len_long, options.ma_ts_len_short);
     if (trailLength > 0) {
@@ -48,7 +48,7 @@ export class ExitOptions {
         len: trailLength,
       });
       const multiplier = of(options.ma_ts_multiplier_long, options.ma_ts_multiplier_short);
-      this.trail = Track.exit("stop", { series, multiplier });
+      this.trail = LineOrder.exit("stop", { series, multiplier });
     }
     this.marketProfit = of(options.market_tp_long, options.market_tp_short)
       ? of(options.market_tp_long_value, options.market_tp_short_value)
@@ -64,57 +64,57 @@ export class ExitOptions {
   }
 
   /** The exits that move with the bars; undefined when the time alone can close the position. */
-  get tracks(): Track[] | undefined {
-    return this.timeClose ? undefined : [this.target, this.trail].filter((track) => track !== undefined);
+  get lineOrders(): LineOrder[] | undefined {
+    return this.timeClose ? undefined : [this.target, this.trail].filter((lineOrder) => lineOrder !== undefined);
   }
 
   /** The nearest target or alarm that is set from the entry price, or `NO_LEVEL`. */
-  fixedProfitTicks(book: Book): number {
-    return nearer(this.side, this.alarmTicks(book), this.inProfit(book, this.takeProfit));
+  fixedProfitTicks(position: Position): number {
+    return nearer(this.side, this.alarmTicks(position), this.inProfit(position, this.takeProfit));
   }
 
-  movedStopTicks(book: Book): number {
-    return book.stopMoved && this.moveTrigger > 0 ? this.fromEntry(book, this.movedStop) : NO_LEVEL;
+  movedStopTicks(position: Position): number {
+    return position.stopMoved && this.moveTrigger > 0 ? this.fromEntry(position, this.movedStop) : NO_LEVEL;
   }
 
   /** The nearest level in profit at which the last price calls for a decision, or `NO_LEVEL`. */
-  alarmTicks(book: Book): number {
-    const trigger = book.stopMoved ? NO_LEVEL : this.inProfit(book, this.moveTrigger);
-    return nearer(this.side, trigger, this.inProfit(book, this.marketProfit));
+  alarmTicks(position: Position): number {
+    const trigger = position.stopMoved ? NO_LEVEL : this.inProfit(position, this.moveTrigger);
+    return nearer(this.side, trigger, this.inProfit(position, this.marketProfit));
   }
 
-  addTo(wanted: Wanted, book: Book, moment: Moment): void {
+  addTo(levels: OrderLevels, position: Position, moment: Moment): void {
     const { side, target, trail } = this;
-    wanted.exitTicks = nearer(side, wanted.exitTicks, this.inProfit(book, this.takeProfit));
+    levels.exitTicks = nearer(side, levels.exitTicks, this.inProfit(position, this.takeProfit));
     if (target && moment.bar >= 0) {
-      wanted.exitTicks = nearer(side, wanted.exitTicks, target.levelAt(moment.bar));
+      levels.exitTicks = nearer(side, levels.exitTicks, target.levelAt(moment.bar));
     }
     if (trail && moment.bar >= 0) {
-      wanted.exitStopTicks = nearer(-side, wanted.exitStopTicks, trail.levelAt(moment.bar));
+      levels.exitStopTicks = nearer(-side, levels.exitStopTicks, trail.levelAt(moment.bar));
     }
-    if (this.reached(book, this.moveTrigger, moment)) book.stopMoved = true;
-    wanted.exitStopTicks = nearer(-side, wanted.exitStopTicks, this.movedStopTicks(book));
-    if (this.reached(book, this.marketProfit, moment)) wanted.closeNow = true;
-    if (this.timeClose && this.timeIsUp(this.timeClose, book, moment)) wanted.closeNow = true;
+    if (this.reached(position, this.moveTrigger, moment)) position.stopMoved = true;
+    levels.exitStopTicks = nearer(-side, levels.exitStopTicks, this.movedStopTicks(position));
+    if (this.reached(position, this.marketProfit, moment)) levels.closeNow = true;
+    if (this.timeClose && this.timeIsUp(this.timeClose, position, moment)) levels.closeNow = true;
   }
 
-  private fromEntry(book: Book, percent: number): number {
-    return toLevel(book.entryTicks * (1 + (this.side * percent) / 100));
+  private fromEntry(position: Position, percent: number): number {
+    return toLevel(position.entryTicks * (1 + (this.side * percent) / 100));
   }
 
-  private inProfit(book: Book, percent: number): number {
-    return percent > 0 ? this.fromEntry(book, percent) : NO_LEVEL;
+  private inProfit(position: Position, percent: number): number {
+    return percent > 0 ? this.fromEntry(position, percent) : NO_LEVEL;
   }
 
-  private reached(book: Book, percent: number, moment: Moment): boolean {
-    const level = this.inProfit(book, percent);
+  private reached(position: Position, percent: number, moment: Moment): boolean {
+    const level = this.inProfit(position, percent);
     return level !== NO_LEVEL && this.side * (moment.lastTicks - level) >= 0;
   }
 
-  private timeIsUp(rule: TimeClose, book: Book, moment: Moment): boolean {
-    const { openedAt } = book;
+  private timeIsUp(rule: TimeClose, position: Position, moment: Moment): boolean {
+    const { openedAt } = position;
     if (this.due.openedAt !== openedAt) this.due = { openedAt, at: closeDueAt(rule, this.frame, openedAt) };
-    const percent = (100 * this.side * (moment.lastTicks - book.entryTicks)) / book.entryTicks;
+    const percent = (100 * this.side * (moment.lastTicks - position.entryTicks)) / position.entryTicks;
     return moment.minute >= this.due.at && percent >= rule.profit_threshold - 1e-9;
   }
 }

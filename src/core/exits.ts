@@ -1,7 +1,7 @@
-import type { Book } from "./book.ts";
 import { NO_LEVEL } from "./indicators.ts";
+import type { OrderLevels } from "./order-levels.ts";
+import type { Position } from "./position.ts";
 import { crosses, type Side, type Slot } from "./slot.ts";
-import type { Wanted } from "./wanted.ts";
 
 function placeStop(slot: Slot, side: Side, ticks: number, steps: number, lastTicks: number): void {
   slot.levelTicks = ticks;
@@ -36,17 +36,17 @@ function placeLimit(slot: Slot, side: Side, ticks: number, steps: number, lastTi
 }
 
 /** Turns the wanted exits of an open position into the orders that rest. */
-export function applyExits(book: Book, wanted: Wanted, lastTicks: number, byMarket: boolean): void {
-  const side = book.side === 1 ? -1 : 1;
-  placeLimit(book.exit, side, wanted.exitTicks, book.steps, lastTicks, byMarket);
-  if (book.mayHaveStops) applyStops(book, wanted, side, lastTicks);
+export function applyExits(position: Position, levels: OrderLevels, lastTicks: number, byMarket: boolean): void {
+  const side = position.side === 1 ? -1 : 1;
+  placeLimit(position.exit, side, levels.exitTicks, position.steps, lastTicks, byMarket);
+  if (position.mayHaveStops) applyStops(position, levels, side, lastTicks);
 }
 
-function applyStops(book: Book, wanted: Wanted, side: Side, lastTicks: number): void {
-  const { steps, close } = book;
-  placeStop(book.stopLoss, side, book.stopLossTicks(), steps, lastTicks);
-  placeStop(book.exitStop, side, wanted.exitStopTicks, steps, lastTicks);
-  if (wanted.closeNow) {
+function applyStops(position: Position, levels: OrderLevels, side: Side, lastTicks: number): void {
+  const { steps, close } = position;
+  placeStop(position.stopLoss, side, position.stopLossTicks(), steps, lastTicks);
+  placeStop(position.exitStop, side, levels.exitStopTicks, steps, lastTicks);
+  if (levels.closeNow) {
     close.resting.set("market", side, lastTicks, steps, true, true);
     close.reason = "placed";
   } else {
@@ -55,7 +55,7 @@ function applyStops(book: Book, wanted: Wanted, side: Side, lastTicks: number): 
 }
 
 /** Places the held exit if it no longer crosses. */
-export function retryExit({ exit }: Book, lastTicks: number): void {
+export function retryExit({ exit }: Position, lastTicks: number): void {
   const { held } = exit;
   if (held.type === "none" || crosses(held.type, held.side, held.ticks, lastTicks)) return;
   exit.resting.set(held.type, held.side, held.ticks, held.steps, true, true);

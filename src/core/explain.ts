@@ -1,25 +1,26 @@
 import { emptyBars } from "./bars.ts";
-import type { Book } from "./book.ts";
 import { Indicators, NO_LEVEL } from "./indicators.ts";
 import { type Instrument, toPrice } from "./instrument.ts";
+import type { Position } from "./position.ts";
 import type { TradingSettings } from "./settings.ts";
 import type { Slot } from "./slot.ts";
 import type { TimeFrame } from "./time.ts";
 import { Trader } from "./trader.ts";
 
-function whyNotWanted(book: Book, slot: Slot): string {
-  if (!book.entries.includes(slot)) return book.side === 0 ? "there is no position" : "nothing asks for this exit";
-  return book.side === 0
+function whyNotWanted(position: Position, slot: Slot): string {
+  if (!position.entries.includes(slot))
+    return position.side === 0 ? "there is no position" : "nothing asks for this exit";
+  return position.side === 0
     ? "the strategy has no level or signal for it yet"
     : "the strategy wants no such entry while this position is open";
 }
 
 /** Why a slot is as it is after the latest decision, in words. */
-export function explainSlot(book: Book, slot: Slot, instrument: Instrument): string {
+export function explainSlot(position: Position, slot: Slot, instrument: Instrument): string {
   const level = slot.levelTicks === NO_LEVEL ? "the market" : toPrice(slot.levelTicks, instrument);
   switch (slot.reason) {
     case "placed":
-      return `wanted at ${level}`;
+      return `levels at ${level}`;
     case "held":
       return `held: ${level} is across the market, so it is placed once the price is back`;
     case "crossed":
@@ -33,11 +34,11 @@ export function explainSlot(book: Book, slot: Slot, instrument: Instrument): str
     case "side off":
       return "this side is switched off";
     case "no adding":
-      return book.halted ? "entries are paused after the last trade's result" : "the bot may add no risk now";
+      return position.halted ? "entries are paused after the last trade's result" : "the bot may add no risk now";
     case "signal taken":
       return "the latest signal has already been traded";
     case "not wanted":
-      return whyNotWanted(book, slot);
+      return whyNotWanted(position, slot);
   }
 }
 

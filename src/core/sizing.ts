@@ -1,6 +1,6 @@
 import { floorSteps, type Instrument } from "./instrument.ts";
 import type { TradingSettings } from "./settings.ts";
-import type { EntryPlan } from "./strategy.ts";
+import type { EntrySpec } from "./strategy.ts";
 
 /** How large one slot's entry is, with everything but the balance and the price worked out in advance. */
 export class EntrySize {
@@ -13,7 +13,7 @@ export class EntrySize {
   private readonly minSteps: number;
   private readonly minValue: number;
 
-  constructor(basic: TradingSettings["basic"], entry: EntryPlan, instrument: Instrument) {
+  constructor(basic: TradingSettings["basic"], entry: EntrySpec, instrument: Instrument) {
     const long = entry.side === 1;
     const unit = instrument.tick_size * instrument.qty_step;
     const lot = long ? basic.lot_long : basic.lot_short;

@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import type { Series } from "./averages.ts";
-import type { Position } from "./book.ts";
 import type { Indicators } from "./indicators.ts";
+import type { LineOrders } from "./line-orders.ts";
+import type { OrderLevels } from "./order-levels.ts";
+import type { PositionView } from "./position.ts";
 import type { Side } from "./slot.ts";
-import type { Tracks } from "./tracks.ts";
-import type { Wanted } from "./wanted.ts";
 
 /** The minute boundary at which a decision is taken. */
 export class Moment {
@@ -20,7 +20,7 @@ export class Moment {
 }
 
 /** One entry slot of a strategy. */
-export interface EntryPlan {
+export interface EntrySpec {
   /** Stable across restarts and settings changes, as in `long1`. */
   name: string;
   side: Side;
@@ -48,21 +48,21 @@ export interface Inputs {
 }
 
 /** A strategy's settings resolved against one history. A strategy adds whatever its `decide` reads. */
-export interface Plan {
-  entries: EntryPlan[];
+export interface Prepared {
+  entries: EntrySpec[];
   /** A crossing limit exit becomes a market order. */
   exitsByMarket?: boolean;
   /** The strategy's exit is never worse than break-even after fees. */
   onlyProfit?: boolean;
   /** A partly filled entry counts as filled. */
   dropsRemainder?: boolean;
-  /** With `followTracks` as its `decide`. The tester then passes over the bars on which no track is in reach. */
-  tracks?: Tracks;
+  /** With `followLines` as its `decide`. The tester then passes over the bars on which no line is in reach. */
+  lineOrders?: LineOrders;
   /** For a strategy that only acts when this series changes. The tester passes over the other bars. */
   signals?: Series;
 }
 
-export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends Plan = Plan> {
+export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends Prepared = Prepared> {
   /** The value of `basic.strategy`, and the name of its section. */
   code: string;
   kind: "trend" | "counter-trend";
@@ -75,18 +75,18 @@ export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends 
   readsAlerts?: true;
   /** Runs once per history, so this is the place for anything slow. */
   prepare(section: z.output<Schema>, inputs: Inputs): Own;
-  /** Pure: the same arguments fill `wanted` the same way. It reads no bar after `moment.bar`, which is never -1. */
-  decide(plan: Own, moment: Readonly<Moment>, position: Position, wanted: Wanted): void;
+  /** Pure: the same arguments fill `levels` the same way. It reads no bar after `moment.bar`, which is never -1. */
+  decide(prepared: Own, moment: Readonly<Moment>, position: PositionView, levels: OrderLevels): void;
 }
 
-export function strategy<Schema extends z.ZodObject, Own extends Plan>(
+export function strategy<Schema extends z.ZodObject, Own extends Prepared>(
   declaration: Strategy<Schema, Own>,
 ): Strategy<Schema, Own> {
   return declaration;
 }
 
 /** The two slots of a strategy that reverses: index 0 buys and index 1 sells. */
-export const LONG_AND_SHORT: EntryPlan[] = [
+export const LONG_AND_SHORT: EntrySpec[] = [
   { name: "long1", side: 1, lotX: 1, postOnly: false },
   { name: "short1", side: -1, lotX: 1, postOnly: false },
 ];

@@ -3,7 +3,7 @@ import type { Instrument } from "../core/instrument.ts";
 import { MAX_TICKS, type Minutes, SeriesWriter, sharedMinutes } from "../core/minutes.ts";
 import { DAY_MINUTES, formatMinute, MINUTE_MS } from "../core/time.ts";
 import { AppError } from "../platform/errors.ts";
-import type { Market } from "../sim/run.ts";
+import type { MarketData } from "../sim/run.ts";
 import type { Prices } from "./candles.ts";
 import { daysIn, daysTouched, describeDays } from "./days.ts";
 import { describeFinding, findingsIn } from "./findings.ts";
@@ -22,7 +22,7 @@ export interface Window {
 }
 
 export interface BuiltMarket {
-  market: Market;
+  market: MarketData;
   warnings: string[];
 }
 
@@ -124,7 +124,7 @@ export async function buildStoredMarket(
     await pace();
   }
 
-  const market: Market = { instrument, minutes };
+  const market: MarketData = { instrument, minutes };
   const findings = findingsIn(await pair.summarize(stored.files), [first, end], pair.partialDays());
   const warnings = [
     ...findings.map((finding) => describeFinding(pair.label, finding)),

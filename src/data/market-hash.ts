@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import type { Market } from "../sim/run.ts";
+import type { MarketData } from "../sim/run.ts";
 import { pacer } from "./pace.ts";
 
 const PIECE_BYTES = 256 * 1024;
 
 /** Names a market by all that a run can see of it: rules, minutes and funding. Snapshots keep it, so it never changes. */
-export async function hashMarket({ instrument, minutes, funding }: Market): Promise<string> {
+export async function hashMarket({ instrument, minutes, funding }: MarketData): Promise<string> {
   const { tick_size, qty_step, min_qty, min_notional } = instrument;
   const rules = [tick_size, qty_step, min_qty, min_notional];
   const hash = createHash("sha256");

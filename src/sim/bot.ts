@@ -1,26 +1,26 @@
 import { type Bars, closedBarAt } from "../core/bars.ts";
-import type { Book } from "../core/book.ts";
 import { NO_LEVEL } from "../core/indicators.ts";
 import { MAX_TICKS, NO_ROW } from "../core/minutes.ts";
+import type { Position } from "../core/position.ts";
 import type { Side, Slot } from "../core/slot.ts";
 import { type Alert, Moment } from "../core/strategy.ts";
 import { Trader } from "../core/trader.ts";
+import type { SimAccount } from "./account.ts";
+import { BarSkipper } from "./bar-skipper.ts";
+import { type BotBars, botBarsOf } from "./bot-bars.ts";
 import { type FillListener, fillRow, legOf } from "./fills.ts";
 import { NEVER } from "./funding.ts";
-import { type History, historyOf } from "./history.ts";
-import { Holding } from "./holding.ts";
-import type { Ledger } from "./ledger.ts";
+import { MarkedPosition } from "./marked-position.ts";
 import { RowCursor } from "./row-cursor.ts";
 import type { Run, RunRules } from "./run.ts";
-import { Skimmer } from "./skim.ts";
 
 /**
  * A trader on its candles. It sleeps through every minute that provably changes nothing: its orders come down to two
  * prices, and it is next due when a bar opens or a minute reaches one of them.
  */
 export class SimBot implements FillListener {
-  readonly holding: Holding;
-  readonly history: History;
+  readonly marked: MarkedPosition;
+  readonly botBars: BotBars;
   readonly moment = new Moment();
   /** The next minute that needs its attention. */
   dueAt: number;
@@ -33,37 +33,37 @@ export class SimBot implements FillListener {
   private wakeHigh = MAX_TICKS;
   private readonly barMinutes: number;
   private readonly trader: Trader;
-  private readonly skimmer: Skimmer | undefined;
+  private readonly skipper: BarSkipper | undefined;
   /** The closed bars of its first and last decisions. */
   private readonly firstBar: number;
   private readonly lastBar: number;
-  private readonly book: Book;
+  private readonly position: Position;
   private readonly bars: Bars;
   private readonly alerts: readonly Alert[];
   private readonly row: RowCursor;
   private readonly rules: RunRules;
-  private readonly ledger: Ledger;
+  private readonly account: SimAccount;
 
-  constructor(run: Run, index: number, ledger: Ledger) {
+  constructor(run: Run, index: number, account: SimAccount) {
     const bot = run.bots[index]!;
     const { settings, market, alerts = [] } = bot;
-    this.history = historyOf(run, bot);
-    const { indicators, firstDecision } = this.history;
+    this.botBars = botBarsOf(run, bot);
+    const { indicators, firstDecision } = this.botBars;
     this.trader = new Trader({ settings, instrument: market.instrument, indicators, fees: run.rules, alerts });
-    this.book = this.trader.book;
-    if (!this.trader.usesStops) this.book.dropStops();
+    this.position = this.trader.position;
+    if (!this.trader.usesStops) this.position.dropStops();
     this.bars = indicators.bars;
     this.barMinutes = indicators.bars.frame.minutes | 0;
-    this.holding = new Holding(index, this.book, market, run.rules);
+    this.marked = new MarkedPosition(index, this.position, market, run.rules);
     this.alerts = this.trader.strategy.readsAlerts ? alerts : [];
-    this.skimmer = run.bots.length === 1 ? new Skimmer(this.trader, indicators) : undefined;
+    this.skipper = run.bots.length === 1 ? new BarSkipper(this.trader, indicators) : undefined;
     this.row = new RowCursor(market.minutes);
     this.rules = run.rules;
-    this.ledger = ledger;
+    this.account = account;
     this.nextBarAt = firstDecision;
-    this.dueAt = firstDecision < this.holding.end ? firstDecision : NEVER;
+    this.dueAt = firstDecision < this.marked.end ? firstDecision : NEVER;
     this.firstBar = closedBarAt(this.bars, firstDecision) | 0;
-    this.lastBar = closedBarAt(this.bars, Math.min(run.end, this.holding.end) - 1) | 0;
+    this.lastBar = closedBarAt(this.bars, Math.min(run.end, this.marked.end) - 1) | 0;
     this.moment.bar = this.firstBar - 1;
     this.passAlerts(firstDecision);
   }
@@ -75,25 +75,25 @@ export class SimBot implements FillListener {
 
   /** Makes it decide at `minute`, if it is trading by then. */
   wake(minute: number): void {
-    if (minute <= this.history.firstDecision || minute >= this.holding.end) return;
+    if (minute <= this.botBars.firstDecision || minute >= this.marked.end) return;
     this.mustDecide = true;
     this.dueAt = minute;
   }
 
   /** Moves a bot that is alone on its wallet on to the next bar whose decision matters. */
-  skim(): void {
-    const { moment, skimmer } = this;
+  skipBars(): void {
+    const { moment, skipper } = this;
     const opensBar = this.dueAt === this.nextBarAt;
-    if (!skimmer || !(opensBar || this.mustDecide)) return;
+    if (!skipper || !(opensBar || this.mustDecide)) return;
     // The decision after a fill is on the same closed bar as the one before it.
     const start = opensBar ? moment.bar + 1 : moment.bar;
     const takesNextRow = this.wakeLow === MAX_TICKS;
     if (takesNextRow || start <= this.firstBar) return;
-    const landing = skimmer.nextBar(start, this.lastBar, this.mustDecide);
-    if (landing === start) return;
-    this.nextBarAt += (landing - 1 - moment.bar) * this.barMinutes;
+    const resumeAt = skipper.nextBar(start, this.lastBar, this.mustDecide);
+    if (resumeAt === start) return;
+    this.nextBarAt += (resumeAt - 1 - moment.bar) * this.barMinutes;
     this.dueAt = this.nextBarAt;
-    moment.bar = landing - 1;
+    moment.bar = resumeAt - 1;
   }
 
   /** Decides or retries at `dueAt`. True when that minute's row may fill something; otherwise it sleeps on. */
@@ -112,7 +112,7 @@ export class SimBot implements FillListener {
     }
     this.findWakePrices();
 
-    const { end } = this.holding;
+    const { end } = this.marked;
     const until = Math.min(this.nextBarAt, this.nextAlertAt, end);
     const next = this.firstTouch(minute, until);
     this.touchAt = next < until ? next : NEVER;
@@ -122,28 +122,28 @@ export class SimBot implements FillListener {
 
   /** Fills on the row that `begin` found touched. With `adverseOnly` it stays due unless something filled. */
   fill(adverseOnly: boolean): void {
-    const { row, holding } = this;
+    const { row, marked } = this;
     row.moveTo(this.dueAt);
-    this.mustDecide = row.volume !== NO_ROW && fillRow(this.book, row, this.rules, this, adverseOnly);
-    if (this.mustDecide || !adverseOnly) this.dueAt = row.minute + 1 < holding.end ? row.minute + 1 : NEVER;
+    this.mustDecide = row.volume !== NO_ROW && fillRow(this.position, row, this.rules, this, adverseOnly);
+    if (this.mustDecide || !adverseOnly) this.dueAt = row.minute + 1 < marked.end ? row.minute + 1 : NEVER;
   }
 
   onFill(slot: Slot, side: Side, steps: number, ticks: number, maker: boolean): void {
-    this.ledger.trade(this.holding, slot.name, side, steps, ticks, maker, this.row.minute);
+    this.account.trade(this.marked, slot.name, side, steps, ticks, maker, this.row.minute);
   }
 
   private decide(minute: number, lastTicks: number): void {
-    const { moment, trader, ledger } = this;
+    const { moment, trader, account } = this;
     if (minute === this.nextAlertAt) this.passAlerts(minute);
     this.mustDecide = false;
     moment.minute = minute;
     moment.lastTicks = lastTicks;
-    moment.balance = trader.usesUnrealised ? ledger.marginBefore(minute) : ledger.wallet;
+    moment.balance = trader.usesUnrealised ? account.marginBefore(minute) : account.wallet;
     trader.decide(moment);
   }
 
   private lastPriceAt(minute: number): number {
-    return minute > this.holding.first ? this.holding.closeAt(minute - 1) : this.holding.openAt(minute);
+    return minute > this.marked.first ? this.marked.closeAt(minute - 1) : this.marked.openAt(minute);
   }
 
   private passAlerts(minute: number): void {
@@ -153,7 +153,7 @@ export class SimBot implements FillListener {
   }
 
   private findWakePrices(): void {
-    const { inUse, entries, side } = this.book;
+    const { inUse, entries, side } = this.position;
     const active = side === 0 ? entries : inUse;
     let low = 0;
     let high = MAX_TICKS;
@@ -177,11 +177,11 @@ export class SimBot implements FillListener {
 
   /** The first minute in `[from, until)`, all of one bar, that reaches a wake price; or `until`. */
   private firstTouch(from: number, until: number): number {
-    const { wakeLow, wakeHigh, holding, bars } = this;
+    const { wakeLow, wakeHigh, marked, bars } = this;
     const bar = this.moment.bar + 1;
     let next = until;
-    if (bars.low[bar]! <= wakeLow) next = holding.firstAtOrBelow(wakeLow, from, next);
-    if (bars.high[bar]! >= wakeHigh) next = holding.firstAtOrAbove(wakeHigh, from, next);
+    if (bars.low[bar]! <= wakeLow) next = marked.firstAtOrBelow(wakeLow, from, next);
+    if (bars.high[bar]! >= wakeHigh) next = marked.firstAtOrAbove(wakeHigh, from, next);
     return next;
   }
 }

@@ -1,4 +1,4 @@
-import type { Book } from "../core/book.ts";
+import type { Position } from "../core/position.ts";
 import type { Order, Side, Slot } from "../core/slot.ts";
 import type { FillRules } from "./run.ts";
 
@@ -13,7 +13,7 @@ export interface Row {
 }
 
 export interface FillListener {
-  /** Called before the book changes, so `closedBy` and `gainAt` still describe the position that the fill meets. */
+  /** Called before the position changes, so `closedBy` and `gainAt` still describe the position that the fill meets. */
   onFill(slot: Slot, side: Side, steps: number, ticks: number, maker: boolean): void;
 }
 
@@ -30,8 +30,8 @@ export function legOf(order: Order): Leg {
   return (order.type === "limit") === (order.side === 1) ? -1 : 1;
 }
 
-function mayFill(order: Order, book: Book): boolean {
-  return order.type !== "none" && (!order.reduceOnly || order.side + book.side === 0);
+function mayFill(order: Order, position: Position): boolean {
+  return order.type !== "none" && (!order.reduceOnly || order.side + position.side === 0);
 }
 
 function isTouched(order: Order, row: Row, rules: FillRules, volumeLeft: number): boolean {
@@ -41,13 +41,13 @@ function isTouched(order: Order, row: Row, rules: FillRules, volumeLeft: number)
 }
 
 /** The order that the price meets next on a leg. */
-function nextTouched(book: Book, row: Row, leg: Leg, rules: FillRules, volumeLeft: number): Slot | undefined {
-  const slots = book.inUse;
+function nextTouched(position: Position, row: Row, leg: Leg, rules: FillRules, volumeLeft: number): Slot | undefined {
+  const slots = position.inUse;
   let next: Slot | undefined;
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index]!;
     const order = slot.resting;
-    if (!mayFill(order, book) || legOf(order) !== leg || !isTouched(order, row, rules, volumeLeft)) continue;
+    if (!mayFill(order, position) || legOf(order) !== leg || !isTouched(order, row, rules, volumeLeft)) continue;
     const ahead = next ? leg * (next.resting.ticks - order.ticks) : 1;
     if (ahead > 0 || (ahead === 0 && order.type !== "limit" && next?.resting.type === "limit")) next = slot;
   }
@@ -58,10 +58,10 @@ function takesAtOpen(order: Order, row: Row): boolean {
   return order.taker && order.side * (order.ticks - row.open) >= 0;
 }
 
-function firstLeg(book: Book, row: Row): Leg {
-  if (book.side !== 0) return book.side === 1 ? -1 : 1;
+function firstLeg(position: Position, row: Row): Leg {
+  if (position.side !== 0) return position.side === 1 ? -1 : 1;
   // An entry sent across the market has filled before the price moves either way.
-  for (const { resting } of book.entries)
+  for (const { resting } of position.entries)
     if (resting.type === "limit" && takesAtOpen(resting, row)) return legOf(resting);
   return row.close >= row.open ? -1 : 1;
 }
@@ -77,25 +77,39 @@ function priceOf(order: Order, row: Row, rules: FillRules): number {
   return slipped(rules.order_trigger_fill_worst ? worse(row.high, row.low) : worse(ticks, row.open), side, rules);
 }
 
-function execute(book: Book, slot: Slot, most: number, row: Row, rules: FillRules, listener: FillListener): number {
+function execute(
+  position: Position,
+  slot: Slot,
+  most: number,
+  row: Row,
+  rules: FillRules,
+  listener: FillListener,
+): number {
   const order = slot.resting;
-  const steps = Math.min(order.steps, most, order.reduceOnly ? book.steps : order.steps);
+  const steps = Math.min(order.steps, most, order.reduceOnly ? position.steps : order.steps);
   const maker = order.type === "limit" && !takesAtOpen(order, row);
   const ticks = maker ? order.ticks : priceOf(order, row, rules);
   listener.onFill(slot, order.side, steps, ticks, maker);
-  book.fill(slot, order.side, steps, ticks, row.minute);
+  position.fill(slot, order.side, steps, ticks, row.minute);
   return steps;
 }
 
 /** Fills `first`, and then whatever else the price meets on that leg. */
-function fillLeg(book: Book, first: Slot, volume: number, row: Row, rules: FillRules, listener: FillListener): void {
+function fillLeg(
+  position: Position,
+  first: Slot,
+  volume: number,
+  row: Row,
+  rules: FillRules,
+  listener: FillListener,
+): void {
   const leg = legOf(first.resting);
   let volumeLeft = volume;
-  for (let slot: Slot | undefined = first; slot; slot = nextTouched(book, row, leg, rules, volumeLeft)) {
-    const sideBefore = book.side;
+  for (let slot: Slot | undefined = first; slot; slot = nextTouched(position, row, leg, rules, volumeLeft)) {
+    const sideBefore = position.side;
     const isLimit = slot.resting.type === "limit";
-    const steps = execute(book, slot, isLimit ? volumeLeft : Number.POSITIVE_INFINITY, row, rules, listener);
-    if (sideBefore !== 0 && book.side !== sideBefore) return;
+    const steps = execute(position, slot, isLimit ? volumeLeft : Number.POSITIVE_INFINITY, row, rules, listener);
+    if (sideBefore !== 0 && position.side !== sideBefore) return;
     if (isLimit) volumeLeft -= steps;
   }
 }
@@ -104,17 +118,23 @@ function fillLeg(book: Book, first: Slot, volume: number, row: Row, rules: FillR
  * The fill model of the tester and of paper accounts: fills what one minute's row touches, and says whether anything
  * did. A candle hides the order of its prices, so only one leg fills, and the adverse one goes first.
  */
-export function fillRow(book: Book, row: Row, rules: FillRules, listener: FillListener, adverseOnly = false): boolean {
-  const { inUse: slots, entries } = book;
+export function fillRow(
+  position: Position,
+  row: Row,
+  rules: FillRules,
+  listener: FillListener,
+  adverseOnly = false,
+): boolean {
+  const { inUse: slots, entries } = position;
   const volume = rules.LimitOrderVolumeCheck ? row.volume : Number.POSITIVE_INFINITY;
   let first: Slot | undefined;
   let touched = 0;
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index]!;
     const order = slot.resting;
-    if (!mayFill(order, book)) continue;
+    if (!mayFill(order, position)) continue;
     if (order.type === "market") {
-      execute(book, slot, order.steps, row, rules, listener);
+      execute(position, slot, order.steps, row, rules, listener);
       return true;
     }
     if (!isTouched(order, row, rules, volume)) continue;
@@ -122,12 +142,12 @@ export function fillRow(book: Book, row: Row, rules: FillRules, listener: FillLi
     touched++;
   }
   if (touched > 1 || adverseOnly) {
-    const leg = firstLeg(book, row);
-    first = nextTouched(book, row, leg, rules, volume);
+    const leg = firstLeg(position, row);
+    first = nextTouched(position, row, leg, rules, volume);
     if (!first && adverseOnly) return false;
-    first ??= nextTouched(book, row, leg === 1 ? -1 : 1, rules, volume);
+    first ??= nextTouched(position, row, leg === 1 ? -1 : 1, rules, volume);
   }
-  if (first) fillLeg(book, first, volume, row, rules, listener);
+  if (first) fillLeg(position, first, volume, row, rules, listener);
   for (let index = 0; index < entries.length; index++) entries[index]!.resting.taker = false;
   return first !== undefined;
 }

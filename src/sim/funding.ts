@@ -1,4 +1,4 @@
-import type { Market, RunRules } from "./run.ts";
+import type { MarketData, RunRules } from "./run.ts";
 
 /** Later than any minute, and still a small integer. */
 export const NEVER = 0x4000_0000;
@@ -7,12 +7,12 @@ export const NEVER = 0x4000_0000;
 export class FundingSchedule {
   minute = NEVER;
   rate = 0;
-  private readonly past: Market["funding"];
+  private readonly past: MarketData["funding"];
   private readonly intervalMinutes: number;
   private readonly flatRate: number;
   private next = 0;
 
-  constructor(rules: Pick<RunRules, "FundingRate" | "FundingIntervalHours">, past: Market["funding"]) {
+  constructor(rules: Pick<RunRules, "FundingRate" | "FundingIntervalHours">, past: MarketData["funding"]) {
     this.past = past;
     this.intervalMinutes = Math.round(rules.FundingIntervalHours * 60);
     this.flatRate = rules.FundingRate;

@@ -1,9 +1,9 @@
 import { closedBarAt } from "../core/bars.ts";
 import { NO_LEVEL } from "../core/indicators.ts";
+import { OrderLevels } from "../core/order-levels.ts";
 import { Moment } from "../core/strategy.ts";
 import { Trader } from "../core/trader.ts";
-import { Wanted } from "../core/wanted.ts";
-import { historyOf } from "./history.ts";
+import { botBarsOf } from "./bot-bars.ts";
 import type { Run, RunBot } from "./run.ts";
 
 export interface Level {
@@ -17,12 +17,12 @@ export interface Level {
 
 /** The strategy's own levels at the given minutes, whatever its position was, for drawing. */
 export function levelsOf(run: Run, bot: RunBot, minutes: ArrayLike<number>): Level[] {
-  const { indicators } = historyOf(run, bot);
+  const { indicators } = botBarsOf(run, bot);
   const { settings, market } = bot;
-  const { strategy, plan } = new Trader({ settings, instrument: market.instrument, indicators, fees: run.rules });
+  const { strategy, prepared } = new Trader({ settings, instrument: market.instrument, indicators, fees: run.rules });
   const levels = new Map<string, Level>();
   const moment = new Moment();
-  const wanted = new Wanted(plan.entries.length);
+  const orderLevels = new OrderLevels(prepared.entries.length);
   const note = (name: string, kind: Level["kind"], side: number, point: number, ticks: number): void => {
     if (ticks === NO_LEVEL || !(side === 1 ? settings.basic.use_long : settings.basic.use_short)) return;
     if (!levels.has(name)) {
@@ -38,14 +38,20 @@ export function levelsOf(run: Run, bot: RunBot, minutes: ArrayLike<number>): Lev
     if (moment.bar < 0) continue;
     moment.lastTicks = indicators.bars.close[moment.bar]!;
     for (const side of [0, 1, -1] as const) {
-      wanted.clearExits();
-      for (const wish of wanted.entries) wish.clear();
-      strategy.decide(plan, moment, { side, entryTicks: moment.lastTicks, openedAt: moment.minute }, wanted);
+      orderLevels.clearExits();
+      for (const entryLevel of orderLevels.entries) entryLevel.clear();
+      strategy.decide(prepared, moment, { side, entryTicks: moment.lastTicks, openedAt: moment.minute }, orderLevels);
       if (side !== 0)
-        note(side === 1 ? "long exit" : "short exit", "exit", side, point, wanted.exitTicks || wanted.exitStopTicks);
+        note(
+          side === 1 ? "long exit" : "short exit",
+          "exit",
+          side,
+          point,
+          orderLevels.exitTicks || orderLevels.exitStopTicks,
+        );
       else
-        for (const [index, entry] of plan.entries.entries())
-          note(entry.name, "entry", entry.side, point, wanted.entries[index]!.ticks);
+        for (const [index, entry] of prepared.entries.entries())
+          note(entry.name, "entry", entry.side, point, orderLevels.entries[index]!.ticks);
     }
   }
   return [...levels.values()];

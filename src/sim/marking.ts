@@ -1,14 +1,14 @@
+import type { SimAccount } from "./account.ts";
 import type { Calendar } from "./calendar.ts";
 import { Drawdown } from "./drawdown.ts";
 import { NEVER } from "./funding.ts";
-import type { Holding } from "./holding.ts";
 import { HIGHEST, HIGHEST_CLOSE, HOUR_FIELDS, LAST_CLOSE, LOWEST, LOWEST_CLOSE } from "./hours.ts";
-import type { Ledger } from "./ledger.ts";
+import type { MarkedPosition } from "./marked-position.ts";
 import type { Recorder } from "./recorder.ts";
 import type { RunRules } from "./run.ts";
 
 /** Why marking stopped at a minute. */
-export type Alarm = "liquidation" | "close_by_margin";
+export type StopCause = "liquidation" | "close_by_margin";
 
 /**
  * Follows the margin balance minute by minute, but lazily: nothing about it changes between fills and funding, so it
@@ -33,17 +33,17 @@ export class Marking {
   private readonly closeBelow: number = Number.NEGATIVE_INFINITY;
   private readonly maintenanceRate: number;
   private readonly checkpoints: number[];
-  private readonly ledger: Ledger;
+  private readonly account: SimAccount;
   private readonly recorder: Recorder | undefined;
 
-  constructor(calendar: Calendar, rules: RunRules, ledger: Ledger, recorder: Recorder | undefined) {
+  constructor(calendar: Calendar, rules: RunRules, account: SimAccount, recorder: Recorder | undefined) {
     this.at = calendar.start | 0;
     this.drawdown = new Drawdown(rules.InitialBalance);
     this.hourlyPeak = rules.InitialBalance;
     this.checkpoints = calendar.checkpoints;
     this.nextCheckpoint = calendar.checkpoints[0] ?? NEVER;
     this.maintenanceRate = rules.maintenance_margin_rate;
-    this.ledger = ledger;
+    this.account = account;
     this.recorder = recorder;
     const { enabled, profit_balance, loss_balance } = rules.account.close_by_margin;
     if (enabled && profit_balance > 0) this.closeAbove = profit_balance;
@@ -60,8 +60,8 @@ export class Marking {
   }
 
   /** Marks the minutes before `to`. An alarm stops it with `at` on the minute that raised it, not yet marked. */
-  markUntil(to: number): Alarm | undefined {
-    const { open, wallet } = this.ledger;
+  markUntil(to: number): StopCause | undefined {
+    const { open, wallet } = this.account;
     this.safeUntil = 0;
     if (this.at >= to) return undefined;
     if (open.length === 0 && wallet > 0 && wallet < this.closeAbove && wallet > this.closeBelow) {
@@ -72,19 +72,19 @@ export class Marking {
     for (;;) {
       if (only) this.markFromExtremes(only, Math.min(to, only.end));
       if (this.at >= to) return undefined;
-      const alarm = this.markMinutes(Math.min(to, this.at - (this.at % 60) + 60));
-      if (alarm) return alarm;
+      const cause = this.markMinutes(Math.min(to, this.at - (this.at % 60) + 60));
+      if (cause) return cause;
     }
   }
 
   /** Counts the hour that the run's end cuts short, once everything is closed. */
   finishHour(): void {
-    if (this.at % 60 !== 0) this.noteHours(1, this.ledger.wallet, 0);
+    if (this.at % 60 !== 0) this.noteHours(1, this.account.wallet, 0);
   }
 
   /** Marks the minutes before `to` at the wallet, whatever is left in it. */
   markFlat(to: number): void {
-    const { wallet } = this.ledger;
+    const { wallet } = this.account;
     this.drawdown.observe(wallet);
     this.recorder?.onFlat(this.at, to, wallet);
     const hours = ((to / 60) | 0) - ((this.at / 60) | 0);
@@ -97,19 +97,19 @@ export class Marking {
    * One position, an hour at a time, until `to` or an hour that may raise an alarm. Its worth is monotonic in the price, so
    * an hour's extremes say nearly everything.
    */
-  private markFromExtremes(holding: Holding, to: number): void {
+  private markFromExtremes(marked: MarkedPosition, to: number): void {
     const { drawdown, maintenanceRate, closeAbove, closeBelow } = this;
-    const { hours, book, unit } = holding;
-    const { wallet } = this.ledger;
-    const { steps, entryTicks } = book;
-    const long = book.side === 1;
+    const { hours, position, unit } = marked;
+    const { wallet } = this.account;
+    const { steps, entryTicks } = position;
+    const long = position.side === 1;
     const signedSteps = long ? steps : -steps;
     const adverse = long ? LOWEST : HIGHEST;
     const worstClose = long ? LOWEST_CLOSE : HIGHEST_CLOSE;
     const bestClose = long ? HIGHEST_CLOSE : LOWEST_CLOSE;
-    let hour = holding.hourAt(this.at);
+    let hour = marked.hourAt(this.at);
     let hourEnd = this.at - (this.at % 60) + 60;
-    // `Holding`'s `unrealised` and `notional` are written out on locals, since this runs for every hour in a position.
+    // `MarkedPosition`'s `unrealised` and `notional` are written out on locals, since this runs for every hour in a position.
     while (this.at < to) {
       const needed = maintenanceRate * (steps * hours[hour + HIGHEST]! * unit);
       if (wallet + signedSteps * (hours[hour + adverse]! - entryTicks) * unit <= needed) return;
@@ -123,10 +123,10 @@ export class Marking {
       const { maxExposure } = this;
       const mayExpose = steps * worst * unit > maxExposure * least || steps * best * unit > maxExposure * most;
       // A part of an hour cannot set a record that the whole hour would not.
-      if (mayExpose || drawdown.isMovedBy(least, most)) this.noteRecords(holding, stop, worst, best);
+      if (mayExpose || drawdown.isMovedBy(least, most)) this.noteRecords(marked, stop, worst, best);
       this.at = stop;
       this.safeUntil = hourEnd;
-      if (stop === this.nextCheckpoint) this.noteCheckpoint(wallet + holding.unrealised(holding.closeAt(stop - 1)));
+      if (stop === this.nextCheckpoint) this.noteCheckpoint(wallet + marked.unrealised(marked.closeAt(stop - 1)));
       if (stop < hourEnd) continue;
       const last = hours[hour + LAST_CLOSE]!;
       const margin = wallet + signedSteps * (last - entryTicks) * unit;
@@ -136,48 +136,48 @@ export class Marking {
     }
   }
 
-  private noteRecords(holding: Holding, stop: number, worst: number, best: number): void {
-    const { wallet } = this.ledger;
-    const least = wallet + holding.unrealised(worst);
-    const most = wallet + holding.unrealised(best);
+  private noteRecords(marked: MarkedPosition, stop: number, worst: number, best: number): void {
+    const { wallet } = this.account;
+    const least = wallet + marked.unrealised(worst);
+    const most = wallet + marked.unrealised(best);
     if (stop - this.at === 60 && this.drawdown.observeRange(least, most)) {
-      this.noteExposure(holding.notional(worst), least);
-      this.noteExposure(holding.notional(best), most);
+      this.noteExposure(marked.notional(worst), least);
+      this.noteExposure(marked.notional(best), most);
     } else {
-      this.observeCloses(holding, stop);
+      this.observeCloses(marked, stop);
     }
   }
 
-  private observeCloses(holding: Holding, stop: number): void {
-    const { wallet } = this.ledger;
-    const { close } = holding.minutes;
-    for (let index = this.at - holding.first; index < stop - holding.first; index++) {
-      const margin = wallet + holding.unrealised(close[index]!);
+  private observeCloses(marked: MarkedPosition, stop: number): void {
+    const { wallet } = this.account;
+    const { close } = marked.minutes;
+    for (let index = this.at - marked.first; index < stop - marked.first; index++) {
+      const margin = wallet + marked.unrealised(close[index]!);
       this.drawdown.observe(margin);
-      this.noteExposure(holding.notional(close[index]!), margin);
+      this.noteExposure(marked.notional(close[index]!), margin);
     }
   }
 
-  private markMinutes(to: number): Alarm | undefined {
-    let alarm: Alarm | undefined;
-    while (this.at < to && !alarm) alarm = this.markMinute();
-    return alarm;
+  private markMinutes(to: number): StopCause | undefined {
+    let cause: StopCause | undefined;
+    while (this.at < to && !cause) cause = this.markMinute();
+    return cause;
   }
 
-  private markMinute(): Alarm | undefined {
-    const { ledger, at } = this;
-    if (ledger.failsAt(at)) return "liquidation";
-    let margin = ledger.wallet;
+  private markMinute(): StopCause | undefined {
+    const { account, at } = this;
+    if (account.failsAt(at)) return "liquidation";
+    let margin = account.wallet;
     let notional = 0;
-    for (const holding of ledger.open) {
-      const close = holding.closeAt(at);
-      margin += holding.unrealised(close);
-      notional += holding.notional(close);
+    for (const marked of account.open) {
+      const close = marked.closeAt(at);
+      margin += marked.unrealised(close);
+      notional += marked.notional(close);
     }
     this.drawdown.observe(margin);
     this.noteExposure(notional, margin);
     if (margin >= this.closeAbove || margin <= this.closeBelow) return "close_by_margin";
-    this.recorder?.onMinute(at, margin, ledger);
+    this.recorder?.onMinute(at, margin, account);
     this.at = at + 1;
     if (this.at % 60 === 0) this.noteHours(1, margin, notional / margin);
     if (this.at === this.nextCheckpoint) this.noteCheckpoint(margin);

@@ -1,14 +1,14 @@
 import { toPrice, toQuantity } from "../core/instrument.ts";
 import type { Side } from "../core/slot.ts";
 import { DAY_MINUTES } from "../core/time.ts";
+import type { SimAccount } from "./account.ts";
+import { endOf } from "./bot-bars.ts";
 import { daysOf } from "./calendar.ts";
 import { Drawdown } from "./drawdown.ts";
-import { endOf } from "./history.ts";
-import type { Holding } from "./holding.ts";
-import type { Ledger } from "./ledger.ts";
+import type { MarkedPosition } from "./marked-position.ts";
 import type { BotDetail, Fill, Run, RunBot, RunDetail, RunStats, Trade } from "./run.ts";
 
-export interface BookedFill {
+export interface AccountFill {
   cause: string;
   side: Side;
   steps: number;
@@ -75,18 +75,18 @@ export class Recorder {
   }
 
   /** A reversal is recorded as a close and an opening, with the fee split by quantity. */
-  onFill(holding: Holding, booked: BookedFill): void {
-    const { book, index } = holding;
-    const { side, steps, ticks, minute } = booked;
+  onFill(marked: MarkedPosition, fill: AccountFill): void {
+    const { position, index } = marked;
+    const { side, steps, ticks, minute } = fill;
     const record = this.bots[index]!;
     const { instrument } = this.run.bots[index]!.market;
-    const closed = book.closedBy(side, steps);
-    let position = book.side * book.steps;
-    let wallet = booked.walletAfter - booked.gross + booked.fee;
+    const closed = position.closedBy(side, steps);
+    let size = position.side * position.steps;
+    let wallet = fill.walletAfter - fill.gross + fill.fee;
 
     const note = (part: number, pnl: number, action: Fill["action"]): void => {
-      const fee = (booked.fee * part) / steps;
-      position += side * part;
+      const fee = (fill.fee * part) / steps;
+      size += side * part;
       wallet += pnl - fee;
       record.trade ??= this.newTrade(index, side, minute);
       const { trade } = record;
@@ -96,32 +96,32 @@ export class Recorder {
       trade.fees += fee;
       trade.netPnl += pnl - fee;
       record.realised += pnl - fee;
-      const keptSteps = action === "decreased" ? book.steps - part : action === "increased" ? book.steps : 0;
-      record.unrealised = book.gainAt(ticks, keptSteps) * holding.unit;
+      const keptSteps = action === "decreased" ? position.steps - part : action === "increased" ? position.steps : 0;
+      record.unrealised = position.gainAt(ticks, keptSteps) * marked.unit;
       record.signedNotional = 0;
       record.observe();
       this.fills.push({
         bot: index,
         minute,
-        slot: booked.cause,
+        slot: fill.cause,
         action,
         price: toPrice(ticks, instrument),
         quantity: toQuantity(side * part, instrument),
-        maker: booked.maker,
+        maker: fill.maker,
         fee,
         pnl,
         walletAfter: wallet,
-        positionAfter: toQuantity(position, instrument),
+        positionAfter: toQuantity(size, instrument),
       });
       if (action !== "closed") return;
       this.trades.push(trade);
       record.trade = undefined;
     };
-    if (closed > 0) note(closed, booked.gross, closed === book.steps ? "closed" : "decreased");
-    if (steps > closed) note(steps - closed, 0, position === 0 ? "opened" : "increased");
+    if (closed > 0) note(closed, fill.gross, closed === position.steps ? "closed" : "decreased");
+    if (steps > closed) note(steps - closed, 0, size === 0 ? "opened" : "increased");
   }
 
-  onFunding({ index }: Holding, received: number): void {
+  onFunding({ index }: MarkedPosition, received: number): void {
     this.bots[index]!.realised += received;
     this.bots[index]!.funding += received;
   }
@@ -132,17 +132,17 @@ export class Recorder {
     this.noteDays(to);
   }
 
-  onMinute(minute: number, margin: number, { open, wallet }: Ledger): void {
+  onMinute(minute: number, margin: number, { open, wallet }: SimAccount): void {
     const at = minute - this.run.start;
     let worst = wallet;
-    for (const holding of open) {
-      const record = this.bots[holding.index]!;
-      const close = holding.closeAt(minute);
-      const notional = holding.notional(close);
-      (holding.book.side === 1 ? this.longNotional : this.shortNotional)[at]! += notional;
-      worst += holding.unrealised(holding.adverseAt(minute));
-      record.unrealised = holding.unrealised(close);
-      record.signedNotional = holding.book.side * notional;
+    for (const marked of open) {
+      const record = this.bots[marked.index]!;
+      const close = marked.closeAt(minute);
+      const notional = marked.notional(close);
+      (marked.position.side === 1 ? this.longNotional : this.shortNotional)[at]! += notional;
+      worst += marked.unrealised(marked.adverseAt(minute));
+      record.unrealised = marked.unrealised(close);
+      record.signedNotional = marked.position.side * notional;
       record.maxExposure = Math.max(record.maxExposure, notional / margin);
       if (minute % 60 === 59) record.hourlyExposures += notional / margin;
       record.observe();

@@ -4,7 +4,7 @@ import type { TradingSettings } from "../core/settings.ts";
 import type { Alert } from "../core/strategy.ts";
 
 /** A pair's data. It can be posted to a thread; bars and indicators are cached for as long as the object lives. */
-export interface Market {
+export interface MarketData {
   instrument: Instrument;
   /** May cover more than the run needs. It starts at or before the warm-up's start, unless the pair has no such row. */
   minutes: Minutes;
@@ -40,7 +40,7 @@ export interface RunBot {
   name: string;
   symbol: string;
   settings: TradingSettings;
-  market: Market;
+  market: MarketData;
   /** Recorded alerts, oldest first, for a strategy that reads them. */
   alerts?: readonly Alert[];
 }

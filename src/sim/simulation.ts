@@ -1,22 +1,22 @@
+import { SimAccount } from "./account.ts";
 import { SimBot } from "./bot.ts";
+import { endOf } from "./bot-bars.ts";
 import { calendarOf } from "./calendar.ts";
 import { slipped } from "./fills.ts";
 import { NEVER } from "./funding.ts";
-import { endOf } from "./history.ts";
-import type { Holding } from "./holding.ts";
-import { Ledger } from "./ledger.ts";
-import { type Alarm, Marking } from "./marking.ts";
+import type { MarkedPosition } from "./marked-position.ts";
+import { Marking, type StopCause } from "./marking.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Run } from "./run.ts";
 
 /** Plays one run, from event to event. Within a minute the order is funding, decisions, fills, marking. */
 export class Simulation {
   readonly bots: SimBot[];
-  readonly ledger: Ledger;
+  readonly account: SimAccount;
   readonly marking: Marking;
   readonly end: number;
   /** What stopped all trading, and in which minute. */
-  stopped: { by: Alarm; at: number } | undefined;
+  stopped: { by: StopCause; at: number } | undefined;
   /** The loss beyond the wallet, when a liquidation could not close in time. */
   writtenOff = 0;
   mostPositions = 0;
@@ -27,11 +27,11 @@ export class Simulation {
   constructor(run: Run, recorder?: Recorder) {
     this.run = run;
     this.limit = run.rules.account.open_positions_limiter;
-    this.ledger = new Ledger(run.rules, recorder);
-    this.marking = new Marking(calendarOf(run), run.rules, this.ledger, recorder);
-    this.bots = Array.from(run.bots, (_, index) => new SimBot(run, index, this.ledger));
+    this.account = new SimAccount(run.rules, recorder);
+    this.marking = new Marking(calendarOf(run), run.rules, this.account, recorder);
+    this.bots = Array.from(run.bots, (_, index) => new SimBot(run, index, this.account));
     this.end = endOf(run);
-    if (this.end <= run.start || this.bots.every((bot) => bot.holding.first >= run.end)) {
+    if (this.end <= run.start || this.bots.every((bot) => bot.marked.first >= run.end)) {
       throw new RangeError("There are no candles in the period. Import or download them, or change the dates");
     }
   }
@@ -45,16 +45,16 @@ export class Simulation {
     if (this.stopped?.by === "close_by_margin") this.marking.markFlat(this.end);
     this.writeOffDebt();
     this.marking.finishHour();
-    this.marking.drawdown.observe(this.ledger.wallet);
+    this.marking.drawdown.observe(this.account.wallet);
   }
 
   /** The same as `playTogether`, with the shortcuts that a lone bot allows. Most mining goes through here. */
   private playAlone(bot: SimBot): void {
-    const { ledger, end, bots } = this;
+    const { account, end, bots } = this;
     while (bot.dueAt < end) {
-      bot.skim();
+      bot.skipBars();
       const minute = bot.dueAt;
-      if (ledger.nextFunding <= minute && !this.catchUp(minute)) return;
+      if (account.nextFunding <= minute && !this.catchUp(minute)) return;
       if ((bot.isTouched || bot.begin()) && !this.fill(minute, bots)) return;
     }
   }
@@ -69,7 +69,7 @@ export class Simulation {
       touched.length = 0;
       for (const bot of bots) {
         if (bot.dueAt !== minute) continue;
-        bot.moment.mayAdd = !this.atLimit || bot.holding.book.side !== 0;
+        bot.moment.mayAdd = !this.atLimit || bot.marked.position.side !== 0;
         if (bot.isTouched || bot.begin()) touched.push(bot);
       }
       if (touched.length === 0) continue;
@@ -80,19 +80,19 @@ export class Simulation {
 
   /** Pays all funding up to and including `minute`'s. Like the other steps, it is false once trading has stopped. */
   private catchUp(minute: number): boolean {
-    const { ledger } = this;
-    while (ledger.nextFunding <= minute) {
-      if (!this.markUntil(ledger.nextFunding)) return false;
-      ledger.payFunding();
+    const { account } = this;
+    while (account.nextFunding <= minute) {
+      if (!this.markUntil(account.nextFunding)) return false;
+      account.payFunding();
     }
     return true;
   }
 
   private fill(minute: number, touched: SimBot[]): boolean {
-    const { ledger } = this;
+    const { account } = this;
     if (!this.markUntil(minute)) return false;
-    const mayFail = ledger.open.length > 0 && minute >= this.marking.safeUntil;
-    if (mayFail && ledger.failsAt(minute) && !this.isSavedByStops(minute, touched)) {
+    const mayFail = account.open.length > 0 && minute >= this.marking.safeUntil;
+    if (mayFail && account.failsAt(minute) && !this.isSavedByStops(minute, touched)) {
       return this.markUntil(minute + 1);
     }
     for (let index = 0; index < touched.length; index++) {
@@ -104,26 +104,26 @@ export class Simulation {
 
   /** The adverse leg comes first, so a stop can save the account in this minute, but an exit in profit cannot. */
   private isSavedByStops(minute: number, touched: SimBot[]): boolean {
-    for (const bot of touched) if (bot.holding.book.side !== 0) bot.fill(true);
-    return !this.ledger.failsAt(minute);
+    for (const bot of touched) if (bot.marked.position.side !== 0) bot.fill(true);
+    return !this.account.failsAt(minute);
   }
 
   private applyLimiter(nextMinute: number): void {
-    const positions = this.ledger.open.length;
+    const positions = this.account.open.length;
     this.mostPositions = Math.max(this.mostPositions, positions);
     const atLimit = this.limit > 0 && positions >= this.limit;
     if (atLimit === this.atLimit) return;
     this.atLimit = atLimit;
-    for (const bot of this.bots) if (bot.holding.book.side === 0) bot.wake(nextMinute);
+    for (const bot of this.bots) if (bot.marked.position.side === 0) bot.wake(nextMinute);
   }
 
   private markUntil(to: number): boolean {
-    const alarm = this.marking.markUntil(to);
-    if (alarm) this.stop(alarm, this.marking.at);
-    return !alarm;
+    const cause = this.marking.markUntil(to);
+    if (cause) this.stop(cause, this.marking.at);
+    return !cause;
   }
 
-  private stop(by: Alarm, minute: number): void {
+  private stop(by: StopCause, minute: number): void {
     this.stopped = { by, at: minute };
     if (by === "liquidation") this.liquidate(minute);
     else this.closeAtMarket(by, minute);
@@ -133,42 +133,42 @@ export class Simulation {
 
   /** Closes at the adverse extremes or, where the wallet runs out before them, at the prices that leave it at 0. */
   private liquidate(minute: number): void {
-    const { open, wallet } = this.ledger;
-    const walletAt = (ticksOf: (holding: Holding) => number): number =>
-      open.reduce((sum, holding) => {
-        const ticks = ticksOf(holding);
-        return sum + holding.unrealised(ticks) - holding.notional(ticks) * this.run.rules.TakerFee;
+    const { open, wallet } = this.account;
+    const walletAt = (ticksOf: (marked: MarkedPosition) => number): number =>
+      open.reduce((sum, marked) => {
+        const ticks = ticksOf(marked);
+        return sum + marked.unrealised(ticks) - marked.notional(ticks) * this.run.rules.TakerFee;
       }, wallet);
-    const atWorst = walletAt((holding) => holding.adverseAt(minute));
-    const atOpen = walletAt((holding) => holding.openAt(minute));
+    const atWorst = walletAt((marked) => marked.adverseAt(minute));
+    const atOpen = walletAt((marked) => marked.openAt(minute));
     const share = atWorst >= 0 ? 1 : atOpen > 0 ? atOpen / (atOpen - atWorst) : 0;
-    this.closeAll("liquidation", minute, (holding) => {
-      const from = holding.openAt(minute);
-      return from + share * (holding.adverseAt(minute) - from);
+    this.closeAll("liquidation", minute, (marked) => {
+      const from = marked.openAt(minute);
+      return from + share * (marked.adverseAt(minute) - from);
     });
-    if (share > 0 && share < 1) this.ledger.wallet = 0;
+    if (share > 0 && share < 1) this.account.wallet = 0;
   }
 
   private closeAtMarket(cause: string, minute: number): void {
     const { rules } = this.run;
-    this.closeAll(cause, minute, (holding) =>
-      slipped(holding.closeAt(minute), holding.book.side === 1 ? -1 : 1, rules),
+    this.closeAll(cause, minute, (marked) =>
+      slipped(marked.closeAt(minute), marked.position.side === 1 ? -1 : 1, rules),
     );
   }
 
-  private closeAll(cause: string, minute: number, ticksOf: (holding: Holding) => number): void {
-    for (const holding of this.ledger.open.toSorted((a, b) => a.index - b.index)) {
-      const { book } = holding;
-      const side = book.side === 1 ? -1 : 1;
-      const ticks = ticksOf(holding);
-      this.ledger.trade(holding, cause, side, book.steps, ticks, false, minute);
-      book.fill(undefined, side, book.steps, ticks, minute);
+  private closeAll(cause: string, minute: number, ticksOf: (marked: MarkedPosition) => number): void {
+    for (const marked of this.account.open.toSorted((a, b) => a.index - b.index)) {
+      const { position } = marked;
+      const side = position.side === 1 ? -1 : 1;
+      const ticks = ticksOf(marked);
+      this.account.trade(marked, cause, side, position.steps, ticks, false, minute);
+      position.fill(undefined, side, position.steps, ticks, minute);
     }
   }
 
   private writeOffDebt(): void {
-    if (this.ledger.wallet >= 0) return;
-    this.writtenOff -= this.ledger.wallet;
-    this.ledger.wallet = 0;
+    if (this.account.wallet >= 0) return;
+    this.writtenOff -= this.account.wallet;
+    this.account.wallet = 0;
   }
 }

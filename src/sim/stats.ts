@@ -12,16 +12,16 @@ function warningsOf(run: Run, simulation: Simulation): string[] {
   } else if (stopped) {
     warnings.add(`close_by_margin fired at ${formatMinute(stopped.at)}: everything was closed and the bots paused.`);
   }
-  simulation.bots.forEach(({ history, holding }, index) => {
+  simulation.bots.forEach(({ botBars, marked }, index) => {
     const { name, symbol } = run.bots[index]!;
-    if (history.startsLate) {
+    if (botBars.startsLate) {
       warnings.add(
-        `${symbol}'s candles begin at ${formatMinute(holding.first)}, too late for a whole warm-up, ` +
-          `so ${name} first decides at ${formatMinute(history.firstDecision)}.`,
+        `${symbol}'s candles begin at ${formatMinute(marked.first)}, too late for a whole warm-up, ` +
+          `so ${name} first decides at ${formatMinute(botBars.firstDecision)}.`,
       );
     }
-    if (holding.end < run.end) warnings.add(`${symbol}'s candles end early, at ${formatMinute(holding.end - 1)}.`);
-    if (history.indicators.bars.close.length === 0 || history.firstDecision >= Math.min(run.end, holding.end)) {
+    if (marked.end < run.end) warnings.add(`${symbol}'s candles end early, at ${formatMinute(marked.end - 1)}.`);
+    if (botBars.indicators.bars.close.length === 0 || botBars.firstDecision >= Math.min(run.end, marked.end)) {
       warnings.add(`${name} never decides: no bar of ${symbol} opens after the warm-up and before the end.`);
     }
   });
@@ -41,37 +41,37 @@ function warningsOf(run: Run, simulation: Simulation): string[] {
 
 /** The figures of a simulation that has been played. */
 export function statsOf(run: Run, simulation: Simulation): RunStats {
-  const { ledger, marking } = simulation;
+  const { account, marking } = simulation;
   const { months, blocks, checkpoints } = calendarOf(run);
   const initial = run.rules.InitialBalance;
   const endedAt = marking.at;
   const balanceBefore = (minute: number): number =>
-    minute <= run.start ? initial : minute >= endedAt ? ledger.wallet : marking.balances[checkpoints.indexOf(minute)]!;
+    minute <= run.start ? initial : minute >= endedAt ? account.wallet : marking.balances[checkpoints.indexOf(minute)]!;
   const change = (from: number, to: number): number => {
     const before = balanceBefore(from);
     return before > 0 ? balanceBefore(to) / before - 1 : 0;
   };
   return {
     InitialBalance: initial,
-    FinalBalance: ledger.wallet,
-    TotalPnL: ledger.wallet - initial,
-    TotalPnLPercent: (100 * (ledger.wallet - initial)) / initial,
-    TotalTrades: ledger.trades,
-    Win: ledger.wins,
-    Los: ledger.losses,
-    WinRate: ledger.trades > 0 ? (100 * ledger.wins) / ledger.trades : null,
-    Fills: ledger.reducingFills,
+    FinalBalance: account.wallet,
+    TotalPnL: account.wallet - initial,
+    TotalPnLPercent: (100 * (account.wallet - initial)) / initial,
+    TotalTrades: account.trades,
+    Win: account.wins,
+    Los: account.losses,
+    WinRate: account.trades > 0 ? (100 * account.wins) / account.trades : null,
+    Fills: account.reducingFills,
     MaxDrawdown: marking.drawdown.amount,
     MaxDrawdownPercent: 100 * marking.drawdown.fraction,
-    TotalFees: ledger.fees,
+    TotalFees: account.fees,
     PositionAvgPercent: 100 * marking.meanExposure,
     PositionMaxPercent: 100 * marking.maxExposure,
-    ProfitFactor: ledger.losses > 0 ? ledger.grossProfit / ledger.grossLoss : null,
+    ProfitFactor: account.losses > 0 ? account.grossProfit / account.grossLoss : null,
     UlcerIndex: marking.ulcerIndex,
-    TradingVolume: ledger.volume,
-    grossProfit: ledger.grossProfit,
-    grossLoss: ledger.grossLoss,
-    fundingNet: ledger.fundingNet,
+    TradingVolume: account.volume,
+    grossProfit: account.grossProfit,
+    grossLoss: account.grossLoss,
+    fundingNet: account.fundingNet,
     monthlyReturns: months
       .slice(1)
       .map((to, index) => (months[index]! < endedAt ? 100 * change(months[index]!, to) : null)),

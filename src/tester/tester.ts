@@ -3,7 +3,7 @@ import { sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 import type { ParameterValues } from "../reports/inputs.ts";
 import { type StrategySettings, type TesterConfig, warningsOrNull } from "../settings/index.ts";
-import type { Replayed, Script } from "../sim/replay/script.ts";
+import type { Replayed, ReplayInput } from "../sim/replay/input.ts";
 import type { TesterContext } from "./context.ts";
 import { FullRuns } from "./full/full-runs.ts";
 import { totalRunsOf } from "./full/progress.ts";
@@ -141,7 +141,7 @@ export class Tester {
   }
 
   /** Replays a live bot on a worker thread, and writes nothing. */
-  async replay(script: Script): Promise<Replayed[]> {
+  async replay(script: ReplayInput): Promise<Replayed[]> {
     await this.context.pool.requireRoom();
     return this.context.pool.run("replay", script);
   }

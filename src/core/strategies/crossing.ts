@@ -1,10 +1,10 @@
 import type { Series } from "../averages.ts";
-import type { Position } from "../book.ts";
 import type { Indicators } from "../indicators.ts";
-import { LONG_AND_SHORT, type Moment, type Plan } from "../strategy.ts";
-import type { Wanted } from "../wanted.ts";
+import type { OrderLevels } from "../order-levels.ts";
+import type { PositionView } from "../position.ts";
+import { LONG_AND_SHORT, type Moment, type Prepared } from "../strategy.ts";
 
-export interface CrossingPlan extends Plan {
+export interface PreparedCrossing extends Prepared {
   /** 1 while the leading line is above the other, -1 while below, and 0 until they have first parted. */
   signals: Series;
   firstOpen: number;
@@ -17,7 +17,7 @@ export function prepareCrossing(
   key: string,
   barsNeeded: number,
   lines: () => [leading: ArrayLike<number>, other: Series],
-): CrossingPlan {
+): PreparedCrossing {
   const signals = indicators.series(`crossing ${key}`, barsNeeded + 1, () => {
     const [leading, other] = lines();
     let above = 0;
@@ -38,16 +38,16 @@ export function prepareCrossing(
 
 /** Enters only on the bar of a cross, so a bot that starts late or was stopped out does not chase an old one. */
 export function decideCrossing(
-  plan: CrossingPlan,
+  prepared: PreparedCrossing,
   { bar }: Readonly<Moment>,
-  position: Position,
-  wanted: Wanted,
+  position: PositionView,
+  levels: OrderLevels,
 ): void {
-  const direction = plan.signals[bar]!;
+  const direction = prepared.signals[bar]!;
   if (direction === 0 || direction === position.side) return;
-  if (bar > 0 && plan.signals[bar - 1] === -direction) {
-    wanted.entries[direction === 1 ? 0 : 1]!.marketOn(plan.firstOpen + (bar + 1) * plan.barMinutes);
+  if (bar > 0 && prepared.signals[bar - 1] === -direction) {
+    levels.entries[direction === 1 ? 0 : 1]!.marketOn(prepared.firstOpen + (bar + 1) * prepared.barMinutes);
   } else if (position.side !== 0) {
-    wanted.closeNow = true;
+    levels.closeNow = true;
   }
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { extreme } from "../averages.ts";
 import type { Indicators } from "../indicators.ts";
+import { followLines, type Line, LineOrder } from "../line-orders.ts";
 import { LONG_AND_SHORT, strategy } from "../strategy.ts";
-import { followTracks, type Line, Track } from "../tracks.ts";
 import { lengthField } from "./average-fields.ts";
 
 /** A tick above (`direction` 1) or below (-1) the last `len` bars. */
@@ -29,12 +29,12 @@ export const dc = strategy({
     ]),
   }),
   prepare({ len, exit_len }, { indicators }) {
-    const buy = Track.entry(0, "stop", outsideChannel(indicators, len, 1));
-    const sell = Track.entry(1, "stop", outsideChannel(indicators, len, -1));
+    const buy = LineOrder.entry(0, "stop", outsideChannel(indicators, len, 1));
+    const sell = LineOrder.entry(1, "stop", outsideChannel(indicators, len, -1));
     const reverses = exit_len >= len;
-    const long = reverses ? sell : Track.exit("stop", outsideChannel(indicators, exit_len, -1));
-    const short = reverses ? buy : Track.exit("stop", outsideChannel(indicators, exit_len, 1));
-    return { entries: LONG_AND_SHORT, tracks: { flat: [buy, sell], long: [long], short: [short] } };
+    const long = reverses ? sell : LineOrder.exit("stop", outsideChannel(indicators, exit_len, -1));
+    const short = reverses ? buy : LineOrder.exit("stop", outsideChannel(indicators, exit_len, 1));
+    return { entries: LONG_AND_SHORT, lineOrders: { flat: [buy, sell], long: [long], short: [short] } };
   },
-  decide: followTracks,
+  decide: followLines,
 });

@@ -1,7 +1,7 @@
 import type { AverageSpec } from "../indicators.ts";
+import { type Line, LineOrder, type PreparedLines } from "../line-orders.ts";
 import type { Side } from "../slot.ts";
-import type { EntryPlan, Inputs } from "../strategy.ts";
-import { type Line, Track, type TrackedPlan } from "../tracks.ts";
+import type { EntrySpec, Inputs } from "../strategy.ts";
 import type { OrderAverage } from "./mrs-fields.ts";
 
 /** What `mrs2` and `mrs3` have in common: a ladder of entries and one exit for each side. */
@@ -18,31 +18,31 @@ export interface Ladders {
   cancel_if_half_filled: boolean;
 }
 
-export function prepareLadders(section: Ladders, { indicators, useLong, useShort }: Inputs): TrackedPlan {
+export function prepareLadders(section: Ladders, { indicators, useLong, useShort }: Inputs): PreparedLines {
   const lineOf = (spec: Ladders["ma_close_long"]): Line => ({
     series: indicators.average(spec),
     multiplier: spec.multiplier,
   });
   const leastGap = (section.distance_filter - 1e-9) / 100;
-  const entries: EntryPlan[] = [];
-  const flat: Track[] = [];
+  const entries: EntrySpec[] = [];
+  const flat: LineOrder[] = [];
 
   /** Adds one side's entries, and answers what a position on that side follows. */
-  const ladder = (side: Side, specs: OrderAverage[], exit: Line): Track[] => {
+  const ladder = (side: Side, specs: OrderAverage[], exit: Line): LineOrder[] => {
     const rungs = Array.from(specs, (spec, index) => {
       const name = `${side === 1 ? "long" : "short"}${index + 1}`;
       entries.push({ name, side, lotX: spec.lot_x, postOnly: spec.post_only && !section.unconditional_placement });
-      return Track.entry(entries.length - 1, "limit", lineOf(spec), { line: exit, direction: side, leastGap });
+      return LineOrder.entry(entries.length - 1, "limit", lineOf(spec), { line: exit, direction: side, leastGap });
     });
     flat.push(...rungs);
-    return [Track.exit("limit", exit, section.filter_close_position ? rungs[0] : undefined), ...rungs];
+    return [LineOrder.exit("limit", exit, section.filter_close_position ? rungs[0] : undefined), ...rungs];
   };
   // A side that is off keeps its exit, for a position opened by hand.
   const long = ladder(1, useLong ? section.ma_long : [], lineOf(section.ma_close_long));
   const short = ladder(-1, useShort ? section.ma_short : [], lineOf(section.ma_close_short));
   return {
     entries,
-    tracks: { flat, long, short },
+    lineOrders: { flat, long, short },
     exitsByMarket: section.allow_close_by_market_order,
     onlyProfit: section.only_profit,
     dropsRemainder: section.cancel_if_half_filled,

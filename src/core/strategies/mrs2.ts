@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { field, type Hint } from "../fields.ts";
+import { followLines } from "../line-orders.ts";
 import { strategy } from "../strategy.ts";
-import { followTracks } from "../tracks.ts";
 import { prepareLadders } from "./mrs.ts";
 import { sharedFields, singleEntryFields } from "./mrs-fields.ts";
 
@@ -61,5 +61,5 @@ export const mrs2 = strategy({
     }
     return prepareLadders(ladders, inputs);
   },
-  decide: followTracks,
+  decide: followLines,
 });

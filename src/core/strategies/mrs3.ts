@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { field, type Hint } from "../fields.ts";
+import { followLines } from "../line-orders.ts";
 import { strategy } from "../strategy.ts";
-import { followTracks } from "../tracks.ts";
 import { prepareLadders } from "./mrs.ts";
 import { ladderFields, sharedFields } from "./mrs-fields.ts";
 
@@ -19,5 +19,5 @@ export const mrs3 = strategy({
     notification: field(z.unknown().default(true), NO_EFFECT, { role: "inert" }),
   }),
   prepare: (section, inputs) => prepareLadders({ ...section, cancel_if_half_filled: false }, inputs),
-  decide: followTracks,
+  decide: followLines,
 });

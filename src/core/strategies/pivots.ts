@@ -2,9 +2,9 @@ import { exponential, extreme, type Series } from "../averages.ts";
 import type { Bars } from "../bars.ts";
 import type { Hint } from "../fields.ts";
 import type { Indicators } from "../indicators.ts";
+import { ANY_GAP, type Line, LineOrder, type PreparedLines } from "../line-orders.ts";
 import type { Side } from "../slot.ts";
 import { LONG_AND_SHORT } from "../strategy.ts";
-import { ANY_GAP, type Line, Track, type TrackedPlan } from "../tracks.ts";
 
 export const DEPTH: Hint = [
   "Bars over which the close is smoothed; larger ignores smaller swings",
@@ -48,7 +48,7 @@ function pivotLevels(bars: Bars, { depth, detection }: Swing, side: Side): Serie
   return levels;
 }
 
-export function prepareBreakout(indicators: Indicators, long: Swing, short: Swing): TrackedPlan {
+export function prepareBreakout(indicators: Indicators, long: Swing, short: Swing): PreparedLines {
   const lineOf = (swing: Swing, side: Side): Line => {
     const key = `pivots ${side} ${swing.depth} ${swing.detection}`;
     // How long two levels take depends on the prices; ten swings is ample in practice.
@@ -58,7 +58,7 @@ export function prepareBreakout(indicators: Indicators, long: Swing, short: Swin
   };
   const [upper, lower] = [lineOf(long, 1), lineOf(short, -1)];
   // Neither is wanted until both levels exist.
-  const buy = Track.entry(0, "stop", upper, { line: lower, direction: -1, leastGap: ANY_GAP });
-  const sell = Track.entry(1, "stop", lower, { line: upper, direction: 1, leastGap: ANY_GAP });
-  return { entries: LONG_AND_SHORT, tracks: { flat: [buy, sell], long: [sell], short: [buy] } };
+  const buy = LineOrder.entry(0, "stop", upper, { line: lower, direction: -1, leastGap: ANY_GAP });
+  const sell = LineOrder.entry(1, "stop", lower, { line: upper, direction: 1, leastGap: ANY_GAP });
+  return { entries: LONG_AND_SHORT, lineOrders: { flat: [buy, sell], long: [sell], short: [buy] } };
 }

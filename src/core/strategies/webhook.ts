@@ -77,13 +77,14 @@ export const webhook = strategy({
     ]),
   }),
   prepare: (section, { alerts }) => ({ entries: LONG_AND_SHORT, alerts, validMinutes: section.valid_minutes }),
-  decide(plan, { minute }, position, wanted) {
-    const alert = latestAt(plan.alerts, minute);
+  decide(prepared, { minute }, position, levels) {
+    const alert = latestAt(prepared.alerts, minute);
     if (!alert) return;
     const side = alert.action === "close" ? 0 : alert.action === "long" ? 1 : -1;
     if (side === position.side) return;
-    if (side !== 0 && minute - alert.minute < plan.validMinutes) wanted.entries[side === 1 ? 0 : 1]!.marketOn(alert.id);
+    if (side !== 0 && minute - alert.minute < prepared.validMinutes)
+      levels.entries[side === 1 ? 0 : 1]!.marketOn(alert.id);
     // A position opened by hand well after the alert is not the alert's to close.
-    else if (position.side !== 0 && alert.minute + plan.validMinutes > position.openedAt) wanted.closeNow = true;
+    else if (position.side !== 0 && alert.minute + prepared.validMinutes > position.openedAt) levels.closeNow = true;
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { followLines } from "../line-orders.ts";
 import { strategy } from "../strategy.ts";
-import { followTracks } from "../tracks.ts";
 import { lengthField } from "./average-fields.ts";
 import { DEPTH, DETECTION, prepareBreakout } from "./pivots.ts";
 
@@ -21,5 +21,5 @@ export const zigzagDouble = strategy({
       { depth: section.depth_long, detection: section.detection_long },
       { depth: section.depth_short, detection: section.detection_short },
     ),
-  decide: followTracks,
+  decide: followLines,
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { followLines } from "../line-orders.ts";
 import { strategy } from "../strategy.ts";
-import { followTracks } from "../tracks.ts";
 import { lengthField } from "./average-fields.ts";
 import { DEPTH, DETECTION, prepareBreakout } from "./pivots.ts";
 
@@ -12,5 +12,5 @@ export const zigzag = strategy({
   guardsOtherKeys: true,
   schema: z.looseObject({ depth: lengthField(5, DEPTH), detection: lengthField(3, DETECTION) }),
   prepare: (section, { indicators }) => prepareBreakout(indicators, section, section),
-  decide: followTracks,
+  decide: followLines,
 });

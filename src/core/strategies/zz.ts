@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { field, type Hint } from "../fields.ts";
+import { followLines } from "../line-orders.ts";
 import { strategy } from "../strategy.ts";
-import { followTracks } from "../tracks.ts";
 import { lengthField } from "./average-fields.ts";
 import { DEPTH, DETECTION, prepareBreakout } from "./pivots.ts";
 
@@ -30,5 +30,5 @@ export const zz = strategy({
     from_level_price: field(z.unknown().optional(), UNKNOWN, { role: "unknown" }),
   }),
   prepare: (section, { indicators }) => prepareBreakout(indicators, section, section),
-  decide: followTracks,
+  decide: followLines,
 });

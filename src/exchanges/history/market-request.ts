@@ -1,4 +1,4 @@
-import type { Market } from "../../sim/run.ts";
+import type { MarketData } from "../../sim/run.ts";
 
 export interface MarketRequest {
   /** Both in any letter case. */
@@ -26,7 +26,7 @@ export interface LoadOptions {
 
 export interface LoadedMarket {
   /** Cut to the warm-up and the period, in shared memory. Never write to it: equal requests may get the same object. */
-  market: Market;
+  market: MarketData;
   /** Of everything in `market`; see `hashMarket`. */
   hash: string;
   warnings: string[];

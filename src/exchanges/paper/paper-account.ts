@@ -22,10 +22,10 @@ import {
   type PriceFeed,
   type TradingAccount,
 } from "../port.ts";
-import { Clearing, type PaperSetup } from "./clearing.ts";
 import { type PaperPair, publicOrder } from "./paper-pair.ts";
 import { refusalOf, refused, toRefusal } from "./refusals.ts";
 import { effectiveMinute, type PaperOrder } from "./state.ts";
+import { type PaperSetup, PaperWallet } from "./wallet.ts";
 
 /** An account that fills its orders with the tester's fill model, on each closed minute of a feed. */
 export class PaperAccount implements TradingAccount {
@@ -34,16 +34,16 @@ export class PaperAccount implements TradingAccount {
     fillsOnClosedMinutes: true,
     marginModeScope: "pair",
   };
-  private readonly clearing: Clearing;
+  private readonly wallet: PaperWallet;
   private readonly prices: PriceFeed;
   private readonly tape: MinuteTape;
   private readonly pairs: ReadonlyMap<string, PaperPair>;
 
   constructor(setup: PaperSetup) {
-    this.clearing = new Clearing(setup);
+    this.wallet = new PaperWallet(setup);
     this.prices = setup.prices;
     this.tape = setup.tape;
-    this.pairs = this.clearing.pairs;
+    this.pairs = this.wallet.pairs;
   }
 
   /** Replays the minutes that were missed. Throws when their candles cannot be had. */
@@ -58,14 +58,14 @@ export class PaperAccount implements TradingAccount {
 
   close(): void {
     for (const pair of this.pairs.values()) {
-      if (pair.isFollowing && !pair.isEmpty) this.clearing.save(pair, false);
+      if (pair.isFollowing && !pair.isEmpty) this.wallet.save(pair, false);
       pair.stopFollowing();
     }
-    this.clearing.listeners.clear();
+    this.wallet.listeners.clear();
   }
 
   async balance(): Promise<Balance> {
-    return this.clearing.balance();
+    return this.wallet.balance();
   }
 
   async positions(): Promise<Position[]> {
@@ -122,30 +122,30 @@ export class PaperAccount implements TradingAccount {
   }
 
   async feeRates(): Promise<FeeRates> {
-    const { MakerFee, TakerFee } = this.clearing.rules();
+    const { MakerFee, TakerFee } = this.wallet.rules();
     return { maker: MakerFee, taker: TakerFee };
   }
 
   async margining(symbol: string): Promise<Margining> {
-    const { leverage, isolated } = (await this.clearing.pair(symbol)).state;
+    const { leverage, isolated } = (await this.wallet.pair(symbol)).state;
     return { leverage, mode: isolated ? "isolated" : "cross" };
   }
 
   async setMarginMode(symbol: string, mode: MarginMode): Promise<void> {
-    const pair = await this.clearing.pair(symbol);
+    const pair = await this.wallet.pair(symbol);
     const isolated = mode === "isolated";
     if (isolated === (pair.state.isolated ?? false)) return;
     if (pair.state.size !== 0) {
       throw new ExchangeError("other", `The margin mode of ${symbol} cannot change while it has a position`);
     }
     pair.state.isolated = isolated;
-    this.clearing.save(pair, false);
+    this.wallet.save(pair, false);
   }
 
   async setLeverage(symbol: string, leverage: number): Promise<void> {
-    const pair = await this.clearing.pair(symbol);
+    const pair = await this.wallet.pair(symbol);
     pair.state.leverage = leverage;
-    this.clearing.save(pair, false);
+    this.wallet.save(pair, false);
   }
 
   async info(): Promise<AccountInfo> {
@@ -153,9 +153,9 @@ export class PaperAccount implements TradingAccount {
   }
 
   watch(listener: (event: AccountEvent) => void): Cancel {
-    this.clearing.listeners.add(listener);
+    this.wallet.listeners.add(listener);
     listener({ type: "connected" });
-    return () => this.clearing.listeners.delete(listener);
+    return () => this.wallet.listeners.delete(listener);
   }
 
   private resting(ref: OrderRef): PaperOrder | undefined {
@@ -168,7 +168,7 @@ export class PaperAccount implements TradingAccount {
 
   private async placeOne(request: OrderRequest): Promise<Outcome> {
     const { clientId, symbol, side, type, quantity, price, reduceOnly = false, hints } = request;
-    const pair = await this.clearing.pair(symbol);
+    const pair = await this.wallet.pair(symbol);
     // A bot's market order waits for the minute's row, as in the tester, unless that minute is well under way.
     const atOnce = type === "market" && (!hints || this.firstMinute() > this.tape.currentMinute());
     const last = atOnce || !pair.isFollowing ? await this.lastPrice(pair) : pair.state.lastPrice;
@@ -177,7 +177,7 @@ export class PaperAccount implements TradingAccount {
       : refusalOf(request, pair.state, last);
     if (refusal) return refusal;
     const needed = (quantity * last) / pair.state.leverage;
-    if (!hints && !reduceOnly && needed > this.clearing.balance().available) {
+    if (!hints && !reduceOnly && needed > this.wallet.balance().available) {
       return refused("margin", `It needs ${needed.toFixed(2)} USDT of margin, which is more than the account has free`);
     }
 
@@ -186,15 +186,15 @@ export class PaperAccount implements TradingAccount {
     const terms = { clientId, symbol, side, type, quantity, price, reduceOnly, hints };
     const order: PaperOrder = {
       ...terms,
-      id: this.clearing.nextId(),
+      id: this.wallet.nextId(),
       status: "open",
       filled: 0,
       fromMinute: this.firstMinute(),
     };
     pair.state.orders.push(order);
-    this.clearing.save(pair, false);
+    this.wallet.save(pair, false);
     if (atOnce) {
-      const fillPrice = slipped(last, side === "buy" ? 1 : -1, this.clearing.rules());
+      const fillPrice = slipped(last, side === "buy" ? 1 : -1, this.wallet.rules());
       const fillable = reduceOnly ? Math.min(quantity, Math.abs(pair.state.size)) : quantity;
       pair.execute({ order, side, quantity: fillable, price: fillPrice, maker: false }, this.prices.now());
       pair.dropUselessOrders();
@@ -213,7 +213,7 @@ export class PaperAccount implements TradingAccount {
   }
 
   private async amendOne(change: Amendment): Promise<Outcome> {
-    const pair = await this.clearing.pair(change.symbol);
+    const pair = await this.wallet.pair(change.symbol);
     const order = this.resting(change);
     if (!order) return refused("not-found", "The order is not open");
     const refusal = refusalOf(change, pair.state, pair.state.lastPrice);
@@ -222,7 +222,7 @@ export class PaperAccount implements TradingAccount {
     if (order.fromMinute < fromMinute) order.earlier = { price: order.price ?? 0, fromMinute: order.fromMinute };
     Object.assign(order, { price: change.price, quantity: change.quantity, hints: change.hints, fromMinute });
     if (order.quantity <= order.filled) pair.finish(order, "filled");
-    this.clearing.save(pair, false);
+    this.wallet.save(pair, false);
     return { status: "accepted", id: order.id };
   }
 }

@@ -4,9 +4,9 @@ import type { Cancel } from "../../platform/clock.ts";
 import type { FillRules } from "../../sim/run.ts";
 import type { Follower } from "../minute-tape.ts";
 import type { Candle, Fill, Order, Reason } from "../port.ts";
-import type { Clearing } from "./clearing.ts";
-import { bookOf, type Execution, playMinute } from "./play-minute.ts";
+import { type Execution, playMinute, positionOf } from "./play-minute.ts";
 import type { PairPast, PairState, PaperOrder } from "./state.ts";
+import type { PaperWallet } from "./wallet.ts";
 
 const KEPT_ORDERS = 20;
 const KEPT_FILLS = 40;
@@ -34,11 +34,11 @@ export class PaperPair implements Follower {
   nextMinute: number;
   /** What the account's running totals hold of this pair. */
   readonly mark = { unrealized: 0, notional: 0 };
-  private readonly clearing: Clearing;
+  private readonly wallet: PaperWallet;
   private unfollow: Cancel | undefined;
 
-  constructor(clearing: Clearing, state: PairState, past: PairPast = { orders: [], fills: [], funding: [] }) {
-    this.clearing = clearing;
+  constructor(wallet: PaperWallet, state: PairState, past: PairPast = { orders: [], fills: [], funding: [] }) {
+    this.wallet = wallet;
     this.state = state;
     this.past = past;
     this.nextMinute = state.nextMinute;
@@ -59,7 +59,7 @@ export class PaperPair implements Follower {
   follow(fromMinute: number): void {
     if (this.unfollow) return;
     this.nextMinute = this.state.nextMinute = fromMinute;
-    this.unfollow = this.clearing.tape.follow(this.state.symbol, this);
+    this.unfollow = this.wallet.tape.follow(this.state.symbol, this);
   }
 
   stopFollowing(): void {
@@ -68,8 +68,8 @@ export class PaperPair implements Follower {
   }
 
   onMinute(minute: number, candle: Candle | undefined): void {
-    const { state, clearing } = this;
-    const rules = clearing.rules();
+    const { state, wallet } = this;
+    const rules = wallet.rules();
     // A minute that changes nothing is not saved: replaying it after a restart changes nothing again.
     state.nextMinute = minute + 1;
     const endMs = state.nextMinute * MINUTE_MS;
@@ -79,7 +79,7 @@ export class PaperPair implements Follower {
       if (executions.length > 0) this.dropUselessOrders();
       for (const { hints, fromMinute } of state.orders) if (hints?.taker && fromMinute <= minute) hints.taker = false;
       state.lastPrice = candle.close;
-      if (state.size !== 0) clearing.marked(this, state.size > 0 ? candle.low : candle.high);
+      if (state.size !== 0) wallet.marked(this, state.size > 0 ? candle.low : candle.high);
     }
     if (state.size !== 0 && state.nextMinute % (rules.FundingIntervalHours * 60) === 0) {
       this.payFunding(rules.FundingRate, endMs);
@@ -88,27 +88,29 @@ export class PaperPair implements Follower {
   }
 
   execute(execution: Execution, timeMs: number, kind: Fill["kind"] = "trade"): void {
-    const { state, clearing } = this;
+    const { state, wallet } = this;
     const { instrument, symbol } = state;
     const { order, side, quantity, price, maker } = execution;
-    const book = bookOf(state);
+    const position = positionOf(state);
     const sign = side === "buy" ? 1 : -1;
     const steps = toSteps(quantity, instrument);
     const ticks = price / instrument.tick_size;
-    const fee = quantity * price * (maker ? clearing.rules().MakerFee : clearing.rules().TakerFee);
-    clearing.credit(book.gainAt(ticks, book.closedBy(sign, steps)) * instrument.tick_size * instrument.qty_step - fee);
-    book.fill(undefined, sign, steps, ticks, 0);
-    state.size = toQuantity(book.side * book.steps, instrument);
-    state.entryPrice = toPrice(book.entryTicks, instrument);
-    clearing.marked(this);
+    const fee = quantity * price * (maker ? wallet.rules().MakerFee : wallet.rules().TakerFee);
+    wallet.credit(
+      position.gainAt(ticks, position.closedBy(sign, steps)) * instrument.tick_size * instrument.qty_step - fee,
+    );
+    position.fill(undefined, sign, steps, ticks, 0);
+    state.size = toQuantity(position.side * position.steps, instrument);
+    state.entryPrice = toPrice(position.entryTicks, instrument);
+    wallet.marked(this);
 
-    const id = clearing.nextId();
+    const id = wallet.nextId();
     const names =
       typeof order === "string" ? { orderId: id, clientId: order } : { orderId: order.id, clientId: order.clientId };
     const fill = { id, ...names, symbol, side, quantity, price, fee, maker, timeMs, kind };
-    keep(this.past.fills, { ...fill, bookedMs: clearing.now() }, KEPT_FILLS);
-    clearing.save(this, true);
-    clearing.emit({ type: "fill", fill });
+    keep(this.past.fills, { ...fill, bookedMs: wallet.now() }, KEPT_FILLS);
+    wallet.save(this, true);
+    wallet.emit({ type: "fill", fill });
 
     if (typeof order !== "string") {
       order.filled = toQuantity(toSteps(order.filled, instrument) + steps, instrument);
@@ -129,17 +131,17 @@ export class PaperPair implements Follower {
     this.state.orders = this.state.orders.filter((other) => other !== order);
     const ended = { ...publicOrder(order), status, cancelReason };
     keep(this.past.orders, ended, KEPT_ORDERS);
-    this.clearing.save(this, true);
-    this.clearing.emit({ type: "order", order: ended });
+    this.wallet.save(this, true);
+    this.wallet.emit({ type: "order", order: ended });
   }
 
   private payFunding(rate: number, timeMs: number): void {
-    const { state, clearing } = this;
+    const { state, wallet } = this;
     const amount = -state.size * state.lastPrice * rate;
     if (amount === 0) return;
-    clearing.credit(amount);
-    const payment = { id: clearing.nextId(), kind: "funding", amount, symbol: state.symbol, timeMs } as const;
-    keep(this.past.funding, { ...payment, bookedMs: clearing.now() }, KEPT_PAYMENTS);
-    clearing.save(this, true);
+    wallet.credit(amount);
+    const payment = { id: wallet.nextId(), kind: "funding", amount, symbol: state.symbol, timeMs } as const;
+    keep(this.past.funding, { ...payment, bookedMs: wallet.now() }, KEPT_PAYMENTS);
+    wallet.save(this, true);
   }
 }

@@ -1,5 +1,5 @@
-import { Book } from "../../core/book.ts";
 import { toPrice, toQuantity, toSteps, toTicks } from "../../core/instrument.ts";
+import { Position } from "../../core/position.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import { fillRow } from "../../sim/fills.ts";
 import type { FillRules } from "../../sim/run.ts";
@@ -18,12 +18,12 @@ export interface Execution {
   maker: boolean;
 }
 
-/** A book that holds the pair's position, and a slot for each name. */
-export function bookOf(pair: PairState, names: string[] = [], stopLossLong = 0, stopLossShort = 0): Book {
+/** The pair's position, with a slot for each name. */
+export function positionOf(pair: PairState, names: string[] = [], stopLossLong = 0, stopLossShort = 0): Position {
   const { size, entryPrice, instrument } = pair;
-  const book = new Book(names, { stopLossLong, stopLossShort, dropsRemainder: false });
-  book.setPosition(size < 0 ? -1 : 1, toSteps(Math.abs(size), instrument), entryPrice / instrument.tick_size, 0);
-  return book;
+  const position = new Position(names, { stopLossLong, stopLossShort, dropsRemainder: false });
+  position.setPosition(size < 0 ? -1 : 1, toSteps(Math.abs(size), instrument), entryPrice / instrument.tick_size, 0);
+  return position;
 }
 
 /** The price at which an order rested when the minute opened; undefined when it did not. */
@@ -32,7 +32,7 @@ function priceAt(order: PaperOrder, minute: number): number | undefined {
   return order.earlier && order.earlier.fromMinute <= minute ? order.earlier.price : undefined;
 }
 
-/** A quick test that errs towards yes, so that most minutes need no book. */
+/** A quick test that errs towards yes, so that most minutes need no fill model. */
 function mayFill(order: PaperOrder, candle: Candle, tick: number): boolean {
   const price = priceAt(order, candle.openMs / MINUTE_MS);
   if (price === undefined || order.type === "market") return price !== undefined;
@@ -51,9 +51,9 @@ export function playMinute(pair: PairState, candle: Candle, rules: FillRules): E
     resting.findLast((order) => order.side === side && order.hints?.stopLoss)?.hints?.stopLoss;
 
   const names = resting.map((order) => order.clientId);
-  const book = bookOf(pair, names, stopLossOf("buy")?.percent, stopLossOf("sell")?.percent);
+  const position = positionOf(pair, names, stopLossOf("buy")?.percent, stopLossOf("sell")?.percent);
   const slots = resting.map((order, index) => {
-    const slot = rank(order) === STOP_LOSS_RANK ? book.stopLoss : (book.entries[index] ?? book.exit);
+    const slot = rank(order) === STOP_LOSS_RANK ? position.stopLoss : (position.entries[index] ?? position.exit);
     const side = order.side === "buy" ? 1 : -1;
     const price = priceAt(order, minute) ?? 0;
     const steps = toSteps(order.quantity - order.filled, instrument);
@@ -66,7 +66,7 @@ export function playMinute(pair: PairState, candle: Candle, rules: FillRules): E
   const { open, high, low, close } = candle;
   const volume = toSteps(candle.volume, instrument);
   const row = { minute, open: ticks(open), high: ticks(high), low: ticks(low), close: ticks(close), volume };
-  fillRow(book, row, rules, {
+  fillRow(position, row, rules, {
     onFill(slot, side, steps, fillTicks, maker): void {
       executions.push({
         order: resting[slots.indexOf(slot)] ?? stopLossOf(side === 1 ? "sell" : "buy")?.clientId ?? "",

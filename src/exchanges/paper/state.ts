@@ -45,7 +45,7 @@ export interface PairPast {
   funding: Booked<CashFlow>[];
 }
 
-export interface Wallet {
+export interface WalletState {
   balance: number;
   /** The last number given to an order, a fill or a payment. */
   serial: number;
@@ -59,7 +59,7 @@ const STEPS = [
 ];
 
 interface Kinds {
-  wallet: Wallet;
+  wallet: WalletState;
   pair: PairState;
   past: PairPast;
 }

@@ -45,11 +45,11 @@ export class Decider {
     this.ledger = ledger;
     this.indicators = new Indicators(history?.bars ?? emptyBars(setup.frame, 0));
     this.trader = new Trader({ settings, instrument, indicators: this.indicators, fees });
-    ledger.moveTo(this.trader.book, instrument);
+    ledger.moveTo(this.trader.position, instrument);
   }
 
   get hasHeldOrders(): boolean {
-    return this.trader.book.slots.some((slot) => slot.held.type !== "none");
+    return this.trader.position.slots.some((slot) => slot.held.type !== "none");
   }
 
   isAlarmed(lastPrice: number): boolean {
@@ -66,7 +66,7 @@ export class Decider {
     const alerts = alert ? [{ ...alert, minute: Math.min(alert.minute, minute) }] : [];
     if (hasGrown || trader.strategy.readsAlerts) trader.follow(this.indicators, alerts);
     if (ledger.isInherited) {
-      for (const entry of trader.entries) if (entry.side === trader.book.side) entry.slot.filled = true;
+      for (const entry of trader.entries) if (entry.side === trader.position.side) entry.slot.filled = true;
     }
     const moment = new Moment();
     moment.minute = minute;
@@ -88,11 +88,11 @@ export class Decider {
   explain(slot: Slot): string {
     if (slot.reason === "filled" && this.ledger.isInherited)
       return "it is not known which entries made this position, so nothing is added to it";
-    return explainSlot(this.trader.book, slot, this.setup.instrument);
+    return explainSlot(this.trader.position, slot, this.setup.instrument);
   }
 
   levels(): { name: string; price: number }[] {
-    const shown = this.trader.book.slots.filter((slot) => slot.levelTicks !== NO_LEVEL);
+    const shown = this.trader.position.slots.filter((slot) => slot.levelTicks !== NO_LEVEL);
     return shown.map((slot) => ({ name: slot.name, price: toPrice(slot.levelTicks, this.setup.instrument) }));
   }
 
@@ -111,7 +111,7 @@ export class Decider {
   }
 
   private targets(): Target[] {
-    const { book } = this.trader;
+    const { position: book } = this.trader;
     const { stopLossId } = this.setup;
     const targets: Target[] = [];
     for (const [rank, slot] of book.slots.entries()) {

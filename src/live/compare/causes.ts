@@ -1,5 +1,5 @@
 import { formatMinute } from "../../core/time.ts";
-import { DISTURBANCES, type Replayed, type ReplayFill } from "../../sim/replay/script.ts";
+import { DISTURBANCES, type Replayed, type ReplayFill } from "../../sim/replay/input.ts";
 import { decimal, signedMoney } from "../wording.ts";
 import { pairFills } from "./pairing.ts";
 

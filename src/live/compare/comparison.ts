@@ -11,8 +11,8 @@ import { effectiveMinute } from "../../exchanges/paper/state.ts";
 import type { Candle, PriceFeed } from "../../exchanges/port.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import type { SettingsStore } from "../../settings/index.ts";
-import type { Replayed, ReplayFill } from "../../sim/replay/script.ts";
-import type { Market } from "../../sim/run.ts";
+import type { Replayed, ReplayFill } from "../../sim/replay/input.ts";
+import type { MarketData } from "../../sim/run.ts";
 import type { Tester } from "../../tester/tester.ts";
 import { History } from "../bot/history.ts";
 import type { Fleet } from "../fleet.ts";
@@ -46,7 +46,7 @@ export interface Comparison {
   start: number;
   end: number;
   generatedPrices: boolean;
-  market: Market;
+  market: MarketData;
   /** The position at the start; negative when short. */
   startSize: number;
   live: Replayed;
@@ -59,7 +59,7 @@ export interface Comparison {
   warnings: string[];
 }
 
-export function closeAt({ minutes, instrument }: Market, minute: number): number {
+export function closeAt({ minutes, instrument }: MarketData, minute: number): number {
   return toPrice(minutes.close[minute - minutes.first] ?? 0, instrument);
 }
 
@@ -82,7 +82,7 @@ function periodOf({ events, name }: BotHistory, asked: Asked, nowMs: number): { 
   return { start, end };
 }
 
-async function loadMarket(prices: PriceFeed, symbol: string, from: number, end: number): Promise<Market> {
+async function loadMarket(prices: PriceFeed, symbol: string, from: number, end: number): Promise<MarketData> {
   const instrument = await prices.instrument(symbol);
   if (!instrument) throw new AppError(409, `${symbol} is no longer listed, so its candles cannot be replayed`);
   const rows = (await prices.candles(symbol, ONE_MINUTE, from * MINUTE_MS, end * MINUTE_MS)).filter(isPriced);
@@ -98,7 +98,7 @@ async function loadMarket(prices: PriceFeed, symbol: string, from: number, end: 
 /** The real fills and funding of the period. A position that appeared without a fill counts as one at the last price. */
 function realResult(
   history: BotHistory,
-  market: Market,
+  market: MarketData,
   start: number,
   end: number,
 ): { live: Replayed; startSize: number } {
@@ -172,12 +172,12 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     loaded.set(key, bars);
     return bars;
   };
-  const steps = await timelineOf(history, { from: minutes.first, end, instrument }, loadBars);
+  const timeline = await timelineOf(history, { from: minutes.first, end, instrument }, loadBars);
   const stages = await tester.replay({
     start,
     end,
     market,
-    steps,
+    events: timeline,
     rules: settings.testerConfig.get(),
     wallets: walletsOf(history, minutes.first, end),
     alerts: alerts
@@ -190,7 +190,7 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
   const [own = live] = stages;
   const lastPrice = closeAt(market, end - 1);
   const carried = startSize * (lastPrice - closeAt(market, start - 1));
-  if (steps.some((step) => step.kind === "settings" && step.settings.exchange.use_upnl)) {
+  if (timeline.some((event) => event.kind === "settings" && event.settings.exchange.use_upnl)) {
     warnings.push("With use_upnl, other bots' open PnL changed the real sizes, and the replay does not know it");
   }
   return {

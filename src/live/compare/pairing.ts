@@ -1,4 +1,4 @@
-import type { ReplayFill } from "../../sim/replay/script.ts";
+import type { ReplayFill } from "../../sim/replay/input.ts";
 
 /** A real exchange can report a fill in the minute after the candle that touched it, or take that long to finish it. */
 const MAX_MINUTES_APART = 2;

@@ -6,7 +6,7 @@ import { type Content, html } from "../../reports/drawing/html.ts";
 import { bars, note, notice, section, tiles } from "../../reports/drawing/parts.ts";
 import { table } from "../../reports/drawing/table.ts";
 import { namePart, writeSummaryPage } from "../../reports/page.ts";
-import type { Replayed, ReplayFill } from "../../sim/replay/script.ts";
+import type { Replayed, ReplayFill } from "../../sim/replay/input.ts";
 import { type Cause, HALF_A_CENT } from "./causes.ts";
 import { type Comparison, closeAt } from "./comparison.ts";
 import { comparisonFolder, REPORT_PREFIX } from "./report-folder.ts";

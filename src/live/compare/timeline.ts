@@ -4,7 +4,7 @@ import { type Instrument, toSteps } from "../../core/instrument.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { barOpenAtOrBefore, MINUTE_MS, parseTimeFrame, type TimeFrame } from "../../core/time.ts";
 import { effectiveMinute } from "../../exchanges/paper/state.ts";
-import type { Happened, Step } from "../../sim/replay/script.ts";
+import type { Happened, ReplayEvent } from "../../sim/replay/input.ts";
 import type { BotEvent, BotHistory, FillRecord } from "../store/records.ts";
 
 type Timed = Happened & { timeMs: number };
@@ -22,26 +22,27 @@ function signedSteps(size: number, instrument: Instrument): number {
   return Math.sign(size) * toSteps(Math.abs(size), instrument);
 }
 
-function freedomSteps(event: BotEvent): Timed[] {
+function permissionEvents(event: BotEvent): Timed[] {
   const { timeMs } = event;
-  const kind = "freedom";
+  const kind = "permission";
   if (event.kind === "play") return [{ kind: "play", timeMs }];
-  if (event.kind === "pause") return [{ kind, cause: "pause", freedom: "nothing", withdraws: event.withdraws, timeMs }];
+  if (event.kind === "pause")
+    return [{ kind, cause: "pause", permission: "nothing", withdraws: event.withdraws, timeMs }];
   // It ends with the state that the bot records once it is up again.
   if (event.kind === "downtime") {
-    return [{ kind, cause: "downtime", freedom: "nothing", withdraws: event.withdrew, timeMs: event.fromMs }];
+    return [{ kind, cause: "downtime", permission: "nothing", withdraws: event.withdrew, timeMs: event.fromMs }];
   }
   if (event.kind !== "state") return [];
-  const freedom = event.state === "running" ? "all" : event.state === "exits_only" ? "exits" : "nothing";
+  const permission = event.state === "running" ? "all" : event.state === "exits_only" ? "exits" : "nothing";
   const [cause, other] = event.outage ? (["downtime", "pause"] as const) : (["pause", "downtime"] as const);
   return [
-    { kind, cause, freedom, withdraws: freedom === "nothing" && event.withdraws, timeMs },
-    { kind, cause: other, freedom: "all", withdraws: false, timeMs },
+    { kind, cause, permission, withdraws: permission === "nothing" && event.withdraws, timeMs },
+    { kind, cause: other, permission: "all", withdraws: false, timeMs },
   ];
 }
 
 /** The versions in force from `from` on, each with the bars that the bot had for it. */
-async function settingsSteps(events: BotEvent[], from: number, end: number, loadBars: LoadBars): Promise<Timed[]> {
+async function settingsEvents(events: BotEvent[], from: number, end: number, loadBars: LoadBars): Promise<Timed[]> {
   const versions = events
     .filter((event) => event.kind === "settings")
     .filter(({ settings, timeMs }) => findStrategy(settings.basic.strategy) && minuteOf(timeMs) < end);
@@ -74,9 +75,9 @@ export async function timelineOf(
   { events, fills }: BotHistory,
   { from, end, instrument }: { from: number; end: number; instrument: Instrument },
   loadBars: LoadBars,
-): Promise<Step[]> {
+): Promise<ReplayEvent[]> {
   const timed: Timed[] = [
-    ...(await settingsSteps(events, from, end, loadBars)),
+    ...(await settingsEvents(events, from, end, loadBars)),
     ...foundPositions(events).map(
       ({ size, entryPrice, memory, timeMs }): Timed => ({
         kind: "position",
@@ -86,7 +87,7 @@ export async function timelineOf(
         timeMs,
       }),
     ),
-    ...events.flatMap(freedomSteps),
+    ...events.flatMap(permissionEvents),
     ...fills.map(
       (fill): Timed => ({
         kind: "fill",
@@ -102,8 +103,8 @@ export async function timelineOf(
   ];
   return timed
     .sort((a, b) => a.timeMs - b.timeMs)
-    .map(({ timeMs, ...step }) => ({
-      ...step,
+    .map(({ timeMs, ...event }) => ({
+      ...event,
       minute: minuteOf(timeMs),
       late: effectiveMinute(timeMs) > minuteOf(timeMs),
     }));

@@ -1,5 +1,5 @@
-import { Book, type BookMemory } from "../../core/book.ts";
 import { type Instrument, toPrice, toQuantity, toSteps, toTicks } from "../../core/instrument.ts";
+import { Position as Book, type PositionMemory } from "../../core/position.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import { keyOfClientId } from "../../exchanges/client-id.ts";
 import type { Fill, Order, Position } from "../../exchanges/port.ts";
@@ -15,7 +15,7 @@ export interface LedgerState {
   /** Negative when short. */
   size: number;
   entryPrice: number;
-  memory: BookMemory;
+  memory: PositionMemory;
   /** Grows whenever the position opens, closes or reverses. */
   trade: number;
   orders: OwnOrder[];

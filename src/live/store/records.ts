@@ -1,4 +1,4 @@
-import type { BookMemory } from "../../core/book.ts";
+import type { PositionMemory } from "../../core/position.ts";
 import type { CashFlow, Fill } from "../../exchanges/port.ts";
 import type { Database } from "../../platform/database.ts";
 import { type AccountSettings, nameKey, type StrategySettings } from "../../settings/index.ts";
@@ -51,7 +51,7 @@ export type BotEvent = Happening & {
   timeMs: number;
   size: number;
   entryPrice: number;
-  memory: BookMemory;
+  memory: PositionMemory;
   wallet: number | undefined;
 };
 

@@ -27,9 +27,9 @@ function slotsFilled(pausesAfterLoss: boolean) {
     end: FIRST + close.length,
     market: { instrument, minutes },
     rules: readTesterConfig({ WarmupDays: 0, FundingRate: 0 }, FIRST * MINUTE_MS),
-    steps: [
+    events: [
       { ...save, minute: FIRST },
-      { kind: "freedom", cause: "pause", freedom: "all", withdraws: false, minute: FIRST, late: false },
+      { kind: "permission", cause: "pause", permission: "all", withdraws: false, minute: FIRST, late: false },
       { ...save, minute: FIRST + 4 },
     ],
     alerts: [1, 6].map((at) => ({ id: FIRST + at, minute: FIRST + at, action: "long" })),

@@ -8,30 +8,37 @@ import { barOpenAtOrBefore } from "../../core/time.ts";
 import { Trader } from "../../core/trader.ts";
 import { type FillListener, fillRow } from "../fills.ts";
 import { FundingSchedule } from "../funding.ts";
-import { DISTURBANCES, type Disturbance, type Freedom, type Replayed, type Script, type Step } from "./script.ts";
+import {
+  DISTURBANCES,
+  type Disturbance,
+  type Permission,
+  type ReplayEvent,
+  type Replayed,
+  type ReplayInput,
+} from "./input.ts";
 
-type StepOf<Kind extends Step["kind"]> = Extract<Step, { kind: Kind }>;
+type EventOf<Kind extends ReplayEvent["kind"]> = Extract<ReplayEvent, { kind: Kind }>;
 
 /** One bot, minute by minute, under settings that change and with some of what disturbed it in real life. */
 class Replay implements FillListener {
   readonly result: Replayed = { fills: [], funding: [] };
-  private readonly script: Script;
+  private readonly input: ReplayInput;
   private readonly disturbances: readonly Disturbance[];
-  private readonly freedoms: Record<"pause" | "downtime", Freedom> = { pause: "nothing", downtime: "all" };
-  private seat: { trader: Trader; bars: Bars };
+  private readonly permissions: Record<"pause" | "downtime", Permission> = { pause: "nothing", downtime: "all" };
+  private current: { trader: Trader; bars: Bars };
   private minute = 0;
-  private nextStep = 0;
+  private nextEvent = 0;
 
-  constructor(script: Script, disturbances: readonly Disturbance[]) {
-    const first = script.steps.find((step) => step.kind === "settings");
+  constructor(input: ReplayInput, disturbances: readonly Disturbance[]) {
+    const first = input.events.find((event) => event.kind === "settings");
     if (!first) throw new RangeError("The bot has no recorded settings");
-    this.script = script;
+    this.input = input;
     this.disturbances = disturbances;
-    this.seat = this.seatOf(first);
+    this.current = this.traderFor(first);
   }
 
   play(): Replayed {
-    const { start, end, market, rules, alerts } = this.script;
+    const { start, end, market, rules, alerts } = this.input;
     const { first, open, high, low, close, volume } = market.minutes;
     const alertMinutes = new Set(alerts.map((alert) => alert.minute));
     const funding = new FundingSchedule(rules, market.funding);
@@ -46,14 +53,16 @@ class Replay implements FillListener {
         funding.moveAfter(minute);
       }
       // A bot that was held back decides at once when the replay frees it.
-      due ||= minute === start && this.freedom(start - 1) !== this.freedom(start);
-      due = this.takeSteps((step) => step.minute < minute || (step.minute === minute && !step.late)) || due;
-      const { trader, bars } = this.seat;
+      due ||= minute === start && this.permission(start - 1) !== this.permission(start);
+      due = this.takeEvents((event) => event.minute < minute || (event.minute === minute && !event.late)) || due;
+      const { trader, bars } = this.current;
       const opensBar = barOpenAtOrBefore(minute, bars.frame) === minute;
       if (due || opensBar || alertMinutes.has(minute) || trader.isAlarmed(last)) this.decide(last);
-      else if (this.freedom(minute) !== "nothing") trader.retryHeld(last);
+      else if (this.permission(minute) !== "nothing") trader.retryHeld(last);
 
-      const decidesLate = this.takeSteps((step) => step.minute === minute && (minute >= start || step.kind !== "fill"));
+      const decidesLate = this.takeEvents(
+        (event) => event.minute === minute && (minute >= start || event.kind !== "fill"),
+      );
       const row = {
         minute,
         open: open[index]!,
@@ -62,50 +71,51 @@ class Replay implements FillListener {
         close: close[index]!,
         volume: volume[index]!,
       };
-      if (minute < start) due = this.takeSteps((step) => step.minute === minute);
-      else due = row.volume !== NO_ROW && fillRow(this.seat.trader.book, row, rules, this);
+      if (minute < start) due = this.takeEvents((event) => event.minute === minute);
+      else due = row.volume !== NO_ROW && fillRow(this.current.trader.position, row, rules, this);
       if (decidesLate && !due) this.decide(last);
     }
     return this.result;
   }
 
   onFill(slot: Slot | undefined, side: Side, steps: number, ticks: number, maker: boolean): void {
-    const { market, rules } = this.script;
+    const { market, rules } = this.input;
     const price = toPrice(ticks, market.instrument);
     const quantity = toQuantity(side * steps, market.instrument);
     const fee = Math.abs(quantity) * price * (maker ? rules.MakerFee : rules.TakerFee);
     this.result.fills.push({ minute: this.minute, slot: slot?.name ?? "manual", quantity, price, fee, maker });
   }
 
-  private seatOf({ settings, bars }: StepOf<"settings">): { trader: Trader; bars: Bars } {
-    const { market, rules, alerts } = this.script;
+  private traderFor({ settings, bars }: EventOf<"settings">): { trader: Trader; bars: Bars } {
+    const { market, rules, alerts } = this.input;
     const setup = { settings, instrument: market.instrument, indicators: new Indicators(bars), fees: rules, alerts };
     return { trader: new Trader(setup), bars };
   }
 
-  private freedom(minute: number): Freedom {
+  private permission(minute: number): Permission {
     const felt = (["pause", "downtime"] as const).filter(
-      (cause) => minute < this.script.start || this.disturbances.includes(cause),
+      (cause) => minute < this.input.start || this.disturbances.includes(cause),
     );
-    const freedoms = felt.map((cause) => this.freedoms[cause]);
-    return freedoms.includes("nothing") ? "nothing" : freedoms.includes("exits") ? "exits" : "all";
+    const permissions = felt.map((cause) => this.permissions[cause]);
+    return permissions.includes("nothing") ? "nothing" : permissions.includes("exits") ? "exits" : "all";
   }
 
   private decide(lastTicks: number): void {
-    const { minute, script } = this;
-    const { trader, bars } = this.seat;
-    const { instrument, minutes } = script.market;
-    const freedom = this.freedom(minute);
-    if (freedom === "nothing") return;
-    const unrealised = trader.book.gainAt(lastTicks, trader.book.steps) * instrument.tick_size * instrument.qty_step;
-    const balance = script.wallets[minute - minutes.first]! + (trader.usesUnrealised ? unrealised : 0);
+    const { minute, input } = this;
+    const { trader, bars } = this.current;
+    const { instrument, minutes } = input.market;
+    const permission = this.permission(minute);
+    if (permission === "nothing") return;
+    const unrealised =
+      trader.position.gainAt(lastTicks, trader.position.steps) * instrument.tick_size * instrument.qty_step;
+    const balance = input.wallets[minute - minutes.first]! + (trader.usesUnrealised ? unrealised : 0);
     const bar = closedBarAt(bars, minute);
-    trader.decide(Object.assign(new Moment(), { minute, bar, lastTicks, balance, mayAdd: freedom === "all" }));
+    trader.decide(Object.assign(new Moment(), { minute, bar, lastTicks, balance, mayAdd: permission === "all" }));
   }
 
   private payFunding(lastTicks: number, rate: number): void {
-    const { side, steps } = this.seat.trader.book;
-    const { tick_size, qty_step } = this.script.market.instrument;
+    const { side, steps } = this.current.trader.position;
+    const { tick_size, qty_step } = this.input.market.instrument;
     if (side !== 0)
       this.result.funding.push({
         minute: this.minute,
@@ -114,87 +124,92 @@ class Replay implements FillListener {
   }
 
   /** Says whether any of the steps calls for a decision. */
-  private takeSteps(isDue: (step: Step) => boolean): boolean {
-    const { steps } = this.script;
+  private takeEvents(isDue: (event: ReplayEvent) => boolean): boolean {
+    const { events } = this.input;
     let decides = false;
-    for (; this.nextStep < steps.length && isDue(steps[this.nextStep]!); this.nextStep++) {
-      decides = this.take(steps[this.nextStep]!) || decides;
+    for (; this.nextEvent < events.length && isDue(events[this.nextEvent]!); this.nextEvent++) {
+      decides = this.take(events[this.nextEvent]!) || decides;
     }
     return decides;
   }
 
-  private take(step: Step): boolean {
-    const { book } = this.seat.trader;
-    const isLeadIn = step.minute < this.script.start;
-    switch (step.kind) {
+  private take(event: ReplayEvent): boolean {
+    const { position } = this.current.trader;
+    const isLeadIn = event.minute < this.input.start;
+    switch (event.kind) {
       case "settings":
-        this.useSettings(step);
+        this.useSettings(event);
         return true;
       case "position":
         if (!isLeadIn) return false;
-        book.setPosition(step.signedSteps < 0 ? -1 : 1, Math.abs(step.signedSteps), step.entryTicks, step.minute);
-        book.recall(step.memory);
+        position.setPosition(
+          event.signedSteps < 0 ? -1 : 1,
+          Math.abs(event.signedSteps),
+          event.entryTicks,
+          event.minute,
+        );
+        position.recall(event.memory);
         return false;
       case "play": {
-        const wasHalted = book.halted;
-        book.halted = false;
+        const wasHalted = position.halted;
+        position.halted = false;
         return wasHalted;
       }
-      case "freedom": {
-        const changes = this.freedoms[step.cause] !== step.freedom;
-        this.freedoms[step.cause] = step.freedom;
-        if (!isLeadIn && !this.disturbances.includes(step.cause)) return false;
-        if (step.withdraws) this.withdrawEntries();
+      case "permission": {
+        const changes = this.permissions[event.cause] !== event.permission;
+        this.permissions[event.cause] = event.permission;
+        if (!isLeadIn && !this.disturbances.includes(event.cause)) return false;
+        if (event.withdraws) this.withdrawEntries();
         return changes;
       }
       case "fill":
-        if (isLeadIn) this.takeRealFill(step);
-        else if (step.byHand && this.disturbances.includes("manual_action")) return this.takeManualFill(step);
+        if (isLeadIn) this.takeRealFill(event);
+        else if (event.byHand && this.disturbances.includes("manual_action")) return this.takeManualFill(event);
         return isLeadIn;
     }
   }
 
-  private useSettings(step: StepOf<"settings">): void {
-    const old = this.seat.trader.book;
-    this.seat = this.seatOf(step);
-    const { book } = this.seat.trader;
-    book.setPosition(old.side, old.steps, old.entryTicks, old.openedAt);
-    book.recall(old.memory());
-    book.closedPercent = old.closedPercent;
-    for (const slot of book.slots)
+  private useSettings(event: EventOf<"settings">): void {
+    const old = this.current.trader.position;
+    this.current = this.traderFor(event);
+    const { position } = this.current.trader;
+    position.setPosition(old.side, old.steps, old.entryTicks, old.openedAt);
+    position.recall(old.memory());
+    position.closedPercent = old.closedPercent;
+    for (const slot of position.slots)
       Object.assign(slot.resting, old.slots.find(({ name }) => name === slot.name)?.resting);
   }
 
   private withdrawEntries(): void {
-    const { book } = this.seat.trader;
-    for (const slot of book.entries) {
+    const { position } = this.current.trader;
+    for (const slot of position.entries) {
       if (!slot.resting.closes) slot.cancel("no adding");
-      else Object.assign(slot.resting, { steps: book.steps, reduceOnly: true });
+      else Object.assign(slot.resting, { steps: position.steps, reduceOnly: true });
     }
   }
 
-  private takeRealFill({ slot: name, side, steps, ticks, minute }: StepOf<"fill">): void {
-    const { book } = this.seat.trader;
-    const slot = book.slots.find((each) => each.name === name);
+  private takeRealFill({ slot: name, side, steps, ticks, minute }: EventOf<"fill">): void {
+    const { position } = this.current.trader;
+    const slot = position.slots.find((each) => each.name === name);
     if (slot?.resting.type === "none") slot.resting.steps = steps;
-    book.fill(slot, side, steps, ticks, minute);
+    position.fill(slot, side, steps, ticks, minute);
   }
 
   /** A close by hand closes whatever the replay holds, which may be more, less or nothing. */
-  private takeManualFill({ side, steps, ticks, signedStepsAfter, minute }: StepOf<"fill">): boolean {
-    const { book } = this.seat.trader;
+  private takeManualFill({ side, steps, ticks, signedStepsAfter, minute }: EventOf<"fill">): boolean {
+    const { position } = this.current.trader;
     const onlyReduces = side * signedStepsAfter <= 0;
-    const own = onlyReduces ? book.closedBy(side, signedStepsAfter === 0 ? book.steps : steps) : steps;
+    const own = onlyReduces ? position.closedBy(side, signedStepsAfter === 0 ? position.steps : steps) : steps;
     if (own === 0) return false;
     this.onFill(undefined, side, own, ticks, false);
-    book.fill(undefined, side, own, ticks, minute);
+    position.fill(undefined, side, own, ticks, minute);
     return true;
   }
 }
 
 /** The tester's own result, then one more replay for each disturbance, on top of those before it. */
-export function replayInStages(script: Script): Replayed[] {
+export function replayInStages(input: ReplayInput): Replayed[] {
   return [[], ...DISTURBANCES.map((_, index) => DISTURBANCES.slice(0, index + 1))].map((felt) =>
-    new Replay(script, felt).play(),
+    new Replay(input, felt).play(),
   );
 }

@@ -3,7 +3,7 @@ import type { ParameterValues } from "../../reports/inputs.ts";
 import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
 import { applyCombination, type Grid, valuesOf } from "../../settings/mining/combinations.ts";
 import { dateToMinute } from "../../settings/reading/dates.ts";
-import type { Market, Run, RunBot } from "../../sim/run.ts";
+import type { MarketData, Run, RunBot } from "../../sim/run.ts";
 import { botsOf, marketKey, type PlannedBot } from "./pairs.ts";
 import { groupOf, type RunGroup, type RunPlan, settingsOfGroup } from "./plan.ts";
 import { runRulesOf } from "./run-rules.ts";
@@ -18,7 +18,7 @@ export interface PlannedRun {
 }
 
 /** By `marketKey`: the candles, or why there are none. */
-export type MarketTable = ReadonlyMap<string, Market | string>;
+export type MarketTable = ReadonlyMap<string, MarketData | string>;
 
 export interface ReadyRun {
   run: Run;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
 import { VERSION } from "../../platform/package.ts";
-import type { Market } from "../../sim/run.ts";
+import type { MarketData } from "../../sim/run.ts";
 import { RECORD_BYTES } from "../history/row-index.ts";
 import type { ChunkResult } from "../work/tasks.ts";
 
@@ -57,7 +57,7 @@ export function decodeReply(text: string): { jobId: string; outcome: ChunkResult
 }
 
 /** A line of JSON, then the five columns as they lie in memory. */
-export function encodeMarket({ instrument, minutes, funding }: Market): Buffer {
+export function encodeMarket({ instrument, minutes, funding }: MarketData): Buffer {
   const { first, open, high, low, close, volume } = minutes;
   const head = Buffer.from(`${JSON.stringify({ instrument, funding, first, length: close.length })}\n`);
   const columns = [open, high, low, close, volume].map(
@@ -67,7 +67,7 @@ export function encodeMarket({ instrument, minutes, funding }: Market): Buffer {
 }
 
 /** The caller checks the outcome against its hash. */
-export function decodeMarket(bytes: Buffer): Market {
+export function decodeMarket(bytes: Buffer): MarketData {
   let offset = bytes.indexOf("\n") + 1;
   const { instrument, funding, first, length } = JSON.parse(bytes.toString("utf8", 0, offset));
   const next = (bytesEach: number): SharedArrayBuffer => {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ParameterValues, WrittenRunReport } from "../../reports/inputs.ts";
-import type { Replayed, Script } from "../../sim/replay/script.ts";
-import type { Market, RunStats } from "../../sim/run.ts";
+import type { Replayed, ReplayInput } from "../../sim/replay/input.ts";
+import type { MarketData, RunStats } from "../../sim/run.ts";
 import type { Rows } from "../history/rows.ts";
 import type { RunPlan } from "../plan/plan.ts";
 
@@ -13,7 +13,7 @@ export interface SharedPlan {
 
 export interface HashedMarket {
   hash: string;
-  market: Market;
+  market: MarketData;
 }
 
 /** By `marketKey`: the candles, or why there are none. */
@@ -74,7 +74,7 @@ export type StopFlag = Int32Array;
 export interface Tasks {
   mine(chunk: Chunk, stop: StopFlag): ChunkResult;
   report(task: ReportTask, stop: StopFlag): Promise<ReportedRun | { refused: string }>;
-  replay(script: Script): Replayed[];
+  replay(script: ReplayInput): Replayed[];
   /** Starts a thread and loads its code, so that this overlaps the reading of candles. */
   warmUp(withReports: boolean): Promise<void>;
 }
@@ -89,6 +89,6 @@ export function sharePlan(plan: RunPlan): SharedPlan {
   return shareBytes(Buffer.from(JSON.stringify(plan)));
 }
 
-export function marketBytes({ minutes }: Market): number {
+export function marketBytes({ minutes }: MarketData): number {
   return 4 * minutes.close.byteLength + minutes.volume.byteLength;
 }

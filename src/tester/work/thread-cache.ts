@@ -1,5 +1,5 @@
 import { keepNewest, useRecent } from "../../core/recent.ts";
-import type { Market } from "../../sim/run.ts";
+import type { MarketData } from "../../sim/run.ts";
 import { RowWriter } from "../history/rows.ts";
 import type { RunPlan } from "../plan/plan.ts";
 import { type MarketTable, PlannedRuns } from "../plan/planned-runs.ts";
@@ -15,7 +15,7 @@ const KEPT_PLANS = 3;
 const SPARE_MARKETS = 2;
 
 const plans = new Map<string, OpenPlan>();
-const markets = new Map<string, Market>();
+const markets = new Map<string, MarketData>();
 
 export function openPlan({ hash, bytes }: SharedPlan): OpenPlan {
   const open = useRecent(plans, hash, () => {
@@ -28,7 +28,7 @@ export function openPlan({ hash, bytes }: SharedPlan): OpenPlan {
 
 /** Each task brings new objects around the same memory. The first is kept, as bars and indicators are cached on it. */
 export function openMarkets(given: ChunkCandles): MarketTable {
-  const table = new Map<string, Market | string>();
+  const table = new Map<string, MarketData | string>();
   for (const [key, entry] of given) {
     table.set(key, typeof entry === "string" ? entry : useRecent(markets, entry.hash, () => entry.market));
   }

@@ -18,8 +18,8 @@ export class PlainBot {
   entry = 0;
   lastSignal = 0;
 
-  constructor(bot, run, book) {
-    Object.assign(this, { ...bot, ...bot.settings, run, book, instrument: bot.market.instrument });
+  constructor(bot, run, account) {
+    Object.assign(this, { ...bot, ...bot.settings, run, account, instrument: bot.market.instrument });
     const { minutes } = bot.market;
     this.unit = this.instrument.tick_size * this.instrument.qty_step;
     this.end = minutes.first + minutes.close.length;
@@ -37,7 +37,7 @@ export class PlainBot {
       bars.push({ open: rows[0].open, high, low, close: rows.at(-1).close });
     }
     this.section = bot.settings[this.basic.strategy];
-    this.wishesAt = PLAIN_STRATEGIES[this.basic.strategy](this.section, this.basic, bars, bot.alerts ?? []);
+    this.levelsAt = PLAIN_STRATEGIES[this.basic.strategy](this.section, this.basic, bars, bot.alerts ?? []);
     const o = this.options;
     const line = (on, type, source, len, multiplier) => (on ? levels(bars, { type, source, len, multiplier }) : []);
     for (const s of ["long", "short"]) {
@@ -126,21 +126,21 @@ export class PlainBot {
     for (const [slot, order] of Object.entries(this.resting)) if (order.type === "market") delete this.resting[slot];
     const bar = Math.floor((minute - this.firstBar) / this.frame) - 1;
     const waitsForBar = bar < 0 && this.basic.strategy !== "webhook";
-    const wishes = waitsForBar ? {} : this.wishesAt(bar, this.side, minute, this.trade?.open);
-    const entrySlots = [...Object.keys(wishes), ...Object.keys(this.resting)].filter((slot) => /\d$/.test(slot));
+    const levels = waitsForBar ? {} : this.levelsAt(bar, this.side, minute, this.trade?.open);
+    const entrySlots = [...Object.keys(levels), ...Object.keys(this.resting)].filter((slot) => /\d$/.test(slot));
     for (const slot of new Set(entrySlots)) {
-      const wish = this.filled.has(slot) ? undefined : wishes[slot];
-      if (wish === "leave" && mayAdd) continue;
-      if (!wish || wish === "leave" || wish.signal <= this.lastSignal) delete this.resting[slot];
-      else this.wantEntry(slot, { price: last, ...wish }, last, balances, mayAdd);
+      const asked = this.filled.has(slot) ? undefined : levels[slot];
+      if (asked === "leave" && mayAdd) continue;
+      if (!asked || asked === "leave" || asked.signal <= this.lastSignal) delete this.resting[slot];
+      else this.wantEntry(slot, { price: last, ...asked }, last, balances, mayAdd);
     }
-    if (this.side !== 0) this.wantExits(wishes, bar, minute, last);
+    if (this.side !== 0) this.wantExits(levels, bar, minute, last);
   }
 
-  wantEntry(slot, wish, last, balances, mayAdd) {
-    const closing = wish.side === -this.side ? Math.abs(this.position) : 0;
-    const opening = mayAdd ? (this.remainders[slot] ?? this.entrySize(wish, balances)) : 0;
-    const order = { ...wish, qty: closing + opening, closes: closing > 0 };
+  wantEntry(slot, asked, last, balances, mayAdd) {
+    const closing = asked.side === -this.side ? Math.abs(this.position) : 0;
+    const opening = mayAdd ? (this.remainders[slot] ?? this.entrySize(asked, balances)) : 0;
+    const order = { ...asked, qty: closing + opening, closes: closing > 0 };
     if (order.qty === 0) delete this.resting[slot];
     else if (order.type === "market" || !crosses(order, last)) this.place(slot, order);
     else if (order.closes) this.place(slot, { ...order, type: "market" });
@@ -174,23 +174,23 @@ export class PlainBot {
     return false;
   }
 
-  wantExits(wishes, bar, minute, last) {
+  wantExits(levels, bar, minute, last) {
     const { options, side, sideName: s, section } = this;
     if (this.movesStop(last)) this.stopMoved = true;
     const moved = this.stopMoved ? this.fromEntry(options[`stop_trigger_value_${s}`]) : undefined;
     const stops = {
       stop_loss: this.stopLoss(),
-      exit_stop: lowestOf(-side, [wishes.exitStop, this[`trail_${s}`][bar], moved]),
+      exit_stop: lowestOf(-side, [levels.exitStop, this[`trail_${s}`][bar], moved]),
     };
     for (const [slot, price] of Object.entries(stops)) {
       const order = this.closer("stop", price);
       if (price) this.place(slot, crosses(order, last) ? { ...order, type: "market" } : order);
       else delete this.resting[slot];
     }
-    if (wishes.close || this.takesAtMarket(last) || this.timeIsUp(minute, last))
+    if (levels.close || this.takesAtMarket(last) || this.timeIsUp(minute, last))
       this.place("close", this.closer("market"));
 
-    let own = wishes.exitStays && this.resting.exit ? this.resting.exit.price : wishes.exit;
+    let own = levels.exitStays && this.resting.exit ? this.resting.exit.price : levels.exit;
     if (own && section.only_profit) {
       const { MakerFee, TakerFee } = this.run.rules;
       const entries = ["long", "short"].flatMap((name) => (this.basic[`use_${name}`] ? section[`ma_${name}`] : []));
@@ -290,7 +290,7 @@ export class PlainBot {
     this.entry = size === 0 ? price : (this.entry * size + price * opening) / (size + opening);
     this.position += order.side * opening;
     this.trade.cost += opening * price * this.unit;
-    this.book.pay(this, opening, price, 0, maker);
+    this.account.pay(this, opening, price, 0, maker);
     this.lastSignal = order.signal ?? 0;
     if (order.qty > 0 && !this.section.cancel_if_half_filled) this.remainders[slot] = order.qty;
     else {
@@ -302,12 +302,12 @@ export class PlainBot {
   }
 
   reduce(qty, price, maker, minute) {
-    this.book.pay(this, qty, price, this.side * qty * (price - this.entry) * this.unit, maker);
-    this.book.reducingFills++;
+    this.account.pay(this, qty, price, this.side * qty * (price - this.entry) * this.unit, maker);
+    this.account.reducingFills++;
     this.position -= this.side * qty;
     if (this.position !== 0) return;
     const { trade, options } = this;
-    this.book.trades.push({ ...trade, close: minute });
+    this.account.trades.push({ ...trade, close: minute });
     const percent = (100 * trade.gross) / trade.cost;
     if (options.pause_trading_after_loss && percent < 0 && -percent >= options.loss_size - 1e-9) this.halted = true;
     if (options.pause_trading_after_profit && percent > 0 && percent >= options.profit_size - 1e-9) this.halted = true;

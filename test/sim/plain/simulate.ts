@@ -15,7 +15,7 @@ const largest = (values) => values.reduce((most, value) => Math.max(most, value)
 
 export function simulatePlainly(run) {
   const { rules } = run;
-  const book = {
+  const account = {
     wallet: rules.InitialBalance,
     fees: 0,
     volume: 0,
@@ -32,9 +32,9 @@ export function simulatePlainly(run) {
       bot.trade.fees += fee;
     },
   };
-  const bots = run.bots.map((bot) => new PlainBot(bot, run, book));
+  const bots = run.bots.map((bot) => new PlainBot(bot, run, account));
   const open = () => bots.filter((bot) => bot.side !== 0);
-  const marginAt = (priceOf) => book.wallet + total(open(), (bot) => bot.unrealised(priceOf(bot)));
+  const marginAt = (priceOf) => account.wallet + total(open(), (bot) => bot.unrealised(priceOf(bot)));
   const notionalAt = (priceOf) => total(open(), (bot) => Math.abs(bot.position) * priceOf(bot) * bot.unit);
   const closeAll = (minute, priceOf) => {
     for (const bot of open()) bot.reduce(Math.abs(bot.position), priceOf(bot), false, minute);
@@ -57,11 +57,11 @@ export function simulatePlainly(run) {
       const past = bot.market.funding;
       const flat = t % (rules.FundingIntervalHours * 60) === 0 ? rules.FundingRate : 0;
       const paid = bot.position * last(bot) * bot.unit * (past ? (past.rate[past.minute.indexOf(t)] ?? 0) : flat);
-      book.wallet -= paid;
-      book.funding -= paid;
+      account.wallet -= paid;
+      account.funding -= paid;
     }
     if (!paused) {
-      const balances = { wallet: book.wallet, margin: marginAt(last) };
+      const balances = { wallet: account.wallet, margin: marginAt(last) };
       for (const bot of bots) bot.beginMinute(t, balances, !atLimit || bot.side !== 0);
       const endangered = fails();
       const stoppedOut = endangered ? open().filter((bot) => bot.fillMinute(t, true)) : [];
@@ -78,7 +78,7 @@ export function simulatePlainly(run) {
       const left = (priceOf) => marginAt(priceOf) - notionalAt(priceOf) * rules.TakerFee;
       const share = left(adverse) >= 0 ? 1 : Math.max(0, left(opening)) / (Math.abs(left(opening)) - left(adverse));
       closeAll(t, (bot) => opening(bot) + share * (adverse(bot) - opening(bot)));
-      if (share > 0 && share < 1) book.wallet = 0;
+      if (share > 0 && share < 1) account.wallet = 0;
     } else {
       const margin = marginAt(close);
       series.push(margin);
@@ -90,34 +90,34 @@ export function simulatePlainly(run) {
         closeAll(t, slippedClose);
       }
     }
-    if (liquidated || paused) book.wallet = Math.max(0, book.wallet);
+    if (liquidated || paused) account.wallet = Math.max(0, account.wallet);
     const margin = marginAt(close);
     if (paused) series.push(margin);
     marks.push({ t, margin, exposure: open().length > 0 ? notionalAt(close) / margin : 0 });
     if (t === end - 1) closeAll(t, slippedClose);
   }
 
-  const final = Math.max(0, book.wallet);
+  const final = Math.max(0, account.wallet);
   const falls = drawdowns([...series, final]);
   const hourly = marks.filter(({ t }) => t % 60 === 59);
   if (marks.at(-1).t % 60 !== 59) hourly.push({ margin: final, exposure: 0 });
   const hourlyFalls = drawdowns([rules.InitialBalance, ...hourly.map((mark) => mark.margin)]).slice(1);
   const monthEnds = new Map(marks.map(({ t, margin }) => [new Date(t * 60_000).getUTCMonth(), margin]));
   const balances = [rules.InitialBalance, ...[...monthEnds.values()].slice(0, -1), final];
-  const wins = book.trades.filter((trade) => trade.gross > 1e-9);
-  const losses = book.trades.filter((trade) => trade.gross < -1e-9);
+  const wins = account.trades.filter((trade) => trade.gross > 1e-9);
+  const losses = account.trades.filter((trade) => trade.gross < -1e-9);
   return {
-    trades: book.trades,
+    trades: account.trades,
     monthlyReturns: balances.slice(1).map((balance, i) => 100 * (balance / balances[i] - 1)),
     stats: {
       FinalBalance: final,
-      TotalTrades: book.trades.length,
+      TotalTrades: account.trades.length,
       Win: wins.length,
       Los: losses.length,
-      Fills: book.reducingFills,
-      TotalFees: book.fees,
-      TradingVolume: book.volume,
-      fundingNet: book.funding,
+      Fills: account.reducingFills,
+      TotalFees: account.fees,
+      TradingVolume: account.volume,
+      fundingNet: account.funding,
       grossProfit: total(wins, (trade) => trade.gross),
       grossLoss: total(losses, (trade) => -trade.gross),
       MaxDrawdown: largest(falls.map((fall) => fall.amount)),

@@ -79,21 +79,21 @@ function mrs(section, basic, bars) {
     return { side, rungs: basic[`use_${name}`] ? rungs : [], exits: levels(bars, exit) };
   });
   return (bar, held) => {
-    const wishes = {};
+    const levels = {};
     for (const { side, rungs, exits } of sides) {
       if (held === -side) continue;
       const exit = exits[bar];
-      if (held === side) wishes.exit = exit;
+      if (held === side) levels.exit = exit;
       for (const rung of rungs) {
         const price = rung.levels[bar];
         if (price === undefined || exit === undefined) continue;
         const far = ((side * (exit - price)) / price) * 100 >= section.distance_filter - 1e-9;
         const postOnly = rung.post_only && !section.unconditional_placement;
-        wishes[rung.slot] = far ? { type: "limit", side, price, lotX: rung.lot_x, postOnly } : "leave";
-        if (!far && rung === rungs[0] && section.filter_close_position) wishes.exitStays = true;
+        levels[rung.slot] = far ? { type: "limit", side, price, lotX: rung.lot_x, postOnly } : "leave";
+        if (!far && rung === rungs[0] && section.filter_close_position) levels.exitStays = true;
       }
     }
-    return wishes;
+    return levels;
   };
 }
 
@@ -142,7 +142,7 @@ function crossing(leading, other) {
 
 const zigzag = (s, _, bars) => breakout(pivots(bars, s.depth, s.detection), pivots(bars, s.depth, s.detection));
 
-/** Each makes a function from the closed bar's index, the position's side, the minute and the opening minute to wishes. */
+/** Each makes a function from the closed bar's index, the position's side, the minute and the opening minute to levels. */
 export const PLAIN_STRATEGIES = {
   mrs2: mrs,
   mrs3: mrs,

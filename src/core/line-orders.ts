@@ -1,8 +1,8 @@
 import type { Series } from "./averages.ts";
-import type { Position } from "./book.ts";
 import { toLevel } from "./indicators.ts";
-import type { Moment, Plan } from "./strategy.ts";
-import type { Wanted } from "./wanted.ts";
+import type { OrderLevels } from "./order-levels.ts";
+import type { PositionView } from "./position.ts";
+import type { Moment, Prepared } from "./strategy.ts";
 
 /** A price for each bar, in fractional ticks. */
 export interface Line {
@@ -22,8 +22,8 @@ export interface Partner {
 export const ANY_GAP = Number.NEGATIVE_INFINITY;
 
 /** An order that follows a line. Its level depends on the bar alone, so the tester can look ahead along it. */
-export class Track {
-  /** The index of one of the plan's entries, or -1 for an exit of the whole position. */
+export class LineOrder {
+  /** The index of one of the strategy's entries, or -1 for an exit of the whole position. */
   readonly entry: number;
   readonly isLimit: boolean;
   readonly series: Series;
@@ -33,17 +33,17 @@ export class Track {
   readonly direction: 1 | -1;
   readonly leastGap: number;
   /** A limit exit keeps its price while this entry is left as it is. */
-  readonly waitsFor: Track | undefined;
+  readonly waitsFor: LineOrder | undefined;
 
-  static entry(index: number, type: "limit" | "stop", line: Line, partner?: Partner): Track {
-    return new Track(index, type, line, partner, undefined);
+  static entry(index: number, type: "limit" | "stop", line: Line, partner?: Partner): LineOrder {
+    return new LineOrder(index, type, line, partner, undefined);
   }
 
-  static exit(type: "limit" | "stop", line: Line, waitsFor?: Track): Track {
-    return new Track(-1, type, line, undefined, waitsFor);
+  static exit(type: "limit" | "stop", line: Line, waitsFor?: LineOrder): LineOrder {
+    return new LineOrder(-1, type, line, undefined, waitsFor);
   }
 
-  private constructor(entry: number, type: string, line: Line, partner: Partner | undefined, waitsFor?: Track) {
+  private constructor(entry: number, type: string, line: Line, partner: Partner | undefined, waitsFor?: LineOrder) {
     this.entry = entry;
     this.isLimit = type === "limit";
     this.series = line.series;
@@ -66,41 +66,41 @@ export class Track {
 }
 
 /** The orders that a strategy wants when flat, long and short. */
-export interface Tracks {
-  flat: Track[];
-  long: Track[];
-  short: Track[];
+export interface LineOrders {
+  flat: LineOrder[];
+  long: LineOrder[];
+  short: LineOrder[];
 }
 
-export function tracksFor(tracks: Tracks, side: Position["side"]): Track[] {
-  return side === 0 ? tracks.flat : side === 1 ? tracks.long : tracks.short;
+export function lineOrdersFor(lineOrders: LineOrders, side: PositionView["side"]): LineOrder[] {
+  return side === 0 ? lineOrders.flat : side === 1 ? lineOrders.long : lineOrders.short;
 }
 
-export interface TrackedPlan extends Plan {
-  tracks: Tracks;
+export interface PreparedLines extends Prepared {
+  lineOrders: LineOrders;
 }
 
 /** The whole of `decide` for a strategy whose orders all follow lines. */
-export function followTracks(
-  { tracks }: TrackedPlan,
+export function followLines(
+  { lineOrders }: PreparedLines,
   { bar }: Readonly<Moment>,
-  { side }: Position,
-  wanted: Wanted,
+  { side }: PositionView,
+  levels: OrderLevels,
 ): void {
-  const followed = tracksFor(tracks, side);
+  const followed = lineOrdersFor(lineOrders, side);
   for (let index = 0; index < followed.length; index++) {
-    const track = followed[index]!;
-    const level = track.levelAt(bar);
-    if (track.entry >= 0) {
-      const wish = wanted.entries[track.entry]!;
-      if (level < 0) wish.leave(-level);
-      else if (track.isLimit) wish.limitAt(level);
-      else wish.stopAt(level);
-    } else if (track.isLimit) {
-      wanted.exitTicks = level;
-      if (track.waitsFor) wanted.exitStays = track.waitsFor.levelAt(bar) < 0;
+    const lineOrder = followed[index]!;
+    const level = lineOrder.levelAt(bar);
+    if (lineOrder.entry >= 0) {
+      const entryLevel = levels.entries[lineOrder.entry]!;
+      if (level < 0) entryLevel.leave(-level);
+      else if (lineOrder.isLimit) entryLevel.limitAt(level);
+      else entryLevel.stopAt(level);
+    } else if (lineOrder.isLimit) {
+      levels.exitTicks = level;
+      if (lineOrder.waitsFor) levels.exitStays = lineOrder.waitsFor.levelAt(bar) < 0;
     } else {
-      wanted.exitStopTicks = level;
+      levels.exitStopTicks = level;
     }
   }
 }

@@ -46,7 +46,7 @@ export function endOf({ end, bots }: Run): number {
   return Math.min(end, candlesEnd) | 0;
 }
 
-export interface History {
+export interface BotBars {
   indicators: Indicators;
   /** The minute of the bot's first decision. */
   firstDecision: number;
@@ -55,7 +55,7 @@ export interface History {
 }
 
 /** A bot's bars for a run. Runs on the same candles, time frame and warm-up share them and their indicators. */
-export function historyOf(run: Run, { settings, market: { minutes } }: RunBot): History {
+export function botBarsOf(run: Run, { settings, market: { minutes } }: RunBot): BotBars {
   const frame = parseTimeFrame(settings.basic.time_frame);
   if (!frame) throw new RangeError(`"${settings.basic.time_frame}" is not a time frame; use one such as 5m, 1h or 1d`);
   const warmUp = Math.round(run.rules.WarmupDays * DAY_MINUTES);

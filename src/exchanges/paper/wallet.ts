@@ -1,7 +1,7 @@
 import type { MinuteTape } from "../minute-tape.ts";
 import { type AccountEvent, type Balance, ExchangeError, type PriceFeed } from "../port.ts";
 import { PaperPair, type PaperRules } from "./paper-pair.ts";
-import type { PaperStore, Wallet } from "./state.ts";
+import type { PaperStore, WalletState } from "./state.ts";
 
 const DEFAULT_LEVERAGE = 10;
 
@@ -16,12 +16,12 @@ export interface PaperSetup {
 }
 
 /** What a paper account's pairs share: the wallet, the margin and its liquidation, the store and the listeners. */
-export class Clearing {
+export class PaperWallet {
   readonly tape: MinuteTape;
   readonly pairs = new Map<string, PaperPair>();
   readonly listeners = new Set<(event: AccountEvent) => void>();
   private readonly setup: PaperSetup;
-  private readonly wallet: Wallet;
+  private readonly state: WalletState;
   /** Kept as pairs move, so that the test for liquidation does not visit them all. */
   private readonly totals = { unrealized: 0, notional: 0 };
 
@@ -29,7 +29,7 @@ export class Clearing {
     const { id, store } = setup;
     this.setup = setup;
     this.tape = setup.tape;
-    this.wallet = store.load(id, "wallet").get("") ?? { balance: setup.startBalance, serial: 0 };
+    this.state = store.load(id, "wallet").get("") ?? { balance: setup.startBalance, serial: 0 };
     const pasts = store.load(id, "past");
     for (const [symbol, state] of store.load(id, "pair")) {
       const pair = new PaperPair(this, state, pasts.get(symbol));
@@ -54,13 +54,13 @@ export class Clearing {
   }
 
   balance(): Balance {
-    let margin = this.wallet.balance;
+    let margin = this.state.balance;
     let used = 0;
     for (const { mark, state } of this.pairs.values()) {
       margin += mark.unrealized;
       used += mark.notional / state.leverage;
     }
-    return { wallet: this.wallet.balance, margin, available: margin - used };
+    return { wallet: this.state.balance, margin, available: margin - used };
   }
 
   rules(): PaperRules {
@@ -73,11 +73,11 @@ export class Clearing {
 
   nextId(): string {
     this.saveWallet();
-    return String(++this.wallet.serial);
+    return String(++this.state.serial);
   }
 
   credit(amount: number): void {
-    this.wallet.balance += amount;
+    this.state.balance += amount;
     this.saveWallet();
   }
 
@@ -93,7 +93,7 @@ export class Clearing {
 
   /** The pair's position or price has moved. `worstPrice` is the minute's extreme against the position. */
   marked(pair: PaperPair, worstPrice?: number): void {
-    const { totals, wallet } = this;
+    const { totals } = this;
     const { mark, state } = pair;
     const unrealized = pair.unrealizedAt(state.lastPrice);
     const notional = Math.abs(state.size) * state.lastPrice;
@@ -101,12 +101,12 @@ export class Clearing {
     totals.notional += notional - mark.notional;
     Object.assign(mark, { unrealized, notional });
     if (worstPrice === undefined) return;
-    const worstMargin = wallet.balance + totals.unrealized - unrealized + pair.unrealizedAt(worstPrice);
+    const worstMargin = this.state.balance + totals.unrealized - unrealized + pair.unrealizedAt(worstPrice);
     if (worstMargin <= this.rules().maintenance_margin_rate * totals.notional) this.liquidate(pair, worstPrice);
   }
 
   private saveWallet(): void {
-    this.setup.store.save(this.setup.id, "wallet", "", this.wallet);
+    this.setup.store.save(this.setup.id, "wallet", "", this.state);
   }
 
   private liquidate(cause: PaperPair, worstPrice: number): void {
@@ -118,6 +118,6 @@ export class Clearing {
       const side = size > 0 ? "sell" : "buy";
       pair.execute({ order: "", side, quantity: Math.abs(size), price, maker: false }, this.now(), "liquidation");
     }
-    this.credit(Math.max(0, -this.wallet.balance));
+    this.credit(Math.max(0, -this.state.balance));
   }
 }

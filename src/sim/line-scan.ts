@@ -1,8 +1,8 @@
 import type { Series } from "../core/averages.ts";
 import type { Entry } from "../core/entries.ts";
 import type { Indicators } from "../core/indicators.ts";
+import { ANY_GAP, type LineOrder } from "../core/line-orders.ts";
 import type { Side, Slot } from "../core/slot.ts";
-import { ANY_GAP, type Track } from "../core/tracks.ts";
 
 const NOT_LOOKED_UP = -1;
 
@@ -18,17 +18,17 @@ function reachOf(indicators: Indicators, sign: 1 | -1): Series {
   });
 }
 
-/** One track beside the bars, for one side of the position: where the price first meets it, and what rests by then. */
-export class Lane {
+/** Looks ahead along one line order, for one side of the position: where the price first meets it, and what rests by then. */
+export class LineScan {
   /** Undefined for an exit. */
   private readonly slot: Slot | undefined;
-  private readonly track: Track;
+  private readonly lineOrder: LineOrder;
   private readonly close: Int32Array;
   /** 1 for an order that waits below the price, and -1 for one above. */
   private readonly sign: 1 | -1;
   private readonly reach: Series;
   private readonly signed: number;
-  /** The filter on unrounded values: the partner's weight, less the track's own, must come to more than `rounding`. */
+  /** The filter on unrounded values: the partner's weight, less the order's own, must come to more than `rounding`. */
   private readonly partnerWeight: number;
   private readonly ownWeight: number;
   private readonly rounding: number;
@@ -40,20 +40,20 @@ export class Lane {
   private leftFrom = 0;
   private leftUntil = 0;
 
-  constructor(track: Track, entry: Entry | undefined, position: Side | 0, indicators: Indicators) {
-    const buys = entry ? entry.side === 1 : position === -1;
+  constructor(lineOrder: LineOrder, entry: Entry | undefined, heldSide: Side | 0, indicators: Indicators) {
+    const buys = entry ? entry.side === 1 : heldSide === -1;
     this.slot = entry?.slot;
-    this.track = track;
+    this.lineOrder = lineOrder;
     this.close = indicators.bars.close;
-    this.sign = track.isLimit === buys ? 1 : -1;
+    this.sign = lineOrder.isLimit === buys ? 1 : -1;
     this.reach = reachOf(indicators, this.sign);
-    const { multiplier, direction, leastGap } = track;
+    const { multiplier, direction, leastGap } = lineOrder;
     this.signed = this.sign * multiplier;
-    this.partnerWeight = direction * track.partnerMultiplier;
+    this.partnerWeight = direction * lineOrder.partnerMultiplier;
     this.ownWeight = (direction + leastGap) * multiplier;
     this.rounding = leastGap === ANY_GAP ? 0.5 : 2.5 + Math.abs(leastGap);
-    this.keepsSize = entry !== undefined && entry.side + position !== 0;
-    this.balanceMoves = position !== 0;
+    this.keepsSize = entry !== undefined && entry.side + heldSide !== 0;
+    this.balanceMoves = heldSide !== 0;
   }
 
   /** An entry that has filled is not wanted again until the position ends. */
@@ -72,7 +72,7 @@ export class Lane {
       if (unsure === to) break;
       if (unsure > bar) resting = NOT_LOOKED_UP;
       bar = unsure;
-      const level = this.track.levelAt(bar);
+      const level = this.lineOrder.levelAt(bar);
       if (level >= 0) resting = level;
       else if (resting === NOT_LOOKED_UP) resting = this.restingBefore(start, bar);
       if (resting > 0 && this.sign * resting >= this.reach[bar]!) return bar;
@@ -81,11 +81,11 @@ export class Lane {
   }
 
   /** The latest bar up to `last` whose decision needs none of those from `start` to have been taken; at worst `start`. */
-  lastLanding(start: number, last: number): number {
-    const { track, sign } = this;
+  lastResumable(start: number, last: number): number {
+    const { lineOrder, sign } = this;
     let bar = last;
     while (bar > start) {
-      const level = track.levelAt(bar);
+      const level = lineOrder.levelAt(bar);
       if (level === 0) break;
       if (level < 0) {
         const placedAt = this.lastPlacedBefore(start, bar);
@@ -97,7 +97,7 @@ export class Lane {
       } else {
         if (!this.keepsSize || !this.balanceMoves) break;
         const placedAt = this.lastPlacedBefore(start, bar);
-        if (placedAt < start || track.levelAt(placedAt) !== level) break;
+        if (placedAt < start || lineOrder.levelAt(placedAt) !== level) break;
         bar = placedAt;
       }
     }
@@ -105,13 +105,13 @@ export class Lane {
   }
 
   /** Stands in for the decisions in `[start, bar)`: an order that has moved is sized afresh, even back at its old price. */
-  land(start: number, bar: number): void {
-    const { track, slot } = this;
+  skipTo(start: number, bar: number): void {
+    const { lineOrder, slot } = this;
     if (!slot || !this.keepsSize || slot.resting.type === "none") return;
     const { ticks } = slot.resting;
-    if (track.levelAt(bar) !== ticks) return;
+    if (lineOrder.levelAt(bar) !== ticks) return;
     for (let passed = bar - 1; passed >= start; passed--) {
-      const level = track.levelAt(passed);
+      const level = lineOrder.levelAt(passed);
       if (level < 0 || level === ticks) continue;
       slot.resting.type = "none";
       return;
@@ -124,7 +124,7 @@ export class Lane {
    */
   private firstUnsure(from: number, to: number): number {
     const { reach, signed, rounding } = this;
-    const { series, partnerSeries } = this.track;
+    const { series, partnerSeries } = this.lineOrder;
     let bar = from | 0;
     const end = to | 0;
     if (partnerSeries === series) {
@@ -147,7 +147,7 @@ export class Lane {
   /** The latest bar in `[start, bar)` that did not leave the order as it was, or one before `start`. */
   private lastPlacedBefore(start: number, bar: number): number {
     let placedAt = bar - 1;
-    while (placedAt >= start && this.track.levelAt(placedAt) < 0) {
+    while (placedAt >= start && this.lineOrder.levelAt(placedAt) < 0) {
       placedAt = placedAt >= this.leftFrom && placedAt < this.leftUntil ? this.leftFrom - 1 : placedAt - 1;
     }
     if (placedAt < bar - 1) {
@@ -159,7 +159,7 @@ export class Lane {
 
   private restingBefore(start: number, bar: number): number {
     const placedAt = this.lastPlacedBefore(start, bar);
-    if (placedAt >= start) return this.track.levelAt(placedAt);
+    if (placedAt >= start) return this.lineOrder.levelAt(placedAt);
     return this.slot && this.slot.resting.type !== "none" ? this.slot.resting.ticks : 0;
   }
 }

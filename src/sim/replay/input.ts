@@ -1,22 +1,22 @@
 import type { Bars } from "../../core/bars.ts";
-import type { BookMemory } from "../../core/book.ts";
+import type { PositionMemory } from "../../core/position.ts";
 import type { TradingSettings } from "../../core/settings.ts";
 import type { Side } from "../../core/slot.ts";
 import type { Alert } from "../../core/strategy.ts";
-import type { Market, RunRules } from "../run.ts";
+import type { MarketData, RunRules } from "../run.ts";
 
 /** What the tester knows nothing of, in the order in which a comparison adds them. */
 export const DISTURBANCES = ["pause", "downtime", "manual_action"] as const;
 export type Disturbance = (typeof DISTURBANCES)[number];
 
 /** What a bot may do: all, only manage its exits, or nothing while its orders rest. */
-export type Freedom = "all" | "exits" | "nothing";
+export type Permission = "all" | "exits" | "nothing";
 
 export type Happened =
   | { kind: "settings"; settings: TradingSettings; bars: Bars }
-  | { kind: "position"; signedSteps: number; entryTicks: number; memory: BookMemory }
+  | { kind: "position"; signedSteps: number; entryTicks: number; memory: PositionMemory }
   | { kind: "play" }
-  | { kind: "freedom"; cause: "pause" | "downtime"; freedom: Freedom; withdraws: boolean }
+  | { kind: "permission"; cause: "pause" | "downtime"; permission: Permission; withdraws: boolean }
   /** A real fill. `slot` is null for one that the bot did not order, and `byHand` when a person or an agent did. */
   | {
       kind: "fill";
@@ -28,22 +28,22 @@ export type Happened =
       signedStepsAfter: number;
     };
 
-export type Step = Happened & {
+export type ReplayEvent = Happened & {
   minute: number;
   /** Too far into its minute for the orders that follow from it to rest at that minute's open. */
   late: boolean;
 };
 
 /** A bot's recorded life, and the candles to replay it on. It can be posted to a thread. */
-export interface Script {
+export interface ReplayInput {
   /** Before this minute the replay takes the real fills, to arrive with the real position and orders. */
   start: number;
   end: number;
   /** Its minutes begin somewhat before `start`. */
-  market: Market;
+  market: MarketData;
   rules: RunRules;
   /** Oldest first, from the bot's first settings. */
-  steps: Step[];
+  events: ReplayEvent[];
   alerts: Alert[];
   /** The real account's wallet at each minute of the market, so that sizes agree whatever other bots did to it. */
   wallets: Float64Array;

@@ -2,7 +2,7 @@ import { NO_LEVEL, toLevel } from "./indicators.ts";
 import { type Side, Slot } from "./slot.ts";
 
 /** What a strategy may know of its position. */
-export interface Position {
+export interface PositionView {
   /** 0 when flat. */
   readonly side: Side | 0;
   /** The average entry price, in fractional ticks. */
@@ -11,7 +11,7 @@ export interface Position {
   readonly openedAt: number;
 }
 
-export interface BookRules {
+export interface PositionRules {
   /** Percent from the entry price; 0 is off. */
   stopLossLong: number;
   stopLossShort: number;
@@ -19,8 +19,8 @@ export interface BookRules {
   dropsRemainder: boolean;
 }
 
-/** What a book knows beyond the position and the orders, which an exchange cannot tell after a restart. */
-export interface BookMemory {
+/** What is known of a position besides its size and its orders, which an exchange cannot tell after a restart. */
+export interface PositionMemory {
   openedAt: number;
   filled: string[];
   remainderSteps: Record<string, number>;
@@ -33,7 +33,7 @@ export interface BookMemory {
 }
 
 /** One net position and the orders around it, with the rules for what a fill does to both. */
-export class Book implements Position {
+export class Position implements PositionView {
   readonly stopLoss = new Slot("stop_loss");
   /** The nearest of the strategy's own stop, the trailing stop and the moved stop. */
   readonly exitStop = new Slot("exit_stop");
@@ -46,7 +46,7 @@ export class Book implements Position {
   readonly slots: Slot[];
   /** The slots that can hold an order, in that same order. */
   inUse: Slot[];
-  readonly rules: BookRules;
+  readonly rules: PositionRules;
 
   side: Side | 0 = 0;
   /** The position's size; never negative. */
@@ -64,7 +64,7 @@ export class Book implements Position {
   private tradeCost = 0;
   private tradeGain = 0;
 
-  constructor(entryNames: readonly string[], rules: BookRules) {
+  constructor(entryNames: readonly string[], rules: PositionRules) {
     // `map` makes another kind of array once V8 has compiled its caller, which slows every loop over the result.
     this.entries = Array.from(entryNames, (name) => new Slot(name));
     this.slots = [this.stopLoss, this.exitStop, this.close, this.exit, ...this.entries];
@@ -76,7 +76,7 @@ export class Book implements Position {
     return this.inUse === this.slots;
   }
 
-  /** For a book that only its trader writes to, when that trader has no exit but the limit. */
+  /** For a position that only its trader writes to, when that trader has no exit but the limit. */
   dropStops(): void {
     this.inUse = [this.exit, ...this.entries];
   }
@@ -128,7 +128,7 @@ export class Book implements Position {
     this.entryTicks = held === 0 ? 0 : entryTicks;
   }
 
-  memory(): BookMemory {
+  memory(): PositionMemory {
     const { openedAt, lastSignal, stopMoved, halted, tradeCost, tradeGain } = this;
     const byName = (value: (slot: Slot) => number): Record<string, number> =>
       Object.fromEntries(this.entries.filter((slot) => value(slot) !== 0).map((slot) => [slot.name, value(slot)]));
@@ -146,7 +146,7 @@ export class Book implements Position {
   }
 
   /** Call it after `setPosition` with the position that the memory belongs to. */
-  recall({ filled, remainderSteps, signals, ...rest }: BookMemory): void {
+  recall({ filled, remainderSteps, signals, ...rest }: PositionMemory): void {
     Object.assign(this, rest);
     for (const slot of this.entries) {
       slot.filled = filled.includes(slot.name);
@@ -200,5 +200,5 @@ export class Book implements Position {
 // V8 lays a field out by the first values in it. Left to start as whole numbers, these would discard the compiled
 // simulator at the first fraction, and leave it converting back and forth.
 const fractions = { steps: 0.5, entryTicks: 0.5, tradeCost: 0.5, tradeGain: 0.5 };
-Object.assign(new Book([], { stopLossLong: 0.5, stopLossShort: 0.5, dropsRemainder: false }), fractions);
+Object.assign(new Position([], { stopLossLong: 0.5, stopLossShort: 0.5, dropsRemainder: false }), fractions);
 Object.assign(new Slot(""), { remainderSteps: 0.5 }).resting.steps = 0.5;

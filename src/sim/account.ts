@@ -1,14 +1,14 @@
 import type { Side } from "../core/slot.ts";
 import { NEVER } from "./funding.ts";
-import type { Holding } from "./holding.ts";
+import type { MarkedPosition } from "./marked-position.ts";
 import type { Recorder } from "./recorder.ts";
 import type { RunRules } from "./run.ts";
 
 /** The wallet that a run's bots share, and the totals of what went through it. */
-export class Ledger {
+export class SimAccount {
   wallet: number;
-  /** The holdings with a position. */
-  readonly open: Holding[] = [];
+  /** The positions that are open. */
+  readonly open: MarkedPosition[] = [];
   nextFunding = NEVER;
   fees = 0;
   volume = 0;
@@ -30,9 +30,9 @@ export class Ledger {
     this.recorder = recorder;
   }
 
-  /** Books a fill that the holding's book has not applied yet. `cause` is its slot, or why the tester closed. */
+  /** Pays for a fill that the position has not applied yet. `cause` is its slot, or why the tester closed. */
   trade(
-    holding: Holding,
+    marked: MarkedPosition,
     cause: string,
     side: Side,
     steps: number,
@@ -40,24 +40,24 @@ export class Ledger {
     maker: boolean,
     minute: number,
   ): void {
-    const { book, unit } = holding;
-    const closed = book.closedBy(side, steps);
-    const gross = book.gainAt(ticks, closed) * unit;
+    const { position, unit } = marked;
+    const closed = position.closedBy(side, steps);
+    const gross = position.gainAt(ticks, closed) * unit;
     const notional = steps * ticks * unit;
     const fee = notional * (maker ? this.rules.MakerFee : this.rules.TakerFee);
     this.wallet += gross - fee;
     this.fees += fee;
     this.volume += notional;
-    this.recorder?.onFill(holding, { cause, side, steps, ticks, maker, minute, gross, fee, walletAfter: this.wallet });
+    this.recorder?.onFill(marked, { cause, side, steps, ticks, maker, minute, gross, fee, walletAfter: this.wallet });
 
-    if (book.side === 0) {
-      this.open.push(holding);
-      holding.funding.moveAfter(minute);
-      this.nextFunding = Math.min(this.nextFunding, holding.funding.minute);
+    if (position.side === 0) {
+      this.open.push(marked);
+      marked.funding.moveAfter(minute);
+      this.nextFunding = Math.min(this.nextFunding, marked.funding.minute);
     } else if (closed > 0) {
       this.reducingFills++;
-      holding.tradeGross += gross;
-      if (closed === book.steps) this.endTrade(holding, closed === steps);
+      marked.tradeGross += gross;
+      if (closed === position.steps) this.endTrade(marked, closed === steps);
     }
   }
 
@@ -65,13 +65,13 @@ export class Ledger {
   payFunding(): void {
     const minute = this.nextFunding;
     for (let index = 0; index < this.open.length; index++) {
-      const holding = this.open[index]!;
-      if (holding.funding.minute !== minute) continue;
-      const received = -holding.book.side * holding.notional(holding.closeAt(minute - 1)) * holding.funding.rate;
+      const marked = this.open[index]!;
+      if (marked.funding.minute !== minute) continue;
+      const received = -marked.position.side * marked.notional(marked.closeAt(minute - 1)) * marked.funding.rate;
       this.wallet += received;
       this.fundingNet += received;
-      this.recorder?.onFunding(holding, received);
-      holding.funding.moveAfter(minute);
+      this.recorder?.onFunding(marked, received);
+      marked.funding.moveAfter(minute);
     }
     this.findNextFunding();
   }
@@ -81,7 +81,7 @@ export class Ledger {
     if (minute !== this.marginMinute) {
       this.marginMinute = minute;
       this.margin = this.wallet;
-      for (const holding of this.open) this.margin += holding.unrealised(holding.closeAt(minute - 1));
+      for (const marked of this.open) this.margin += marked.unrealised(marked.closeAt(minute - 1));
     }
     return this.margin;
   }
@@ -91,17 +91,17 @@ export class Ledger {
     let margin = this.wallet;
     let notional = 0;
     for (let index = 0; index < this.open.length; index++) {
-      const holding = this.open[index]!;
-      const worst = holding.adverseAt(minute);
-      margin += holding.unrealised(worst);
-      notional += holding.notional(worst);
+      const marked = this.open[index]!;
+      const worst = marked.adverseAt(minute);
+      margin += marked.unrealised(worst);
+      notional += marked.notional(worst);
     }
     return margin <= this.rules.maintenance_margin_rate * notional;
   }
 
-  private endTrade(holding: Holding, leavesFlat: boolean): void {
-    const gross = holding.tradeGross;
-    holding.tradeGross = 0;
+  private endTrade(marked: MarkedPosition, leavesFlat: boolean): void {
+    const gross = marked.tradeGross;
+    marked.tradeGross = 0;
     this.trades++;
     // An average entry price leaves rounding dust on a trade that broke even.
     if (gross > 1e-9) {
@@ -113,7 +113,7 @@ export class Ledger {
     }
     if (!leavesFlat) return;
     const last = this.open.pop()!;
-    if (last !== holding) this.open[this.open.indexOf(holding)] = last;
+    if (last !== marked) this.open[this.open.indexOf(marked)] = last;
     this.findNextFunding();
   }
 

@@ -1,14 +1,14 @@
-import type { Book } from "../core/book.ts";
 import type { Minutes } from "../core/minutes.ts";
+import type { Position } from "../core/position.ts";
 import { FundingSchedule } from "./funding.ts";
 import { HIGHEST, HOUR_FIELDS, hoursOf, LOWEST } from "./hours.ts";
-import type { Market, RunRules } from "./run.ts";
+import type { MarketData, RunRules } from "./run.ts";
 
 /** One bot's position as the account sees it: its worth at any minute, and the trade that it belongs to. */
-export class Holding {
+export class MarkedPosition {
   /** Index into `Run.bots`. */
   readonly index: number;
-  readonly book: Book;
+  readonly position: Position;
   readonly minutes: Minutes;
   readonly hours: Int32Array;
   readonly first: number;
@@ -21,9 +21,9 @@ export class Holding {
   /** The open trade's realised PnL, before fees. */
   tradeGross = 0;
 
-  constructor(index: number, book: Book, { minutes, instrument, funding }: Market, rules: RunRules) {
+  constructor(index: number, position: Position, { minutes, instrument, funding }: MarketData, rules: RunRules) {
     this.index = index;
-    this.book = book;
+    this.position = position;
     this.minutes = minutes;
     this.hours = hoursOf(minutes);
     this.first = minutes.first | 0;
@@ -45,7 +45,7 @@ export class Holding {
   /** The minute's worst price for the position. */
   adverseAt(minute: number): number {
     if (minute >= this.end) return this.closeAt(minute);
-    return (this.book.side === 1 ? this.minutes.low : this.minutes.high)[minute - this.first]!;
+    return (this.position.side === 1 ? this.minutes.low : this.minutes.high)[minute - this.first]!;
   }
 
   /** The first minute in `[from, to)` whose low is at or below a price, or `to`. */
@@ -77,10 +77,10 @@ export class Holding {
   }
 
   unrealised(ticks: number): number {
-    return this.book.gainAt(ticks, this.book.steps) * this.unit;
+    return this.position.gainAt(ticks, this.position.steps) * this.unit;
   }
 
   notional(ticks: number): number {
-    return this.book.steps * ticks * this.unit;
+    return this.position.steps * ticks * this.unit;
   }
 }

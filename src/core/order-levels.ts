@@ -1,10 +1,10 @@
 import { NO_LEVEL } from "./indicators.ts";
 
-export type WishType = "none" | "leave" | "limit" | "stop" | "market";
+export type EntryType = "none" | "leave" | "limit" | "stop" | "market";
 
 /** What a strategy wants in one of its entry slots. */
-export class Wish {
-  type: WishType = "none";
+export class EntryLevel {
+  type: EntryType = "none";
   ticks = NO_LEVEL;
   signal = 0;
 
@@ -32,7 +32,7 @@ export class Wish {
     this.ticks = NO_LEVEL;
   }
 
-  private set(type: WishType, ticks: number): void {
+  private set(type: EntryType, ticks: number): void {
     this.type = ticks > 0 ? type : "none";
     this.ticks = ticks;
   }
@@ -42,9 +42,9 @@ export class Wish {
  * A decision's answer, handed to the strategy blank. An entry against the position closes it first. Sizes, crossing,
  * stop losses and take profits are not the strategy's concern.
  */
-export class Wanted {
-  /** One for each of the plan's entries. */
-  readonly entries: Wish[];
+export class OrderLevels {
+  /** One for each of the strategy's entries. */
+  readonly entries: EntryLevel[];
   /** A limit for the whole position. */
   exitTicks = NO_LEVEL;
   /** Keeps a resting exit at its price; `exitTicks` then only places a missing one. */
@@ -54,7 +54,7 @@ export class Wanted {
   closeNow = false;
 
   constructor(entryCount: number) {
-    this.entries = Array.from({ length: entryCount }, () => new Wish());
+    this.entries = Array.from({ length: entryCount }, () => new EntryLevel());
   }
 
   clearExits(): void {
