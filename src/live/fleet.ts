@@ -1,10 +1,10 @@
 import { randomInt } from "node:crypto";
 import { DAY_MINUTES } from "../core/time.ts";
-import type { Exchanges } from "../exchanges/exchanges.ts";
 import type { MarketData } from "../exchanges/history/market-data.ts";
 import { isTraded } from "../exchanges/names.ts";
 import { PaperStore } from "../exchanges/paper/state.ts";
 import type { AccountInfo, PriceFeed } from "../exchanges/port.ts";
+import type { Exchanges } from "../exchanges/remote/exchanges.ts";
 import type { Cancel } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";

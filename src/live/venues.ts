@@ -1,10 +1,10 @@
 import { SYNTHETIC } from "../data/synthetic.ts";
-import type { Exchanges } from "../exchanges/exchanges.ts";
 import { MinuteTape } from "../exchanges/minute-tape.ts";
 import { PaperAccount } from "../exchanges/paper/paper-account.ts";
 import type { PaperStore } from "../exchanges/paper/state.ts";
 import { SyntheticFeed } from "../exchanges/paper/synthetic-feed.ts";
 import type { Connection, PriceFeed } from "../exchanges/port.ts";
+import type { Exchanges } from "../exchanges/remote/exchanges.ts";
 import type { Clock } from "../platform/clock.ts";
 import { type AccountSettings, testerConfigSchema } from "../settings/index.ts";
 import type { FillRules } from "../sim/run.ts";

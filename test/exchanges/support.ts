@@ -1,7 +1,7 @@
 import { test, vi } from "vitest";
-import { Exchanges } from "../../src/exchanges/exchanges.ts";
 import type { TradedExchangeId } from "../../src/exchanges/names.ts";
 import type { Candle, OrderRequest } from "../../src/exchanges/port.ts";
+import { Exchanges } from "../../src/exchanges/remote/exchanges.ts";
 import type { Clock } from "../../src/platform/clock.ts";
 import { openDatabase } from "../../src/platform/database.ts";
 import { Secrets } from "../../src/platform/secrets.ts";

@@ -32,7 +32,10 @@ export const ARCHIVES: Record<ArchiveId, Archive> = {
   "binance-spot": { daily: binanceKlines("spot", "daily"), monthly: binanceKlines("spot", "monthly"), checksums: true },
   // These are trades, which become candles as they stream in.
   bybit: {
-    daily: (symbol, day) => `https://public.bybit.com/trading/${symbol}/${symbol}${day}.csv.gz`,
+    daily(symbol, day) {
+      const id = symbol.replace(/USDC$/, "PERP");
+      return `https://public.bybit.com/trading/${id}/${id}${day}.csv.gz`;
+    },
     checksums: false,
   },
 };

@@ -1,8 +1,8 @@
 import type { Exchange } from "ccxt";
-import { DEFAULT_SETTLEMENT_COIN, SETTLEMENT_COINS, type SettlementCoin } from "../core/settlement.ts";
-import { AppError } from "../platform/errors.ts";
-import type { Platform } from "../platform/platform.ts";
-import type { Adapter } from "./adapters/adapter.ts";
+import { DEFAULT_SETTLEMENT_COIN, SETTLEMENT_COINS, type SettlementCoin } from "../../core/settlement.ts";
+import { AppError } from "../../platform/errors.ts";
+import type { Platform } from "../../platform/platform.ts";
+import type { Adapter } from "../adapters/adapter.ts";
 import {
   EXCHANGE_NAMES,
   type ExchangeId,
@@ -10,13 +10,13 @@ import {
   type TradedExchangeId,
   toExchangeId,
   toTradedId,
-} from "./names.ts";
-import type { Connection, PriceFeed } from "./port.ts";
-import type { ExchangeApi } from "./remote/exchange-api.ts";
-import type { RemoteFeed } from "./remote/feed.ts";
-import { checkUrls, type Keys, type Site, type Urls } from "./wire/ccxt.ts";
-import type { Listings } from "./wire/listings.ts";
-import { RateBudget } from "./wire/rate-budget.ts";
+} from "../names.ts";
+import type { Connection, PriceFeed } from "../port.ts";
+import { checkUrls, type Keys, type Site, type Urls } from "../wire/ccxt.ts";
+import type { Listings } from "../wire/listings.ts";
+import { RateBudget } from "../wire/rate-budget.ts";
+import type { ExchangeApi } from "./exchange-api.ts";
+import type { RemoteFeed } from "./feed.ts";
 
 export interface FeedOptions {
   exchange: string;
@@ -38,11 +38,11 @@ export interface PublicClient {
 type Parts = Pick<Platform, "clock" | "env" | "secrets" | "database">;
 
 const ADAPTERS: Record<TradedExchangeId, () => Promise<{ adapter: Adapter }>> = {
-  bybit: () => import("./adapters/bybit/adapter.ts"),
-  binance: () => import("./adapters/binance/adapter.ts"),
-  okx: () => import("./adapters/okx/adapter.ts"),
-  bingx: () => import("./adapters/bingx/adapter.ts"),
-  bitget: () => import("./adapters/bitget/adapter.ts"),
+  bybit: () => import("../adapters/bybit/adapter.ts"),
+  binance: () => import("../adapters/binance/adapter.ts"),
+  okx: () => import("../adapters/okx/adapter.ts"),
+  bingx: () => import("../adapters/bingx/adapter.ts"),
+  bitget: () => import("../adapters/bitget/adapter.ts"),
 };
 
 /** Opens real exchanges. Nothing of them is loaded until one is asked for, and opening one needs no network. */
@@ -74,7 +74,7 @@ export class Exchanges {
     const site = this.site(id, options);
     const api = await this.api(site);
     const rest = await api.client("read", keys);
-    const { RemoteAccount } = await import("./remote/account.ts");
+    const { RemoteAccount } = await import("./account.ts");
     const context = { rest, site, keys, database: this.parts.database, now: () => api.time.now() };
     const account = new RemoteAccount(
       api,
@@ -98,7 +98,7 @@ export class Exchanges {
     const id = toTradedId(options.exchange);
     const site = this.site(id, options);
     return cached(this.feeds, JSON.stringify(site), async () => {
-      const [{ RemoteFeed }, { adapter }] = await Promise.all([import("./remote/feed.ts"), ADAPTERS[id]()]);
+      const [{ RemoteFeed }, { adapter }] = await Promise.all([import("./feed.ts"), ADAPTERS[id]()]);
       return new RemoteFeed(await this.api(site), adapter);
     });
   }
@@ -112,7 +112,7 @@ export class Exchanges {
   async publicClient(exchange: string): Promise<PublicClient> {
     const site = this.site(toExchangeId(exchange), {});
     return cached(this.publicClients, site.exchange, async () => {
-      const [api, { Listings }] = await Promise.all([this.api(site), import("./wire/listings.ts")]);
+      const [api, { Listings }] = await Promise.all([this.api(site), import("../wire/listings.ts")]);
       const ccxt = (await api.client("download")).exchange;
       return { ccxt, listings: new Listings(api.name, ccxt, SETTLEMENT_COINS) };
     });
@@ -130,7 +130,7 @@ export class Exchanges {
 
   private api(site: Site): Promise<ExchangeApi> {
     return cached(this.apis, JSON.stringify(site), async () => {
-      const { ExchangeApi } = await import("./remote/exchange-api.ts");
+      const { ExchangeApi } = await import("./exchange-api.ts");
       const { clock, secrets } = this.parts;
       const address = [site.exchange, site.testnet, site.urls.rest].join();
       const budget = cached(this.budgets, address, () => new RateBudget(EXCHANGE_NAMES[site.exchange], clock));
