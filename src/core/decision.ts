@@ -1,16 +1,22 @@
 import { type Bars, closedBarAt } from "./bars.ts";
+import { type CatchUp, type ClosedMinute, catchUp, minutesWantedFrom, remember } from "./catch-up.ts";
 import { explainSlot } from "./explain.ts";
 import type { Facts, Memory } from "./facts.ts";
 import { Indicators, NO_LEVEL, toLevel } from "./indicators.ts";
-import { type Instrument, toPrice, toQuantity, toSteps, toTicks } from "./instrument.ts";
-import type { PositionMemory } from "./position.ts";
+import { type Instrument, stepsOf, toPrice, toQuantity, toSteps, toTicks } from "./instrument.ts";
+import type { KeyedOrder } from "./keyed-order.ts";
+import type { KeyedRunner } from "./keyed-runner.ts";
+import { OPTION_SLOTS, type Position, type PositionMemory } from "./position.ts";
 import { signOf, tidy } from "./quantities.ts";
+import { isSupplied, NO_SERIES, type SuppliedSeries } from "./series.ts";
 import type { TradingSettings } from "./settings.ts";
 import { crosses, type Order, type Slot } from "./slot.ts";
 import { type Alert, Moment } from "./strategy.ts";
-import { Trader } from "./trader.ts";
+import { seriesNeeds, Trader } from "./trader.ts";
 
 // The tester's trader as a pure function of plain values, for bots on exchanges and on paper.
+
+export { minutesWantedFrom };
 
 export const STOP_LOSS_KEY = "stop_loss";
 
@@ -35,6 +41,10 @@ export interface FillHints {
   rank: number;
   /** A limit sent across the market, which takes at the next open. */
   taker?: boolean;
+  /** The order as its strategy placed it, with its group and the exits that its fill puts in place. */
+  keyed?: KeyedOrder | undefined;
+  /** The market orders that fill after this one at the same open, and the exits that its fill makes larger. */
+  unsent?: readonly KeyedOrder[] | undefined;
 }
 
 export interface WantedOrder extends OrderTerms {
@@ -42,7 +52,7 @@ export interface WantedOrder extends OrderTerms {
   fillsOnce?: boolean | undefined;
   /** The signal that a market entry acts on. */
   signal?: number | undefined;
-  /** Its one-cancels-other group. */
+  /** Its one-cancels-other group. Absent where a fill only reduces the others, since several may then fill. */
   group?: string | undefined;
   /** The stop loss that its fill calls for: its distance in percent, and its price were this the only entry. */
   stopLoss?: { percent: number; price: number } | undefined;
@@ -56,7 +66,9 @@ export interface Situation {
   /** The closed bars. Indicators are cached for as long as this object lives. */
   bars: Bars;
   /** The closed minutes from `minutesWantedFrom` on, oldest first. */
-  minutes: readonly { openMs: number; open: number; high: number; low: number; close: number }[];
+  minutes: readonly ClosedMinute[];
+  /** What `seriesNeeds` asks for. */
+  series?: SuppliedSeries | undefined;
   minute: number;
   lastPrice: number;
   balance: { wallet: number; margin: number } | undefined;
@@ -88,17 +100,13 @@ export interface Decision {
   alarm: number | undefined;
   /** The same object as in the facts, unless the decision has changed it. */
   memory: Memory;
+  /** Why the strategy could not run. Its exits stay, nothing is added, and the next decision tries the same bar again. */
+  failure?: string | undefined;
 }
 
 const INHERITED = "it is not known which entries made this position, so nothing is added to it";
 
 const cachedIndicators = new WeakMap<Bars, Indicators>();
-
-/** Whole, unless the exchange has changed the step under an open position. */
-function stepsOf(quantity: number, { qty_step }: Instrument): number {
-  const steps = quantity / qty_step;
-  return Math.abs(steps - Math.round(steps)) < 1e-4 ? Math.round(steps) : steps;
-}
 
 /** The facts in ticks and steps, as the tester keeps them. */
 export function inTicks(facts: Facts, instrument: Instrument): PositionMemory {
@@ -114,17 +122,20 @@ export function inTicks(facts: Facts, instrument: Instrument): PositionMemory {
   };
 }
 
-function traderFor(situation: Situation): Trader {
-  const { settings, instrument, fees, bars, alert, minute, facts, resting } = situation;
+function traderFor({ settings, instrument, fees, bars, alert, minute, series }: Situation): Trader {
   const indicators = cachedIndicators.get(bars) ?? new Indicators(bars);
   cachedIndicators.set(bars, indicators);
   // An alert is acted on as it comes, where the tester waits for the minute's end.
   const alerts = alert ? [{ ...alert, minute: Math.min(alert.minute, minute) }] : [];
-  const trader = new Trader({ settings, instrument, indicators, fees, alerts });
+  return new Trader({ settings, instrument, indicators, fees, alerts, series });
+}
+
+function takeFacts(trader: Trader, { instrument, facts, resting }: Situation): void {
   const { position } = trader;
   const entryTicks = tidy(facts.entryPrice / instrument.tick_size);
   position.setPosition(facts.size < 0 ? -1 : 1, stepsOf(Math.abs(facts.size), instrument), entryTicks, facts.openedAt);
   position.recall(inTicks(facts, instrument));
+  position.closedPercent = Number.NaN;
   for (const { slot, side } of trader.entries) {
     slot.filled ||=
       (facts.isInherited && side === position.side) || (position.rules.dropsRemainder && slot.remainderSteps > 0);
@@ -134,7 +145,18 @@ function traderFor(situation: Situation): Trader {
     const slot = steps > 0 ? position.slots.find(({ name }) => name === key) : undefined;
     slot?.resting.set(type, signOf(side), toTicks(price, instrument), steps, closes, reduceOnly);
   }
-  return trader;
+}
+
+/** The strategy's orders that are not sent, but that a fill of the one in `slot` can bring on within its minute. */
+function unsentBehind({ orders }: KeyedRunner, position: Position, slot: Slot): KeyedOrder[] {
+  const exits = orders.orderIn(slot)?.exits ?? [];
+  return position.entries.flatMap((other) => {
+    const order = orders.orderIn(other);
+    const isUnsent = other !== slot && (other.resting.type === "none" || other.resting.type === "market");
+    const matters =
+      slot.resting.type === "market" || (other.resting.type === "none" && exits.some(({ key }) => key === other.name));
+    return order && isUnsent && matters ? order : [];
+  });
 }
 
 function wantedOf(trader: Trader, slot: Slot, order: Order, { instrument, lastPrice }: Situation): WantedOrder[] {
@@ -142,6 +164,9 @@ function wantedOf(trader: Trader, slot: Slot, order: Order, { instrument, lastPr
   if (type === "none") return [];
   const { rules, slots } = trader.position;
   const entry = trader.entries.find((each) => each.slot === slot);
+  const keyed = trader.keyed?.orders.orderIn(slot);
+  const hints: FillHints = { rank: keyed ? OPTION_SLOTS + keyed.rank : slots.indexOf(slot), taker };
+  if (trader.keyed) Object.assign(hints, { keyed, unsent: unsentBehind(trader.keyed, trader.position, slot) });
   const percent = reduceOnly ? 0 : side === 1 ? rules.stopLossLong : rules.stopLossShort;
   const ticks = type === "market" ? toTicks(lastPrice, instrument) : order.ticks;
   const stopTicks = percent > 0 ? toLevel(ticks * (1 - (side * percent) / 100)) : NO_LEVEL;
@@ -156,55 +181,78 @@ function wantedOf(trader: Trader, slot: Slot, order: Order, { instrument, lastPr
       reduceOnly,
       postOnly: type === "limit" && !reduceOnly && entry?.postOnly === true,
       closes,
-      fillsOnce: !reduceOnly,
-      signal: type === "market" && !reduceOnly ? slot.signal : undefined,
+      fillsOnce: !reduceOnly && !keyed,
+      signal: type === "market" && !reduceOnly && !keyed ? slot.signal : undefined,
+      group: keyed && !keyed.reducesGroup ? (keyed.group ?? undefined) : undefined,
       stopLoss: stopTicks === NO_LEVEL ? undefined : { percent, price: toPrice(stopTicks, instrument) },
-      hints: { rank: slots.indexOf(slot), taker },
+      hints,
     },
   ];
 }
 
-/** Due when a bar opens, after a fill, at an alert, and when `isDueAt` says so. Any other minute calls `retryHeld`. */
-export function decide(situation: Situation): Decision {
-  const { instrument, facts, balance } = situation;
+/** With `runsBars` false, a strategy with keyed orders stays at the last bar that it ran. */
+function decideOnce(situation: Situation, runsBars: boolean): Decision {
+  const { settings, instrument, facts, bars, minutes, minute } = situation;
   const trader = traderFor(situation);
-  const { position } = trader;
+  const { position, keyed: runner } = trader;
+  const balance = trader.usesUnrealised ? situation.balance?.margin : situation.balance?.wallet;
+  const owner = `${settings.basic.strategy} ${bars.frame.minutes}`;
+  const keyed: CatchUp | undefined = runner && { runner, position, owner, facts, instrument, bars, minutes };
+  if (keyed) catchUp(keyed, minute, runsBars ? balance : undefined);
+  takeFacts(trader, situation);
   const moment = new Moment();
-  moment.minute = situation.minute;
-  moment.bar = closedBarAt(situation.bars, situation.minute);
+  moment.minute = minute;
+  moment.bar = closedBarAt(bars, minute);
   moment.lastTicks = toTicks(situation.lastPrice, instrument);
-  moment.balance = (trader.usesUnrealised ? balance?.margin : balance?.wallet) ?? 0;
+  moment.balance = balance ?? 0;
   moment.mayAdd = situation.mayAdd;
   trader.decide(moment);
+  const memory = { stopMoved: position.stopMoved, ...(keyed && { keyed: remember(keyed) }) };
+  const isSame = memory.stopMoved === facts.memory.stopMoved && memory.keyed === facts.memory.keyed;
 
   const priceOf = (ticks: number): number | undefined => (ticks === NO_LEVEL ? undefined : toPrice(ticks, instrument));
+  const isBarred = (slot: Slot): boolean =>
+    slot.reason === "no adding" && runner !== undefined && runner.orders.orderIn(slot)?.side === runner.barredSide;
   const orders = position.slots.flatMap((slot) => wantedOf(trader, slot, slot.resting, situation));
-  // The first market order changes the position, so a second would be for one that no longer exists.
+  // The first market order changes the position. A second is decided on once that one has filled.
   const market = orders.find(({ type }) => type === "market");
   return {
     orders: orders.filter((order) => order.type !== "market" || order === market),
     held: position.slots.flatMap((slot) => wantedOf(trader, slot, slot.held, situation)),
-    reasons: position.slots.map((slot) => ({
-      key: slot.name,
-      isEntry: position.entries.includes(slot),
-      reason: slot.reason,
-      text: slot.reason === "filled" && facts.isInherited ? INHERITED : explainSlot(position, slot, instrument),
-      level: priceOf(slot.levelTicks),
-    })),
+    reasons: position.slots
+      .filter((slot) => slot.name !== "")
+      .map((slot) => ({
+        key: slot.name,
+        isEntry: position.entries.includes(slot) && !runner?.orders.orderIn(slot)?.reduceOnly,
+        reason: slot.reason,
+        text:
+          (slot.reason === "filled" && facts.isInherited) || isBarred(slot)
+            ? INHERITED
+            : explainSlot(position, slot, instrument),
+        level: priceOf(slot.levelTicks),
+      })),
     alarm: priceOf(trader.alarmTicks()),
-    memory:
-      position.stopMoved === facts.memory.stopMoved ? facts.memory : { ...facts.memory, stopMoved: position.stopMoved },
+    memory: isSame ? facts.memory : memory,
   };
+}
+
+/** Due when a bar opens, after a fill, at an alert, and when `isDueAt` says so. Any other minute calls `retryHeld`. */
+export function decide(situation: Situation): Decision {
+  try {
+    const needs = seriesNeeds(situation.settings);
+    if (needs && !isSupplied(needs, situation.series ?? NO_SERIES)) {
+      throw new RangeError("The strategy reads other series than its own bars, and they are not available");
+    }
+    return decideOnce(situation, true);
+  } catch (error) {
+    const failure = error instanceof Error ? error.message : String(error);
+    return { ...decideOnce({ ...situation, mayAdd: false }, false), failure };
+  }
 }
 
 /** Whether a minute that has closed at this price, inside a bar, calls for a decision. */
 export function isDueAt({ alarm }: Decision, facts: Facts, lastPrice: number): boolean {
   return minutesWantedFrom(facts) !== undefined || (alarm !== undefined && facts.size * (lastPrice - alarm) >= 0);
-}
-
-/** The first closed minute that the next decision must be given; undefined while no order is judged by the minute. */
-export function minutesWantedFrom(_facts: Facts): number | undefined {
-  return undefined;
 }
 
 /** The decision with each held order in its key's place, where it no longer crosses. The same object when none is. */

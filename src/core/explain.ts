@@ -27,6 +27,10 @@ export function explainSlot(position: Position, slot: Slot, instrument: Instrume
       return `the price is already past ${level}, so it is sent to fill at once`;
     case "left":
       return `left as is: ${level} is closer to the exit level than distance_filter allows`;
+    case "waiting":
+      return slot.levelTicks === NO_LEVEL
+        ? "it waits for its entry"
+        : `it waits for its entry, or for a minute that reaches ${level}`;
     case "filled":
       return "it has filled during this position";
     case "too small":

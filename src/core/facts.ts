@@ -1,20 +1,47 @@
+import type { BrokerFill, Lot } from "./broker.ts";
+import type { KeyedOrder } from "./keyed-order.ts";
 import { minus, plus, signOf, tidy } from "./quantities.ts";
 import type { ExitSettings } from "./settings.ts";
 import { MINUTE_MS } from "./time.ts";
 
-/** A part of the position, as one fill opened it. */
-export interface Lot {
-  /** Of the order that opened it; null when no strategy did. */
-  key: string | null;
-  quantity: number;
-  price: number;
+export type { Lot };
+
+/** A fill, or without one an adoption, with the position that it left. */
+export interface PositionChange {
+  serial: number;
   minute: number;
+  key: string | null;
+  fill: { side: "buy" | "sell"; quantity: number; price: number } | null;
+  size: number;
+  entryPrice: number;
+}
+
+/** A strategy with keyed orders, as its latest decision left it. */
+export interface KeyedMemory {
+  /** The strategy and its time frame. */
+  owner: string;
+  state: unknown;
+  /** When the latest bar that it has run closed; 0 before the first. */
+  ranUntil: number;
+  /** The serial of the latest change that it has seen, and the position after that. */
+  seen: number;
+  position: Pick<Facts, "size" | "entryPrice" | "openedAt" | "lots">;
+  /** The trade that was open when it first decided; else -1. */
+  foundTrade: number;
+  /** The fills that its next bar is told of. */
+  fills: readonly BrokerFill[];
+  orders: readonly KeyedOrder[];
+  withdrawn: readonly KeyedOrder[];
+  /** The units of those orders. */
+  tickSize: number;
+  stepSize: number;
 }
 
 /** What decisions add to the facts. It is plain JSON. */
 export interface Memory {
   /** The price has reached the trigger that moves the stop, during this position. */
   stopMoved: boolean;
+  keyed?: KeyedMemory | undefined;
 }
 
 /** What follows from a pair's fills, in coins and prices. It is plain JSON, and never changed in place. */
@@ -40,6 +67,10 @@ export interface Facts {
   /** A trade's result has set off a pause, which lasts until the bot is played. */
   isHalted: boolean;
   memory: Memory;
+  /** Counts the fills and adoptions. */
+  serial: number;
+  /** Those that `memory.keyed` has not seen, oldest first, and perhaps some that it has. */
+  changes: readonly PositionChange[];
 }
 
 /** A fill, with what was known of its order. */
@@ -64,6 +95,7 @@ export type PauseRules = Pick<
 export const NO_FACTS: Facts = {
   ...{ size: 0, entryPrice: 0, openedAt: 0, trade: 0, lots: [], entries: {}, isInherited: false },
   ...{ lastSignal: 0, tradeCost: 0, tradeGain: 0, isHalted: false, memory: { stopMoved: false } },
+  ...{ serial: 0, changes: [] },
 };
 
 /** Whether a trade with this result, in percent of its entries' cost, pauses the bot. */
@@ -120,21 +152,39 @@ function increased(facts: Facts, fill: KeyedFill, quantity: number): Facts {
   };
 }
 
+/** `after`, with the change that led to it. */
+function noted(before: Facts, after: Facts, timeMs: number, key: string | null, fill: PositionChange["fill"]): Facts {
+  const { keyed } = before.memory;
+  const serial = before.serial + 1;
+  if (!keyed) return { ...after, serial, changes: [] };
+  const change = {
+    serial,
+    minute: Math.floor(timeMs / MINUTE_MS),
+    key,
+    fill,
+    size: after.size,
+    entryPrice: after.entryPrice,
+  };
+  return { ...after, serial, changes: [...before.changes.filter((each) => each.serial > keyed.seen), change] };
+}
+
 /** `rules` are those of the settings that were in force at the fill. */
 export function afterFill(facts: Facts, fill: KeyedFill, rules: PauseRules | undefined): Facts {
   const closed = closedBy(facts, fill);
   const left = closed > 0 ? reduced(facts, fill, closed, rules) : facts;
-  return closed < fill.quantity ? increased(left, fill, minus(fill.quantity, closed)) : left;
+  const { side, quantity, price } = fill;
+  const after = closed < quantity ? increased(left, fill, minus(quantity, closed)) : left;
+  return noted(facts, after, fill.timeMs, fill.key, { side, quantity, price });
 }
 
 /** Takes the exchange's word for a position that no fill explains. A trade that it ends has no known result. */
 export function afterAdoption(facts: Facts, size: number, entryPrice: number, timeMs: number): Facts {
   const keepsSide = Math.sign(size) === Math.sign(facts.size);
   const kept = keepsSide ? facts : flat(facts);
-  if (size === 0) return kept;
+  if (size === 0) return noted(facts, kept, timeMs, null, null);
   const openedAt = keepsSide ? facts.openedAt : Math.floor(timeMs / MINUTE_MS);
   const lots = [{ key: null, quantity: Math.abs(size), price: entryPrice, minute: openedAt }];
   const tradeCost = Math.max(kept.tradeCost, Math.abs(size) * entryPrice);
   // Even a smaller one on the same side can be a new position, or hold an entry that filled unseen.
-  return { ...kept, size, entryPrice, openedAt, lots, tradeCost, isInherited: true };
+  return noted(facts, { ...kept, size, entryPrice, openedAt, lots, tradeCost, isInherited: true }, timeMs, null, null);
 }

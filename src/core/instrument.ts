@@ -24,6 +24,12 @@ export function toSteps(quantity: number, instrument: Instrument): number {
   return floorSteps(quantity / instrument.qty_step);
 }
 
+/** A held quantity in steps: whole, unless the exchange has changed the step under an open position. */
+export function stepsOf(quantity: number, { qty_step }: Instrument): number {
+  const steps = quantity / qty_step;
+  return Math.abs(steps - Math.round(steps)) < 1e-4 ? Math.round(steps) : steps;
+}
+
 /** The double that the decimal would parse to: 1003 ticks of 0.001 is 1.003, not 1.0030000000000001. */
 export function toPrice(ticks: number, instrument: Instrument): number {
   return Number((ticks * instrument.tick_size).toPrecision(15));

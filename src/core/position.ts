@@ -1,4 +1,5 @@
 import { NO_LEVEL, toLevel } from "./indicators.ts";
+import type { TradingSettings } from "./settings.ts";
 import { type Side, Slot } from "./slot.ts";
 
 /** What a strategy may know of its position. */
@@ -32,6 +33,28 @@ export interface PositionMemory {
   tradeGain: number;
 }
 
+/** A position that has only its own margin to lose: its worth at the entry price, over the leverage. */
+export interface IsolatedMargin {
+  leverage: number;
+  maintenanceRate: number;
+}
+
+export function isolatedMarginOf(
+  { basic }: TradingSettings,
+  rules: { maintenance_margin_rate: number },
+): IsolatedMargin | undefined {
+  return basic.cross_margin ? undefined : { leverage: basic.leverage, maintenanceRate: rules.maintenance_margin_rate };
+}
+
+/** How many slots come before the entries'. */
+export const OPTION_SLOTS = 4;
+
+/** Orders that a fill changes beyond what `Position` does itself. */
+export interface FillObserver {
+  /** Called once the position has changed. `closed` is the part of `steps` that reduced it. */
+  onFill(key: string | null, side: Side, steps: number, closed: number, ticks: number, minute: number): void;
+}
+
 /** One net position and the orders around it, with the rules for what a fill does to both. */
 export class Position implements PositionView {
   readonly stopLoss = new Slot("stop_loss");
@@ -47,6 +70,10 @@ export class Position implements PositionView {
   /** The slots that can hold an order, in that same order. */
   inUse: Slot[];
   readonly rules: PositionRules;
+  /** Set when a strategy places keyed orders. */
+  observer: FillObserver | undefined = undefined;
+  /** Set only where burrow itself fills the orders. */
+  isolated: IsolatedMargin | undefined = undefined;
 
   side: Side | 0 = 0;
   /** The position's size; never negative. */
@@ -57,7 +84,7 @@ export class Position implements PositionView {
   lastSignal = 0;
   /** The price has reached the trigger that moves the stop. */
   stopMoved = false;
-  /** A pause after a loss or a profit has fired: no more entries. */
+  /** A pause after a loss, a profit or a liquidation has fired: no more entries. */
   halted = false;
   /** The result of the trade that ended since the last decision, in percent of its entries' cost; else NaN. */
   closedPercent = Number.NaN;
@@ -81,6 +108,14 @@ export class Position implements PositionView {
     this.inUse = [this.exit, ...this.entries];
   }
 
+  /** Adds an empty slot after the others. */
+  addSlot(): Slot {
+    const slot = new Slot("");
+    this.entries.push(slot);
+    this.slots.push(slot);
+    return slot;
+  }
+
   /** How much of an order would reduce the position. */
   closedBy(side: Side, steps: number): number {
     return side + this.side === 0 ? Math.min(steps, this.steps) : 0;
@@ -91,6 +126,24 @@ export class Position implements PositionView {
     return this.side * steps * (ticks - this.entryTicks);
   }
 
+  /** The price at which what is left of an isolated position's margin is `rate` times its worth. */
+  ticksLeaving(rate: number): number {
+    const { side, entryTicks, isolated } = this;
+    return (entryTicks * (1 - side / (isolated?.leverage ?? 1))) / (1 - side * rate);
+  }
+
+  /** The first whole tick at which an isolated position is liquidated, or `NO_LEVEL`. */
+  liquidationTicks(): number {
+    if (!this.isolated || this.side === 0) return NO_LEVEL;
+    const ticks = this.ticksLeaving(this.isolated.maintenanceRate);
+    return toLevel(this.side === 1 ? Math.floor(ticks + 1e-6) : Math.ceil(ticks - 1e-6));
+  }
+
+  isLiquidatedAt(ticks: number): boolean {
+    const level = this.liquidationTicks();
+    return level !== NO_LEVEL && this.side * (ticks - level) <= 0;
+  }
+
   stopLossTicks(): number {
     const percent = this.side === 1 ? this.rules.stopLossLong : this.rules.stopLossShort;
     return percent > 0 ? toLevel(this.entryTicks * (1 - (this.side * percent) / 100)) : NO_LEVEL;
@@ -98,11 +151,30 @@ export class Position implements PositionView {
 
   /** Applies a fill of a slot's resting order or, without a slot, one from outside, such as a manual order. */
   fill(slot: Slot | undefined, side: Side, steps: number, ticks: number, minute: number): void {
+    const closed = this.closedBy(side, steps);
+    this.apply(slot, side, steps, closed, ticks, minute);
+    this.observer?.onFill(slot ? slot.name : null, side, steps, closed, ticks, minute);
+  }
+
+  /** Applies a fill of a keyed order, whether or not it has a slot. */
+  fillByKey(key: string | null, side: Side, steps: number, ticks: number, minute: number): void {
+    const closed = this.closedBy(side, steps);
+    this.apply(undefined, side, steps, closed, ticks, minute);
+    this.observer?.onFill(key, side, steps, closed, ticks, minute);
+  }
+
+  private apply(
+    slot: Slot | undefined,
+    side: Side,
+    steps: number,
+    closed: number,
+    ticks: number,
+    minute: number,
+  ): void {
     const left = slot ? slot.resting.steps - steps : 0;
     if (slot && left > 0) slot.resting.steps = left;
     else if (slot) slot.resting.type = "none";
 
-    const closed = this.closedBy(side, steps);
     if (closed > 0) {
       this.tradeGain += this.gainAt(ticks, closed);
       this.steps -= closed;

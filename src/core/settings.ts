@@ -44,6 +44,7 @@ export interface TradingSettings {
     use_long: boolean;
     use_short: boolean;
     leverage: number;
+    cross_margin: boolean;
     use_fix: boolean;
     my_fix_balance: number;
     max_balance: number;

@@ -13,7 +13,7 @@ export class EntrySize {
   private readonly minSteps: number;
   private readonly minValue: number;
 
-  constructor(basic: TradingSettings["basic"], entry: EntrySpec, instrument: Instrument) {
+  constructor(basic: TradingSettings["basic"], entry: Pick<EntrySpec, "side" | "lotX">, instrument: Instrument) {
     const long = entry.side === 1;
     const unit = instrument.tick_size * instrument.qty_step;
     const lot = long ? basic.lot_long : basic.lot_short;
@@ -31,6 +31,10 @@ export class EntrySize {
   stepsAt(ticks: number, balance: number): number {
     const base = this.fixedBase >= 0 ? this.fixedBase : Math.min(balance, this.maxBase);
     const steps = this.fixedSteps >= 0 ? this.fixedSteps : floorSteps((base * this.valuePerBase) / ticks);
-    return steps >= this.minSteps && steps * ticks >= this.minValue ? steps : 0;
+    return this.meetsMinimums(steps, ticks) ? steps : 0;
+  }
+
+  meetsMinimums(steps: number, ticks: number): boolean {
+    return steps >= this.minSteps && steps * ticks >= this.minValue;
   }
 }

@@ -38,6 +38,7 @@ export type Reason =
   | "held"
   | "crossed"
   | "left"
+  | "waiting"
   | "filled"
   | "too small"
   | "side off"
@@ -47,7 +48,8 @@ export type Reason =
 
 /** A place for at most one resting order, and one held behind it. */
 export class Slot {
-  readonly name: string;
+  /** The key of its order. */
+  name: string;
   readonly resting = new Order();
   /** Wanted, but it would cross. It replaces the resting order once it no longer does. */
   readonly held = new Order();

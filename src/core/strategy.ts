@@ -1,9 +1,12 @@
 import type { z } from "zod";
 import type { Series } from "./averages.ts";
+import type { Program } from "./broker.ts";
 import type { Indicators } from "./indicators.ts";
+import type { Instrument } from "./instrument.ts";
 import type { LineOrders } from "./line-orders.ts";
 import type { OrderLevels } from "./order-levels.ts";
 import type { PositionView } from "./position.ts";
+import type { SeriesNeeds, SuppliedSeries } from "./series.ts";
 import type { Side } from "./slot.ts";
 
 /** The minute boundary at which a decision is taken. */
@@ -41,6 +44,9 @@ export interface Alert {
 /** What a strategy is prepared from, besides its own section. */
 export interface Inputs {
   indicators: Indicators;
+  instrument: Instrument;
+  /** What `needs` asks for. It is empty where the strategy is only prepared, and never run. */
+  series: SuppliedSeries;
   useLong: boolean;
   useShort: boolean;
   /** Oldest first. */
@@ -60,6 +66,8 @@ export interface Prepared {
   lineOrders?: LineOrders;
   /** For a strategy that only acts when this series changes. The tester passes over the other bars. */
   signals?: Series;
+  /** For a strategy that places keyed orders itself. */
+  program?: Program;
 }
 
 export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends Prepared = Prepared> {
@@ -73,6 +81,7 @@ export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends 
   guardsOtherKeys?: true;
   /** It reads alerts in place of bars, and decides at each one. */
   readsAlerts?: true;
+  needs?(section: z.output<Schema>): SeriesNeeds;
   /** Runs once per history, so this is the place for anything slow. */
   prepare(section: z.output<Schema>, inputs: Inputs): Own;
   /** Pure: the same arguments fill `levels` the same way. It reads no bar after `moment.bar`, which is never -1. */
@@ -83,6 +92,19 @@ export function strategy<Schema extends z.ZodObject, Own extends Prepared>(
   declaration: Strategy<Schema, Own>,
 ): Strategy<Schema, Own> {
   return declaration;
+}
+
+/** A strategy that keeps a state, and places orders under keys of its own. */
+export function keyedStrategy<Schema extends z.ZodObject, State>(
+  declaration: Omit<Strategy<Schema>, "prepare" | "decide" | "readsAlerts"> & {
+    prepare(section: z.output<Schema>, inputs: Inputs): Program<State>;
+  },
+): Strategy<Schema> {
+  return {
+    ...declaration,
+    prepare: (section, inputs) => ({ entries: [], program: declaration.prepare(section, inputs) }),
+    decide() {},
+  };
 }
 
 /** The two slots of a strategy that reverses: index 0 buys and index 1 sells. */

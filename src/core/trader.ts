@@ -4,9 +4,11 @@ import { applyExits, retryExit } from "./exits.ts";
 import { setsOffPause } from "./facts.ts";
 import { type Indicators, NO_LEVEL } from "./indicators.ts";
 import type { Instrument } from "./instrument.ts";
+import { KeyedRunner } from "./keyed-runner.ts";
 import { followLines, type LineOrders } from "./line-orders.ts";
 import { OrderLevels } from "./order-levels.ts";
 import { Position } from "./position.ts";
+import { NO_SERIES, type SeriesNeeds, type SuppliedSeries } from "./series.ts";
 import type { TradingSettings } from "./settings.ts";
 import { EntrySize } from "./sizing.ts";
 import type { Side } from "./slot.ts";
@@ -20,6 +22,18 @@ export interface TraderSetup {
   /** Only `only_profit` reads these. */
   fees: { MakerFee: number; TakerFee: number };
   alerts?: readonly Alert[];
+  series?: SuppliedSeries | undefined;
+}
+
+/** Settings are parsed by this same schema; a section that the file leaves out has its defaults. */
+function sectionOf(settings: TradingSettings, { code, schema }: Strategy): Record<string, unknown> {
+  return (settings[code] ?? schema.parse({})) as Record<string, unknown>;
+}
+
+/** Undefined for a strategy that reads only its own bars. */
+export function seriesNeeds(settings: TradingSettings): SeriesNeeds | undefined {
+  const strategy = findStrategy(settings.basic.strategy);
+  return strategy?.needs?.(sectionOf(settings, strategy));
 }
 
 /**
@@ -30,6 +44,8 @@ export class Trader {
   readonly position: Position;
   readonly entries: Entry[];
   readonly strategy: Strategy;
+  /** For a strategy that places keyed orders itself. */
+  readonly keyed: KeyedRunner | undefined;
   /** Its sizes count the account's unrealised PnL. */
   readonly usesUnrealised: boolean;
   private readonly setup: TraderSetup;
@@ -51,12 +67,13 @@ export class Trader {
     this.longExits = exitOptionsOf(options, 1, indicators);
     this.shortExits = exitOptionsOf(options, -1, indicators);
 
-    const { entries, dropsRemainder = false } = this.prepared;
+    const { entries, dropsRemainder = false, program } = this.prepared;
     this.levels = new OrderLevels(entries.length);
     this.position = new Position(
       entries.map((entry) => entry.name),
       { stopLossLong: options.stop_loss_long, stopLossShort: options.stop_loss_short, dropsRemainder },
     );
+    this.keyed = program && new KeyedRunner(program, this.position, indicators.bars, basic, instrument);
     this.entries = Array.from(entries, (entry, index) => {
       const size = new EntrySize(basic, entry, instrument);
       return new Entry(
@@ -83,6 +100,7 @@ export class Trader {
     if (position.side !== 0) levels.clearExits();
     if (moment.bar >= 0 || this.strategy.readsAlerts) this.strategy.decide(this.prepared, moment, position, levels);
     for (let index = 0; index < entries.length; index++) entries[index]!.apply(position, moment);
+    this.keyed?.decide(moment);
     if (position.side !== 0) this.decideExits(moment);
   }
 
@@ -120,12 +138,10 @@ export class Trader {
   }
 
   private prepare(indicators: Indicators, alerts: readonly Alert[] = []): Prepared {
-    const { settings } = this.setup;
-    const { code, schema } = this.strategy;
-    // Settings are parsed by this same schema; a section that the file leaves out has its defaults.
-    const section = (settings[code] ?? schema.parse({})) as Record<string, unknown>;
+    const { settings, instrument, series = NO_SERIES } = this.setup;
+    const section = sectionOf(settings, this.strategy);
     const { use_long: useLong, use_short: useShort } = settings.basic;
-    return this.strategy.prepare(section, { indicators, useLong, useShort, alerts });
+    return this.strategy.prepare(section, { indicators, instrument, series, useLong, useShort, alerts });
   }
 
   private decideExits(moment: Moment): void {

@@ -178,6 +178,8 @@ export interface Fill {
   maker: boolean;
   timeMs: number;
   kind: "trade" | "liquidation" | "adl";
+  /** Only on paper, for an order that another's fill put in place: its key, of which the client id may hold a digest. */
+  key?: string | undefined;
 }
 
 /** A change of the wallet that is not a fill. */

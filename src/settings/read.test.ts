@@ -112,10 +112,12 @@ describe("reading a strategy", () => {
 
 describe("guarded keys", () => {
   test.each([
-    [{ basic: { cross_margin: false } }, "basic.cross_margin is false, but burrow does not support it: set it to true"],
+    [
+      { options: { ma_crossing: true } },
+      "options.ma_crossing is true, but burrow does not support it: set it to false",
+    ],
     [{ exchange: { signal: { signal_symbol: "ETHUSDT" } } }, "exchange.signal.signal_symbol"],
     [{ exchange: { kill_switch: "soon" } }, "exchange.kill_switch"],
-    [{ options: { ma_crossing: true } }, "options.ma_crossing"],
     [{ filter: { rsi: { Use: "true" } } }, "filter.rsi"],
     [{ mrs2: { filter_pump_1: { use: true } } }, "mrs2.filter_pump_1.use"],
     [{ mrs2: { ma_long: { order_type: "market" } } }, "mrs2.ma_long.order_type"],

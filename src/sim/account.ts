@@ -4,6 +4,8 @@ import type { MarkedPosition } from "./marked-position.ts";
 import type { Recorder } from "./recorder.ts";
 import type { RunRules } from "./run.ts";
 
+const isCross = ({ position }: MarkedPosition): boolean => !position.isolated;
+
 /** The wallet that a run's bots share, and the totals of what went through it. */
 export class SimAccount {
   wallet: number;
@@ -92,6 +94,12 @@ export class SimAccount {
     let notional = 0;
     for (let index = 0; index < this.open.length; index++) {
       const marked = this.open[index]!;
+      const { isolated, entryTicks } = marked.position;
+      if (isolated && this.open.some(isCross)) {
+        // Its margin is set aside, and its profit supports no other position.
+        margin -= marked.notional(entryTicks) / isolated.leverage;
+        continue;
+      }
       const worst = marked.adverseAt(minute);
       margin += marked.unrealised(worst);
       notional += marked.notional(worst);

@@ -96,11 +96,12 @@ export class BarSkipper {
   private firstAtFixedLevel(from: number, to: number): number {
     const { position } = this;
     const options = this.trader.exitOptions(position.side);
-    const stop = nearer(
+    const ownStop = nearer(
       -position.side,
       position.stopLossTicks(),
       options ? options.movedStopTicks(position) : NO_LEVEL,
     );
+    const stop = nearer(-position.side, ownStop, position.liquidationTicks());
     const profit = options ? options.fixedProfitTicks(position) : NO_LEVEL;
     if (stop === NO_LEVEL && profit === NO_LEVEL) return to;
     const floor = position.side === 1 ? stop : profit;

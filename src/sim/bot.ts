@@ -1,18 +1,21 @@
 import { type Bars, closedBarAt } from "../core/bars.ts";
 import { NO_LEVEL } from "../core/indicators.ts";
+import { isStopLimit } from "../core/keyed-order.ts";
+import type { KeyedRunner } from "../core/keyed-runner.ts";
 import { MAX_TICKS, NO_ROW } from "../core/minutes.ts";
-import type { Position } from "../core/position.ts";
-import type { Side, Slot } from "../core/slot.ts";
+import { isolatedMarginOf, type Position } from "../core/position.ts";
+import type { Side } from "../core/slot.ts";
 import { type Alert, Moment } from "../core/strategy.ts";
 import { Trader } from "../core/trader.ts";
 import type { SimAccount } from "./account.ts";
 import { BarSkipper } from "./bar-skipper.ts";
 import { type BotBars, botBarsOf } from "./bot-bars.ts";
-import { type FillListener, fillRow, legOf } from "./fills.ts";
+import { type FillListener, fillRow, LIQUIDATION_KEY, legOf } from "./fills.ts";
 import { NEVER } from "./funding.ts";
 import { MarkedPosition } from "./marked-position.ts";
 import { RowCursor } from "./row-cursor.ts";
 import type { Run, RunRules } from "./run.ts";
+import { seriesOf } from "./series.ts";
 
 /**
  * A trader on its candles. It sleeps through every minute that provably changes nothing: its orders come down to two
@@ -24,6 +27,8 @@ export class SimBot implements FillListener {
   readonly moment = new Moment();
   /** The next minute that needs its attention. */
   dueAt: number;
+  /** The minute in which its isolated position was liquidated. */
+  liquidatedAt = NEVER;
   private mustDecide = false;
   private nextBarAt: number;
   private nextAlertAt = NEVER;
@@ -33,6 +38,8 @@ export class SimBot implements FillListener {
   private wakeHigh = MAX_TICKS;
   private readonly barMinutes: number;
   private readonly trader: Trader;
+  private readonly keyed: KeyedRunner | undefined;
+  private readonly closesOnTime: boolean;
   private readonly skipper: BarSkipper | undefined;
   /** The closed bars of its first and last decisions. */
   private readonly firstBar: number;
@@ -49,14 +56,18 @@ export class SimBot implements FillListener {
     const { settings, market, alerts = [] } = bot;
     this.botBars = botBarsOf(run, bot);
     const { indicators, firstDecision } = this.botBars;
-    this.trader = new Trader({ settings, instrument: market.instrument, indicators, fees: run.rules, alerts });
+    const series = seriesOf(run, bot, indicators.bars);
+    this.trader = new Trader({ settings, instrument: market.instrument, indicators, fees: run.rules, alerts, series });
+    this.keyed = this.trader.keyed;
+    this.closesOnTime = settings.options.time_close.enabled;
     this.position = this.trader.position;
-    if (!this.trader.usesStops) this.position.dropStops();
+    if (!this.trader.usesStops && settings.basic.cross_margin) this.position.dropStops();
+    this.position.isolated = isolatedMarginOf(settings, run.rules);
     this.bars = indicators.bars;
     this.barMinutes = indicators.bars.frame.minutes | 0;
     this.marked = new MarkedPosition(index, this.position, market, run.rules);
     this.alerts = this.trader.strategy.readsAlerts ? alerts : [];
-    this.skipper = run.bots.length === 1 ? new BarSkipper(this.trader, indicators) : undefined;
+    this.skipper = run.bots.length === 1 && !this.keyed ? new BarSkipper(this.trader, indicators) : undefined;
     this.row = new RowCursor(market.minutes);
     this.rules = run.rules;
     this.account = account;
@@ -100,6 +111,7 @@ export class SimBot implements FillListener {
   begin(): boolean {
     const { moment, bars } = this;
     const minute = this.dueAt;
+    if (this.keyed) this.followMinute(this.keyed, minute - 1);
     if (minute === this.nextBarAt) {
       this.nextBarAt += this.barMinutes;
       moment.bar++;
@@ -111,6 +123,7 @@ export class SimBot implements FillListener {
       else this.trader.retryHeld(last);
     }
     this.findWakePrices();
+    if (this.keyed) this.addKeyedWakePrices(this.keyed);
 
     const { end } = this.marked;
     const until = Math.min(this.nextBarAt, this.nextAlertAt, end);
@@ -128,8 +141,9 @@ export class SimBot implements FillListener {
     if (this.mustDecide || !adverseOnly) this.dueAt = row.minute + 1 < marked.end ? row.minute + 1 : NEVER;
   }
 
-  onFill(slot: Slot, side: Side, steps: number, ticks: number, maker: boolean): void {
-    this.account.trade(this.marked, slot.name, side, steps, ticks, maker, this.row.minute);
+  onFill(key: string, side: Side, steps: number, ticks: number, maker: boolean): void {
+    if (key === LIQUIDATION_KEY) this.liquidatedAt = this.row.minute;
+    this.account.trade(this.marked, key, side, steps, ticks, maker, this.row.minute);
   }
 
   private decide(minute: number, lastTicks: number): void {
@@ -139,6 +153,7 @@ export class SimBot implements FillListener {
     moment.minute = minute;
     moment.lastTicks = lastTicks;
     moment.balance = trader.usesUnrealised ? account.marginBefore(minute) : account.wallet;
+    this.keyed?.runBars(moment.bar, moment.balance);
     trader.decide(moment);
   }
 
@@ -170,9 +185,36 @@ export class SimBot implements FillListener {
         else high = Math.min(high, held.ticks);
       }
     }
+    if (this.position.isolated && side !== 0) {
+      const ticks = this.position.liquidationTicks();
+      if (side === 1) low = Math.max(low, ticks);
+      else high = Math.min(high, ticks);
+    }
     const alarm = this.trader.alarmTicks();
     this.wakeLow = alarm !== NO_LEVEL && side === -1 ? Math.max(low, alarm) : low;
     this.wakeHigh = alarm !== NO_LEVEL && side === 1 ? Math.min(high, alarm) : high;
+  }
+
+  /** No earlier minute that it slept through can have moved a trailing stop or triggered a stop-limit. */
+  private followMinute({ orders }: KeyedRunner, minute: number): void {
+    const { row } = this;
+    if (!orders.followsMinutes) return;
+    row.moveTo(minute);
+    const changed = row.volume !== NO_ROW && orders.afterPrices(minute, minute + 1, row.high, row.low, row.close);
+    this.mustDecide ||= changed || this.closesOnTime;
+  }
+
+  private addKeyedWakePrices({ orders }: KeyedRunner): void {
+    if (!orders.followsMinutes) return;
+    // A live bot with such orders decides at each minute, and any decision can find that the time is up.
+    if (this.closesOnTime) this.wakeLow = MAX_TICKS;
+    for (const order of orders.open) {
+      const { side, stop, trail, activation } = order;
+      if (trail === 0 && !isStopLimit(order)) continue;
+      const ticks = trail === 0 ? stop : activation || stop - side * (trail + 1);
+      if ((trail === 0) === (side === 1)) this.wakeHigh = Math.min(this.wakeHigh, ticks);
+      else this.wakeLow = Math.max(this.wakeLow, ticks);
+    }
   }
 
   /** The first minute in `[from, until)`, all of one bar, that reaches a wake price; or `until`. */

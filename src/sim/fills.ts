@@ -2,6 +2,8 @@ import type { Position } from "../core/position.ts";
 import type { Order, Side, Slot } from "../core/slot.ts";
 import type { FillRules } from "./run.ts";
 
+export const LIQUIDATION_KEY = "liquidation";
+
 /** One minute's candle in ticks and steps. A minute without a row fills nothing, so it is never passed in. */
 export interface Row {
   minute: number;
@@ -14,7 +16,7 @@ export interface Row {
 
 export interface FillListener {
   /** Called before the position changes, so `closedBy` and `gainAt` still describe the position that the fill meets. */
-  onFill(slot: Slot, side: Side, steps: number, ticks: number, maker: boolean): void;
+  onFill(key: string, side: Side, steps: number, ticks: number, maker: boolean): void;
 }
 
 /** The price moves down (-1) or up (1). */
@@ -47,7 +49,13 @@ function nextTouched(position: Position, row: Row, leg: Leg, rules: FillRules, v
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index]!;
     const order = slot.resting;
-    if (!mayFill(order, position) || legOf(order) !== leg || !isTouched(order, row, rules, volumeLeft)) continue;
+    if (
+      order.type === "market" ||
+      !mayFill(order, position) ||
+      legOf(order) !== leg ||
+      !isTouched(order, row, rules, volumeLeft)
+    )
+      continue;
     const ahead = next ? leg * (next.resting.ticks - order.ticks) : 1;
     if (ahead > 0 || (ahead === 0 && order.type !== "limit" && next?.resting.type === "limit")) next = slot;
   }
@@ -77,6 +85,17 @@ function priceOf(order: Order, row: Row, rules: FillRules): number {
   return slipped(rules.order_trigger_fill_worst ? worse(row.high, row.low) : worse(ticks, row.open), side, rules);
 }
 
+/** Closes an isolated position at the price where, with the fee, it has lost exactly its margin. */
+function liquidate(position: Position, row: Row, rules: FillRules, listener: FillListener): void {
+  const { side, steps } = position;
+  const closing = side === 1 ? -1 : 1;
+  const ticks = position.ticksLeaving(rules.TakerFee);
+  listener.onFill(LIQUIDATION_KEY, closing, steps, ticks, false);
+  position.fill(undefined, closing, steps, ticks, row.minute);
+  position.halted = true;
+  for (const slot of position.slots) slot.cancel("no adding");
+}
+
 function execute(
   position: Position,
   slot: Slot,
@@ -89,7 +108,11 @@ function execute(
   const steps = Math.min(order.steps, most, order.reduceOnly ? position.steps : order.steps);
   const maker = order.type === "limit" && !takesAtOpen(order, row);
   const ticks = maker ? order.ticks : priceOf(order, row, rules);
-  listener.onFill(slot, order.side, steps, ticks, maker);
+  if (position.isolated && position.isLiquidatedAt(ticks)) {
+    liquidate(position, row, rules, listener);
+    return 0;
+  }
+  listener.onFill(slot.name, order.side, steps, ticks, maker);
   position.fill(slot, order.side, steps, ticks, row.minute);
   return steps;
 }
@@ -115,18 +138,39 @@ function fillLeg(
 }
 
 /**
- * The fill model of the tester and of paper accounts: fills what one minute's row touches, and says whether anything
- * did. A candle hides the order of its prices, so only one leg fills, and the adverse one goes first.
+ * Fills, in order, the keyed orders that take the open: market orders, and limits across the market. Answers the volume
+ * that is left for the legs, or undefined when the minute is over.
  */
-export function fillRow(
+function fillAtOpen(
   position: Position,
+  volume: number,
   row: Row,
   rules: FillRules,
   listener: FillListener,
-  adverseOnly = false,
+): number | undefined {
+  let volumeLeft = volume;
+  let isOver = false;
+  const takes = ({ resting }: Slot): boolean =>
+    mayFill(resting, position) && (resting.type === "market" || (volumeLeft > 0 && takesAtOpen(resting, row)));
+  for (let slot = position.slots.find(takes); slot; slot = position.slots.find(takes)) {
+    const sideBefore = position.side;
+    const isLimit = slot.resting.type === "limit";
+    const steps = execute(position, slot, isLimit ? volumeLeft : Number.POSITIVE_INFINITY, row, rules, listener);
+    if (isLimit) volumeLeft -= steps;
+    isOver ||= !isLimit || (sideBefore !== 0 && position.side !== sideBefore);
+  }
+  return isOver ? undefined : volumeLeft;
+}
+
+function fillLegs(
+  position: Position,
+  volume: number,
+  row: Row,
+  rules: FillRules,
+  listener: FillListener,
+  adverseOnly: boolean,
 ): boolean {
   const { inUse: slots, entries } = position;
-  const volume = rules.LimitOrderVolumeCheck ? row.volume : Number.POSITIVE_INFINITY;
   let first: Slot | undefined;
   let touched = 0;
   for (let index = 0; index < slots.length; index++) {
@@ -150,4 +194,50 @@ export function fillRow(
   if (first) fillLeg(position, first, volume, row, rules, listener);
   for (let index = 0; index < entries.length; index++) entries[index]!.resting.taker = false;
   return first !== undefined;
+}
+
+function adverseOf(position: Position, row: Row): number {
+  return position.side === 1 ? row.low : row.high;
+}
+
+/** The rules that only keyed orders and isolated margin have, around the legs. */
+function fillInFull(
+  position: Position,
+  volume: number,
+  row: Row,
+  rules: FillRules,
+  listener: FillListener,
+  adverseOnly: boolean,
+): boolean {
+  let hasFilled = false;
+  const noting: FillListener = {
+    onFill(...fill) {
+      hasFilled = true;
+      listener.onFill(...fill);
+    },
+  };
+  if (!position.isLiquidatedAt(row.open)) {
+    const left = position.observer ? fillAtOpen(position, volume, row, rules, noting) : volume;
+    // A stop can come before the liquidation, but an exit in profit cannot.
+    const goesAgainst = adverseOnly || position.isLiquidatedAt(adverseOf(position, row));
+    if (left !== undefined) fillLegs(position, left, row, rules, noting, goesAgainst);
+  }
+  if (position.isLiquidatedAt(adverseOf(position, row))) liquidate(position, row, rules, noting);
+  return hasFilled;
+}
+
+/**
+ * The fill model of the tester and of paper accounts: fills what one minute's row touches, and says whether anything
+ * did. A candle hides the order of its prices, so only one leg fills, and the adverse one goes first.
+ */
+export function fillRow(
+  position: Position,
+  row: Row,
+  rules: FillRules,
+  listener: FillListener,
+  adverseOnly = false,
+): boolean {
+  const volume = rules.LimitOrderVolumeCheck ? row.volume : Number.POSITIVE_INFINITY;
+  if (position.observer || position.isolated) return fillInFull(position, volume, row, rules, listener, adverseOnly);
+  return fillLegs(position, volume, row, rules, listener, adverseOnly);
 }

@@ -41,6 +41,8 @@ export interface RunBot {
   symbol: string;
   settings: TradingSettings;
   market: MarketData;
+  /** By symbol, for a strategy whose `needs` name other pairs. */
+  otherPairs?: ReadonlyMap<string, MarketData>;
   /** Recorded alerts, oldest first, for a strategy that reads them. */
   alerts?: readonly Alert[];
 }
@@ -85,6 +87,7 @@ export interface RunStats {
   blockReturns: number[];
   /** The minute after the last one simulated; before `end` when candles ran out or the account was liquidated. */
   endedAt: number;
+  /** The whole account. The liquidation of an isolated position is among the warnings. */
   liquidated: boolean;
   warnings: string[];
 }

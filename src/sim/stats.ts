@@ -1,5 +1,6 @@
 import { formatMinute } from "../core/time.ts";
 import { calendarOf } from "./calendar.ts";
+import { NEVER } from "./funding.ts";
 import type { Run, RunStats } from "./run.ts";
 import type { Simulation } from "./simulation.ts";
 
@@ -12,8 +13,13 @@ function warningsOf(run: Run, simulation: Simulation): string[] {
   } else if (stopped) {
     warnings.add(`close_by_margin fired at ${formatMinute(stopped.at)}: everything was closed and the bots paused.`);
   }
-  simulation.bots.forEach(({ botBars, marked }, index) => {
+  simulation.bots.forEach(({ botBars, marked, liquidatedAt }, index) => {
     const { name, symbol } = run.bots[index]!;
+    if (liquidatedAt !== NEVER) {
+      warnings.add(
+        `LIQUIDATED at ${formatMinute(liquidatedAt)}: ${name} lost the isolated margin of its ${symbol} position, and was paused.`,
+      );
+    }
     if (botBars.startsLate) {
       warnings.add(
         `${symbol}'s candles begin at ${formatMinute(marked.first)}, too late for a whole warm-up, ` +

@@ -139,7 +139,7 @@ describe("in a hamster-bot folder", () => {
       },
       ...strategy("a_plain", "SUIUSDT", {}, { options: { stop_loss_long: 5 }, mrs2: { only_profit: true } }),
       ...strategy("b_twin", "SUIUSDT"),
-      ...strategy("isolated", "BTCUSDT", { cross_margin: false }),
+      ...strategy("guarded", "BTCUSDT", {}, { options: { ma_crossing: true } }),
       ...strategy("turtle", "ETHUSDT", { strategy: "rt" }),
       ...strategy("orphan", "XRPUSDT", {}, { exchange: { name: "Bybit", account: "old" } }),
       "settings_strategy/torn.json": '{"name": ',
@@ -151,7 +151,7 @@ describe("in a hamster-bot folder", () => {
     expect(found).toMatch(/2 accounts, 5 live strategies \(5 set to play\), 1 tester setting\n/);
     expect(found).toMatch(/FAIL .*torn\.json.*\n.*Port 80/s);
     expect(refusing).toMatch(
-      /b_twin: a_plain is also on SUIUSDT.*isolated: basic.cross_margin.*orphan: .*"old" does not exist.*turtle: .*"rt"/s,
+      /b_twin: a_plain is also on SUIUSDT.*guarded: options.ma_crossing.*orphan: .*"old" does not exist.*turtle: .*"rt"/s,
     );
     expect(refusing).not.toContain("a_plain:");
     expect(different).toMatch(/a_plain: .*starts paused.*stop loss rests on the exchange.*only_profit/s);

@@ -89,6 +89,8 @@ function randomSection({ int, chance, pick, between }, code) {
     moving_average_crossover: () => ({ fast: average(), slow: average() }),
     price_vs_ma: average,
     macd_trend: () => ({ source: pick(...SOURCES), fast_len: int(2, 5), slow_len: int(6, 12), signal_len: int(2, 5) }),
+    stateful: () => ({ rungs: int(1, 4), gap: between(0.05, 0.6), take: between(0.05, 0.6), patience: int(2, 9) }),
+    scrambled: () => ({ seed: int(1, 1e9) }),
     webhook: () => ({ valid_minutes: int(1, 20) }),
   }[code]();
 }

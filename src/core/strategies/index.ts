@@ -23,6 +23,13 @@ export const strategies: readonly Strategy[] = [
   webhook,
 ];
 
+const byCode = new Map(strategies.map((strategy) => [strategy.code, strategy]));
+
+/** Lets settings on this thread name a strategy that burrow does not ship. Its section reaches it as it was written. */
+export function registerStrategy(strategy: Strategy): void {
+  byCode.set(strategy.code, strategy);
+}
+
 export function findStrategy(code: string): Strategy | undefined {
-  return strategies.find((candidate) => candidate.code === code);
+  return byCode.get(code);
 }

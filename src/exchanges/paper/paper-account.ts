@@ -145,6 +145,7 @@ export class PaperAccount implements TradingAccount {
   async setLeverage(symbol: string, leverage: number): Promise<void> {
     const pair = await this.wallet.pair(symbol);
     pair.state.leverage = leverage;
+    this.wallet.marked(pair);
     this.wallet.save(pair, false);
   }
 

@@ -1,10 +1,11 @@
 import { toPrice, toQuantity, toSteps } from "../../core/instrument.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import type { Cancel } from "../../platform/clock.ts";
+import { LIQUIDATION_KEY } from "../../sim/fills.ts";
 import type { FillRules } from "../../sim/run.ts";
 import type { Follower } from "../minute-tape.ts";
 import type { Candle, Fill, Order, Reason } from "../port.ts";
-import { type Execution, playMinute, positionOf } from "./play-minute.ts";
+import { type Execution, type PlayedMinute, playMinute, positionOf } from "./play-minute.ts";
 import type { PairPast, PairState, PaperOrder } from "./state.ts";
 import type { PaperWallet } from "./wallet.ts";
 
@@ -33,7 +34,7 @@ export class PaperPair implements Follower {
   readonly past: PairPast;
   nextMinute: number;
   /** What the account's running totals hold of this pair. */
-  readonly mark = { unrealized: 0, notional: 0 };
+  readonly mark = { unrealized: 0, notional: 0, backing: 0, crossNotional: 0 };
   private readonly wallet: PaperWallet;
   private unfollow: Cancel | undefined;
 
@@ -74,9 +75,8 @@ export class PaperPair implements Follower {
     state.nextMinute = minute + 1;
     const endMs = state.nextMinute * MINUTE_MS;
     if (candle) {
-      const executions = playMinute(state, candle, rules);
-      for (const execution of executions) this.execute(execution, endMs - 1);
-      if (executions.length > 0) this.dropUselessOrders();
+      const played = playMinute(state, candle, rules);
+      if (played) this.settle(played, endMs - 1);
       for (const { hints, fromMinute } of state.orders) if (hints?.taker && fromMinute <= minute) hints.taker = false;
       state.lastPrice = candle.close;
       if (state.size !== 0) wallet.marked(this, state.size > 0 ? candle.low : candle.high);
@@ -85,6 +85,21 @@ export class PaperPair implements Follower {
       this.payFunding(rules.FundingRate, endMs);
     }
     if (this.isEmpty) this.stopFollowing();
+  }
+
+  private settle({ executions, keyed }: PlayedMinute, timeMs: number): void {
+    for (const execution of executions) {
+      const isLiquidation = execution.key === LIQUIDATION_KEY;
+      if (isLiquidation) for (const order of this.state.orders) this.finish(order, "cancelled", "other");
+      this.execute(execution, timeMs, isLiquidation ? "liquidation" : "trade");
+    }
+    this.dropUselessOrders();
+    // The bot may be down, so the next minute cannot count on it to cancel or reduce the rest of a group.
+    for (const order of this.state.orders.filter((each) => keyed.has(each))) {
+      const terms = keyed.get(order);
+      if (!terms) this.finish(order, "cancelled");
+      else if (order.hints) order.hints = { ...order.hints, keyed: terms };
+    }
   }
 
   execute(execution: Execution, timeMs: number, kind: Fill["kind"] = "trade"): void {
@@ -106,7 +121,9 @@ export class PaperPair implements Follower {
 
     const id = wallet.nextId();
     const names =
-      typeof order === "string" ? { orderId: id, clientId: order } : { orderId: order.id, clientId: order.clientId };
+      typeof order === "string"
+        ? { orderId: id, clientId: order, ...(order !== "" && { key: execution.key }) }
+        : { orderId: order.id, clientId: order.clientId };
     const fill = { id, ...names, symbol, side, quantity, price, fee, maker, timeMs, kind };
     keep(this.past.fills, { ...fill, bookedMs: wallet.now() }, KEPT_FILLS);
     wallet.save(this, true);

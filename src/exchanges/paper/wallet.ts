@@ -1,9 +1,13 @@
 import type { MinuteTape } from "../minute-tape.ts";
 import { type AccountEvent, type Balance, ExchangeError, type PriceFeed } from "../port.ts";
 import { PaperPair, type PaperRules } from "./paper-pair.ts";
-import type { PaperStore, WalletState } from "./state.ts";
+import type { PairState, PaperStore, WalletState } from "./state.ts";
 
 const DEFAULT_LEVERAGE = 10;
+
+function isolatedMargin({ size, entryPrice, leverage }: PairState): number {
+  return (Math.abs(size) * entryPrice) / leverage;
+}
 
 export interface PaperSetup {
   /** The account's key in the store. */
@@ -23,7 +27,7 @@ export class PaperWallet {
   private readonly setup: PaperSetup;
   private readonly state: WalletState;
   /** Kept as pairs move, so that the test for liquidation does not visit them all. */
-  private readonly totals = { unrealized: 0, notional: 0 };
+  private readonly totals = { backing: 0, crossNotional: 0 };
 
   constructor(setup: PaperSetup) {
     const { id, store } = setup;
@@ -58,7 +62,7 @@ export class PaperWallet {
     let used = 0;
     for (const { mark, state } of this.pairs.values()) {
       margin += mark.unrealized;
-      used += mark.notional / state.leverage;
+      used += state.isolated ? isolatedMargin(state) + mark.unrealized : mark.notional / state.leverage;
     }
     return { wallet: this.state.balance, margin, available: margin - used };
   }
@@ -97,12 +101,15 @@ export class PaperWallet {
     const { mark, state } = pair;
     const unrealized = pair.unrealizedAt(state.lastPrice);
     const notional = Math.abs(state.size) * state.lastPrice;
-    totals.unrealized += unrealized - mark.unrealized;
-    totals.notional += notional - mark.notional;
-    Object.assign(mark, { unrealized, notional });
-    if (worstPrice === undefined) return;
-    const worstMargin = this.state.balance + totals.unrealized - unrealized + pair.unrealizedAt(worstPrice);
-    if (worstMargin <= this.rules().maintenance_margin_rate * totals.notional) this.liquidate(pair, worstPrice);
+    // An isolated position's margin is set aside, and its profit supports no other position.
+    const backing = state.isolated ? -isolatedMargin(state) : unrealized;
+    const crossNotional = state.isolated ? 0 : notional;
+    totals.backing += backing - mark.backing;
+    totals.crossNotional += crossNotional - mark.crossNotional;
+    Object.assign(mark, { unrealized, notional, backing, crossNotional });
+    if (worstPrice === undefined || state.isolated) return;
+    const worstMargin = this.state.balance + totals.backing - unrealized + pair.unrealizedAt(worstPrice);
+    if (worstMargin <= this.rules().maintenance_margin_rate * totals.crossNotional) this.liquidate(pair, worstPrice);
   }
 
   private saveWallet(): void {
@@ -111,13 +118,14 @@ export class PaperWallet {
 
   private liquidate(cause: PaperPair, worstPrice: number): void {
     for (const pair of this.pairs.values()) {
-      const { size, lastPrice, orders } = pair.state;
+      const { size, lastPrice, orders, isolated } = pair.state;
+      if (isolated) continue;
       for (const order of orders) pair.finish(order, "cancelled", "other");
       if (size === 0) continue;
       const price = pair === cause ? worstPrice : lastPrice;
       const side = size > 0 ? "sell" : "buy";
       pair.execute({ order: "", side, quantity: Math.abs(size), price, maker: false }, this.now(), "liquidation");
     }
-    this.credit(Math.max(0, -this.state.balance));
+    this.credit(Math.max(0, -this.state.balance - this.totals.backing));
   }
 }

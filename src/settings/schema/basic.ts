@@ -1,19 +1,7 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
 import { parseTimeFrame } from "../../core/time.ts";
-import {
-  fromZero,
-  group,
-  guarded,
-  inert,
-  off,
-  on,
-  requiredName,
-  type Side,
-  sideField,
-  symbol,
-  whole,
-} from "./common.ts";
+import { fromZero, group, inert, off, on, requiredName, type Side, sideField, symbol, whole } from "./common.ts";
 
 const timeFrame = z
   .string()
@@ -73,7 +61,11 @@ export const basicSchema = group({
   ]),
   use_long: field(on, ["Open long positions", "Abrir posições compradas", "Открывать лонги"]),
   use_short: field(on, ["Open short positions", "Abrir posições vendidas", "Открывать шорты"]),
-  cross_margin: guarded(on, ["false is isolated margin", "false é margem isolada", "false — изолированная маржа"]),
+  cross_margin: field(on, [
+    "false is isolated margin: a liquidation costs only the position's own margin, but comes sooner. Set on the exchange",
+    "false é margem isolada: a liquidação custa só a margem da posição, mas vem mais cedo. Definida na corretora",
+    "false — изолированная маржа: ликвидация стоит только маржи позиции, но наступает раньше. Задаётся на бирже",
+  ]),
   leverage: field(z.number().positive().default(10), [
     "Set on the exchange; it never changes a size",
     "Definida na corretora; nunca altera o tamanho",

@@ -2,7 +2,8 @@ import { type Bars, closedBarAt } from "../../core/bars.ts";
 import { Indicators } from "../../core/indicators.ts";
 import { toPrice, toQuantity } from "../../core/instrument.ts";
 import { NO_ROW } from "../../core/minutes.ts";
-import type { Side, Slot } from "../../core/slot.ts";
+import { isolatedMarginOf } from "../../core/position.ts";
+import type { Side } from "../../core/slot.ts";
 import { Moment } from "../../core/strategy.ts";
 import { barOpenAtOrBefore } from "../../core/time.ts";
 import { Trader } from "../../core/trader.ts";
@@ -57,6 +58,11 @@ class Replay implements FillListener {
       due = this.takeEvents((event) => event.minute < minute || (event.minute === minute && !event.late)) || due;
       const { trader, bars } = this.current;
       const opensBar = barOpenAtOrBefore(minute, bars.frame) === minute;
+      if (trader.keyed?.orders.followsMinutes) {
+        due = true;
+        if (volume[index - 1] !== NO_ROW)
+          trader.keyed.orders.afterPrices(minute - 1, minute, high[index - 1]!, low[index - 1]!, last);
+      }
       if (due || opensBar || alertMinutes.has(minute) || trader.isAlarmed(last)) this.decide(last);
       else if (this.permission(minute) !== "nothing") trader.retryHeld(last);
 
@@ -78,18 +84,20 @@ class Replay implements FillListener {
     return this.result;
   }
 
-  onFill(slot: Slot | undefined, side: Side, steps: number, ticks: number, maker: boolean): void {
+  onFill(key: string, side: Side, steps: number, ticks: number, maker: boolean): void {
     const { market, rules } = this.input;
     const price = toPrice(ticks, market.instrument);
     const quantity = toQuantity(side * steps, market.instrument);
     const fee = Math.abs(quantity) * price * (maker ? rules.MakerFee : rules.TakerFee);
-    this.result.fills.push({ minute: this.minute, slot: slot?.name ?? "manual", quantity, price, fee, maker });
+    this.result.fills.push({ minute: this.minute, slot: key, quantity, price, fee, maker });
   }
 
   private traderFor({ settings, bars }: EventOf<"settings">): { trader: Trader; bars: Bars } {
     const { market, rules, alerts } = this.input;
     const setup = { settings, instrument: market.instrument, indicators: new Indicators(bars), fees: rules, alerts };
-    return { trader: new Trader(setup), bars };
+    const trader = new Trader(setup);
+    trader.position.isolated = isolatedMarginOf(settings, rules);
+    return { trader, bars };
   }
 
   private permission(minute: number): Permission {
@@ -110,6 +118,7 @@ class Replay implements FillListener {
       trader.position.gainAt(lastTicks, trader.position.steps) * instrument.tick_size * instrument.qty_step;
     const balance = input.wallets[minute - minutes.first]! + (trader.usesUnrealised ? unrealised : 0);
     const bar = closedBarAt(bars, minute);
+    trader.keyed?.runBars(bar, balance);
     trader.decide(Object.assign(new Moment(), { minute, bar, lastTicks, balance, mayAdd: permission === "all" }));
   }
 
@@ -123,7 +132,7 @@ class Replay implements FillListener {
       });
   }
 
-  /** Says whether any of the steps calls for a decision. */
+  /** Says whether any of the events calls for a decision. */
   private takeEvents(isDue: (event: ReplayEvent) => boolean): boolean {
     const { events } = this.input;
     let decides = false;
@@ -170,18 +179,24 @@ class Replay implements FillListener {
   }
 
   private useSettings(event: EventOf<"settings">): void {
-    const old = this.current.trader.position;
+    const { position: old, keyed: oldKeyed, strategy } = this.current.trader;
     this.current = this.traderFor(event);
     const { position } = this.current.trader;
     position.setPosition(old.side, old.steps, old.entryTicks, old.openedAt);
     position.recall(old.memory());
     position.closedPercent = old.closedPercent;
+    const { keyed } = this.current.trader;
+    if (keyed && oldKeyed && strategy === this.current.trader.strategy) keyed.continueFrom(oldKeyed);
     for (const slot of position.slots)
       Object.assign(slot.resting, old.slots.find(({ name }) => name === slot.name)?.resting);
   }
 
   private withdrawEntries(): void {
-    const { position } = this.current.trader;
+    const { position, keyed } = this.current.trader;
+    if (keyed) {
+      keyed.orders.withdrawEntries();
+      return;
+    }
     for (const slot of position.entries) {
       if (!slot.resting.closes) slot.cancel("no adding");
       else Object.assign(slot.resting, { steps: position.steps, reduceOnly: true });
@@ -201,7 +216,7 @@ class Replay implements FillListener {
     const onlyReduces = side * signedStepsAfter <= 0;
     const own = onlyReduces ? position.closedBy(side, signedStepsAfter === 0 ? position.steps : steps) : steps;
     if (own === 0) return false;
-    this.onFill(undefined, side, own, ticks, false);
+    this.onFill("manual", side, own, ticks, false);
     position.fill(undefined, side, own, ticks, minute);
     return true;
   }
