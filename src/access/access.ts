@@ -1,4 +1,5 @@
 import { AppError } from "../platform/errors.ts";
+import type { Message } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Telegram } from "../platform/telegram.ts";
 import type { SettingsStore } from "../settings/store.ts";
@@ -6,9 +7,11 @@ import { Allowance } from "./allowance.ts";
 import { Approvals } from "./approvals.ts";
 import { AuditLog } from "./audit.ts";
 import { type Caller, identityOf } from "./caller.ts";
+import { ShownPreviews } from "./consent.ts";
 import { Credentials } from "./credentials.ts";
 import { Idempotency } from "./idempotency.ts";
 import { Logins } from "./logins.ts";
+import { say } from "./messages.ts";
 import { migrateAccess } from "./tables.ts";
 import { type TokenRequest, Tokens } from "./tokens.ts";
 
@@ -25,6 +28,7 @@ export class Access {
   readonly audit: AuditLog;
   readonly idempotency: Idempotency;
   readonly approvals: Approvals;
+  readonly previews = new ShownPreviews();
   private readonly settings: SettingsStore;
   private readonly requests: Allowance;
 
@@ -55,15 +59,15 @@ export class Access {
   }
 
   /** Returns the token's secret, and what the owner should know. Calls without a credential end here, for good. */
-  createToken(request: TokenRequest): { token: string; warnings: string[] } {
+  createToken(request: TokenRequest): { token: string; warnings: Message[] } {
     const { program, accounts } = this.settings;
     const trustedLocal = this.credentials.trustsLocal();
     const token = this.tokens.create(request);
     if (program.get().local_no_token && !program.fault()) program.set({ local_no_token: false });
     const warnings = (request.accounts ?? [])
       .filter((name) => !accounts.has(name))
-      .map((name) => `No account is named ${JSON.stringify(name)} yet`);
-    if (trustedLocal) warnings.push("From now on every request needs a token, also from this machine");
+      .map((name) => say.token_account_unknown({ name }));
+    if (trustedLocal) warnings.push(say.local_trust_ended());
     return { token, warnings };
   }
 }

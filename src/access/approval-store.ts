@@ -1,11 +1,14 @@
 import { AppError } from "../platform/errors.ts";
+import { type Text, textOf } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { Consent } from "./consent.ts";
 import type { StoredReply } from "./idempotency.ts";
+import { storedText } from "./masking.ts";
 
 /** `granted` has the owner's yes and waits for the server; `running` is the one attempt to carry it out. */
 export type ApprovalState = "pending" | "granted" | "running" | "approved" | "denied" | "expired";
 
-export interface Approval {
+export interface Approval extends Consent {
   id: string;
   tokenId: number;
   tokenName: string;
@@ -13,21 +16,22 @@ export interface Approval {
   /** With secrets masked. `masked` says whether there were any. */
   arguments: Record<string, unknown>;
   masked: boolean;
-  preview: string;
-  /** A fingerprint of the settings behind the preview. */
-  basis: string;
+  preview: Text;
   createdMs: number;
   expiresMs: number;
   state: ApprovalState;
-  reason: string | null;
+  reason: Text | null;
   result: StoredReply | null;
 }
 
-type Row = Omit<Approval, "arguments" | "masked" | "result"> & {
-  arguments: string;
-  masked: number;
-  result: string | null;
-};
+export interface Ending {
+  reason?: Text;
+  result?: StoredReply;
+}
+
+type Json = "arguments" | "stakes" | "preview" | "reason" | "result";
+type Row = Omit<Approval, Json | "masked"> & Record<Json, string> & { masked: number };
+type Parts = Pick<Platform, "database" | "clock" | "secrets">;
 
 const KEPT_MS = 30 * 86_400_000;
 
@@ -37,7 +41,7 @@ export function hasEnded({ state }: Approval): boolean {
 
 export function describeEnd({ state, reason, result }: Approval): string {
   if (state === "denied") return "Denied. Nothing was done.";
-  if (state === "expired") return `Void: ${reason}. Nothing was done.`;
+  if (state === "expired") return `Void: ${textOf(reason ?? "")}. Nothing was done.`;
   return result && result.status >= 400
     ? `Approved, but it failed: ${JSON.stringify(result.value)}`
     : "Approved and done.";
@@ -45,21 +49,28 @@ export function describeEnd({ state, reason, result }: Approval): string {
 
 /** Approvals on disk. A state moves only from the one that the mover saw, so each step happens once across processes. */
 export class ApprovalStore {
-  private readonly parts: Pick<Platform, "database" | "clock">;
+  private readonly parts: Parts;
 
-  constructor(parts: Pick<Platform, "database" | "clock">) {
+  constructor(parts: Parts) {
     this.parts = parts;
   }
 
   add(approval: Omit<Approval, "tokenName" | "state" | "reason" | "result">): void {
-    const { database, clock } = this.parts;
+    const { database, clock, secrets } = this.parts;
     database.prepare("DELETE FROM approvals WHERE expires_ms < ?").run(clock.now() - KEPT_MS);
     database
       .prepare(
-        `INSERT INTO approvals VALUES
-         (:id, :tokenId, :operation, :arguments, :masked, :preview, :basis, :createdMs, :expiresMs, 'pending', NULL, NULL)`,
+        `INSERT INTO approvals VALUES (:id, :tokenId, :operation, :arguments, :masked, :preview, :basis, :createdMs,
+           :expiresMs, 'pending', NULL, NULL, :stakes, :message, NULL)`,
       )
-      .run({ ...approval, arguments: JSON.stringify(approval.arguments), masked: Number(approval.masked) });
+      .run({
+        ...approval,
+        arguments: JSON.stringify(approval.arguments),
+        masked: Number(approval.masked),
+        stakes: JSON.stringify(approval.stakes),
+        preview: secrets.scrub(textOf(approval.preview)),
+        message: storedText(approval.preview, secrets),
+      });
   }
 
   /** With `tokenId`, another token's approval is not found. */
@@ -78,23 +89,21 @@ export class ApprovalStore {
     return this.select("WHERE state IN ('approved', 'denied', 'expired') ORDER BY a.rowid DESC LIMIT ?", count);
   }
 
-  move(
-    id: string,
-    from: ApprovalState,
-    to: ApprovalState,
-    end: { reason?: string; result?: StoredReply } = {},
-  ): boolean {
-    const { changes } = this.parts.database
-      .prepare("UPDATE approvals SET state = ?, reason = ?, result = ? WHERE id = ? AND state = ?")
-      .run(to, end.reason ?? null, end.result ? JSON.stringify(end.result) : null, id, from);
+  move(id: string, from: ApprovalState, to: ApprovalState, { reason, result }: Ending = {}): boolean {
+    const { database, secrets } = this.parts;
+    const { changes } = database
+      .prepare("UPDATE approvals SET state = ?, reason_message = ?, result = ? WHERE id = ? AND state = ?")
+      .run(to, reason ? storedText(reason, secrets) : null, result ? JSON.stringify(result) : null, id, from);
     return Number(changes) === 1;
   }
 
   private select(clause: string, ...values: (string | number)[]): Approval[] {
     const rows: Row[] = this.parts.database
       .prepare(
-        `SELECT a.id, token_id AS tokenId, name AS tokenName, operation, arguments, masked, preview, basis,
-           a.created_ms AS createdMs, a.expires_ms AS expiresMs, state, reason, result
+        `SELECT a.id, token_id AS tokenId, name AS tokenName, operation, arguments, masked, basis, stakes,
+           a.created_ms AS createdMs, a.expires_ms AS expiresMs, state, coalesce(result, 'null') AS result,
+           coalesce(preview_message, json_quote(preview)) AS preview,
+           coalesce(reason_message, json_quote(reason)) AS reason
          FROM approvals a JOIN tokens ON tokens.id = token_id ${clause}`,
       )
       .all(...values);
@@ -102,7 +111,10 @@ export class ApprovalStore {
       ...row,
       arguments: JSON.parse(row.arguments),
       masked: row.masked === 1,
-      result: row.result === null ? null : JSON.parse(row.result),
+      stakes: JSON.parse(row.stakes),
+      preview: JSON.parse(row.preview),
+      reason: JSON.parse(row.reason),
+      result: JSON.parse(row.result),
     }));
   }
 }

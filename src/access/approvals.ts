@@ -1,14 +1,25 @@
 import { randomBytes } from "node:crypto";
 import { type Cancel, sleep } from "../platform/clock.ts";
-import { AppError, messageOf } from "../platform/errors.ts";
+import { AppError, causeOf } from "../platform/errors.ts";
+import { type Text, textOf } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { Preview } from "../platform/preview.ts";
 import type { OpenQuestion, Telegram } from "../platform/telegram.ts";
-import { type Approval, ApprovalStore, describeEnd, hasEnded } from "./approval-store.ts";
+import {
+  type Approval,
+  type ApprovalState,
+  ApprovalStore,
+  describeEnd,
+  type Ending,
+  hasEnded,
+} from "./approval-store.ts";
 import type { AuditLog } from "./audit.ts";
 import type { Caller } from "./caller.ts";
+import { consentTo, departureFrom } from "./consent.ts";
 import { fingerprint } from "./digest.ts";
 import type { StoredReply } from "./idempotency.ts";
 import { maskArguments } from "./masking.ts";
+import { say } from "./messages.ts";
 import { callerOf, type Tokens } from "./tokens.ts";
 
 type Parts = Pick<Platform, "database" | "clock" | "secrets" | "logs" | "changes"> & {
@@ -25,7 +36,7 @@ export interface HeldCall {
 
 /** The server's side of an approval. The CLI has none: it only records the decision, which the server then finds. */
 export interface Runner {
-  preview(call: HeldCall): Promise<{ basis: unknown }>;
+  preview(call: HeldCall): Promise<Preview>;
   run(call: HeldCall): Promise<StoredReply>;
 }
 
@@ -34,6 +45,15 @@ const MAX_PENDING_PER_TOKEN = 50;
 const SWEEP_MS = 500;
 const STOP_GRACE_MS = 5000;
 const INTERRUPTED = "burrow stopped while running this call, so it may or may not have acted. Check the state";
+
+export function wholeText({ text, warnings = [] }: Pick<Preview, "text" | "warnings">): Text {
+  return warnings.length > 0 ? say.with_warnings({ text, warnings }) : text;
+}
+
+function refusalFor({ id, state, reason }: Approval): AppError {
+  if (reason) return new AppError(409, say.approval_void({ id, reason }));
+  return new AppError(409, state === "denied" ? say.approval_denied({ id }) : say.approval_granted({ id }));
+}
 
 /** Calls that wait for the owner's yes. Each runs at most once, exactly as it was asked and previewed. */
 export class Approvals {
@@ -60,7 +80,7 @@ export class Approvals {
     this.started = true;
     const result = { status: 500, value: { success: false, error: INTERRUPTED } };
     for (const approval of this.store.open()) {
-      if (approval.state === "running") this.store.move(approval.id, "running", "approved", { result });
+      if (approval.state === "running") this.move(approval.id, "running", "approved", { result });
       else if (approval.state === "pending" && !this.lapseOf(approval)) this.ask(approval);
     }
     this.sweep();
@@ -78,15 +98,15 @@ export class Approvals {
   }
 
   /** Asking again for a call that is still pending gives the same approval, so an impatient agent cannot double it. */
-  request(call: HeldCall, preview: { text: string; basis: unknown }): Approval {
+  request(call: HeldCall, preview: Preview): Approval {
     const { clock, secrets, logs } = this.parts;
     const { tokenId } = call.caller;
     if (tokenId === undefined) throw new Error("Only a scoped token can ask for approval");
-    const basis = fingerprint(preview.basis);
+    const consent = consentTo(preview);
     const own = this.open().filter((one) => one.tokenId === tokenId && one.state === "pending");
-    const print = fingerprint([call.operation, call.arguments, basis]);
-    const same = own.find((one) => fingerprint([one.operation, this.argumentsOf(one), one.basis]) === print);
-    if (same) return same;
+    const print = fingerprint([call.operation, call.arguments]);
+    const same = own.find((one) => fingerprint([one.operation, this.argumentsOf(one)]) === print);
+    if (same && !this.voidIfDeparted(same, preview)) return same;
     if (own.length >= MAX_PENDING_PER_TOKEN) {
       throw new AppError(429, `${MAX_PENDING_PER_TOKEN} calls of this token await approval. Wait for the owner`);
     }
@@ -95,20 +115,19 @@ export class Approvals {
     const shown = maskArguments(call.arguments, secrets);
     const masked = fingerprint(shown) !== fingerprint(call.arguments);
     const times = { createdMs: clock.now(), expiresMs: clock.now() + LIFETIME_MS };
-    const text = secrets.scrub(preview.text);
     this.store.add({
       id,
       tokenId,
       operation: call.operation,
       arguments: shown,
       masked,
-      preview: text,
-      basis,
+      preview: wholeText(preview),
+      ...consent,
       ...times,
     });
     if (masked) this.secretArguments.set(id, call.arguments);
     const approval = this.store.get(id);
-    logs.general.info(`The token "${approval.tokenName}" asks for approval ${id}: ${text}`);
+    logs.general.info(`The token "${approval.tokenName}" asks for approval ${id}: ${textOf(approval.preview)}`);
     this.ask(approval);
     this.changed();
     return approval;
@@ -123,6 +142,26 @@ export class Approvals {
   /** Those that have not come to an end, oldest first. */
   open(): Approval[] {
     return this.store.open().filter((approval) => !this.expireIfLapsed(approval));
+  }
+
+  /** What a pending call would do now. It throws when the call must fail, or is void, which this may be the first to find. */
+  async previewOf(id: string): Promise<Preview> {
+    const approval = this.find(id);
+    const call = this.callOf(approval);
+    if (approval.state !== "pending" || !call || !this.runner) throw refusalFor(approval);
+    const preview = await this.runner.preview(call);
+    if (this.voidIfDeparted(approval, preview)) throw refusalFor(this.store.get(id));
+    return preview;
+  }
+
+  /** The approval with a preview of this moment, if it is still pending. */
+  async reviewed({ id, state, preview: asked }: Approval): Promise<Approval> {
+    if (state !== "pending") return this.store.get(id);
+    const preview = await this.previewOf(id).then(wholeText, (error: unknown) =>
+      wholeText({ text: asked, warnings: [say.would_fail_now({ reason: causeOf(error) })] }),
+    );
+    const approval = this.store.get(id);
+    return approval.state === "pending" ? { ...approval, preview } : approval;
   }
 
   latestEnded(count: number): Approval[] {
@@ -156,27 +195,22 @@ export class Approvals {
 
   private decide(id: string, state: "granted" | "denied"): Approval {
     const approval = this.find(id);
-    if (!this.store.move(approval.id, "pending", state)) {
-      const now = this.store.get(id);
-      const fate = now.reason ? `void: ${now.reason}` : `already ${now.state === "denied" ? "denied" : "approved"}`;
-      throw new AppError(409, `Approval ${approval.id} is ${fate}. Nothing more was done`);
-    }
+    if (!this.move(approval.id, "pending", state)) throw refusalFor(this.store.get(id));
     this.changed();
     return this.store.get(id);
   }
 
   private async carryOut(approval: Approval): Promise<void> {
     const { runner } = this;
-    const token = this.parts.tokens.byId(approval.tokenId);
-    if (!runner || !token || !this.store.move(approval.id, "granted", "running")) return;
-    const call = { caller: callerOf(token), operation: approval.operation, arguments: this.argumentsOf(approval) };
+    const call = this.callOf(approval);
+    if (!runner || !call || !this.move(approval.id, "granted", "running")) return;
     const attempt = async (): Promise<void> => {
       const reason = await runner.preview(call).then(
-        ({ basis }) => (fingerprint(basis) === approval.basis ? undefined : "settings that it previewed have changed"),
-        (error: unknown) => `it no longer applies (${this.parts.secrets.scrub(messageOf(error))})`,
+        (preview) => departureFrom(approval, preview),
+        (error: unknown) => say.no_longer_applies({ reason: causeOf(error) }),
       );
-      if (reason) this.store.move(approval.id, "running", "expired", { reason });
-      else this.store.move(approval.id, "running", "approved", { result: await runner.run(call) });
+      if (reason) this.move(approval.id, "running", "expired", { reason });
+      else this.move(approval.id, "running", "approved", { result: await runner.run(call) });
       this.changed();
     };
     const work = attempt().catch((error) => this.parts.logs.general.error(`Approval ${approval.id} failed`, error));
@@ -185,20 +219,39 @@ export class Approvals {
     this.running.delete(work);
   }
 
+  private move(id: string, from: ApprovalState, to: ApprovalState, ending: Ending = {}): boolean {
+    if (!this.store.move(id, from, to, ending)) return false;
+    const approval = this.store.get(id);
+    if (hasEnded(approval)) this.parts.audit.endApproval(approval);
+    return true;
+  }
+
+  private voidIfDeparted(approval: Approval, now: Preview): boolean {
+    const reason = departureFrom(approval, now);
+    if (!reason || !this.move(approval.id, "pending", "expired", { reason })) return false;
+    this.changed();
+    return true;
+  }
+
+  private callOf(approval: Approval): HeldCall | undefined {
+    const token = this.parts.tokens.byId(approval.tokenId);
+    return token && { caller: callerOf(token), operation: approval.operation, arguments: this.argumentsOf(approval) };
+  }
+
   private argumentsOf(approval: Approval): Record<string, unknown> {
     return this.secretArguments.get(approval.id) ?? approval.arguments;
   }
 
-  private lapseOf(approval: Approval): string | undefined {
-    if (approval.expiresMs <= this.parts.clock.now()) return "10 minutes have passed";
-    if (this.parts.tokens.byId(approval.tokenId)?.state !== "active") return "its token has ended";
+  private lapseOf(approval: Approval): Text | undefined {
+    if (approval.expiresMs <= this.parts.clock.now()) return say.approval_timed_out();
+    if (this.parts.tokens.byId(approval.tokenId)?.state !== "active") return say.approval_token_ended();
     const secretLost = this.runner && approval.masked && !this.secretArguments.has(approval.id);
-    return secretLost ? "it held a secret, and burrow has restarted since" : undefined;
+    return secretLost ? say.approval_secret_lost() : undefined;
   }
 
   private expireIfLapsed(approval: Approval): boolean {
     const reason = hasEnded(approval) || approval.state === "running" ? undefined : this.lapseOf(approval);
-    if (!reason || !this.store.move(approval.id, approval.state, "expired", { reason })) return false;
+    if (!reason || !this.move(approval.id, approval.state, "expired", { reason })) return false;
     this.changed();
     return true;
   }
@@ -247,7 +300,7 @@ export class Approvals {
         .catch((error) => this.parts.logs.general.warn(`The answer to approval ${id} was not taken`, error));
     };
     const question = this.parts.telegram.ask({
-      text: `"${tokenName}" asks to run ${operation}:\n${preview}\n\nApproval ${id}, void after 10 minutes.`,
+      text: `"${tokenName}" asks to run ${operation}:\n${textOf(preview)}\n\nApproval ${id}, void after 10 minutes.`,
       choices: ["Approve", "Deny"] as const,
       onAnswer,
     });

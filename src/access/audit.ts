@@ -1,9 +1,11 @@
 import { transaction } from "../platform/database.ts";
-import { AppError, messageOf } from "../platform/errors.ts";
+import { AppError, causeOf } from "../platform/errors.ts";
+import { causeIn, type Text, textOf } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Allowance } from "./allowance.ts";
+import type { Approval } from "./approval-store.ts";
 import { type Caller, identityOf, OWNER } from "./caller.ts";
-import { maskArguments } from "./masking.ts";
+import { maskArguments, storedText } from "./masking.ts";
 import { ANONYMOUS } from "./tokens.ts";
 
 type Parts = Pick<Platform, "database" | "clock" | "secrets" | "logs" | "changes">;
@@ -21,26 +23,14 @@ export interface AuditedCall {
 
 export interface Outcome {
   status: number;
-  error?: string;
-}
-
-export interface AuditEntry {
-  time_utc: string;
-  token: string;
-  operation: string;
-  arguments: Record<string, unknown>;
-  status: number | null;
-  error: string | null;
-  via: string;
-}
-
-interface Row extends Omit<AuditEntry, "time_utc" | "arguments"> {
-  time_ms: number;
-  arguments: string;
+  error?: Text;
+  /** The approval that the call waits for. */
+  approvalId?: string;
 }
 
 const MAX_ARGUMENT_CHARACTERS = 16_000;
 const MAX_ERROR_CHARACTERS = 1000;
+const MAX_MESSAGE_CHARACTERS = 4000;
 /** How many refusals are written down, so that whoever keeps knocking cannot fill the disk. */
 const REFUSALS_KEPT = {
   anonymous: { burst: 200, perSecond: 1 / 60 },
@@ -76,7 +66,7 @@ export class AuditLog {
       finish({ status: 200 });
       return result;
     } catch (error) {
-      finish({ status: error instanceof AppError ? error.status : 500, error: messageOf(error) });
+      finish({ status: error instanceof AppError ? error.status : 500, error: causeOf(error) });
       throw error;
     }
   }
@@ -87,29 +77,15 @@ export class AuditLog {
     this.write(() => this.insertOutcome(this.insertCall(call), outcome));
   }
 
-  /** Newest first. A token with accounts sees its own calls, and those that touched its accounts and no others. */
-  read(reader: Caller, filter: { sinceMs?: number; token?: string; limit: number }): AuditEntry[] {
-    const rows: Row[] = this.parts.database
-      .prepare(
-        `SELECT time_ms, token, operation, arguments, status, error, via
-         FROM audit_calls LEFT JOIN audit_outcomes USING (id)
-         WHERE time_ms >= :since AND (:token IS NULL OR token = :token COLLATE NOCASE)
-           AND (:accounts IS NULL OR token_id = :reader OR (accounts != '[]' AND NOT EXISTS (
-             SELECT 1 FROM json_each(accounts) WHERE value NOT IN (SELECT value FROM json_each(:accounts)))))
-         ORDER BY id DESC LIMIT :limit`,
-      )
-      .all({
-        since: filter.sinceMs ?? 0,
-        token: filter.token ?? null,
-        accounts: reader.accounts && accountsColumn(reader.accounts),
-        reader: reader.tokenId ?? null,
-        limit: filter.limit,
-      });
-    return rows.map(({ time_ms, ...row }) => ({
-      time_utc: new Date(time_ms).toISOString(),
-      ...row,
-      arguments: JSON.parse(row.arguments),
-    }));
+  /** Records what became of the calls that were held for an approval. */
+  endApproval({ id, state, reason, result }: Approval): void {
+    const { database, clock, secrets } = this.parts;
+    const why = reason ?? (result && result.status >= 400 ? causeIn(result.value) : undefined);
+    this.write(() =>
+      database
+        .prepare("INSERT INTO audit_approvals VALUES (?, ?, ?, ?, ?)")
+        .run(id, clock.now(), state, result?.status ?? null, why ? storedText(why, secrets) : null),
+    );
   }
 
   private insertCall({ caller, operation, arguments: given, accounts = [], via }: AuditedCall): number {
@@ -133,9 +109,13 @@ export class AuditLog {
     return Number(lastInsertRowid);
   }
 
-  private insertOutcome(id: number, { status, error }: Outcome): void {
-    const text = error === undefined ? null : this.parts.secrets.scrub(error).slice(0, MAX_ERROR_CHARACTERS);
-    this.parts.database.prepare("INSERT INTO audit_outcomes VALUES (?, ?, ?)").run(id, status, text);
+  private insertOutcome(id: number, { status, error, approvalId }: Outcome): void {
+    const { database, secrets } = this.parts;
+    const text = error === undefined ? null : secrets.scrub(textOf(error)).slice(0, MAX_ERROR_CHARACTERS);
+    const message = typeof error === "object" ? storedText(error, secrets) : "";
+    const kept = message !== "" && message.length <= MAX_MESSAGE_CHARACTERS ? message : null;
+    database.prepare("INSERT INTO audit_outcomes VALUES (?, ?, ?, ?)").run(id, status, text, kept);
+    if (approvalId) database.prepare("INSERT INTO audit_held VALUES (?, ?)").run(id, approvalId);
   }
 
   private write<Result>(work: () => Result): Result | undefined {
@@ -150,6 +130,6 @@ export class AuditLog {
   }
 }
 
-function accountsColumn(accounts: readonly string[]): string {
+export function accountsColumn(accounts: readonly string[]): string {
   return JSON.stringify(accounts.map((name) => name.toLowerCase()));
 }

@@ -13,6 +13,8 @@ export interface Caller {
   needsApproval: boolean;
   /** A scoped token's id. Unlike its name, it never passes to a later token. */
   tokenId?: number;
+  /** The digest of the browser login that it came by. */
+  login?: string;
 }
 
 export const OWNER: Caller = {

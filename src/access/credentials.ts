@@ -6,7 +6,8 @@ import { type Caller, LOCAL, OWNER } from "./caller.ts";
 import { sameSecret } from "./digest.ts";
 import type { Logins } from "./logins.ts";
 import { isLoopback } from "./loopback.ts";
-import { callerOf, type Tokens } from "./tokens.ts";
+import { say } from "./messages.ts";
+import { callerOf, type Token, type Tokens } from "./tokens.ts";
 
 type Parts = Pick<Platform, "clock"> & { settings: SettingsStore; tokens: Tokens; logins: Logins };
 
@@ -22,6 +23,16 @@ const WRONG_CREDENTIALS = { burst: 10, perSecond: 1 / 6 };
 /** A token as long as this cannot be guessed, so it keeps working while its address is being slowed down. */
 const UNGUESSABLE_LENGTH = 32;
 
+/** The refusal of a token that has expired or was revoked. The audit log names it. */
+export class EndedToken extends AppError {
+  readonly caller: Caller;
+
+  constructor(token: Token) {
+    super(401, (token.state === "revoked" ? say.token_revoked : say.token_expired)({ name: token.name }));
+    this.caller = callerOf(token);
+  }
+}
+
 /** Turns a request's credential into a caller, or refuses it. */
 export class Credentials {
   private readonly parts: Parts;
@@ -35,11 +46,17 @@ export class Credentials {
   identify(evidence: Evidence): Caller {
     const authorization = evidence.headers.get("authorization");
     if (authorization !== null) return this.byToken(/^Bearer +(.*)$/i.exec(authorization)?.[1] ?? "", evidence.peer);
+    const caller = this.withoutToken(evidence);
+    if (caller) return caller;
+    const ended = evidence.cookie === undefined ? undefined : this.parts.logins.tokenOf(evidence.cookie);
+    throw ended ? new EndedToken(ended) : new AppError(401, say.credential_needed());
+  }
+
+  /** Who a request is by its login or by being local. Nothing here can be guessed, so nothing is counted. */
+  withoutToken(evidence: Evidence): Caller | undefined {
     // A browser sends its cookie to every port of a host, so one that is not ours counts as no credential.
     const loggedIn = evidence.cookie === undefined ? undefined : this.parts.logins.callerOf(evidence.cookie);
-    if (loggedIn) return loggedIn;
-    if (this.trustsLocal() && isDirectAndLocal(evidence)) return LOCAL;
-    throw new AppError(401, 'A token is needed. Send "Authorization: Bearer <token>", or sign in');
+    return loggedIn ?? (this.trustsLocal() && isDirectAndLocal(evidence) ? LOCAL : undefined);
   }
 
   byToken(secret: string, peer: string): Caller {
@@ -47,16 +64,14 @@ export class Credentials {
     if (secret !== "" && sameSecret(secret, this.parts.settings.program.get().api_token)) return OWNER;
     const token = this.parts.tokens.bySecret(secret);
     if (token?.state === "active") return callerOf(token);
-    if (token) throw this.wrong(peer, `The token "${token.name}" is ${token.state}. Ask the owner for a new one`);
-    throw this.wrong(peer, 'The token is wrong. Send "Authorization: Bearer <token>" with api_token or a scoped token');
+    throw this.wrong(peer, token ? new EndedToken(token) : new AppError(401, say.token_wrong()));
   }
 
   /** Trades a Telegram login code for a cookie's value. */
   byCode(code: string, peer: string): string {
     if (this.mistakes.left(peer) < 1) throw slowDown();
     const cookie = this.parts.logins.verifyCode(code);
-    if (cookie === undefined)
-      throw this.wrong(peer, "The code is wrong or no longer valid. Check it, or ask for a new one");
+    if (cookie === undefined) throw this.wrong(peer, new AppError(401, say.code_wrong()));
     return cookie;
   }
 
@@ -66,13 +81,13 @@ export class Credentials {
     return program.local_no_token && !program.auth_telegram && !this.parts.tokens.everCreated();
   }
 
-  private wrong(peer: string, message: string): AppError {
-    return this.mistakes.take(peer) ? new AppError(401, message) : slowDown();
+  private wrong(peer: string, refusal: AppError): AppError {
+    return this.mistakes.take(peer) ? refusal : slowDown();
   }
 }
 
 function slowDown(): AppError {
-  return new AppError(429, "Too many wrong credentials from this address. Check the token, and wait a minute");
+  return new AppError(429, say.too_many_wrong());
 }
 
 /** A loopback `Host` rules out DNS rebinding, and the absent headers rule out a proxy that says what it is. */

@@ -6,7 +6,8 @@ import type { SettingsStore } from "../settings/store.ts";
 import { Allowance } from "./allowance.ts";
 import { type Caller, OWNER } from "./caller.ts";
 import { digest, newSecret, sameSecret } from "./digest.ts";
-import { callerOf, type Tokens } from "./tokens.ts";
+import { say } from "./messages.ts";
+import { callerOf, type Token, type Tokens } from "./tokens.ts";
 
 type Parts = Pick<Platform, "database" | "clock"> & { settings: SettingsStore; telegram: Telegram; tokens: Tokens };
 type Kind = "api_token" | "token" | "telegram";
@@ -38,25 +39,35 @@ export class Logins {
   }
 
   callerOf(cookie: string): Caller | undefined {
-    const { database, clock, settings, tokens } = this.parts;
-    const login: { kind: Kind; basis: string } | undefined = database
-      .prepare("SELECT kind, basis FROM logins WHERE digest = ? AND expires_ms > ?")
-      .get(digest(cookie), clock.now());
+    const login = this.find(cookie);
     if (!login) return undefined;
     if (login.kind === "token") {
-      const token = tokens.byId(Number(login.basis));
+      const token = this.tokenOf(cookie);
       return token?.state === "active" ? callerOf(token) : undefined;
     }
-    const program = settings.program.get();
-    if (login.kind === "api_token") return login.basis === digest(program.api_token) ? OWNER : undefined;
-    return program.auth_telegram && login.basis === String(program.telegram.id_chat) ? OWNER : undefined;
+    const { api_token, auth_telegram, telegram } = this.parts.settings.program.get();
+    const basis = login.kind === "api_token" ? digest(api_token) : auth_telegram && String(telegram.id_chat);
+    return login.basis === basis ? { ...OWNER, login: digest(cookie) } : undefined;
+  }
+
+  /** The scoped token behind a login, also once it has ended. */
+  tokenOf(cookie: string): Token | undefined {
+    const login = this.find(cookie);
+    return login?.kind === "token" ? this.parts.tokens.byId(Number(login.basis)) : undefined;
+  }
+
+  /** Keeps the one login that has just replaced `api_token`, so that its page stays to show the new one. */
+  carryOver({ login }: Caller): void {
+    this.parts.database
+      .prepare("UPDATE logins SET basis = ? WHERE digest = ? AND kind = 'api_token'")
+      .run(digest(this.parts.settings.program.get().api_token), login ?? "");
   }
 
   async sendCode(): Promise<void> {
     const { clock, telegram } = this.parts;
     const chatId = this.ownerChat();
     telegram.requireSetUp();
-    if (!this.codesSent.take("codes")) throw new AppError(429, "Too many codes were asked for. Wait two minutes");
+    if (!this.codesSent.take("codes")) throw new AppError(429, say.too_many_codes());
     const text = String(randomInt(10 ** CODE.digits)).padStart(CODE.digits, "0");
     this.code = { text, chatId, expiresMs: clock.now() + CODE.lifetimeMs, attemptsLeft: CODE.attempts };
     await telegram.send(`${text} is your burrow login code. It works once, for 5 minutes. Give it to nobody.`);
@@ -72,6 +83,12 @@ export class Logins {
     if (!right) return undefined;
     this.parts.database.exec("DELETE FROM logins WHERE kind = 'telegram'");
     return this.insert("telegram", String(chatId));
+  }
+
+  private find(cookie: string): { kind: Kind; basis: string } | undefined {
+    return this.parts.database
+      .prepare("SELECT kind, basis FROM logins WHERE digest = ? AND expires_ms > ?")
+      .get(digest(cookie), this.parts.clock.now());
   }
 
   private ownerChat(): number {

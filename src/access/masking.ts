@@ -1,3 +1,4 @@
+import type { Text } from "../platform/messages.ts";
 import type { Secrets } from "../platform/secrets.ts";
 
 const SECRET_KEY = /secret|passphrase|password|api_?key|token$|^(redis|watchdog)_url$/i;
@@ -19,4 +20,9 @@ export function maskArguments(given: object, secrets: Secrets): Record<string, u
     return [scrub(key), isSecret ? "***" : mask(value)];
   });
   return Object.fromEntries(entries);
+}
+
+/** A text as it is stored: JSON, with no known secret in its words or its values. */
+export function storedText(text: Text, secrets: Secrets): string {
+  return JSON.stringify(text, (_key, part: unknown) => (typeof part === "string" ? secrets.scrub(part) : part));
 }

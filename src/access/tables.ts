@@ -30,6 +30,25 @@ const STEPS = [
      expires_ms INTEGER NOT NULL, state TEXT NOT NULL, reason TEXT, result TEXT
    );
    CREATE INDEX approvals_by_state ON approvals (state);`,
+  // A column that ends in `_message` holds the JSON of a text with its code. Held calls get their approvals afterwards.
+  `ALTER TABLE approvals ADD COLUMN stakes TEXT NOT NULL DEFAULT '{}';
+   ALTER TABLE approvals ADD COLUMN preview_message TEXT;
+   ALTER TABLE approvals ADD COLUMN reason_message TEXT;
+   ALTER TABLE audit_outcomes ADD COLUMN error_message TEXT;
+   CREATE TABLE audit_held (id INTEGER PRIMARY KEY REFERENCES audit_calls, approval_id TEXT NOT NULL);
+   CREATE TABLE audit_approvals (
+     approval_id TEXT PRIMARY KEY, ended_ms INTEGER, state TEXT NOT NULL, result_status INTEGER, reason_message TEXT
+   );
+   ${appendOnly("audit_held")}
+   ${appendOnly("audit_approvals")}
+   INSERT INTO audit_held SELECT id, approval_id FROM (
+     SELECT c.id, a.id AS approval_id, min(abs(a.created_ms - c.time_ms))
+     FROM audit_calls c JOIN audit_outcomes o USING (id)
+       JOIN approvals a ON (a.token_id, a.operation, a.arguments) = (c.token_id, c.operation, c.arguments)
+     WHERE o.status = 202 AND c.time_ms BETWEEN a.created_ms - 60000 AND a.expires_ms GROUP BY c.id);
+   INSERT INTO audit_approvals
+     SELECT id, NULL, state, result ->> 'status', json_quote(coalesce(reason, result ->> '$.value.error'))
+     FROM approvals WHERE state IN ('approved', 'denied', 'expired');`,
 ];
 
 export function migrateAccess(database: Database): void {

@@ -3,6 +3,7 @@ import { AppError } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import { type Caller, LOCAL, OWNER, type Scope } from "./caller.ts";
 import { digest, newSecret } from "./digest.ts";
+import { say } from "./messages.ts";
 
 export interface TokenRequest {
   name: string;
@@ -78,7 +79,7 @@ export class Tokens {
 
   revoke(name: string): void {
     const token = this.activeNamed(name);
-    if (!token) throw new AppError(404, `No active token is named ${JSON.stringify(name)}. List them to see the names`);
+    if (!token) throw new AppError(404, say.token_not_found({ name }));
     this.parts.database.prepare("UPDATE tokens SET revoked_ms = ? WHERE id = ?").run(this.parts.clock.now(), token.id);
   }
 
@@ -102,18 +103,12 @@ export class Tokens {
   }
 
   private check({ name, accounts, expiresMs }: TokenRequest): void {
-    const quoted = JSON.stringify(name);
-    if (!NAME_PATTERN.test(name)) {
-      throw new AppError(400, `The token name ${quoted} must be 1 to 64 letters, digits, spaces or . _ @ -`);
-    }
-    if (RESERVED_NAMES.includes(name.trim().toLowerCase())) {
-      throw new AppError(400, `The audit log reserves the name ${quoted}. Choose another`);
-    }
-    if (accounts?.length === 0) throw new AppError(400, "accounts is empty. Name some, or leave it out to allow all");
-    if (expiresMs !== undefined && expiresMs <= this.parts.clock.now()) {
-      throw new AppError(400, "The expiry is in the past. Give a later time, or none");
-    }
-    if (this.activeNamed(name)) throw new AppError(409, `A token named ${quoted} exists. Revoke it, or choose another`);
+    if (!NAME_PATTERN.test(name)) throw new AppError(400, say.token_name_invalid({ name }));
+    if (RESERVED_NAMES.includes(name.trim().toLowerCase())) throw new AppError(400, say.token_name_reserved({ name }));
+    if (accounts?.length === 0) throw new AppError(400, say.token_accounts_empty());
+    if (expiresMs !== undefined && expiresMs <= this.parts.clock.now())
+      throw new AppError(400, say.token_expiry_past());
+    if (this.activeNamed(name)) throw new AppError(409, say.token_name_taken({ name }));
   }
 
   private activeNamed(name: string): Token | undefined {

@@ -1,16 +1,28 @@
 import { webhookSection } from "../core/strategies/webhook.ts";
 import type { AlertLog } from "../data/alerts.ts";
-import { readAlertMessage } from "../live/alert-message.ts";
+import { readAlertMessage } from "../live/admin/alert-message.ts";
 import type { Fleet } from "../live/fleet.ts";
 import { migrate } from "../platform/database.ts";
-import { AppError, messageOf } from "../platform/errors.ts";
+import { AppError, causeOf, messageOf } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
 import { nameKey, type SettingsStore, type StrategySettings, symbolsOf } from "../settings/index.ts";
+import { Allowance } from "./allowance.ts";
 import { digest, newSecret } from "./digest.ts";
+import { storedText } from "./masking.ts";
+import { say } from "./messages.ts";
 
-const STEPS = ["CREATE TABLE webhooks (strategy_key TEXT PRIMARY KEY, secret_hash TEXT NOT NULL UNIQUE) WITHOUT ROWID"];
+const STEPS = [
+  "CREATE TABLE webhooks (strategy_key TEXT PRIMARY KEY, secret_hash TEXT NOT NULL UNIQUE) WITHOUT ROWID",
+  `CREATE TABLE refused_alerts (
+     strategy_key TEXT NOT NULL, account_key TEXT NOT NULL, time_ms INTEGER NOT NULL, reason_message TEXT NOT NULL
+   )`,
+];
+const REFUSALS_KEPT = 20;
+/** So that a sender who floods the URL cannot keep the disk busy. */
+const REFUSALS_RECORDED = { burst: 20, perSecond: 1 / 3 };
 
-interface Parts extends Pick<Platform, "database" | "clock" | "logs" | "changes"> {
+interface Parts extends Pick<Platform, "database" | "clock" | "logs" | "changes" | "secrets"> {
   settings: Pick<SettingsStore, "strategies" | "accounts">;
   fleet: Pick<Fleet, "decideNow">;
   alerts: AlertLog;
@@ -19,19 +31,23 @@ interface Parts extends Pick<Platform, "database" | "clock" | "logs" | "changes"
 /** Each webhook strategy's secret URL, and what arrives at it. Only a hash of the secret is kept. */
 export class Webhooks {
   private readonly parts: Parts;
+  private readonly recorded: Allowance;
 
   constructor(parts: Parts) {
     const { database, settings, alerts } = parts;
     migrate(database, "webhooks", STEPS);
     this.parts = parts;
+    this.recorded = new Allowance(parts.clock, REFUSALS_RECORDED);
     settings.strategies.onChange((changes) => {
       for (const { name, oldName, state, source } of changes) {
         // A file that vanishes from the disk may only be an editor's way of saving it.
         if (state === "deleted" && source === "save") this.remove(name);
         if (oldName === undefined) continue;
-        database
-          .prepare("UPDATE OR REPLACE webhooks SET strategy_key = ? WHERE strategy_key = ?")
-          .run(nameKey(name), nameKey(oldName));
+        for (const table of ["webhooks", "refused_alerts"]) {
+          database
+            .prepare(`UPDATE OR REPLACE ${table} SET strategy_key = ? WHERE strategy_key = ?`)
+            .run(nameKey(name), nameKey(oldName));
+        }
         alerts.rename(oldName, name);
       }
     });
@@ -58,39 +74,68 @@ export class Webhooks {
     this.parts.database.prepare("DELETE FROM webhooks WHERE strategy_key = ?").run(nameKey(strategy));
   }
 
-  /** The strategy behind a URL's secret. */
-  find(secret: string): StrategySettings {
+  /** Takes what was posted to a URL. `read` gives the body, and may refuse it. */
+  async receive(secret: string, read: () => Promise<string>): Promise<{ repeat: boolean }> {
+    const settings = this.strategyAt(secret);
+    try {
+      return this.accept(this.listening(settings), await read());
+    } catch (error) {
+      this.recordRefusal(settings, error);
+      throw error;
+    }
+  }
+
+  /** The latest alerts that were refused on the strategy's present account, newest first. */
+  refusals({ name, exchange }: StrategySettings): { timeMs: number; reason: Text }[] {
+    const rows: { time_ms: number; reason_message: string }[] = this.parts.database
+      .prepare("SELECT * FROM refused_alerts WHERE strategy_key = ? AND account_key = ? ORDER BY rowid DESC")
+      .all(nameKey(name), nameKey(exchange.account));
+    return rows.map((row) => ({ timeMs: row.time_ms, reason: JSON.parse(row.reason_message) }));
+  }
+
+  private strategyAt(secret: string): StrategySettings {
     const row = this.parts.database
       .prepare("SELECT strategy_key FROM webhooks WHERE secret_hash = ?")
       .get(digest(secret));
     const settings = row && this.parts.settings.strategies.find(String(row.strategy_key));
     if (!settings) throw new AppError(404, "No strategy listens at this URL. Make a new one on the bot's page");
-    return this.listening(settings);
+    return settings;
   }
 
   /** Stores the alert and wakes the bot, without waiting for it: TradingView gives up after three seconds. */
-  receive(settings: StrategySettings, text: string): { repeat: boolean } {
+  private accept(settings: StrategySettings, text: string): { repeat: boolean } {
     const { alerts, clock, fleet, logs, changes } = this.parts;
-    const log = logs.account(settings.exchange.account);
-    try {
-      const alert = { ...readAlertMessage(text, symbolsOf(settings)), timeMs: clock.now() };
-      const isNew = alerts.add(settings.name, settings.exchange.account, alert);
-      log.info(
-        `${settings.name} got the alert "${alert.action}" for ${alert.symbol}${isNew ? "" : " again, and ignores it"}`,
-      );
-      if (isNew) fleet.decideNow(settings.name);
-      changes.announce("bots");
-      return { repeat: !isNew };
-    } catch (error) {
-      // TradingView shows no reply, so the log is the only place where the owner can learn of it.
-      if (!(error instanceof AppError && error.status === 429))
-        log.warn(`${settings.name} refused an alert: ${messageOf(error)}`);
-      throw error;
-    }
+    const { name, exchange } = settings;
+    const alert = { ...readAlertMessage(text, symbolsOf(settings)), timeMs: clock.now() };
+    const isNew = alerts.add(name, exchange.account, alert);
+    logs
+      .account(exchange.account)
+      .info(`${name} got the alert "${alert.action}" for ${alert.symbol}${isNew ? "" : " again, and ignores it"}`);
+    if (isNew) fleet.decideNow(name);
+    changes.announce("bots");
+    return { repeat: !isNew };
+  }
+
+  /** TradingView shows no reply, so this is the only way for the owner to learn of it. */
+  private recordRefusal({ name, exchange }: StrategySettings, error: unknown): void {
+    const { database, clock, logs, changes, secrets } = this.parts;
+    const key = nameKey(name);
+    if (!this.recorded.take(key)) return;
+    logs.account(exchange.account).warn(`${name} refused an alert: ${messageOf(error)}`);
+    database
+      .prepare("INSERT INTO refused_alerts VALUES (?, ?, ?, ?)")
+      .run(key, nameKey(exchange.account), clock.now(), storedText(causeOf(error), secrets));
+    database
+      .prepare(
+        `DELETE FROM refused_alerts WHERE rowid IN (
+           SELECT rowid FROM refused_alerts WHERE strategy_key = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
+      )
+      .run(key, REFUSALS_KEPT);
+    changes.announce("bots");
   }
 
   private listening(settings: StrategySettings): StrategySettings {
     if (webhookSection(settings)) return settings;
-    throw new AppError(409, `"${settings.name}" takes no alerts. Set its basic.strategy to webhook`);
+    throw new AppError(409, say.takes_no_alerts({ name: settings.name }));
   }
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Caller, Scope } from "../access/caller.ts";
+import type { Preview } from "../platform/preview.ts";
 import type { Services } from "./services.ts";
 
 export interface Context extends Services {
@@ -10,12 +11,6 @@ export interface Context extends Services {
   signal: AbortSignal;
   /** The port being listened on, which `--port` may have chosen. */
   port: number;
-}
-
-/** What an approver is shown. The approval is void once `basis`, the settings behind the text, differs. */
-export interface Preview {
-  text: string;
-  basis: unknown;
 }
 
 export interface Operation<
@@ -46,7 +41,7 @@ export interface Operation<
   restNames?: Record<string, string>;
   /** The accounts that a call touches, when that is not simply its `account` argument. */
   accounts?(input: z.output<Input>, context: Context): string[];
-  /** Required of destructive calls with scope `trade` or above: what will happen, in money terms. */
+  /** Required of destructive calls with scope `trade` or above: what will happen, in money terms. Throws if it must fail. */
   preview?(input: z.output<Input>, context: Context): Promise<Preview> | Preview;
   /** A string is sent as plain text, a `Response` as it is, and anything else as JSON. */
   handler(input: z.output<Input>, context: Context): Promise<z.input<Output> | Response> | z.input<Output> | Response;

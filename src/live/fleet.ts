@@ -11,7 +11,7 @@ import type { Platform } from "../platform/platform.ts";
 import { type AccountFiles, AccountList } from "./account/account-list.ts";
 import type { Link } from "./account/link.ts";
 import { Finder } from "./finder.ts";
-import type { MarketRequest, MarketResult } from "./manual/market-order.ts";
+import { checkMarketOrder, type MarketRequest, type MarketResult, marketOrder } from "./manual/market-order.ts";
 import { pauseBots, playBots } from "./manual/running.ts";
 import * as selected from "./manual/selected.ts";
 import type { Asker } from "./manual/steps.ts";
@@ -251,8 +251,13 @@ export class Fleet {
   }
 
   /** 404 unless a bot of the account has the pair, or the order is reduce-only. */
-  marketOrder(account: string, symbol: string, request: MarketRequest, asker: Asker): Promise<MarketResult> {
-    return selected.marketOrderOn(this.finder, { account, symbol }, request, asker);
+  async marketOrder(account: string, symbol: string, request: MarketRequest, asker: Asker): Promise<MarketResult> {
+    return marketOrder(await selected.pairToTrade(this.finder, { account, symbol }, request), request, asker);
+  }
+
+  /** Throws as `marketOrder` would, and sends nothing. */
+  async checkMarketOrder(account: string, symbol: string, request: MarketRequest): ReturnType<typeof checkMarketOrder> {
+    return checkMarketOrder(await selected.pairToTrade(this.finder, { account, symbol }, request), request);
   }
 
   /** Closes at market and confirms it on the exchange, or throws. Answers how many positions. */

@@ -25,6 +25,12 @@ export function messages<Table extends Record<string, (values: never) => string>
   return Object.fromEntries(makers);
 }
 
+/** The cause that a failure's reply gives, with its code where it has one. */
+export function causeIn(failure: unknown): Text {
+  const { error = "", code, values = {} } = failure as { error?: string; code?: string; values?: Values };
+  return code === undefined ? error : { code, values, text: error };
+}
+
 /** Each text once, in the order of its first appearance. */
 export function distinct<One extends Text>(texts: readonly One[]): One[] {
   return [...new Map(texts.map((text) => [textOf(text), text])).values()];

@@ -1,4 +1,4 @@
-import { type ApiError, asApiError, call, HELD_FOR_APPROVAL, routeOf } from "../api/client.ts";
+import { type ApiError, asApiError, call, type Guards, HELD_FOR_APPROVAL, routeOf } from "../api/client.ts";
 import { reloadQueries } from "../api/queries.ts";
 import type { Input, Name, Output, Text } from "../api/types.ts";
 import { Store } from "../store.ts";
@@ -66,9 +66,9 @@ function warningsIn(reply: unknown): string[] {
 }
 
 /** Makes the call and tells its outcome. A refusal is thrown, for the caller to show. */
-export async function perform(action: Action, answers: Record<string, string>, idempotencyKey?: string): Promise<void> {
+export async function perform(action: Action, answers: Record<string, string>, guards?: Guards): Promise<void> {
   try {
-    const reply = await call(action.operation, action.input(answers), idempotencyKey);
+    const reply = await call(action.operation, action.input(answers), guards);
     const warnings = warningsIn(reply);
     const title = action.done ?? t("Done");
     if (warnings.length > 0) toast("warning", title, warnings);

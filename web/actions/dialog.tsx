@@ -1,57 +1,45 @@
-import { type ReactElement, useEffect, useId, useRef, useState } from "react";
-import { type ApiError, asApiError, NO_ANSWER, preview, routeOf } from "../api/client.ts";
+import { type MouseEvent, type ReactElement, useEffect, useId, useRef, useState } from "react";
+import { type ApiError, asApiError, NO_ANSWER, routeOf } from "../api/client.ts";
 import { useQuery } from "../api/queries.ts";
 import type { Balance, JsonObject } from "../api/types.ts";
 import { useStore } from "../store.ts";
 import { firstFew } from "../text/format.ts";
 import { t } from "../text/language.ts";
+import { word } from "../text/word.ts";
 import { Button } from "../ui/button.tsx";
 import { Form } from "../ui/inputs.tsx";
 import { GeneratedMark, MODE_ORDER, ModeBadge } from "../ui/marks.tsx";
-import { Notice } from "../ui/states.tsx";
+import { Notice, Warnings } from "../ui/states.tsx";
 import { type Action, askedAction, perform, titleOf } from "./action.ts";
+import { usePreview } from "./preview.ts";
 import { initialAnswers, QuestionField, readAnswers } from "./questions.tsx";
 
-const TYPING_PAUSE_MS = 250;
+const dismiss = (): void => askedAction.set(undefined);
 
+/** A question belongs to the page and the user that it was asked for, and goes when either does. */
 export function ActionHost(): ReactElement | undefined {
   const action = useStore(askedAction);
+  useEffect(() => {
+    addEventListener("popstate", dismiss);
+    return () => {
+      removeEventListener("popstate", dismiss);
+      dismiss();
+    };
+  }, []);
   return action && <ActionDialog key={action.operation} action={action} />;
 }
 
-interface Foreseen {
-  /** The input that it is about, as JSON. */
-  json: string;
-  text?: string | null;
-  error?: ApiError;
-}
-
-/** The server's own account of what the call would do, asked again as the answers change. */
-function useForesight(action: Action, json: string | undefined): Foreseen | undefined {
-  const [foreseen, setForeseen] = useState<Foreseen>();
-  useEffect(() => {
-    if (json === undefined) return;
-    let isWanted = true;
-    async function ask(json: string): Promise<void> {
-      const outcome = await preview(action.operation, JSON.parse(json)).then(
-        (text) => ({ text }),
-        (error) => ({ error: asApiError(error) }),
-      );
-      if (isWanted) setForeseen({ json, ...outcome });
-    }
-    const timer = setTimeout(ask, action.questions ? TYPING_PAUSE_MS : 0, json);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
-  }, [action, json]);
-  return json === undefined ? undefined : foreseen;
-}
+/** The second half of a double click on what opened the dialog is no answer to it. */
+const ignoreRepeat = (event: MouseEvent): void => void (event.detail > 1 && event.preventDefault());
 
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** The exchange, or whatever else stands behind burrow, failed. The call may or may not have acted there. */
 const isUnsettled = ({ status }: ApiError): boolean => status >= 502;
+
+/** The same key gets the first call's outcome and does nothing again; only a new one is a new try. */
+const keepsKey = ({ addsUp = false }: Action, failure: ApiError): boolean =>
+  failure.status === NO_ANSWER || (addsUp && isUnsettled(failure));
 
 function Modes({ accounts }: { accounts: Balance[] }): ReactElement[] {
   return MODE_ORDER.flatMap((mode) => {
@@ -79,37 +67,41 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
   const isDestructive = routeOf(action.operation).effect === "destructive";
   const answers = readAnswers(action.questions, typed);
   const input: JsonObject | undefined = isDestructive && answers ? action.input(answers) : undefined;
-  const json = JSON.stringify(input) as string | undefined;
-  const foreseen = useForesight(action, json);
-  const isForeseen = json === undefined || foreseen?.json === json;
+  // The first try may have acted, and then a new preview would be about a second one.
+  const isRetry = failure !== undefined && keepsKey(action, failure);
+  const preview = usePreview(action.operation, input, isBusy || isRetry);
+  // A preview that fails for a fault of burrow or the exchange must not stand between the owner and a close.
+  const mustFail = preview.error !== undefined && preview.error.status !== NO_ANSWER && preview.error.status < 500;
+  const isReady = isRetry || (preview.isCurrent && !preview.hasJustChanged && !mustFail);
   const accounts = (useQuery("get_balances", {}).data ?? []).filter(
     ({ account }) => action.onEveryAccount || account === (input?.account ?? action.account),
   );
-  const error = failure ?? foreseen?.error;
+  const error = failure ?? (isBusy ? undefined : preview.error);
   // An editor shows a refusal at its fields, so its dialog opens only once the values are known to be good.
-  const isShown = !action.refused || (isForeseen && !error);
+  const isShown = !action.refused || (preview.isCurrent && !error);
 
   useEffect(() => {
     if (isShown) dialog.current?.showModal();
     if (!error || !action.refused) return;
-    askedAction.set(undefined);
+    dismiss();
     action.refused(error);
   }, [isShown, error, action]);
 
   async function submit(): Promise<void> {
-    if (isBusy || !isForeseen || !answers) return;
+    if (isBusy || !isReady || !answers) return;
     setIsBusy(true);
     try {
-      await perform(action, answers, isDestructive ? key.current : undefined);
+      await perform(action, answers, isDestructive ? { idempotencyKey: key.current, previewId: preview.id } : {});
       dialog.current?.close();
     } catch (cause) {
       const refusal = asApiError(cause);
-      // The same key gets the first call's outcome and does nothing again; only a new one is a new try.
-      const keepsKey = refusal.status === NO_ANSWER || (action.addsUp && isUnsettled(refusal));
-      if (!keepsKey) key.current = newKey();
+      if (!keepsKey(action, refusal)) {
+        key.current = newKey();
+        preview.reload();
+      }
       setFailure(refusal);
+      setIsBusy(false);
     }
-    setIsBusy(false);
   }
 
   return (
@@ -117,7 +109,7 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
       ref={dialog}
       aria-labelledby={titleId}
       className={accounts.some(({ mode }) => mode === "live") ? "live" : undefined}
-      onClose={() => askedAction.set(undefined)}
+      onClose={dismiss}
       onCancel={(event) => isBusy && event.preventDefault()}
     >
       <Form className="stack" onSubmit={submit}>
@@ -135,10 +127,14 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
             }}
           />
         ))}
-        {(foreseen?.text || !isForeseen) && (
-          <p className="preview" aria-live="polite" aria-busy={!isForeseen}>
-            {foreseen?.text ?? t("Working out what this would do…")}
+        {(preview.text || !preview.isCurrent) && (
+          <p className="preview" aria-busy={!preview.isCurrent}>
+            {preview.text ? word(preview.text) : t("Working out what this would do…")}
           </p>
+        )}
+        <Warnings lines={preview.warnings} />
+        {preview.hasChanged && !failure && (
+          <Notice tone="danger">{t("This has changed since you opened it. Read it again.")}</Notice>
         )}
         {error && (
           <Notice tone="danger">
@@ -152,7 +148,13 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
           <Button disabled={isBusy} onClick={() => dialog.current?.close()}>
             {t("Back")}
           </Button>
-          <Button type="submit" kind={action.danger ? "danger" : "primary"} disabled={!isForeseen} aria-busy={isBusy}>
+          <Button
+            type="submit"
+            kind={action.danger ? "danger" : "primary"}
+            disabled={!isReady}
+            aria-busy={isBusy}
+            onClick={ignoreRepeat}
+          >
             {action.label}
           </Button>
         </div>

@@ -86,7 +86,7 @@ export const closeByOrder = (account: string, symbol: string, held: "Buy" | "Sel
     danger: true,
     explain: t("Sends a reduce-only market order for the whole position."),
     input: () => ({ account, symbol, side: held === "Buy" ? "Sell" : "Buy", size, reduce_only: true }),
-    done: t("The position is closed"),
+    done: t("The order is filled"),
   });
 
 export const marketOrder = (account: string, symbols: string[]): Action =>

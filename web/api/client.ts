@@ -1,8 +1,10 @@
+import type { ShownPreview } from "../../src/api/calls/dispatcher.ts";
 import type { Route, Routes } from "../../src/api/catalog.ts";
 import type { Text, Values } from "../../src/api/message-types.ts";
 import { Store } from "../store.ts";
 import { t } from "../text/language.ts";
 import { word } from "../text/word.ts";
+import { routes } from "./routes.ts";
 import type { Input, JsonObject, Name, Output } from "./types.ts";
 
 export interface Fault {
@@ -44,7 +46,6 @@ export function asApiError(error: unknown): ApiError {
 
 /** Counts the replies that asked for a credential. */
 export const credentialRefusals = new Store(0);
-let routes: Routes | undefined;
 
 export async function request<Reply>(path: string, body?: unknown, headers: HeadersInit = {}): Promise<Reply> {
   const init = {
@@ -70,12 +71,13 @@ export async function request<Reply>(path: string, body?: unknown, headers: Head
 
 /** They say what the present credential may do, so each new one loads them again. */
 export async function loadRoutes(): Promise<void> {
-  routes = await request<Routes>("/api/routes");
+  routes.set(await request<Routes>("/api/routes"));
 }
 
 export function routeOf(name: Name): Route {
-  if (!routes) throw new Error("The routes are not loaded yet");
-  return routes[name];
+  const all = routes.get();
+  if (!all) throw new Error("The routes are not loaded yet");
+  return all[name];
 }
 
 function address(name: Name, input: JsonObject): { url: string; body: unknown } {
@@ -95,14 +97,25 @@ export function urlOf<N extends Name>(name: N, input: Input<N>): string {
   return address(name, input).url;
 }
 
-export function call<N extends Name>(name: N, input: Input<N>, idempotencyKey?: string): Promise<Output<N>> {
+/** What a destructive call carries, so that it acts once, and only as it was shown. */
+export interface Guards {
+  idempotencyKey?: string;
+  previewId?: string | null;
+}
+
+export function call<N extends Name>(name: N, input: Input<N>, guards: Guards = {}): Promise<Output<N>> {
   const { url, body } = address(name, input);
-  return request(url, body, idempotencyKey ? { "idempotency-key": idempotencyKey } : {});
+  const headers = { "idempotency-key": guards.idempotencyKey, "preview-id": guards.previewId };
+  return request(
+    url,
+    body,
+    Object.fromEntries(Object.entries(headers).flatMap(([key, value]) => (value ? [[key, value]] : []))),
+  );
 }
 
 /** What the server says that a call would do, in money terms. It runs nothing. */
-export async function preview(name: Name, input: JsonObject): Promise<string | null> {
-  return (await request<{ text: string | null }>(`/api/preview/${name}`, input)).text;
+export function preview(name: Name, input: JsonObject): Promise<ShownPreview> {
+  return request(`/api/preview/${name}`, input);
 }
 
 export function reportUrl(path: string): string {

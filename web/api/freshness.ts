@@ -17,7 +17,7 @@ export const RULES: [Freshness, Name[]][] = [
   ],
   [{ topics: ["bots"], gapMs: 3000, everyMs: 15_000 }, ["list_fills", "get_bot_bars", "list_webhook_alerts"]],
   [{ topics: [], gapMs: 0, everyMs: 30_000 }, ["get_balance_history"]],
-  [{ topics: ["approvals"], gapMs: 0, everyMs: 30_000 }, ["list_approvals"]],
+  [{ topics: ["approvals"], gapMs: 0, everyMs: 5000 }, ["list_approvals"]],
   [{ topics: ["audit"], gapMs: 1000 }, ["get_audit_log", "list_tokens"]],
   [{ topics: ["logs"], gapMs: 2000, everyMs: 30_000 }, ["get_errors", "list_log_files"]],
   [{ topics: ["settings"], gapMs: 1000, everyMs: 5000 }, ["get_log", "read_log_file", "get_system_status"]],

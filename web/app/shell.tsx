@@ -72,6 +72,11 @@ class PageGuard extends Component<{ children: ReactNode }, { error?: Error }> {
     return { error };
   }
 
+  /** A browser never fetches again a script that it once failed to get, so the page is loaded anew when burrow is back. */
+  override componentDidCatch(): void {
+    disconnectedAt.subscribe(() => disconnectedAt.get() === undefined && location.reload());
+  }
+
   override render(): ReactNode {
     const { error } = this.state;
     return error ? <Failure error={error} retry={() => location.reload()} /> : this.props.children;

@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useState } from "react";
 import { asApiError, request } from "../api/client.ts";
-import { currentAccess, refreshSession } from "../api/session.ts";
+import { currentAccess, signIn } from "../api/session.ts";
 import { t } from "../text/language.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, Labelled, TextInput } from "../ui/inputs.tsx";
@@ -27,8 +27,7 @@ export function SignIn(): ReactElement {
   }, []);
 
   async function enter(path: string, body: object): Promise<void> {
-    await request(path, body);
-    await refreshSession();
+    await signIn(path, body);
     if (pathname === "/sign-in") navigate(next, { replace: true });
   }
 

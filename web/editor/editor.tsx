@@ -7,6 +7,7 @@ import type { FileKind, JsonObject } from "../api/types.ts";
 import { useLeaveGuard } from "../app/router.tsx";
 import { language, t } from "../text/language.ts";
 import { word } from "../text/word.ts";
+import { Allowed, ReadOnlyNotice } from "../ui/allowed.tsx";
 import { Button } from "../ui/button.tsx";
 import { Form, SearchInput, Segments } from "../ui/inputs.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -42,7 +43,7 @@ export function Editor({ kind, stored, isNew, isLive = true, suggestions = {}, s
   const json = useJsonText(draft, onChange);
   const changes = changedPaths(base, draft);
   const theirChanges = changedPaths(base, stored);
-  const isOutdated = versionOf(base) !== versionOf(stored);
+  const isOutdated = !isNew && versionOf(base) !== versionOf(stored);
   const saving = save(draft, isNew ? undefined : versionOf(base));
 
   useLeaveGuard(changes.length > 0);
@@ -100,6 +101,7 @@ export function Editor({ kind, stored, isNew, isLive = true, suggestions = {}, s
           </Button>
         </span>
       </div>
+      <ReadOnlyNotice operation={saving.operation} />
       {isOutdated && (
         <Notice
           tone="warning"
@@ -118,23 +120,25 @@ export function Editor({ kind, stored, isNew, isLive = true, suggestions = {}, s
       )}
       {refusal && !isOutdated && (
         <Notice tone="danger" title={t("Nothing was saved")}>
-          {refusal.message}
+          <p className="as-written">{refusal.message}</p>
         </Notice>
       )}
-      {view === "json" ? (
-        <Card>
-          <JsonInput json={json} />
-        </Card>
-      ) : (
-        <Loaded query={description}>
-          {(description) => (
-            <Sections
-              {...{ description, base, draft, isLive, search, suggestions, onChange }}
-              faults={refusal?.faults ?? []}
-            />
-          )}
-        </Loaded>
-      )}
+      <Allowed operation={saving.operation}>
+        {view === "json" ? (
+          <Card>
+            <JsonInput json={json} />
+          </Card>
+        ) : (
+          <Loaded query={description}>
+            {(description) => (
+              <Sections
+                {...{ description, base, draft, isLive, search, suggestions, onChange }}
+                faults={refusal?.faults ?? []}
+              />
+            )}
+          </Loaded>
+        )}
+      </Allowed>
     </Form>
   );
 }

@@ -1,7 +1,10 @@
 import type { Text, Value } from "../../src/api/message-types.ts";
+import { routes } from "../api/routes.ts";
 import { dateMinute, duration, exact, figure, fullDate, money, NOTHING, signedMoney } from "./format.ts";
 import { language } from "./language.ts";
 import { AREAS } from "./messages/index.ts";
+import { writeNumber } from "./numbers.ts";
+import { argumentName, operationName } from "./operations.ts";
 
 const FORMATS: Record<string, (value: never) => string> = {
   money,
@@ -11,12 +14,19 @@ const FORMATS: Record<string, (value: never) => string> = {
   date: fullDate,
   time: dateMinute,
   plain: String,
+  argument: argumentName,
+  field: (value: string | number) => (typeof value === "number" ? writeNumber(value) : value),
 };
+
+/** A value may be a user's name for something, which stays as it is, or a sentence that has no code. */
+const sentenceOrName = (value: string): string => (value.includes(" ") ? withScreenNames(value) : value);
 
 function shown(value: Value | undefined, format = ""): string {
   if (value === null || value === undefined) return NOTHING;
   if (typeof value !== "object") {
-    return FORMATS[format]?.(value as never) ?? (typeof value === "number" ? exact(value) : String(value));
+    return (
+      FORMATS[format]?.(value as never) ?? (typeof value === "number" ? exact(value) : sentenceOrName(String(value)))
+    );
   }
   if ("code" in value) return word(value);
   const isNames = value.every((one) => typeof one === "string");
@@ -24,10 +34,17 @@ function shown(value: Value | undefined, format = ""): string {
   return value.map((one) => shown(one, format)).join(between) || NOTHING;
 }
 
-/** What the server says, in the page's language. Text without a code stays as it came. */
+/** Text without a code is written for programs too, and may point to one of their tools. */
+function withScreenNames(text: string): string {
+  return text.replace(/(?<![\w"“.])([a-z]+(?:_[a-z]+)+)\b(?: with full)?/g, (whole, name: string) =>
+    Object.hasOwn(routes.get() ?? {}, name) ? `“${operationName(name)}”` : whole,
+  );
+}
+
+/** What the server says, in the page's language. Text without a code stays in the language that it came in. */
 export function word(text: Text): string {
-  if (typeof text === "string") return text;
+  if (typeof text === "string") return withScreenNames(text);
   const words = AREAS.find((area) => Object.hasOwn(area, text.code))?.[text.code]?.[language.get()];
   const filled = words?.replace(/\{(\w+)(?::(\w+))?\}/g, (_, name, format) => shown(text.values[name], format));
-  return filled ?? text.text;
+  return filled ?? withScreenNames(text.text);
 }

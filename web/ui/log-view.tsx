@@ -3,6 +3,8 @@ import { t } from "../text/language.ts";
 import { Empty } from "./states.tsx";
 
 const NEAR_END_PX = 40;
+/** The server ends a part of a file with a note for programs. */
+const PAGE_NOTE = /\.\.\. \[lines \d+-\d+ of \d+\]$/;
 
 function toneOf(line: string): string | undefined {
   const start = line.slice(0, 60);
@@ -31,6 +33,7 @@ export function LogView({ label, text }: { label: string; text: string }): React
       }}
     >
       {text
+        .replace(PAGE_NOTE, "")
         .trimEnd()
         .split("\n")
         .map((line, index) => (

@@ -2,6 +2,7 @@ import type { ReactElement, ReactNode } from "react";
 import type { Bot, Mode } from "../api/types.ts";
 import { signedMoney } from "../text/format.ts";
 import { type Phrase, t } from "../text/language.ts";
+import { word } from "../text/word.ts";
 
 export type Tone = "plain" | "good" | "info" | "warning" | "danger";
 
@@ -19,6 +20,10 @@ export function ModeBadge({ mode }: { mode: Mode }): ReactElement {
   return <span className={`badge mode ${mode}`}>{t(MODES[mode])}</span>;
 }
 
+export function BotMode({ bot }: { bot: Pick<Bot, "mode" | "account_missing"> }): ReactElement {
+  return bot.account_missing ? <Badge tone="warning">{t("No account")}</Badge> : <ModeBadge mode={bot.mode} />;
+}
+
 export function GeneratedMark({ when }: { when: boolean | undefined }): ReactElement | null {
   return when ? <Badge>{t("Generated prices")}</Badge> : null;
 }
@@ -33,12 +38,14 @@ const STATES: Record<Bot["state"], [Tone, Phrase]> = {
 
 export const isAlarming = (bot: Bot): boolean => bot.unmanaged || bot.out_of_sync || bot.state === "stopped";
 
+export const statusText = (bot: Bot): string => word(bot.status_text);
+
 export function BotStatus({ bot }: { bot: Bot }): ReactElement {
   if (bot.unmanaged) return <Badge tone="danger">{t("Unmanaged")}</Badge>;
   if (bot.out_of_sync) return <Badge tone="danger">{t("Out of sync")}</Badge>;
   const [tone, label] = STATES[bot.state];
   return (
-    <span className={`status ${tone}`} title={bot.status_text}>
+    <span className={`status ${tone}`} title={statusText(bot)}>
       {t(label)}
     </span>
   );

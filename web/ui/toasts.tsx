@@ -1,4 +1,4 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useEffect } from "react";
 import { asApiError } from "../api/client.ts";
 import type { Text } from "../api/types.ts";
 import { Store, useStore } from "../store.ts";
@@ -32,6 +32,8 @@ export function toastFailure(error: unknown): void {
 }
 
 export function Toasts(): ReactElement {
+  // What one user was told is not left for the next.
+  useEffect(() => () => toasts.set([]), []);
   return (
     <div className="toasts" aria-live="polite">
       {useStore(toasts).map(({ id, tone, title, lines }) => (

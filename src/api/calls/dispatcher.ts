@@ -2,9 +2,12 @@ import { setMaxListeners } from "node:events";
 import type { HeldCall } from "../../access/approvals.ts";
 import type { AuditedCall } from "../../access/audit.ts";
 import { type Caller, identityOf } from "../../access/caller.ts";
+import { say } from "../../access/messages.ts";
 import { AppError } from "../../platform/errors.ts";
+import { distinct, type Text } from "../../platform/messages.ts";
+import type { Preview } from "../../platform/preview.ts";
 import { LIMITS } from "../limits.ts";
-import type { Context, Operation, Preview } from "../operation.ts";
+import type { Context, Operation } from "../operation.ts";
 import type { Services } from "../services.ts";
 import { type Arguments, acceptablePart, normalizeArguments, validateArguments } from "./input.ts";
 import { accountsTouched, checkAccounts, isHeldForApproval, refusalOf } from "./permission.ts";
@@ -13,6 +16,14 @@ import { failureReply, inEnglish, outcomeOf, type Reply, scrubReply } from "./re
 export interface Given {
   arguments: Arguments;
   idempotencyKey?: string;
+  /** The preview that the caller agreed to. The call is refused if it would now do something else, or more. */
+  previewId?: string;
+}
+
+export interface ShownPreview {
+  text: Text | null;
+  warnings: readonly Text[];
+  preview_id: string | null;
 }
 
 export interface Call {
@@ -75,14 +86,18 @@ export class Dispatcher {
   }
 
   /** What a call would do, in an approver's words, after the same checks and without running it. Throws as it would. */
-  async preview({ operation, caller, via, signal, read }: Call): Promise<string | null> {
+  async preview({ operation, caller, via, signal, read }: Call): Promise<ShownPreview> {
     const refusal = refusalOf(operation, caller);
     if (refusal) throw new AppError(403, refusal);
     const context: Context = { ...this.services, caller, via, signal, port: this.port };
     const input = validateArguments(operation, normalizeArguments(operation, (await read()).arguments));
     checkAccounts(caller, accountsTouched(operation, input, context));
     const preview = await operation.preview?.(input, context);
-    return preview ? this.services.secrets.scrub(preview.text) : null;
+    if (!preview) return { text: null, warnings: [], preview_id: null };
+    const { access, secrets } = this.services;
+    const preview_id = access.previews.add(caller, [operation.name, input], preview);
+    const value = { text: preview.text, warnings: distinct(preview.warnings ?? []), preview_id };
+    return scrubReply({ status: 200, value }, secrets).value as ShownPreview;
   }
 
   /** Ends every wait, and resolves once the calls under way have their replies. */
@@ -98,6 +113,7 @@ export class Dispatcher {
     const audited: AuditedCall = { caller, via, operation: operation.name, arguments: {} };
     const isAction = operation.effect !== "read";
     let normalized: Arguments = {};
+    let previewId: string | undefined;
     let recorded = false;
 
     const run = async (input: Arguments): Promise<Reply> => {
@@ -106,9 +122,10 @@ export class Dispatcher {
       if (!isAction) return this.handle(operation, input, context);
       recorded = true;
       const held = caller.needsApproval && isHeldForApproval(operation);
-      return this.audit({ ...audited, arguments: normalized }, () =>
-        held ? this.hold(operation, normalized, context) : this.handle(operation, input, context),
-      );
+      return this.audit({ ...audited, arguments: normalized }, async () => {
+        if (previewId) await this.checkAgainstPreview(previewId, operation, input, context);
+        return held ? this.hold(operation, normalized, context) : this.handle(operation, input, context);
+      });
     };
     const attempt = async (): Promise<Reply> => {
       const refusal = refusalOf(operation, caller);
@@ -116,6 +133,7 @@ export class Dispatcher {
       try {
         const given = await read();
         key = given.idempotencyKey;
+        previewId = given.previewId;
         normalized = normalizeArguments(operation, given.arguments);
       } catch (error) {
         if (!refusal) throw error;
@@ -150,6 +168,17 @@ export class Dispatcher {
     if (value instanceof Response) return { status: value.status, value };
     this.checkReply?.(operation, inEnglish(value));
     return { status: 200, value };
+  }
+
+  private async checkAgainstPreview(
+    id: string,
+    operation: Operation,
+    input: Arguments,
+    context: Context,
+  ): Promise<void> {
+    const now = await operation.preview?.(input, context);
+    const reason = now && this.services.access.previews.departure(id, context.caller, [operation.name, input], now);
+    if (reason) throw new AppError(409, say.preview_outdated({ reason }));
   }
 
   private storable(operation: Operation, reply: Reply): Reply {

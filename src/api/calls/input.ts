@@ -1,6 +1,8 @@
 import type { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import { argumentsOf, jsonSchemaOf } from "../json-schema.ts";
+import { say } from "../messages.ts";
 import type { Operation } from "../operation.ts";
 import { coerce, isAbsent } from "./coerce.ts";
 
@@ -41,8 +43,9 @@ export function validateArguments(operation: Operation, normalized: Arguments): 
   const parsed = operation.input.safeParse(normalized, { reportInput: true });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map((issue) => describeIssue(operation, issue));
-  const more = faults.length > MAX_ISSUES_SHOWN ? `; and ${faults.length - MAX_ISSUES_SHOWN} more` : "";
-  throw new AppError(400, faults.slice(0, MAX_ISSUES_SHOWN).join("; ") + more);
+  const left = faults.length - MAX_ISSUES_SHOWN;
+  const shown = [...faults.slice(0, MAX_ISSUES_SHOWN), ...(left > 0 ? [`and ${left} more`] : [])];
+  throw new AppError(400, say.argument_faults({ faults: shown }));
 }
 
 /** For the audit log. A value of the wrong shape is left out, since a secret inside it could not be found and masked. */
@@ -58,14 +61,27 @@ function unknownArgument(operation: Operation, key: string): AppError {
   return new AppError(400, `Unknown argument ${JSON.stringify(key.slice(0, 80))}. ${operation.name} takes: ${names}`);
 }
 
-function describeIssue(operation: Operation, issue: z.core.$ZodIssue): string {
+function describeIssue(operation: Operation, issue: z.core.$ZodIssue): Text {
   const path = issue.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
   const name = path.replace(/^\./, "");
   if (name === "") return issue.message;
   if (issue.input === undefined && issue.code !== "custom") {
     const meaning = argumentsOf(operation)[name]?.description;
     const place = operation.body && operation.body !== name ? "; over REST it goes in the query, not the body" : "";
-    return `${name} is required${meaning ? ` (${meaning})` : ""}${place}`;
+    return say.argument_missing({ name, hint: `${meaning ? ` (${meaning})` : ""}${place}` });
   }
-  return `${name}: ${issue.message.replace(/^Invalid (input|option): /, "")}`;
+  if (issue.code === "too_small") {
+    const values = { name, bound: Number(issue.minimum) };
+    if (typeof issue.input === "number") return (issue.inclusive ? say.argument_at_least : say.argument_above)(values);
+    return values.bound === 1 ? say.argument_empty({ name }) : say.argument_too_short(values);
+  }
+  if (issue.code === "too_big") {
+    const values = { name, bound: Number(issue.maximum) };
+    if (typeof issue.input !== "number") return say.argument_too_long(values);
+    return (issue.inclusive ? say.argument_at_most : say.argument_below)(values);
+  }
+  if (issue.code === "invalid_type" && issue.expected === "int") return say.argument_not_whole({ name });
+  // A schema's own check has written its message for people already.
+  if (issue.code === "custom") return `${name}: ${issue.message}`;
+  return say.argument_invalid({ name, detail: issue.message.replace(/^Invalid (input|option): /, "") });
 }

@@ -1,7 +1,7 @@
 import type { Outcome } from "../../access/audit.ts";
 import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
 import type { Logger } from "../../platform/logs.ts";
-import { isMessage } from "../../platform/messages.ts";
+import { causeIn, isMessage } from "../../platform/messages.ts";
 import type { Secrets } from "../../platform/secrets.ts";
 import { isRecord } from "../json-schema.ts";
 
@@ -30,7 +30,9 @@ export function failureReply(error: unknown, log: Logger): Reply {
 }
 
 export function outcomeOf({ status, value }: Reply): Outcome {
-  return status >= 400 && isRecord(value) ? { status, error: String(value.error) } : { status };
+  if (!isRecord(value)) return { status };
+  if (status === 202) return { status, approvalId: String(value.approval_id) };
+  return status >= 400 ? { status, error: causeIn(value) } : { status };
 }
 
 /** A reply as a program gets it: each message is its English text. */

@@ -1,8 +1,9 @@
 import { Hono } from "hono";
 import type { Caller } from "../../access/caller.ts";
+import { EndedToken } from "../../access/credentials.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Dispatcher } from "../calls/dispatcher.ts";
-import { failureReply, outcomeOf, scrubReply } from "../calls/reply.ts";
+import { failureReply, inEnglish, outcomeOf, scrubReply } from "../calls/reply.ts";
 import { routeTable } from "../catalog.ts";
 import { METRICS_TYPE, metricsText } from "../metrics.ts";
 import { openApiDocument } from "../openapi.ts";
@@ -10,7 +11,7 @@ import type { Services } from "../services.ts";
 import { addEventsRoute } from "./events.ts";
 import { addReportRoute, addWebRoute, retryFromOwnOrigin } from "./files.ts";
 import { addLoginRoutes } from "./login.ts";
-import { type Exchange, evidenceOf, type HttpEnv, respond } from "./request.ts";
+import { type Exchange, evidenceOf, type HttpEnv, respond, wantsCodes } from "./request.ts";
 import { addRestRoutes } from "./rest.ts";
 import { operationAt, refuseUnknownRoutes } from "./routes.ts";
 import { addWebhookRoute } from "./webhook.ts";
@@ -87,9 +88,10 @@ export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppP
       const operation = operationAt(method, path)?.name ?? `${method} ${path}`;
       const via = path === "/mcp" ? "mcp" : "rest";
       const from = { peer: evidenceOf(exchange).peer };
-      access.audit.record({ caller: exchange.var.caller, operation, arguments: from, via }, outcomeOf(reply));
+      const caller = error instanceof EndedToken ? error.caller : exchange.var.caller;
+      access.audit.record({ caller, operation, arguments: from, via }, outcomeOf(reply));
     }
-    return respond(reply);
+    return respond(wantsCodes(exchange) ? reply : { ...reply, value: inEnglish(reply.value) });
   });
   return app;
 }

@@ -7,7 +7,7 @@ import { parseJson } from "../calls/json.ts";
 import { isRecord } from "../json-schema.ts";
 import { LIMITS } from "../limits.ts";
 import type { Services } from "../services.ts";
-import { type Exchange, evidenceOf, type HttpEnv, LOGIN_COOKIE, readBody } from "./request.ts";
+import { type Exchange, evidenceOf, type HttpEnv, LOGIN_COOKIE, ownLoginCookie, readBody } from "./request.ts";
 
 /** The routes that a browser uses before it has a credential. */
 export function addLoginRoutes(app: Hono<HttpEnv>, { access, settings }: Services): void {
@@ -15,12 +15,19 @@ export function addLoginRoutes(app: Hono<HttpEnv>, { access, settings }: Service
     // Behind a proxy that ends TLS, only the page's own origin says that the browser is on HTTPS.
     const secure = [exchange.req.url, exchange.req.header("origin")].some((url) => url?.startsWith("https:"));
     const maxAge = LOGIN_LIFETIME_MS / 1000;
-    setCookie(exchange, LOGIN_COOKIE, cookie, { httpOnly: true, sameSite: "Strict", path: "/", secure, maxAge });
+    for (const name of [LOGIN_COOKIE, ownLoginCookie(exchange)]) {
+      setCookie(exchange, name, cookie, { httpOnly: true, sameSite: "Strict", path: "/", secure, maxAge });
+    }
     access.audit.record({ caller, operation: "login", arguments: {}, via: "rest" }, { status: 200 });
     return exchange.json({ success: true, name: caller.name, scope: caller.scope });
   };
 
-  app.get("/api/login", (exchange) => exchange.json({ telegram: settings.program.get().auth_telegram }));
+  app.get("/api/login", (exchange) =>
+    exchange.json({
+      telegram: settings.program.get().auth_telegram,
+      signed_in: access.credentials.withoutToken(evidenceOf(exchange)) !== undefined,
+    }),
+  );
 
   app.post("/api/login", async (exchange) => {
     const bearer = exchange.req.header("authorization")?.replace(/^Bearer +/i, "");
@@ -31,8 +38,10 @@ export function addLoginRoutes(app: Hono<HttpEnv>, { access, settings }: Service
   });
 
   app.post("/api/logout", (exchange) => {
-    const cookie = deleteCookie(exchange, LOGIN_COOKIE, { path: "/" });
-    if (cookie !== undefined) access.logins.close(cookie);
+    for (const name of [LOGIN_COOKIE, ownLoginCookie(exchange)]) {
+      const cookie = deleteCookie(exchange, name, { path: "/" });
+      if (cookie !== undefined) access.logins.close(cookie);
+    }
     return exchange.json({ success: true });
   });
 

@@ -14,11 +14,19 @@ export type Exchange = Context<HttpEnv>;
 /** The name is hamster-bot's, for its users' scripts. */
 export const LOGIN_COOKIE = "hamster-bot-token";
 
+/** A browser shares cookies among the ports of a host, so each port also keeps its login under a name of its own. */
+export function ownLoginCookie({ req }: Exchange): string {
+  return `burrow-login-${/:(\d+)$/.exec(req.header("host") ?? "")?.[1] ?? "default"}`;
+}
+
+/** The web UI words messages itself, so it asks for each as its code, values and text. */
+export const wantsCodes = ({ req }: Exchange): boolean => req.header("burrow-messages") === "coded";
+
 export function evidenceOf(exchange: Exchange): Evidence {
   return {
     peer: exchange.env.incoming.socket.remoteAddress ?? "",
     headers: exchange.req.raw.headers,
-    cookie: getCookie(exchange, LOGIN_COOKIE),
+    cookie: getCookie(exchange, ownLoginCookie(exchange)) ?? getCookie(exchange, LOGIN_COOKIE),
   };
 }
 

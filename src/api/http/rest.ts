@@ -3,13 +3,12 @@ import { AppError } from "../../platform/errors.ts";
 import type { Dispatcher, Given } from "../calls/dispatcher.ts";
 import { type Arguments, argumentNamed } from "../calls/input.ts";
 import { parseJson } from "../calls/json.ts";
+import { inEnglish } from "../calls/reply.ts";
 import { allOperations } from "../catalog.ts";
 import { argumentsOf, isRecord } from "../json-schema.ts";
 import { LIMITS } from "../limits.ts";
 import { type Operation, routeOf } from "../operation.ts";
-import { type Exchange, type HttpEnv, readBody, respond, respondPacked } from "./request.ts";
-
-const wantsCodes = ({ req }: Exchange): boolean => req.header("burrow-messages") === "coded";
+import { type Exchange, type HttpEnv, readBody, respond, respondPacked, wantsCodes } from "./request.ts";
 
 /** A route for each operation, and one that previews any of them. */
 export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void {
@@ -27,6 +26,7 @@ export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void 
         read: async () => ({
           arguments: await argumentsIn(exchange, operation),
           idempotencyKey: exchange.req.header("idempotency-key"),
+          previewId: exchange.req.header("preview-id"),
         }),
       });
       return method === "GET" ? respondPacked(exchange, reply) : respond(reply);
@@ -44,7 +44,8 @@ export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void 
       signal: exchange.req.raw.signal,
       read,
     } as const;
-    return exchange.json({ text: await dispatcher.preview(call) });
+    const shown = await dispatcher.preview(call);
+    return exchange.json(wantsCodes(exchange) ? shown : inEnglish(shown));
   });
 }
 

@@ -7,8 +7,7 @@ const MAX_ALERT_BYTES = 4096;
 /** The URL's secret is the credential, since TradingView can send no header. */
 export function addWebhookRoute(app: Hono<HttpEnv>, { webhooks }: Services): void {
   app.post("/webhook/:secret", async (exchange) => {
-    const settings = webhooks.find(exchange.req.param("secret"));
-    const text = await readBody(exchange.req.raw, MAX_ALERT_BYTES);
-    return exchange.json({ success: true, ...webhooks.receive(settings, text) });
+    const read = (): Promise<string> => readBody(exchange.req.raw, MAX_ALERT_BYTES);
+    return exchange.json({ success: true, ...(await webhooks.receive(exchange.req.param("secret"), read)) });
   });
 }

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import type { Approval } from "../../access/approval-store.ts";
+import { OUTCOMES, readAudit } from "../../access/audit-reader.ts";
 import { maySee, SCOPES } from "../../access/caller.ts";
+import { say } from "../../access/messages.ts";
 import { limitsView } from "../../live/views.ts";
 import { AppError } from "../../platform/errors.ts";
+import { causeIn } from "../../platform/messages.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { operation } from "../operation.ts";
-import { success, warnings } from "./common-schemas.ts";
+import { success, text, warnings } from "./common-schemas.ts";
 
 const ENDED_APPROVALS_LISTED = 50;
 const MAX_WAIT_SECONDS = 240;
@@ -19,10 +22,10 @@ const approvalView = z.object({
   token: z.string(),
   operation: z.string(),
   arguments: z.record(z.string(), z.unknown()),
-  preview: z.string(),
+  preview: text,
   created_utc: z.string(),
   expires_utc: z.string(),
-  reason: z.string().nullable().describe("Why it is void"),
+  reason: text.nullable().describe("Why it is void"),
   result: z.unknown().describe("The call's own reply once it has run, else null"),
   result_status: z.number().nullable().describe("That reply's HTTP status"),
 });
@@ -82,14 +85,19 @@ const getMyAccess = operation({
 const getAuditLog = operation({
   name: "get_audit_log",
   description:
-    "Every action and every refusal, newest first, secrets masked. status is the HTTP one; null means that the " +
-    "call is still running or burrow stopped during it.",
+    "Every action and every refusal, newest first, secrets masked. status is the HTTP one; outcome also tells what " +
+    "became of a held call. unknown: still running, or burrow stopped during it.",
   route: "GET /api/audit",
   effect: "read",
   scope: "read",
   input: z.object({
     since: z.string().optional().describe("UTC time"),
     token: z.string().optional().describe("A token's name"),
+    operations: z.array(z.string()).optional().describe("Only these"),
+    contains: z.string().max(200).optional().describe("Text in the token's name, the call or its error"),
+    unsuccessful: z.boolean().optional().describe("Only calls that were not done"),
+    merged: z.boolean().optional().describe("No second entry for the run of an approved call"),
+    offset: z.int().min(0).default(0).describe("Entries to skip"),
     limit: z.number().int().min(1).max(5000).default(100),
   }),
   output: z.array(
@@ -99,12 +107,15 @@ const getAuditLog = operation({
       operation: z.string(),
       arguments: z.record(z.string(), z.unknown()),
       status: z.number().nullable(),
-      error: z.string().nullable(),
+      error: text.nullable(),
       via: z.string().describe("rest, mcp, approval, telegram or cli"),
+      outcome: z.enum(OUTCOMES),
+      approval_id: z.string().nullable().describe("Of a held call"),
+      ended_utc: z.string().nullable().describe("When its approval ended"),
     }),
   ),
-  handler: ({ since, token, limit }, { caller, access }) =>
-    access.audit.read(caller, { sinceMs: since ? parseUtcTime(since, "since") : 0, token: token || undefined, limit }),
+  handler: ({ since, ...filter }, { caller, database }) =>
+    readAudit(database, caller, { ...filter, sinceMs: since ? parseUtcTime(since, "since") : 0 }),
 });
 
 const waitApproval = operation({
@@ -129,17 +140,19 @@ const waitApproval = operation({
 
 const listApprovals = operation({
   name: "list_approvals",
-  description: "The calls that wait for approval, then the latest that have ended. A scoped token sees only its own.",
+  description:
+    "The calls that wait for approval, previewed anew, then the latest that have ended. A scoped token sees only its own.",
   route: "GET /api/approvals",
   effect: "read",
-  scope: "owner",
+  scope: "read",
   restOnly: true,
   input: z.object({}),
   output: z.array(approvalView),
-  handler(_input, { caller, access: { approvals } }) {
-    return [...approvals.open(), ...approvals.latestEnded(ENDED_APPROVALS_LISTED)]
-      .filter(({ tokenId }) => caller.tokenId === undefined || tokenId === caller.tokenId)
-      .map(viewOf);
+  async handler(_input, { caller, access: { approvals } }) {
+    const own = [...approvals.open(), ...approvals.latestEnded(ENDED_APPROVALS_LISTED)].filter(
+      ({ tokenId }) => caller.tokenId === undefined || tokenId === caller.tokenId,
+    );
+    return (await Promise.all(own.map((approval) => approvals.reviewed(approval)))).map(viewOf);
   },
 });
 
@@ -153,13 +166,13 @@ const approveCall = operation({
   ...ownerAction,
   input: z.object({ approval_id: approvalId }),
   output: approvalView.extend({ success }),
+  preview: ({ approval_id }, { access }) => access.approvals.previewOf(approval_id),
   async handler({ approval_id }, { access }) {
     const view = viewOf(await access.approvals.approve(approval_id));
-    if (view.status === "expired")
-      throw new AppError(409, `The approval is void: ${view.reason}. Nothing was done`, view);
+    if (view.reason) throw new AppError(409, say.approval_void({ id: view.approval_id, reason: view.reason }), view);
     if (view.result_status === 200) return { success: true as const, ...view };
-    const cause = z.object({ error: z.string() }).safeParse(view.result).data?.error ?? "see get_errors";
-    throw new AppError((view.result_status ?? 500) < 500 ? 409 : 500, `Approved, but the call failed: ${cause}`, view);
+    const failure = say.approved_call_failed({ reason: view.result ? causeIn(view.result) : "see get_errors" });
+    throw new AppError((view.result_status ?? 500) < 500 ? 409 : 500, failure, view);
   },
 });
 

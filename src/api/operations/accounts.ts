@@ -1,12 +1,19 @@
 import { z } from "zod";
 import { type Caller, maySee } from "../../access/caller.ts";
 import { accountInfoView, readAccountInfo } from "../../live/admin/account-info.ts";
-import { checkAccountDeletion, deleteAccount, planAccount, saveAccount } from "../../live/admin/accounts.ts";
+import {
+  type AccountOptions,
+  checkAccountDeletion,
+  deleteAccount,
+  planAccount,
+  saveAccount,
+} from "../../live/admin/accounts.ts";
 import { balancePoint, POINT_BYTES, type Wallet } from "../../live/admin/balance-history.ts";
-import { previewAccountDelete, previewAccountSave } from "../../live/admin/previews.ts";
+import { previewAccountDelete, previewAccountSave } from "../../live/admin/settings-previews.ts";
 import { accountSchema, maskAccount, readAccount, warningsOrNull } from "../../settings/index.ts";
+import { say } from "../messages.ts";
 import { type Context, operation } from "../operation.ts";
-import { account, expected_version, success, warnings } from "./common-schemas.ts";
+import { account, expected_version, must_be_new, success, warnings } from "./common-schemas.ts";
 
 const byName = { input: z.object({ account }), aliases: { account: "name" } };
 
@@ -15,6 +22,14 @@ const isScoped = (caller: Caller): boolean => caller.credential === "token";
 function walletOf({ settings }: Context, account: string): Wallet {
   const { name, exchange, mode } = settings.accounts.get(account);
   return { account: name, exchange, mode };
+}
+
+function optionsOf(
+  input: { old_name?: string; expected_version?: string; must_be_new?: boolean },
+  { caller }: Context,
+): AccountOptions {
+  const { old_name: oldName, expected_version: expectedVersion, must_be_new: mustBeNew } = input;
+  return { isScoped: isScoped(caller), oldName, expectedVersion, mustBeNew };
 }
 
 const listAccounts = operation({
@@ -70,17 +85,15 @@ const save = operation({
       .describe("name, exchange, mode, api_key, api_secret, api_passphrase, and the rest as get_account gives it"),
     old_name: z.string().min(1).optional().describe("The present name, to rename; its strategies follow"),
     expected_version,
+    must_be_new,
   }),
   body: "settings",
   output: z.object({ success, name: z.string(), applied: z.number().describe("Bots that got new keys"), warnings }),
   accounts: ({ settings, old_name }) => [readAccount(settings).name, ...(old_name ? [old_name] : [])],
-  preview(input, context) {
-    const options = { isScoped: isScoped(context.caller), oldName: input.old_name };
-    return previewAccountSave(context, planAccount(context, input.settings, options));
-  },
-  async handler({ settings, old_name, expected_version }, context) {
-    const options = { isScoped: isScoped(context.caller), oldName: old_name, expectedVersion: expected_version };
-    const saved = await saveAccount(context, settings, options);
+  preview: (input, context) =>
+    previewAccountSave(context, planAccount(context, input.settings, optionsOf(input, context))),
+  async handler(input, context) {
+    const saved = await saveAccount(context, input.settings, optionsOf(input, context));
     return { success: true as const, ...saved, warnings: warningsOrNull(saved.warnings) };
   },
 });
@@ -154,10 +167,7 @@ const compactHistory = operation({
   preview(input, context) {
     const wallet = walletOf(context, input.account);
     const { total } = context.balanceHistory.read(wallet, 0);
-    return {
-      text: `Thin the ${total} balance points of "${wallet.account}": it ${COMPACTION}. No money moves.`,
-      basis: wallet,
-    };
+    return { text: say.thin_history({ account: wallet.account, points: total }), basis: wallet };
   },
   async handler(input, context) {
     const { before, after } = await context.balanceHistory.compact(walletOf(context, input.account));

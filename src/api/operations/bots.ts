@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_SETTLEMENT_COIN } from "../../core/settlement.ts";
+import { previewPlay, previewPlayOf } from "../../live/admin/trading-previews.ts";
 import { runAll } from "../../live/manual/bulk.ts";
-import { previewPlay } from "../../live/previews.ts";
 import { type BotView, balanceView, barView, botStateView, botView, fillView } from "../../live/views.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { warningsOrNull } from "../../settings/index.ts";
@@ -30,6 +30,16 @@ function waitingBots(context: Context): BotView[] {
   return visible(context.fleet.bots(), context).filter((bot) => !bot.is_runing && isSeated(bot));
 }
 
+const account_missing = z.boolean().describe("Its account does not exist, so it trades no money");
+
+const accountNames = ({ fleet }: Context): Set<string> => new Set(fleet.balances().map((row) => row.account));
+
+/** A strategy without an account has no mode of its own, so it is given the one that risks no money. */
+function withAccount<View extends BotView>(bot: View, accounts: Set<string>): View & { account_missing: boolean } {
+  const isMissing = !accounts.has(bot.account);
+  return { ...bot, mode: isMissing ? "paper" : bot.mode, account_missing: isMissing };
+}
+
 const listBots = operation({
   name: "list_bots",
   description:
@@ -39,8 +49,11 @@ const listBots = operation({
   effect: "read",
   scope: "read",
   input: z.object({}),
-  output: z.array(botView),
-  handler: (_input, context) => visible(context.fleet.bots(), context),
+  output: z.array(botView.extend({ account_missing })),
+  handler(_input, context) {
+    const accounts = accountNames(context);
+    return visible(context.fleet.bots(), context).map((bot) => withAccount(bot, accounts));
+  },
 });
 
 const getBalances = operation({
@@ -86,8 +99,8 @@ const getBotState = operation({
   effect: "read",
   scope: "read",
   input: z.object({ account, strategy, symbol }),
-  output: botStateView,
-  handler: (input, { fleet }) => fleet.botState(input),
+  output: botStateView.extend({ account_missing }),
+  handler: (input, context) => withAccount(context.fleet.botState(input), accountNames(context)),
 });
 
 const listBotStates = operation({
@@ -98,8 +111,11 @@ const listBotStates = operation({
   scope: "read",
   restOnly: true,
   input: z.object({}),
-  output: z.array(botStateView),
-  handler: (_input, context) => visible(context.fleet.bots(), context).map((bot) => context.fleet.botState(bot)),
+  output: z.array(botStateView.extend({ account_missing })),
+  handler(_input, context) {
+    const accounts = accountNames(context);
+    return visible(context.fleet.bots(), context).map((bot) => withAccount(context.fleet.botState(bot), accounts));
+  },
 });
 
 const listFills = operation({
@@ -111,16 +127,23 @@ const listFills = operation({
   input: z.object({
     account: account.optional(),
     strategy: strategy.optional(),
+    symbol: z.string().optional().describe("Only this pair's"),
     since: z.string().optional().describe("A UTC date or time"),
     offset: z.int().min(0).default(0).describe("Fills to skip"),
     limit: z.int().min(1).max(5_000).default(100).describe("Fills to give"),
   }),
   output: z.object({ total: z.number(), offset: z.number(), has_more: z.boolean(), fills: z.array(fillView) }),
-  handler({ account, strategy, since, offset, limit }, context) {
+  handler({ account, strategy, symbol, since, offset, limit }, context) {
     const accounts =
       account === undefined ? visible(context.fleet.balances(), context).map((row) => row.account) : [account];
     const sinceMs = since === undefined ? undefined : parseUtcTime(since, "since");
-    const { total, fills } = context.fleet.fills(accounts, { strategy, sinceMs, offset, limit });
+    const { total, fills } = context.fleet.fills(accounts, {
+      strategy,
+      symbol: symbol?.toUpperCase() || undefined,
+      sinceMs,
+      offset,
+      limit,
+    });
     return { total, offset, has_more: offset + fills.length < total, fills };
   },
 });
@@ -196,10 +219,7 @@ const playBot = operation({
   scope: "trade",
   input: z.object({ account, strategy }),
   output: z.object({ success, name: z.string(), is_runing: z.boolean() }),
-  preview(input, context) {
-    const { account, strategy } = context.fleet.botState(input);
-    return previewPlay(context, context.fleet.bots({ account, strategy }));
-  },
+  preview: (input, context) => previewPlayOf(context, input),
   async handler(input, { fleet, caller }) {
     const name = fleet.botState(input).strategy;
     await fleet.play(input, { by: caller.name });

@@ -13,6 +13,8 @@ export const expected_version = z
   .optional()
   .describe("For editors: refuse if the file has changed since this version");
 
+export const must_be_new = z.boolean().optional().describe("Refuse a taken name (409); default: replace");
+
 export const success = z.literal(true);
 /** A handler may give a message here. It goes out as a string, unless the caller has asked for codes. */
 export const text = z.string() as z.ZodType<Text, Text>;

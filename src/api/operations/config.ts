@@ -6,6 +6,8 @@ import { fieldHints } from "../../settings/describe/hints.ts";
 import { describeStrategy, strategyDescription } from "../../settings/describe/strategies.ts";
 import { programSchema, warningsOrNull } from "../../settings/index.ts";
 import { SECTION_CODES } from "../../settings/schema/sections.ts";
+import { checkVersion } from "../../settings/version.ts";
+import { say } from "../messages.ts";
 import { type Context, operation } from "../operation.ts";
 import { expected_version, success, warnings } from "./common-schemas.ts";
 
@@ -14,13 +16,11 @@ const OWNERS_KEYS = ["auth_telegram", "telegram.id_chat", "host", "port", "publi
 
 const lang = z.enum(LANGUAGES).default("en").describe("The hints' language");
 
-function checkedChanges(config: unknown, { settings, caller }: Context): { path: string; text: string }[] {
-  const { changes } = settings.program.prepare(config);
-  const refused = changes.map(({ path }) => path).filter((path) => OWNERS_KEYS.includes(path));
-  if (caller.credential === "token" && refused.length > 0) {
-    throw new AppError(403, `A scoped token may not change ${refused.join(", ")}. Leave it out, or ask the owner`);
-  }
-  return changes;
+function checked(config: unknown, { settings, caller }: Context): ReturnType<typeof settings.program.prepare> {
+  const prepared = settings.program.prepare(config);
+  const fields = prepared.changes.map(({ path }) => path).filter((path) => OWNERS_KEYS.includes(path));
+  if (caller.credential === "token" && fields.length > 0) throw new AppError(403, say.owners_fields({ fields }));
+  return prepared;
 }
 
 const getConfig = operation({
@@ -49,12 +49,14 @@ const updateConfig = operation({
   }),
   body: "config",
   output: z.object({ success, warnings }),
-  preview({ config }, context) {
-    const changes = checkedChanges(config, context).map(({ text }) => text);
-    return { text: `Change the program's settings: ${changes.join("; ") || "nothing differs"}`, basis: changes };
+  preview({ config, expected_version }, context) {
+    const { changes: differences, warnings } = checked(config, context);
+    checkVersion("settings_program.json", context.settings.program.masked(), { expectedVersion: expected_version });
+    const changes = differences.map(({ text }) => text);
+    return { text: say.change_program({ changes }), warnings, basis: changes };
   },
   handler({ config, expected_version }, context) {
-    checkedChanges(config, context);
+    checked(config, context);
     const { warnings } = context.settings.program.update(config, { expectedVersion: expected_version });
     return { success: true as const, warnings: warningsOrNull(warnings) };
   },
@@ -126,8 +128,12 @@ const regenerateApiToken = operation({
   revealsSecret: true,
   input: z.object({}),
   output: z.object({ success, api_token: z.string() }),
-  preview: () => ({ text: "Replace api_token, which locks out everything that uses the old one", basis: null }),
-  handler: (_input, { settings }) => ({ success: true as const, api_token: settings.program.regenerateToken() }),
+  preview: () => ({ text: say.replace_api_token(), basis: null }),
+  handler(_input, { settings, access, caller }) {
+    const api_token = settings.program.regenerateToken();
+    access.logins.carryOver(caller);
+    return { success: true as const, api_token };
+  },
 });
 
 export const configOperations = [

@@ -24,9 +24,13 @@ const getLog = operation({
   route: "GET /api/logs",
   effect: "read",
   scope: "read",
-  input: z.object({ tail: z.int().min(1).max(100_000).default(200).describe("How many lines") }),
+  input: z.object({
+    tail: z.int().min(1).max(100_000).default(200).describe("How many lines"),
+    contains: z.string().optional().describe("Only lines with this text, from all days"),
+  }),
   output: z.array(z.string()),
-  handler: (input, context) => readerFor(context).tail(input.tail, pageSize(context)),
+  handler: ({ tail, contains }, context) =>
+    readerFor(context).tail(tail, pageSize(context), { contains, signal: context.signal }),
 });
 
 const getErrors = operation({

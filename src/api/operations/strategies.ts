@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { maySee } from "../../access/caller.ts";
 import { planFromTester } from "../../live/admin/from-tester.ts";
-import { previewStrategyDelete, previewStrategySave } from "../../live/admin/previews.ts";
+import { previewStrategyDelete, previewStrategySave } from "../../live/admin/settings-previews.ts";
 import {
   accountsOfStrategy,
   deleteStrategy,
   deleteStrategyFully,
   planCopy,
   replacedBy,
+  type SaveOptions,
   saveStrategy,
 } from "../../live/admin/strategies.ts";
 import { AppError } from "../../platform/errors.ts";
@@ -18,8 +19,9 @@ import {
   strategySchema,
   warningsOrNull,
 } from "../../settings/index.ts";
+import { say } from "../messages.ts";
 import { type Context, operation } from "../operation.ts";
-import { account, expected_version, strategy, success, warnings } from "./common-schemas.ts";
+import { account, expected_version, must_be_new, strategy, success, warnings } from "./common-schemas.ts";
 
 const NEW = { mustBeNew: true };
 
@@ -44,7 +46,15 @@ function keepingChat(next: StrategySettings, { caller, settings }: Context, oldN
     settings.strategies.find(oldName)?.tg_notification.id_chat,
   ];
   if (caller.credential !== "token" || known.includes(id_chat)) return next;
-  throw new AppError(403, "A scoped token cannot choose tg_notification.id_chat. Set it to 0, or ask the owner");
+  throw new AppError(403, say.owners_chat());
+}
+
+function saveOptions(input: {
+  old_name?: string;
+  expected_version?: string;
+  must_be_new?: boolean;
+}): Omit<SaveOptions, "by"> {
+  return { oldName: input.old_name, expectedVersion: input.expected_version, mustBeNew: input.must_be_new };
 }
 
 const listStrategies = operation({
@@ -117,6 +127,7 @@ const save = operation({
     settings: z.record(z.string(), z.unknown()).describe("Whole settings, from draft_strategy or get_strategy"),
     old_name: z.string().min(1).optional().describe("The present name, to rename"),
     expected_version,
+    must_be_new,
   }),
   body: "settings",
   output: z.object({ success, name: z.string(), created: z.boolean(), warnings }),
@@ -126,10 +137,10 @@ const save = operation({
   },
   preview(input, context) {
     const next = keepingChat(readStrategy(input.settings, "live"), context, input.old_name);
-    return previewStrategySave(context, next, replacedBy(context, next, { oldName: input.old_name }));
+    return previewStrategySave(context, next, replacedBy(context, next, saveOptions(input)));
   },
   async handler(input, context) {
-    const options = { by: context.caller.name, oldName: input.old_name, expectedVersion: input.expected_version };
+    const options = { by: context.caller.name, ...saveOptions(input) };
     const next = keepingChat(readStrategy(input.settings, "live"), context, input.old_name);
     const { settings, created, warnings } = await saveStrategy(context, next, options);
     return { success: true as const, name: settings.name, created, warnings: warningsOrNull(warnings) };

@@ -2,36 +2,31 @@ import { z } from "zod";
 import { type Caller, maySee } from "../../access/caller.ts";
 import { walletCoinOf } from "../../core/settlement.ts";
 import { heldNow } from "../../live/admin/holdings.ts";
-import { counted, money } from "../../live/wording.ts";
+import { part } from "../../live/admin/message-parts.ts";
 import { AppError } from "../../platform/errors.ts";
 import { groupBy } from "../../platform/lists.ts";
+import type { Message } from "../../platform/messages.ts";
 import { VERSION } from "../../platform/package.ts";
 import { machineStatus, readMachineStatus } from "../../platform/system.ts";
 import { runUpdate } from "../../platform/update.ts";
+import { say } from "../messages.ts";
 import { type Context, operation } from "../operation.ts";
-import { success } from "./common-schemas.ts";
+import { success, text } from "./common-schemas.ts";
 
-const stopping = z.object({ success, message: z.string() });
+const stopping = z.object({ success, message: text });
 
-function describeStop(context: Context): string {
+function describeStop(context: Context): Message {
   const playing = context.fleet.bots().filter((bot) => bot.is_runing).length;
   const positions = heldNow(context, {}).filter(({ position }) => position);
   const sums = [...groupBy(positions, ({ symbol }) => walletCoinOf(symbol))].map(([coin, held]) =>
-    money(
-      held.reduce((sum, { position }) => sum + (position?.Cost ?? 0), 0),
-      coin,
-    ),
+    part.amount({ amount: held.reduce((sum, { position }) => sum + (position?.Cost ?? 0), 0), coin }),
   );
-  const worth = sums.length > 0 ? `, about ${sums.join(" and ")}` : "";
-  return (
-    `The entries of ${counted(playing, "playing bot")} are withdrawn. Exits and stops stay on the exchange for ` +
-    `${counted(positions.length, "open position")}${worth}, but nothing moves them until burrow runs again.`
-  );
+  return say.stop_effect({ bots: playing, positions: positions.length, sums });
 }
 
 function requireCredential(caller: Caller): void {
   if (caller.credential !== "local") return;
-  throw new AppError(409, "Stopping burrow needs a credential. Send api_token as a Bearer token, or sign in");
+  throw new AppError(409, say.stop_needs_credential());
 }
 
 function updateCommand({ settings }: Context): string {
@@ -92,11 +87,14 @@ const shutDown = operation({
   scope: "owner",
   input: z.object({}),
   output: stopping,
-  preview: (_input, context) => ({ text: `Stop burrow.\n${describeStop(context)}`, basis: null }),
+  preview(_input, context) {
+    requireCredential(context.caller);
+    return { text: say.stop_program({ effect: describeStop(context) }), basis: null };
+  },
   handler(_input, context) {
     requireCredential(context.caller);
     context.logs.general.info(`Shutdown asked for by ${context.caller.name}`);
-    const message = `Stopping. ${describeStop(context)}`;
+    const message = say.stopping({ effect: describeStop(context) });
     context.shutDown();
     return { success: true as const, message };
   },
@@ -114,7 +112,7 @@ const update = operation({
   output: stopping.extend({ output: z.string().describe("The end of the command's output") }),
   preview(_input, context) {
     const command = updateCommand(context);
-    return { text: `Run update_command, then exit to be restarted.\n${describeStop(context)}`, basis: command };
+    return { text: say.run_update({ effect: describeStop(context) }), basis: command };
   },
   async handler(_input, context) {
     const command = updateCommand(context);

@@ -1,10 +1,19 @@
 import { z } from "zod";
+import { say as admin } from "../../live/admin/messages.ts";
+import {
+  previewCancel,
+  previewCancelOne,
+  previewClose,
+  previewMarketOrder,
+  previewReduce,
+  whyNoBot,
+} from "../../live/admin/trading-previews.ts";
 import { runAll } from "../../live/manual/bulk.ts";
-import { previewCancel, previewClose, previewMarketOrder } from "../../live/previews.ts";
 import { type BotName, type Holding, type OrderView, orderView, positionView } from "../../live/views.ts";
-import { counted } from "../../live/wording.ts";
 import { AppError } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import { warningsOrNull } from "../../settings/index.ts";
+import { say } from "../messages.ts";
 import { type Context, operation } from "../operation.ts";
 import { account, strategy, success, symbol, warnings } from "./common-schemas.ts";
 import { visible } from "./visible.ts";
@@ -14,14 +23,23 @@ const dangerous = { effect: "destructive", scope: "trade" } as const;
 const isOwn = (order: OrderView): boolean => order.slot !== null;
 
 /** The one pair that a bot's name stands for. */
-function pairOf(name: BotName, { fleet }: Context): BotName & { symbol: string } {
-  const { account, strategy, symbol, status_text } = fleet.botState(name);
-  if (fleet.holderOf(account, symbol) === strategy) return { account, strategy, symbol };
-  throw new AppError(404, `"${strategy}" has no bot. ${status_text}`);
+function pairOf(name: BotName, context: Context): BotName & { symbol: string } {
+  const { account, strategy, symbol } = context.fleet.botState(name);
+  const bot = { account, strategy, symbol };
+  if (context.fleet.holderOf(account, symbol) === strategy) return bot;
+  throw new AppError(404, admin.has_no_bot({ name: strategy, reason: whyNoBot(context, bot) }));
+}
+
+function requestOf(order: { side: string; size: number; reduce_only?: boolean | undefined }): {
+  side: "buy" | "sell";
+  size: number;
+  reduceOnly: boolean;
+} {
+  return { side: order.side === "Buy" ? "buy" : "sell", size: order.size, reduceOnly: order.reduce_only ?? false };
 }
 
 /** What a cancel of everything has not ended. */
-function warningsAfterCancel({ fleet }: Context, accounts: readonly string[]): string[] | null {
+function warningsAfterCancel({ fleet }: Context, accounts: readonly string[]): Text[] | null {
   const holdings: Holding[] = accounts.flatMap((account) => fleet.holdings({ account }));
   const playing = accounts.flatMap((account) => fleet.bots({ account })).filter((bot) => bot.is_runing).length;
   const foreign = holdings.flatMap((holding) => holding.orders).filter((order) => !isOwn(order)).length;
@@ -29,13 +47,9 @@ function warningsAfterCancel({ fleet }: Context, accounts: readonly string[]): s
     .filter(({ position, orders }) => position && orders.length === 0)
     .map((holding) => holding.symbol);
   return warningsOrNull([
-    ...(playing > 0
-      ? [`Running bots will place their orders again (${playing} running). Pause them first to keep them off`]
-      : []),
-    ...(foreign > 0
-      ? [`Left alone: ${counted(foreign, "order")} that burrow did not place. cancel_order cancels one`]
-      : []),
-    ...(bare.length > 0 ? [`These positions now have no exit: ${bare.join(", ")}`] : []),
+    ...(playing > 0 ? [say.orders_return({ count: playing })] : []),
+    ...(foreign > 0 ? [say.foreign_orders_stay({ count: foreign })] : []),
+    ...(bare.length > 0 ? [say.positions_without_exit({ symbols: bare })] : []),
   ]);
 }
 
@@ -46,15 +60,25 @@ const listPositions = operation({
   effect: "read",
   scope: "read",
   input: z.object({}),
-  output: z.array(z.object({ ...place, position: positionView.nullable() })),
+  output: z.array(
+    z.object({
+      ...place,
+      position: positionView.nullable(),
+      unmanaged: z.boolean().describe("No running bot looks after it"),
+    }),
+  ),
   handler(_input, context) {
     const rows = visible(context.fleet.holdings(), context).filter((row) => row.strategy !== null || row.position);
+    const unmanaged = new Set(
+      context.fleet.bots().flatMap((bot) => (bot.unmanaged ? `${bot.strategy}/${bot.symbol}` : [])),
+    );
     return rows.map(({ account, exchange, strategy, symbol, position }) => ({
       account,
       exchange,
       strategy,
       symbol,
       position,
+      unmanaged: position !== null && (strategy === null || unmanaged.has(`${strategy}/${symbol}`)),
     }));
   },
 });
@@ -90,10 +114,11 @@ const marketOrder = operation({
     reduce_only: z.boolean().optional().describe("Never open or add"),
   }),
   output: z.object({ success, order_id: z.string(), filled: z.number() }),
-  preview: (input, context) => previewMarketOrder(context, input),
-  async handler({ account, symbol, side, size, reduce_only = false }, { fleet, caller }) {
-    const request = { side: side === "Buy" ? "buy" : "sell", size, reduceOnly: reduce_only } as const;
-    const { orderId, filled } = await fleet.marketOrder(account, symbol, request, { by: caller.name });
+  preview: (input, context) => previewMarketOrder(context, input, requestOf(input)),
+  async handler(input, { fleet, caller }) {
+    const { orderId, filled } = await fleet.marketOrder(input.account, input.symbol, requestOf(input), {
+      by: caller.name,
+    });
     return { success: true as const, order_id: orderId, filled };
   },
 });
@@ -135,7 +160,7 @@ const reducePositions = operation({
   ...dangerous,
   input: z.object({ account, percent: z.number().min(1).max(100).describe("The share to close") }),
   output: z.object({ success, count: z.number() }),
-  preview: ({ account, percent }, context) => previewClose(context, { account }, percent),
+  preview: ({ account, percent }, context) => previewReduce(context, account, percent),
   async handler({ account, percent }, { fleet, caller }) {
     return { success: true as const, count: await fleet.reducePositions(account, percent, { by: caller.name }) };
   },
@@ -148,10 +173,7 @@ const cancelOrder = operation({
   ...dangerous,
   input: z.object({ account, strategy, order_id: z.string().min(1).describe("`Id` or `client_id` from list_orders") }),
   output: z.object({ success }),
-  preview({ account, strategy, order_id }, context) {
-    const isIt = ({ Id, client_id }: OrderView): boolean => Id === order_id || client_id === order_id;
-    return previewCancel(context, context.fleet.holdings({ account, strategy }), isIt);
-  },
+  preview: ({ order_id, ...bot }, context) => previewCancelOne(context, bot, order_id),
   async handler({ account, strategy, order_id }, { fleet, caller }) {
     await fleet.cancelOrder({ account, strategy }, order_id, { by: caller.name });
     return { success: true as const };
@@ -167,7 +189,7 @@ const cancelAccountOrders = operation({
   ...dangerous,
   input: z.object({ account }),
   output: cancelled,
-  preview: (input, context) => previewCancel(context, context.fleet.holdings(input), isOwn),
+  preview: (input, context) => previewCancel(context, [input], isOwn),
   async handler(input, context) {
     const count = await context.fleet.cancelOrders(input, { by: context.caller.name });
     return { success: true as const, count, warnings: warningsAfterCancel(context, [input.account]) };
@@ -181,7 +203,12 @@ const cancelAllOrders = operation({
   ...dangerous,
   input: z.object({}),
   output: cancelled,
-  preview: (_input, context) => previewCancel(context, visible(context.fleet.holdings(), context), isOwn),
+  preview: (_input, context) =>
+    previewCancel(
+      context,
+      visible(context.fleet.balances(), context).map(({ account }) => ({ account })),
+      isOwn,
+    ),
   async handler(_input, context) {
     const { fleet, caller } = context;
     const accounts = visible(fleet.balances(), context).map((row) => row.account);

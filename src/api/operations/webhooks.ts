@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Context, operation } from "../operation.ts";
-import { strategy, success } from "./common-schemas.ts";
+import { strategy, success, text } from "./common-schemas.ts";
 
 function accountOf(input: { strategy: string }, { settings }: Context): string[] {
   return [settings.strategies.get(input.strategy).exchange.account];
@@ -51,15 +51,20 @@ const listWebhookAlerts = operation({
     has_url: z.boolean(),
     total: z.int(),
     alerts: z.array(z.object({ time_utc: z.string(), symbol: z.string(), action: z.enum(["long", "short", "close"]) })),
+    refused: z.array(z.object({ time_utc: z.string(), reason: text })).describe("The latest 20 that were refused"),
   }),
   accounts: accountOf,
   handler(input, { webhooks, alerts, settings, caller }) {
-    const { name } = settings.strategies.get(input.strategy);
+    const saved = settings.strategies.get(input.strategy);
+    const { name } = saved;
     const page = alerts.page(name, input.offset, input.limit, caller.accounts);
     return {
       has_url: webhooks.has(name),
       total: alerts.count(name, caller.accounts),
       alerts: page.map(({ timeMs, symbol, action }) => ({ time_utc: new Date(timeMs).toISOString(), symbol, action })),
+      refused: webhooks
+        .refusals(saved)
+        .map(({ timeMs, reason }) => ({ time_utc: new Date(timeMs).toISOString(), reason })),
     };
   },
 });

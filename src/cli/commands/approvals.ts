@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { describeEnd, hasEnded } from "../../access/approval-store.ts";
 import type { Services } from "../../api/services.ts";
 import { AppError } from "../../platform/errors.ts";
+import { textOf } from "../../platform/messages.ts";
 import { dirOption } from "../dir-option.ts";
 import { withFolder } from "../with-folder.ts";
 
@@ -29,7 +30,7 @@ function list({ access, clock }: Services): void {
   const lines = pending.map(({ id, tokenName, operation, preview, expiresMs }) => {
     const minutes = Math.ceil((expiresMs - clock.now()) / 60_000);
     // A preview holds names that the agent chose, and they must not steer the terminal.
-    return `${id}  ${operation} by "${tokenName}", ${minutes} min left\n  ${preview.replace(/\p{C}/gu, " ")}`;
+    return `${id}  ${operation} by "${tokenName}", ${minutes} min left\n  ${textOf(preview).replace(/\p{C}/gu, " ")}`;
   });
   console.log(lines.join("\n") || "Nothing is waiting for approval.");
 }

@@ -80,8 +80,8 @@ async function checkKeys(
   report.ok(`Keys: accepted. ${info.accountType} account with ${wallet.toFixed(2)} ${coin}`);
   if (multiAsset) report.note("That is the worth of all its collateral, so it moves with those coins' prices");
   if (wallet <= 0) report.warn(`The futures wallet is empty. Transfer ${coin} to it`);
-  for (const line of faultsOf(info)) report.fail(line);
-  for (const line of risksOf(info, prices.now())) report.warn(line);
+  for (const line of faultsOf(info)) report.fail(line.text);
+  for (const line of risksOf(info, prices.now())) report.warn(line.text);
   if (!info.hedgeMode) report.ok("Position mode: one-way");
   if (info.canWithdraw === undefined)
     report.note("The exchange does not tell the key's rights. See that it cannot withdraw");

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { DAY_MS } from "../../core/time.ts";
 import type { AccountInfo } from "../../exchanges/port.ts";
-import { messageOf } from "../../platform/errors.ts";
-import { accountWarnings, maskAccount, warningsOrNull } from "../../settings/index.ts";
-import { ISOLATED_RISK } from "../wording.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { distinct, type Message, type Text } from "../../platform/messages.ts";
+import { accountWarnings, maskAccount } from "../../settings/index.ts";
+import { say } from "./messages.ts";
 import type { AdminParts } from "./parts.ts";
+
+const text = z.string() as z.ZodType<Text, Text>;
 
 export const accountInfoView = z.object({
   name: z.string(),
@@ -13,34 +16,32 @@ export const accountInfoView = z.object({
   account_type: z.string().nullable(),
   symbol: z.string().nullable().describe("The pair of its first bot"),
   ok: z.boolean().describe("The exchange answered, and the account can trade"),
-  status: z.string(),
-  warnings: z.array(z.string()).nullable(),
-  rows: z.array(z.object({ name: z.string(), value: z.string() })),
+  status: text,
+  warnings: z.array(text).nullable(),
+  rows: z.array(z.object({ name: text, value: text })),
   updated_utc: z.string(),
 });
 
 const EXPIRY_WARNING_DAYS = 14;
 
 const dayOf = (timeMs: number): string => new Date(timeMs).toISOString().slice(0, 10);
-const yesOrNo = (fact: boolean | undefined): string | undefined => (fact === undefined ? fact : fact ? "yes" : "no");
+const yesOrNo = (fact: boolean | undefined): Message | undefined =>
+  fact === undefined ? fact : fact ? say.value_yes() : say.value_no();
+const amountOf = (amount: number | null | undefined): Message | undefined =>
+  typeof amount === "number" ? say.value_amount({ amount }) : undefined;
 
 /** What keeps the account from trading. */
-export function faultsOf(info: AccountInfo): string[] {
-  return [
-    ...(info.hedgeMode
-      ? ["The account is in hedge mode, and burrow needs one-way mode. Switch it on the exchange"]
-      : []),
-    ...(info.canTrade === false ? ["The key may not trade futures. Give it that right on the exchange"] : []),
-  ];
+export function faultsOf(info: AccountInfo): Message[] {
+  return [...(info.hedgeMode ? [say.hedge_mode()] : []), ...(info.canTrade === false ? [say.key_may_not_trade()] : [])];
 }
 
-export function risksOf(info: AccountInfo, now: number): string[] {
+export function risksOf(info: AccountInfo, now: number): Message[] {
   const { canWithdraw, keyExpiresMs = Number.POSITIVE_INFINITY } = info;
   const expiresSoon = keyExpiresMs - now < EXPIRY_WARNING_DAYS * DAY_MS;
   return [
-    ...(canWithdraw ? ["The key has withdrawal rights, which burrow never needs. Remove them on the exchange"] : []),
-    ...(info.isolatedMargin ? [`The account has isolated margin. ${ISOLATED_RISK}`] : []),
-    ...(expiresSoon ? [`The key expires on ${dayOf(keyExpiresMs)}. Make a new one and give it to save_account`] : []),
+    ...(canWithdraw ? [say.key_may_withdraw()] : []),
+    ...(info.isolatedMargin ? [say.account_isolated()] : []),
+    ...(expiresSoon ? [say.key_expires({ day: dayOf(keyExpiresMs) })] : []),
   ];
 }
 
@@ -48,34 +49,37 @@ export function risksOf(info: AccountInfo, now: number): string[] {
 export async function readAccountInfo(parts: AdminParts, name: string): Promise<z.infer<typeof accountInfoView>> {
   const { settings, fleet, clock } = parts;
   const account = settings.accounts.get(name);
-  const faults: string[] = [];
+  const faults: Text[] = [];
   let info: AccountInfo | undefined;
   try {
     info = await fleet.accountInfo(account.name);
     faults.push(...faultsOf(info));
     await fleet.refresh(account.name);
   } catch (error) {
-    faults.push(messageOf(error));
+    faults.push(causeOf(error));
   }
   const balance = fleet.balances().find((row) => row.account === account.name);
   const bots = fleet.bots({ account: account.name });
   const isolated = fleet
     .holdings({ account: account.name })
     .filter(({ position }) => position?.Cross === false)
-    .map(({ symbol }) => `${symbol} has isolated margin. ${ISOLATED_RISK}`);
-  const facts = {
-    Mode: account.mode,
-    Prices: balance?.generated_prices ? "generated" : undefined,
-    [`Wallet balance, ${account.settlement_coin}`]: balance?.wallet?.toFixed(2),
-    [`Margin balance, ${account.settlement_coin}`]: balance?.margin?.toFixed(2),
-    "Open positions": balance?.positions,
-    Bots: bots.length,
-    "Position mode": info && (info.hedgeMode ? "hedge" : "one-way"),
-    "Key may trade": yesOrNo(info?.canTrade),
-    "Key may withdraw": yesOrNo(info?.canWithdraw),
-    "Key is bound to IP addresses": yesOrNo(info?.ipRestricted),
-    "Key expires": info?.keyExpiresMs === undefined ? undefined : dayOf(info.keyExpiresMs),
-  };
+    .map(({ symbol }) => say.pair_isolated({ symbol }));
+  const coin = account.settlement_coin;
+  const facts: [Text, Text | undefined][] = [
+    [say.fact_mode(), account.mode],
+    [say.fact_prices(), balance?.generated_prices ? say.value_generated() : undefined],
+    [say.fact_wallet({ coin }), amountOf(balance?.wallet)],
+    [say.fact_margin({ coin }), amountOf(balance?.margin)],
+    [say.fact_positions(), balance?.positions.toString()],
+    [say.fact_bots(), String(bots.length)],
+    [say.fact_position_mode(), info && (info.hedgeMode ? say.value_hedge() : say.value_one_way())],
+    [say.fact_may_trade(), yesOrNo(info?.canTrade)],
+    [say.fact_may_withdraw(), yesOrNo(info?.canWithdraw)],
+    [say.fact_ip_bound(), yesOrNo(info?.ipRestricted)],
+    [say.fact_expiry(), info?.keyExpiresMs === undefined ? undefined : dayOf(info.keyExpiresMs)],
+  ];
+  const risks = info ? risksOf(info, clock.now()) : [];
+  const warnings = distinct([...faults, ...risks, ...isolated, ...accountWarnings(account)]);
   return {
     name: account.name,
     exchange: account.exchange,
@@ -84,15 +88,8 @@ export async function readAccountInfo(parts: AdminParts, name: string): Promise<
     symbol: bots[0]?.symbol ?? null,
     ok: faults.length === 0,
     status: faults[0] ?? balance?.problem ?? "OK",
-    warnings: warningsOrNull([
-      ...faults,
-      ...(info ? risksOf(info, clock.now()) : []),
-      ...isolated,
-      ...accountWarnings(account),
-    ]),
-    rows: Object.entries(facts).flatMap(([name, value]) =>
-      value === undefined ? [] : [{ name, value: String(value) }],
-    ),
+    warnings: warnings.length > 0 ? warnings : null,
+    rows: facts.flatMap(([name, value]) => (value === undefined ? [] : [{ name, value }])),
     updated_utc: new Date(clock.now()).toISOString(),
   };
 }

@@ -3,6 +3,7 @@ import { settlementMismatch } from "../../core/settlement.ts";
 import { SYNTHETIC } from "../../data/synthetic.ts";
 import { isTraded, settlementRefusal, TRADED_EXCHANGES } from "../../exchanges/names.ts";
 import { AppError } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import {
   type AccountSettings,
   accountWarnings,
@@ -13,8 +14,9 @@ import {
   symbolsOf,
 } from "../../settings/index.ts";
 import { tradesOnPaper } from "../venues.ts";
-import { describeHoldings, listed } from "../wording.ts";
 import { heldNow, lookAtExchange } from "./holdings.ts";
+import { holdingsText, listOf } from "./message-parts.ts";
+import { say } from "./messages.ts";
 import type { AdminParts } from "./parts.ts";
 
 export interface AccountOptions {
@@ -22,6 +24,7 @@ export interface AccountOptions {
   isScoped: boolean;
   oldName?: string | undefined;
   expectedVersion?: string | undefined;
+  mustBeNew?: boolean | undefined;
 }
 
 export interface AccountChange {
@@ -41,43 +44,43 @@ function refuseOwnersFields({ previous, next }: AccountChange): void {
   const before = previous ?? readAccount({ name: next.name, exchange: next.exchange });
   for (const key of ["url_settings", "limits"] as const) {
     if (isDeepStrictEqual(before[key], next[key])) continue;
-    throw new AppError(403, `A scoped token cannot change ${key}. Leave it out, or ask the owner`);
+    throw new AppError(403, say.owners_account_field({ field: key }));
   }
   if (next.telegram_id !== 0 && next.telegram_id !== before.telegram_id) {
-    throw new AppError(403, "A scoped token cannot choose telegram_id, where the account's alerts go. Ask the owner");
+    throw new AppError(403, say.owners_telegram_id());
   }
 }
 
 /** An account that came in a file keeps whatever exchange it names, so that it can still be edited. */
 function refuseUnknownExchange({ previous, next: { exchange } }: AccountChange): void {
   if (exchange === previous?.exchange || exchange === SYNTHETIC || isTraded(exchange)) return;
-  const choices = [...TRADED_EXCHANGES, SYNTHETIC].join(", ");
-  throw new AppError(400, `burrow cannot trade on ${JSON.stringify(exchange)}. Set exchange to one of: ${choices}`);
+  throw new AppError(400, say.exchange_not_traded({ exchange, choices: [...TRADED_EXCHANGES, SYNTHETIC] }));
 }
 
-/** The change that needs an idle account, in words; undefined when there is none. */
+/** The changed field that needs an idle account; undefined when there is none. */
 function upheaval({ previous, next }: AccountChange): string | undefined {
   if (!previous) return undefined;
   if (previous.mode !== next.mode) return "mode";
   if (previous.exchange !== next.exchange) return "exchange";
-  if (previous.settlement_coin !== next.settlement_coin) return "settlement coin";
+  if (previous.settlement_coin !== next.settlement_coin) return "settlement_coin";
   return sameName(previous.name, next.name) ? undefined : "name";
 }
 
-function refuseWhileBusy(parts: AdminParts, account: string, what: string): void {
+function refuseWhileBusy(parts: AdminParts, account: string, field: string): void {
   const playing = parts.fleet.bots({ account }).find((bot) => bot.is_runing);
   const held = heldNow(parts, { account }).filter((holding) => holding.strategy !== null);
-  if (!playing && held.length === 0) return;
-  const cause = held.length > 0 ? `its bots hold ${describeHoldings(held)}` : `"${playing?.strategy}" is playing`;
-  const advice = "Pause its bots, cancel their orders and close their positions first";
-  throw new AppError(409, `The ${what} of "${account}" cannot change while ${cause}. ${advice}`);
+  if (held.length > 0) throw new AppError(409, say.busy_holding({ field, name: account, held: holdingsText(held) }));
+  if (playing) throw new AppError(409, say.busy_playing({ field, name: account, strategy: playing.strategy }));
 }
 
 /** What a save would do, or its refusal by what is known now. Nothing is written. */
 export function planAccount(parts: AdminParts, input: unknown, options: AccountOptions): AccountChange {
   const { accounts } = parts.settings;
-  const next = accounts.prepare(input, { oldName: options.oldName });
-  const change = { previous: accounts.find(options.oldName ?? next.name), next };
+  const { oldName, expectedVersion, mustBeNew } = options;
+  const taken = mustBeNew && oldName === undefined && accounts.find(readAccount(input).name);
+  if (taken) throw new AppError(409, say.account_name_taken({ name: taken.name }));
+  const next = accounts.prepare(input, { oldName, expectedVersion });
+  const change = { previous: accounts.find(oldName ?? next.name), next };
   if (options.isScoped) refuseOwnersFields(change);
   refuseUnknownExchange(change);
   const refusal = settlementRefusal(next.exchange, next.settlement_coin);
@@ -87,39 +90,59 @@ export function planAccount(parts: AdminParts, input: unknown, options: AccountO
   return change;
 }
 
+/** The playing strategies that name an account which does not exist until this save. */
+export function strategiesStartedBy(parts: AdminParts, { previous, next }: AccountChange): StrategySettings[] {
+  if (previous && sameName(previous.name, next.name)) return [];
+  return strategiesOf(parts, next.name).filter(({ is_runing }) => is_runing);
+}
+
+/** What is worth knowing about a save, worked out before it. The preview and the reply both give it. */
+export function accountChangeWarnings(parts: AdminParts, change: AccountChange): Text[] {
+  const { previous, next } = change;
+  const { name } = previous ?? next;
+  const coin = next.settlement_coin;
+  const warnings: Text[] = [...accountWarnings(next)];
+  const namesOf = (strategies: StrategySettings[]): Text => listOf(strategies.map((strategy) => strategy.name));
+  const started = strategiesStartedBy(parts, change);
+  if (started.length > 0) warnings.push(say.strategies_start({ names: namesOf(started) }));
+  const strategies = strategiesOf(parts, name);
+  const misfits = strategies.filter((strategy) => exchangeOf(strategy) !== next.exchange);
+  if (misfits.length > 0) warnings.push(say.other_exchange_named({ exchange: next.exchange, names: namesOf(misfits) }));
+  for (const strategy of strategies) {
+    const symbol = symbolsOf(strategy).find((one) => settlementMismatch(one, coin));
+    if (symbol) warnings.push(say.pair_in_other_coin({ name: strategy.name, symbol, coin }));
+  }
+  if (!previous) return warnings;
+
+  const held = heldNow(parts, { account: name });
+  if (keysDiffer(change) && !tradesOnPaper(next) && held.length > 0) {
+    warnings.push(say.keys_must_match({ held: holdingsText(held) }));
+  }
+  if (tradesOnPaper(previous) && tradesOnPaper(next) && previous.paper_balance !== next.paper_balance) {
+    const amount = parts.fleet.balances().find((row) => row.account === name)?.wallet ?? previous.paper_balance;
+    warnings.push(say.paper_balance_idle({ amount, coin }));
+  }
+  return warnings;
+}
+
 export async function saveAccount(
   parts: AdminParts,
   input: unknown,
   options: AccountOptions,
-): Promise<{ name: string; applied: number; warnings: string[] }> {
+): Promise<{ name: string; applied: number; warnings: Text[] }> {
   const { settings, fleet, balanceHistory } = parts;
   const planned = planAccount(parts, input, options);
   const unread = planned.previous && upheaval(planned) ? await lookAtExchange(parts, planned.previous.name) : [];
   // Planned again, so that nothing can come between the checks and the write.
   const change = planAccount(parts, input, options);
   const { previous, next } = change;
+  const warnings = [...accountChangeWarnings(parts, change), ...unread];
   const renamedFrom = previous && previous.name !== next.name ? previous.name : undefined;
   const dependants = renamedFrom === undefined ? [] : strategiesOf(parts, renamedFrom);
   settings.accounts.save(input, { oldName: options.oldName, expectedVersion: options.expectedVersion });
   if (renamedFrom !== undefined) balanceHistory.rename(renamedFrom, next.name);
   for (const strategy of dependants) {
     settings.strategies.save({ ...strategy, exchange: { ...strategy.exchange, account: next.name } });
-  }
-
-  const warnings = [...accountWarnings(next), ...unread];
-  const misfits = strategiesOf(parts, next.name).filter((strategy) => exchangeOf(strategy) !== next.exchange);
-  if (misfits.length > 0) {
-    warnings.push(
-      `These strategies name another exchange than ${next.exchange}: ${listed(misfits.map(({ name }) => name))}`,
-    );
-  }
-  for (const strategy of strategiesOf(parts, next.name)) {
-    const [mismatch] = symbolsOf(strategy).flatMap((symbol) => settlementMismatch(symbol, next.settlement_coin) ?? []);
-    if (mismatch) warnings.push(`"${strategy.name}" cannot trade: ${mismatch}`);
-  }
-  const held = heldNow(parts, { account: next.name });
-  if (previous && keysDiffer(change) && !tradesOnPaper(next) && held.length > 0) {
-    warnings.push(`The new keys must be of the same exchange account, or nothing manages ${describeHoldings(held)}`);
   }
   return { name: next.name, applied: keysDiffer(change) ? fleet.bots({ account: next.name }).length : 0, warnings };
 }
@@ -130,16 +153,14 @@ export function checkAccountDeletion(parts: AdminParts, name: string, isScoped: 
   // A broken file may be deleted, but only by a caller who is not bound by the limits that it may hold.
   const account = accounts.has(name) && !isScoped ? undefined : accounts.get(name);
   if (account && !isDeepStrictEqual(account.limits, readAccount({ name, exchange: account.exchange }).limits)) {
-    throw new AppError(403, "A scoped token cannot delete an account that has limits. Ask the owner");
+    throw new AppError(403, say.owners_limits());
   }
   const held = heldNow(parts, { account: name }).filter((holding) => holding.strategy !== null);
-  if (held.length === 0) return;
-  const advice = "Use delete_strategy with full on each of its strategies first";
-  throw new AppError(409, `The bots of "${name}" still hold ${describeHoldings(held)}. ${advice}`);
+  if (held.length > 0) throw new AppError(409, say.bots_still_hold({ name, held: holdingsText(held) }));
 }
 
 /** Its strategies stay, paused, so that a new account of the same name does not start them by surprise. */
-export async function deleteAccount(parts: AdminParts, name: string, isScoped: boolean): Promise<string[]> {
+export async function deleteAccount(parts: AdminParts, name: string, isScoped: boolean): Promise<Text[]> {
   const { settings, balanceHistory } = parts;
   checkAccountDeletion(parts, name, isScoped);
   const warnings = await lookAtExchange(parts, name);
@@ -150,9 +171,9 @@ export async function deleteAccount(parts: AdminParts, name: string, isScoped: b
     if (strategy.is_runing) settings.strategies.save({ ...strategy, is_runing: false });
   settings.accounts.delete(name);
   balanceHistory.forget(name);
-  if (unowned.length > 0) warnings.push(`No bot owned this, and it was not touched: ${describeHoldings(unowned)}`);
+  if (unowned.length > 0) warnings.push(say.unowned_untouched({ held: holdingsText(unowned) }));
   if (dependants.length > 0) {
-    warnings.push(`These strategies stay, paused and without an account: ${listed(dependants.map((one) => one.name))}`);
+    warnings.push(say.strategies_stay({ names: listOf(dependants.map((one) => one.name)) }));
   }
   return warnings;
 }

@@ -1,5 +1,6 @@
 import { settlementMismatch } from "../../core/settlement.ts";
-import { AppError, messageOf } from "../../platform/errors.ts";
+import { AppError, causeOf } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import {
   copyStrategy,
   exchangeOf,
@@ -9,9 +10,11 @@ import {
   symbolsOf,
 } from "../../settings/index.ts";
 import type { Holding } from "../views.ts";
-import { describeHoldings } from "../wording.ts";
 import { heldNow, lookAtExchange } from "./holdings.ts";
+import { holdingsText } from "./message-parts.ts";
+import { say } from "./messages.ts";
 import type { AdminParts } from "./parts.ts";
+import { tell } from "./preview-messages.ts";
 
 export interface SaveOptions {
   /** The caller's name. */
@@ -24,7 +27,7 @@ export interface SaveOptions {
 export interface Saved {
   settings: StrategySettings;
   created: boolean;
-  warnings: string[];
+  warnings: Text[];
 }
 
 /** No account can have this name, so only a caller who sees every account may touch a file that cannot be read. */
@@ -44,8 +47,8 @@ export function replacedBy(
   options: Omit<SaveOptions, "by">,
 ): StrategySettings | undefined {
   const previous = settings.strategies.find(options.oldName ?? next.name);
-  if (options.mustBeNew && previous) {
-    throw new AppError(409, `A strategy named "${previous.name}" already exists. Choose another new_name`);
+  if (options.mustBeNew && previous && options.oldName === undefined) {
+    throw new AppError(409, say.strategy_name_taken({ name: previous.name }));
   }
   settings.strategies.prepare(next, options);
   const coin = settings.accounts.find(next.exchange.account)?.settlement_coin;
@@ -59,7 +62,7 @@ export function replacedBy(
 }
 
 /** The pairs that a save takes away from a strategy: all of them when it changes account or exchange. */
-function pairsLeft(previous: StrategySettings, next: StrategySettings): string[] {
+export function pairsLeft(previous: StrategySettings, next: StrategySettings): string[] {
   const stays = sameName(previous.exchange.account, next.exchange.account) && exchangeOf(previous) === exchangeOf(next);
   const kept = stays ? symbolsOf(next) : [];
   return symbolsOf(previous).filter((symbol) => !kept.includes(symbol));
@@ -72,11 +75,7 @@ export function refuseStranding(parts: AdminParts, previous: StrategySettings, n
   const held = heldNow(parts, selection).filter((holding) => left.includes(holding.symbol));
   const open = held.filter((holding) => holding.position);
   if (open.length === 0) return held;
-  throw new AppError(
-    409,
-    `This would leave an open position unmanaged (${describeHoldings(open)}). ` +
-      "Close it first (pause_bot, then close_position), or keep the pair and the account",
-  );
+  throw new AppError(409, say.would_strand({ held: holdingsText(open) }));
 }
 
 /** Withdraws the orders on the pairs that a save leaves. The bot is paused meanwhile, or it would place them again. */
@@ -103,25 +102,64 @@ async function resume({ fleet, settings, logs }: AdminParts, previous: StrategyS
     .catch((error) => logs.account(account).error(`"${previous.name}" stays paused after a refused save`, error));
 }
 
-function warningsAfterSave(parts: AdminParts, saved: StrategySettings, previous?: StrategySettings): string[] {
-  const warnings = [...parts.fleet.obstacles(saved.name), ...strategyWarnings(saved, "live")];
-  const held = heldNow(parts, { account: saved.exchange.account, strategy: saved.name });
-  if (held.length > 0 && !saved.is_runing) {
-    warnings.push(`It is paused, so nothing manages ${describeHoldings(held)}. Play it, or cancel and close`);
-  } else if (held.some((holding) => holding.position) && previous && previous.basic.strategy !== saved.basic.strategy) {
-    warnings.push(
-      `The position that ${previous.basic.strategy} opened now follows the exits of ${saved.basic.strategy}`,
-    );
+/** The playing strategies that wait for pairs which `holder` has, and so start when it leaves them. */
+export function successorsOn(
+  { fleet, settings }: AdminParts,
+  holder: StrategySettings,
+  symbols: readonly string[],
+): { strategy: StrategySettings; symbol: string; warning: Text }[] {
+  const { account } = holder.exchange;
+  return symbols
+    .filter((symbol) => fleet.holderOf(account, symbol) === holder.name)
+    .flatMap((symbol) => {
+      const waiting = fleet.bots({ account, symbol }).find((bot) => bot.strategy !== holder.name);
+      const strategy = waiting && settings.strategies.find(waiting.strategy);
+      if (!strategy?.is_runing) return [];
+      return { strategy, symbol, warning: tell.successor_starts({ name: strategy.name, symbol }) };
+    });
+}
+
+/** What is worth knowing about a save, worked out before it. The preview and the reply both give it. */
+export function strategyChangeWarnings(parts: AdminParts, next: StrategySettings, previous?: StrategySettings): Text[] {
+  const { account } = next.exchange;
+  const { name } = previous ?? next;
+  const warnings: Text[] = [];
+  if (!parts.settings.accounts.has(account)) {
+    warnings.push((next.is_runing ? tell.waits_for_account : say.account_missing)({ name: account }));
   }
-  return [...new Set(warnings)];
+  for (const symbol of symbolsOf(next)) {
+    const holder = parts.fleet.holderOf(account, symbol);
+    if (holder === undefined || sameName(holder, name)) continue;
+    warnings.push((next.is_runing ? tell.waits_for_pair : tell.pair_is_taken)({ symbol, holder }));
+  }
+  warnings.push(...strategyWarnings(next, "live"));
+  if (!previous) return warnings;
+
+  const left = pairsLeft(previous, next);
+  warnings.push(...successorsOn(parts, previous, left).map(({ warning }) => warning));
+  const held = heldNow(parts, { account, strategy: name }).filter(({ symbol }) => !left.includes(symbol));
+  const [before, after] = [previous.basic.strategy, next.basic.strategy];
+  if (held.length > 0 && !next.is_runing) warnings.push(say.paused_while_holding({ held: holdingsText(held) }));
+  else if (held.some(({ position }) => position) && before !== after)
+    warnings.push(say.exits_change({ before, after }));
+  return warnings;
+}
+
+/** The pairs on which the engine itself keeps a saved strategy paused, and why. */
+function holdsOn({ fleet }: AdminParts, { name, exchange, is_runing }: StrategySettings): Text[] {
+  return fleet
+    .bots({ account: exchange.account, strategy: name })
+    .filter((bot) => is_runing && !bot.is_runing && fleet.holderOf(bot.account, bot.symbol) === name)
+    .map(({ symbol, status_text }) => `${symbol}: ${status_text}`);
 }
 
 export async function saveStrategy(parts: AdminParts, next: StrategySettings, options: SaveOptions): Promise<Saved> {
   const { by, oldName } = options;
   const previous = replacedBy(parts, next, options);
-  const write = (unread: string[]): Saved => {
+  const write = (unread: Text[]): Saved => {
+    const warnings = strategyChangeWarnings(parts, next, previous);
     const { settings, created } = parts.settings.strategies.save(next, { oldName });
-    return { settings, created, warnings: [...warningsAfterSave(parts, settings, previous), ...unread] };
+    return { settings, created, warnings: [...holdsOn(parts, settings), ...warnings, ...unread] };
   };
   if (!previous || pairsLeft(previous, next).length === 0) return write([]);
 
@@ -140,46 +178,52 @@ export function planCopy({ settings }: AdminParts, source: string, name: string,
 }
 
 /** Deletes the file and leaves the exchange as it is. Returns warnings that name what stays there. */
-export async function deleteStrategy(parts: AdminParts, name: string): Promise<string[]> {
+export async function deleteStrategy(parts: AdminParts, name: string): Promise<Text[]> {
   const [account = UNKNOWN_ACCOUNT] = accountsOfStrategy(parts, name);
   const unread = await lookAtExchange(parts, account);
   const held = heldNow(parts, { account, strategy: name });
+  const left = held.length > 0 ? [say.left_on_exchange({ held: holdingsText(held) })] : [];
+  return [...left, ...deleteFile(parts, name), ...unread];
+}
+
+/** Answers a warning for each strategy that starts in its place. */
+function deleteFile(parts: AdminParts, name: string): Text[] {
+  const strategy = parts.settings.strategies.find(name);
+  const successors = strategy ? successorsOn(parts, strategy, symbolsOf(strategy)) : [];
   parts.settings.strategies.delete(name);
-  if (held.length === 0) return unread;
-  const advice = "To clear it, save the strategy again, paused, then use delete_strategy with full";
-  return [`Left on the exchange, and now unmanaged: ${describeHoldings(held)}. ${advice}`, ...unread];
+  return successors.map(({ warning }) => warning);
 }
 
 /** Pauses, closes, cancels, confirms and only then deletes. After a failed step the strategy stays, paused. */
-export async function deleteStrategyFully(parts: AdminParts, name: string, by: string): Promise<string[]> {
+export async function deleteStrategyFully(parts: AdminParts, name: string, by: string): Promise<Text[]> {
   const { fleet, settings } = parts;
   const strategy = settings.strategies.get(name);
   const bot = { account: strategy.exchange.account, strategy: strategy.name };
   if (!settings.accounts.has(bot.account)) return deleteStrategy(parts, name);
 
-  const step = async (what: string, work: () => Promise<unknown>): Promise<void> => {
+  const step = async (what: Text, work: () => Promise<unknown>): Promise<void> => {
     try {
       await work();
     } catch (error) {
-      const state = settings.strategies.find(name)?.is_runing ? "is still playing" : "stays, paused";
-      const message = `Could not ${what}: ${messageOf(error)}. "${strategy.name}" ${state}. Try again, or check the exchange`;
-      parts.logs.account(bot.account).error(message);
+      const failed = settings.strategies.find(name)?.is_runing ? say.step_failed_playing : say.step_failed_paused;
+      const message = failed({ step: what, reason: causeOf(error), name: strategy.name });
+      parts.logs.account(bot.account).error(message.text);
       throw new AppError(500, message);
     }
   };
   // Exits and stops stay until the position is closed, so that a failure on the way never leaves it bare.
   await fleet.whileSwitchingOff(bot, async () => {
-    await step("pause it", () => fleet.pause(bot, { by, cancelEntries: true }));
-    await step("close its position", () => fleet.closePositions(bot, { by }));
+    await step(say.step_pause(), () => fleet.pause(bot, { by, cancelEntries: true }));
+    await step(say.step_close(), () => fleet.closePositions(bot, { by }));
   });
-  await step("cancel its orders", () => fleet.cancelOrders(bot, { by }));
-  await step("confirm that nothing is left", async () => {
+  await step(say.step_cancel(), () => fleet.cancelOrders(bot, { by }));
+  await step(say.step_confirm(), async () => {
     await fleet.refresh(bot.account);
-    if (settings.strategies.find(name)?.is_runing) throw new Error("it was played again meanwhile");
+    if (settings.strategies.find(name)?.is_runing) throw new AppError(409, say.played_meanwhile());
     const left = heldNow(parts, bot).filter(({ position, orders }) => position || orders.some((order) => order.slot));
-    if (left.length > 0) throw new Error(`the exchange still shows ${describeHoldings(left)}`);
+    if (left.length > 0) throw new AppError(409, say.still_shown({ held: holdingsText(left) }));
   });
   const foreign = heldNow(parts, bot);
-  settings.strategies.delete(name);
-  return foreign.length > 0 ? [`Orders that no bot placed were left alone: ${describeHoldings(foreign)}`] : [];
+  const left = foreign.length > 0 ? [say.foreign_orders_left({ held: holdingsText(foreign) })] : [];
+  return [...left, ...deleteFile(parts, name)];
 }

@@ -2,7 +2,7 @@ import { type Instrument, toQuantity, toSteps } from "../../core/instrument.ts";
 import type { Side } from "../../exchanges/port.ts";
 import { AppError, type ErrorStatus } from "../../platform/errors.ts";
 import { breachOf, exposureOf } from "../account/limits.ts";
-import { type OwnOrder, signOf, type Target } from "../pair/own-order.ts";
+import { minus, type OwnOrder, signOf, type Target } from "../pair/own-order.ts";
 import type { Pair } from "../pair/pair.ts";
 import { decimal, describePosition } from "../wording.ts";
 import { type Asker, isPending, marketTarget, noteAction, repeat } from "./steps.ts";
@@ -66,6 +66,21 @@ function addition(pair: Pair, side: Side, size: number, price: number): Target {
     );
   }
   return marketTarget(side, quantity, false);
+}
+
+/** Throws as `marketOrder` would by what is known now. Answers the coins that it would trade, close and open. */
+export async function checkMarketOrder(
+  pair: Pair,
+  request: MarketRequest,
+): Promise<{ size: number; reduces: number; opens: number }> {
+  const { prices } = await pair.account.link.ready();
+  if (!pair.isChecked) await pair.settled();
+  const reducing = reduction(pair, request);
+  if (reducing) return { size: reducing.quantity, reduces: reducing.quantity, opens: 0 };
+  const { last } = await prices.quote(pair.symbol);
+  const { quantity } = addition(pair, request.side, Number(request.size), Math.max(last, pair.price() ?? 0));
+  const reduces = Math.max(0, -pair.position.size * signOf(request.side));
+  return { size: quantity, reduces, opens: minus(quantity, reduces) };
 }
 
 /** Sends one market order, never twice, and answers once the exchange has filled it. */

@@ -5,7 +5,7 @@ import type { AccountSelection, BotName } from "../views.ts";
 import { runAll, type Task } from "./bulk.ts";
 import { cancelOrder, cancelOwnOrders, isNamed } from "./cancel.ts";
 import { closePosition } from "./close.ts";
-import { type MarketRequest, type MarketResult, marketOrder } from "./market-order.ts";
+import { type MarketRequest, marketOrder } from "./market-order.ts";
 import type { Asker } from "./steps.ts";
 
 // Each action finds the pairs that a caller means, and hands them to the action for one pair.
@@ -36,16 +36,15 @@ async function onPairs(
   ]);
 }
 
-export async function marketOrderOn(
+export async function pairToTrade(
   finder: Finder,
   selection: { account: string; symbol: string },
   request: MarketRequest,
-  asker: Asker,
-): Promise<MarketResult> {
+): Promise<Pair> {
   const account = finder.account(selection.account);
   if (request.reduceOnly && !finder.pairs(selection)[0]?.bot) await account.refresh();
   const [pair] = finder.pairs(selection);
-  if (pair && (pair.bot || request.reduceOnly)) return marketOrder(pair, request, asker);
+  if (pair && (pair.bot || request.reduceOnly)) return pair;
   const lack = request.reduceOnly ? "has no position on" : "has no bot on";
   throw new AppError(404, `The account "${account.name}" ${lack} ${selection.symbol}. See list_positions`);
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { writeAtomically } from "../files.ts";
 
 const HOUR_MS = 3_600_000;
-export const MAX_ERROR_HOURS = 48;
+export const MAX_ERROR_HOURS = 7 * 24;
 const MAX_GROUPS = 2000;
 const MAX_TEXT_LENGTH = 1500;
 
@@ -31,7 +31,7 @@ function keyOf(problem: Problem): string {
   return [problem.level, problem.account, problem.source, shape].join("\n");
 }
 
-/** The last two days' warnings and errors, with repeats counted. Kept in memory, so a full disk can be reported too. */
+/** The last week's warnings and errors, with repeats counted. Kept in memory, so a full disk can be reported too. */
 export class ErrorGroups {
   private readonly path: string;
   /** Least recently seen first. */

@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { AppError } from "../errors.ts";
-import { lastThatFit, readLinePage } from "../lines.ts";
+import { type LineQuery, lastThatFit, readLinePage } from "../lines.ts";
 import type { Logs } from "../logs.ts";
 import type { Platform } from "../platform.ts";
 import { type LogFileInfo, parseLogName } from "./names.ts";
@@ -55,8 +55,15 @@ export class LogReader {
     throw new AppError(404, "Log file not found. See list_log_files");
   }
 
-  /** The general log's last lines, across midnight. A caller limited to accounts gets their logs' instead. */
-  async tail(count: number, maxCharacters: number): Promise<string[]> {
+  /**
+   * The general log's last lines, across midnight. A caller limited to accounts gets their logs' instead. A search goes
+   * through every day that is kept.
+   */
+  async tail(
+    count: number,
+    maxCharacters: number,
+    search: Pick<LineQuery, "contains" | "signal"> = {},
+  ): Promise<string[]> {
     const byDay = new Map<number, string[]>();
     for (const name of await this.names()) {
       const info = parseLogName(name);
@@ -64,10 +71,10 @@ export class LogReader {
       byDay.set(info.day, [...(byDay.get(info.day) ?? []), name]);
     }
     let lines: string[] = [];
-    for (const [, names] of [...byDay].sort(([a], [b]) => b - a).slice(0, TAIL_DAYS)) {
+    for (const [, names] of [...byDay].sort(([a], [b]) => b - a).slice(0, search.contains ? undefined : TAIL_DAYS)) {
       let ofDay: string[] = [];
       for (const name of names) {
-        const page = await readLinePage(join(this.folder, name), { tailLines: count, maxCharacters });
+        const page = await readLinePage(join(this.folder, name), { tailLines: count, maxCharacters, ...search });
         ofDay = ofDay.concat(page.lines);
       }
       // Lines begin with their time.

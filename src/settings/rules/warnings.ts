@@ -1,4 +1,5 @@
 import { findStrategy } from "../../core/strategies/index.ts";
+import { distinct, type Text } from "../../platform/messages.ts";
 import { show } from "../reading/json.ts";
 import type { AccountSettings } from "../schema/account.ts";
 import type { ProgramSettings } from "../schema/program.ts";
@@ -8,8 +9,8 @@ import type { StrategySettings, Venue } from "../schema/strategy.ts";
 import type { TesterConfig } from "../schema/tester-config.ts";
 import { review } from "./review.ts";
 
-export function warningsOrNull(warnings: readonly string[]): string[] | null {
-  return warnings.length > 0 ? [...new Set(warnings)] : null;
+export function warningsOrNull<One extends Text>(warnings: readonly One[]): One[] | null {
+  return warnings.length > 0 ? distinct(warnings) : null;
 }
 
 export function describeUnknownCode(code: string): string {

@@ -1,36 +1,68 @@
 import { type ReactElement, useState } from "react";
 import { useQuery } from "../../api/queries.ts";
 import { t } from "../../text/language.ts";
+import { ACTIONS, operationName } from "../../text/operations.ts";
 import { Button } from "../../ui/button.tsx";
-import { Check, SearchInput, TextInput, useSettled } from "../../ui/inputs.tsx";
+import { Check, SearchInput, Select, TextInput, useSettled } from "../../ui/inputs.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { AuditTable } from "./audit-table.tsx";
 
-const STEP = 200;
-const MAX_ENTRIES = 5000;
+const PAGE_SIZE = 200;
 
 export default function AuditPage(): ReactElement {
-  const [token, setToken] = useState("");
-  const [since, setSince] = useState("");
-  const [onlyRefused, setOnlyRefused] = useState(false);
-  const [limit, setLimit] = useState(STEP);
-  const audit = useQuery("get_audit_log", { token: useSettled(token), since, limit }, { keep: true });
+  const [form, setForm] = useState({ text: "", operation: "", since: "", unsuccessful: false, offset: 0 });
+  const { operation, since, unsuccessful, offset } = form;
+  const change = (filter: Partial<typeof form>): void => setForm({ ...form, offset: 0, ...filter });
+  const contains = useSettled(form.text.trim());
+  const filter = { contains, since, unsuccessful, operations: operation ? [operation] : undefined };
+  const audit = useQuery("get_audit_log", { ...filter, merged: true, offset, limit: PAGE_SIZE + 1 }, { keep: true });
+  const isFiltered = Boolean(contains || operation || since || unsuccessful);
+  const actions = Object.keys(ACTIONS)
+    .map((name) => [name, operationName(name)] as const)
+    .sort(([, a], [, b]) => a.localeCompare(b));
+
   return (
     <Page title={t("Audit log")} about={t("Every action and every refusal, newest first.")}>
       <div className="row">
-        <SearchInput label={t("Token's name")} value={token} onChange={setToken} />
-        <TextInput type="date" aria-label={t("From")} value={since} onChange={setSince} />
-        <Check label={t("Only refusals")} value={onlyRefused} onChange={setOnlyRefused} />
+        <SearchInput
+          label={t("Token, name or pair")}
+          maxLength={200}
+          value={form.text}
+          onChange={(text) => change({ text })}
+        />
+        <Select
+          aria-label={t("Action")}
+          value={operation}
+          choices={[["", t("Any action")], ...actions]}
+          onChange={(operation) => change({ operation })}
+        />
+        <TextInput type="date" aria-label={t("From")} value={since} onChange={(since) => change({ since })} />
+        <Check
+          label={t("Only what was not done")}
+          value={unsuccessful}
+          onChange={(unsuccessful) => change({ unsuccessful })}
+        />
       </div>
       <Card flush>
         <Loaded query={audit}>
           {(entries) => (
             <>
-              <AuditTable entries={entries.filter(({ status }) => !onlyRefused || (status ?? 0) >= 400)} />
-              {entries.length === limit && limit < MAX_ENTRIES && (
+              <AuditTable entries={entries.slice(0, PAGE_SIZE)} isFiltered={isFiltered} />
+              {(offset > 0 || entries.length > PAGE_SIZE) && (
                 <div className="pager">
-                  <Button onClick={() => setLimit(limit + STEP)}>{t("Load older ones")}</Button>
+                  <Button
+                    icon="back"
+                    label={t("Previous page")}
+                    disabled={offset === 0}
+                    onClick={() => change({ offset: offset - PAGE_SIZE })}
+                  />
+                  <Button
+                    icon="forward"
+                    label={t("Next page")}
+                    disabled={entries.length <= PAGE_SIZE}
+                    onClick={() => change({ offset: offset + PAGE_SIZE })}
+                  />
                 </div>
               )}
             </>

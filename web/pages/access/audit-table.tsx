@@ -1,9 +1,11 @@
 import type { ReactElement } from "react";
 import type { Output } from "../../api/types.ts";
-import { dateTime } from "../../text/format.ts";
-import { t } from "../../text/language.ts";
+import { dateTime, exact } from "../../text/format.ts";
+import { type Phrase, t } from "../../text/language.ts";
+import { argumentName, operationName } from "../../text/operations.ts";
+import { word } from "../../text/word.ts";
 import { Folded, TwoLines } from "../../ui/layout.tsx";
-import { Badge } from "../../ui/marks.tsx";
+import { Badge, type Tone } from "../../ui/marks.tsx";
 import { Table } from "../../ui/table.tsx";
 
 type Entry = Output<"get_audit_log">[number];
@@ -14,26 +16,47 @@ const GIST_CHARACTERS = 90;
 function gistOf(entry: Entry): string {
   const parts = Object.entries(entry.arguments).flatMap(([key, value]) => {
     const shown = (value as { name?: unknown } | null)?.name ?? value;
-    if (typeof shown === "number") return key === "wait_seconds" ? [] : `${key} ${shown}`;
+    if (typeof shown === "number") return key === "wait_seconds" ? [] : `${argumentName(key)} ${exact(shown)}`;
     return typeof shown === "string" && shown !== "" ? shown : [];
   });
   const text = parts.join(" · ");
   return text.length > GIST_CHARACTERS ? `${text.slice(0, GIST_CHARACTERS)}…` : text;
 }
 
-function Outcome({ status }: Entry): ReactElement {
-  if (status === null) return <Badge tone="warning">{t("No outcome")}</Badge>;
-  if (status === 202) return <Badge tone="info">{t("Held")}</Badge>;
-  if (status < 400) return <Badge tone="good">{t("Done")}</Badge>;
-  return <Badge tone="danger">{status < 500 ? t("Refused") : t("Failed")}</Badge>;
+const OUTCOMES: Record<Entry["outcome"], [Tone, Phrase]> = {
+  done: ["good", "Done"],
+  refused: ["danger", "Refused"],
+  failed: ["danger", "Failed"],
+  unknown: ["warning", "No outcome"],
+  pending: ["info", "Held"],
+  denied: ["plain", "Denied"],
+  expired: ["warning", "Expired"],
+};
+
+function outcomeCell({ outcome, approval_id, ended_utc }: Entry): ReactElement {
+  const [tone, label] = OUTCOMES[outcome];
+  const wasApproved = approval_id !== null && ["done", "refused", "failed"].includes(outcome);
+  return (
+    <TwoLines
+      under={ended_utc && (wasApproved ? t("approved {time}", { time: dateTime(ended_utc) }) : dateTime(ended_utc))}
+    >
+      <Badge tone={tone}>{t(label)}</Badge>
+    </TwoLines>
+  );
 }
 
-export function AuditTable({ entries, brief }: { entries: Entry[]; brief?: boolean }): ReactElement {
+interface AuditTableProps {
+  entries: Entry[];
+  brief?: boolean;
+  isFiltered?: boolean;
+}
+
+export function AuditTable({ entries, brief, isFiltered }: AuditTableProps): ReactElement {
   function action(entry: Entry): ReactElement {
     const hasDetails = !brief && Object.keys(entry.arguments).length > 0;
     return (
       <>
-        <code>{entry.operation}</code>
+        <b>{operationName(entry.operation)}</b>
         {hasDetails ? (
           <Folded title={gistOf(entry) || t("Details")}>
             <pre>{JSON.stringify(entry.arguments, null, 2)}</pre>
@@ -41,7 +64,8 @@ export function AuditTable({ entries, brief }: { entries: Entry[]; brief?: boole
         ) : (
           <small>{gistOf(entry)}</small>
         )}
-        {!brief && entry.error && <small className="loss">{entry.error}</small>}
+        {!brief && entry.error && <small className="loss">{word(entry.error)}</small>}
+        {!brief && entry.approval_id && <small>{t("Request {id}", { id: entry.approval_id })}</small>}
       </>
     );
   }
@@ -49,7 +73,7 @@ export function AuditTable({ entries, brief }: { entries: Entry[]; brief?: boole
     <Table
       label={t("Audit log")}
       rows={entries}
-      empty={t("Nothing yet. Every action and every refusal will be listed here.")}
+      empty={isFiltered ? undefined : t("Nothing yet. Every action and every refusal will be listed here.")}
       columns={[
         {
           title: t("Who"),
@@ -60,7 +84,7 @@ export function AuditTable({ entries, brief }: { entries: Entry[]; brief?: boole
           ),
         },
         { title: t("Action"), kind: "text", cell: action },
-        { title: t("Outcome"), kind: "number", cell: (entry) => <Outcome {...entry} /> },
+        { title: t("Outcome"), kind: "number", cell: outcomeCell },
       ]}
     />
   );

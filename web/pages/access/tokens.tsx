@@ -1,7 +1,6 @@
 import { type ReactElement, useState } from "react";
 import { type Action, action, CHECKED } from "../../actions/action.ts";
 import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
-import { request } from "../../api/client.ts";
 import { useQuery } from "../../api/queries.ts";
 import { isOwner } from "../../api/session.ts";
 import type { Access, Output } from "../../api/types.ts";
@@ -63,10 +62,7 @@ const replaceApiToken = (show: (token: string) => void): Action =>
     danger: true,
     explain: t("Scripts and agents that use the old one are locked out at once."),
     input: () => ({}),
-    // The old login ends with the old token, and the new one must stay in view.
-    async after({ api_token }) {
-      await request("/api/login", { token: api_token }).finally(() => show(api_token));
-    },
+    after: ({ api_token }) => show(api_token),
   });
 
 const revoke = ({ name }: Token): Action =>

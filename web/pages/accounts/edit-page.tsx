@@ -6,6 +6,7 @@ import type { JsonObject, Output } from "../../api/types.ts";
 import { href, navigate, useParameter } from "../../app/router.tsx";
 import { Editor } from "../../editor/editor.tsx";
 import { t } from "../../text/language.ts";
+import { word } from "../../text/word.ts";
 import { Figures, Page } from "../../ui/layout.tsx";
 import { ModeBadge } from "../../ui/marks.tsx";
 import { Lines, Loaded, Notice } from "../../ui/states.tsx";
@@ -31,7 +32,7 @@ export default function EditAccountPage(): ReactElement {
         settings.mode === "live"
           ? t("Bots on this account trade real money.")
           : t("Bots on this account trade no real money."),
-      input: () => ({ settings, old_name: name, expected_version }),
+      input: () => ({ settings, old_name: name, expected_version, must_be_new: !name }),
       after: (reply) => navigate(href("/accounts/edit", { name: reply.name }), { replace: true }),
     });
 
@@ -63,11 +64,11 @@ export default function EditAccountPage(): ReactElement {
         )
       }
     >
-      {balance?.problem && <Notice tone="danger">{balance.problem}</Notice>}
+      {balance?.problem && <Notice tone="danger">{word(balance.problem)}</Notice>}
       {info && (
-        <Notice tone={info.ok ? "good" : "danger"} title={info.status}>
+        <Notice tone={info.ok ? "good" : "danger"} title={word(info.status)}>
           <Lines lines={info.warnings ?? []} />
-          <Figures items={info.rows.map(({ name, value }) => [name, value])} />
+          <Figures items={info.rows.map(({ name, value }) => [word(name), word(value)])} />
         </Notice>
       )}
       {name ? (

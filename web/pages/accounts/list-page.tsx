@@ -5,6 +5,8 @@ import type { Balance } from "../../api/types.ts";
 import { href, Link } from "../../app/router.tsx";
 import { dateTime, money } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
+import { word } from "../../text/word.ts";
+import { AllowedLink } from "../../ui/allowed.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
 import { Badge, GeneratedMark, ModeBadge } from "../../ui/marks.tsx";
@@ -20,7 +22,7 @@ function stateOf({ out_of_sync, problem, last_sync_utc }: Balance): ReactElement
       </TwoLines>
     );
   return (
-    <TwoLines under={problem}>
+    <TwoLines under={problem && word(problem)}>
       <Badge tone="danger">{out_of_sync ? t("Out of sync") : t("Trading is restricted")}</Badge>
     </TwoLines>
   );
@@ -32,10 +34,10 @@ export default function AccountsPage(): ReactElement {
       title={t("Accounts")}
       about={t("Where bots trade: on paper, on a testnet or with real money.")}
       actions={
-        <Link className="button primary" to="/accounts/edit">
+        <AllowedLink operation="save_account" to="/accounts/edit">
           <Icon name="plus" />
           {t("New account")}
-        </Link>
+        </AllowedLink>
       }
     >
       <Card flush>

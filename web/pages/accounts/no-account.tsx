@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import { Link } from "../../app/router.tsx";
 import { t } from "../../text/language.ts";
+import { AllowedLink } from "../../ui/allowed.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 
@@ -8,9 +8,9 @@ export function NoAccount(): ReactElement {
   return (
     <Card>
       <Empty text={t("There is no account yet. A paper one needs no keys and no money.")}>
-        <Link className="button primary" to="/accounts/edit">
+        <AllowedLink operation="save_account" to="/accounts/edit">
           {t("New account")}
-        </Link>
+        </AllowedLink>
       </Empty>
     </Card>
   );

@@ -1,9 +1,9 @@
-import { type ReactElement, useMemo } from "react";
+import type { ReactElement } from "react";
 import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
 import { copyStrategy, deleteStrategy } from "../../actions/strategies.ts";
 import { closePosition, marketOrder, pauseOrPlay, sendToTelegram } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
-import type { BotState } from "../../api/types.ts";
+import type { BotState, Fill } from "../../api/types.ts";
 import { href, Link, navigate, useAddress } from "../../app/router.tsx";
 import { CandleChart } from "../../charts/candle-chart.tsx";
 import { coinOf } from "../../text/coin.ts";
@@ -11,7 +11,7 @@ import { dateTime, exact, money, NOTHING, signedPercent } from "../../text/forma
 import { t } from "../../text/language.ts";
 import { Icon } from "../../ui/icon.tsx";
 import { Card, Figures, Page } from "../../ui/layout.tsx";
-import { BotStatus, GeneratedMark, isAlarming, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
+import { BotMode, BotStatus, GeneratedMark, isAlarming, Side, Signed, statusText } from "../../ui/marks.tsx";
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
 import { Fills, Orders } from "../trading/tables.tsx";
 import { botHref } from "./address.ts";
@@ -21,6 +21,7 @@ import { Slots } from "./slots.tsx";
 import { Webhook } from "./webhook.tsx";
 
 const BARS = 300;
+const NO_FILLS: Fill[] = [];
 
 export default function BotPage(): ReactElement {
   const { searchParams } = useAddress();
@@ -36,7 +37,7 @@ export default function BotPage(): ReactElement {
       about={
         bot && (
           <>
-            <ModeBadge mode={bot.mode} />
+            <BotMode bot={bot} />
             {[bot.account, bot.symbol, bot.strategy_code, bot.time_frame].join(" · ")}
             <GeneratedMark when={bot.generated_prices} />
             <BotStatus bot={bot} />
@@ -77,7 +78,7 @@ function BotDetails({ bot }: { bot: BotState }): ReactElement {
   return (
     <>
       {(isAlarming(bot) || ["exits_only", "paused"].includes(bot.state)) && (
-        <Notice tone={isAlarming(bot) ? "danger" : bot.state === "paused" ? "info" : "warning"} title={bot.status_text}>
+        <Notice tone={isAlarming(bot) ? "danger" : bot.state === "paused" ? "info" : "warning"} title={statusText(bot)}>
           {bot.unmanaged && t("Nothing looks after its position or orders. Play it, or close them.")}
           {!bot.unmanaged && bot.state === "paused" && t("It places no orders until you play it.")}{" "}
           {bot.out_of_sync && t("What is shown may differ from the exchange. Check the connection and the keys.")}
@@ -107,7 +108,7 @@ function BotDetails({ bot }: { bot: BotState }): ReactElement {
             [t("Last decision"), dateTime(bot.last_decision_utc)],
           ]}
         />
-        {bot.state !== "stopped" && <BotChart bot={bot} />}
+        {bot.state !== "stopped" && !bot.account_missing && <BotChart bot={bot} />}
       </Card>
       {bot.strategy_code === "webhook" && <Webhook strategy={strategy} />}
       <Slots bot={bot} />
@@ -116,7 +117,7 @@ function BotDetails({ bot }: { bot: BotState }): ReactElement {
           <Orders ofOneBot rows={bot.open_orders.map((order) => ({ account, strategy, symbol, order }))} />
           <Comparison bot={bot} />
         </div>
-        <Fills account={account} strategy={strategy} />
+        {!bot.account_missing && <Fills account={account} bot={bot} />}
       </div>
       <BotLog bot={bot} />
     </>
@@ -126,8 +127,7 @@ function BotDetails({ bot }: { bot: BotState }): ReactElement {
 function BotChart({ bot }: { bot: BotState }): ReactElement {
   const { account, strategy, symbol } = bot;
   const bars = useQuery("get_bot_bars", { account, strategy, symbol, limit: BARS });
-  const allFills = useQuery("list_fills", { account, strategy, limit: BARS }).data?.fills;
-  const fills = useMemo(() => allFills?.filter((fill) => fill.symbol === symbol) ?? [], [allFills, symbol]);
+  const fills = useQuery("list_fills", { account, strategy, symbol, limit: BARS }).data?.fills ?? NO_FILLS;
   return (
     <Loaded query={bars}>
       {(bars) =>

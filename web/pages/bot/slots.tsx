@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { BotState } from "../../api/types.ts";
 import { exact, NOTHING } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
+import { word } from "../../text/word.ts";
 import { Card, TwoLines } from "../../ui/layout.tsx";
 import { Side } from "../../ui/marks.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
@@ -39,7 +40,7 @@ export function Slots({ bot }: { bot: BotState }): ReactElement {
           orderColumn(t("Wanted"), "wanted"),
           orderColumn(t("Held by burrow"), "held"),
           orderColumn(t("On the exchange"), "resting"),
-          { title: t("Why"), kind: "text", cell: ({ why }) => why },
+          { title: t("Why"), kind: "text", cell: ({ why }) => word(why) },
         ]}
       />
     </Card>

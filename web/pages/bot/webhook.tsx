@@ -5,6 +5,7 @@ import { useQuery } from "../../api/queries.ts";
 import { isOwner } from "../../api/session.ts";
 import { dateTime } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
+import { word } from "../../text/word.ts";
 import { Copyable, ShownOnce } from "../../ui/copyable.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Side } from "../../ui/marks.tsx";
@@ -63,12 +64,16 @@ export function Webhook({ strategy }: { strategy: string }): ReactElement {
         }
       >
         <Loaded query={query}>
-          {({ alerts, total }) => (
+          {({ alerts, total, refused }) => (
             <>
               <Table
                 label={t("Alerts")}
                 rows={alerts}
-                empty={t("No alerts yet. Each one that reaches the URL is listed here.")}
+                empty={
+                  refused.length > 0
+                    ? t("No alert has been accepted yet.")
+                    : t("No alerts yet. Each one that reaches the URL is listed here.")
+                }
                 columns={[
                   { title: t("Time"), cell: ({ time_utc }) => dateTime(time_utc) },
                   { title: t("Pair"), cell: ({ symbol }) => symbol },
@@ -80,6 +85,20 @@ export function Webhook({ strategy }: { strategy: string }): ReactElement {
                 ]}
               />
               <Pager offset={offset} size={ALERTS_PER_PAGE} total={total} onChange={setOffset} />
+              {refused.length > 0 && (
+                <Table
+                  label={t("Refused alerts")}
+                  rows={refused}
+                  columns={[
+                    { title: t("Refused alerts"), cell: ({ time_utc }) => dateTime(time_utc) },
+                    {
+                      title: t("Why"),
+                      kind: "text",
+                      cell: ({ reason }) => <span className="loss">{word(reason)}</span>,
+                    },
+                  ]}
+                />
+              )}
             </>
           )}
         </Loaded>

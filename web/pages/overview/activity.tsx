@@ -10,7 +10,7 @@ import { ErrorTable } from "../system/error-table.tsx";
 const SHOWN = 6;
 
 export function Activity(): ReactElement {
-  const audit = useQuery("get_audit_log", { limit: SHOWN });
+  const audit = useQuery("get_audit_log", { limit: SHOWN, merged: true });
   return (
     <Card
       flush
@@ -25,8 +25,16 @@ export function Activity(): ReactElement {
 
 export function RecentErrors(): ReactElement {
   const errors = useQuery("get_errors", {});
+  const left = (errors.data?.length ?? 0) - SHOWN;
   return (
-    <Card flush title={t("Errors")} about={t("In the last 24 hours")} actions={<Link to="/logs">{t("Logs")}</Link>}>
+    <Card
+      flush
+      title={t("Errors")}
+      about={
+        left > 0 ? t("In the last 24 hours. {count} more are under Logs.", { count: left }) : t("In the last 24 hours")
+      }
+      actions={<Link to="/logs">{t("Logs")}</Link>}
+    >
       <Loaded query={errors}>{(groups) => <ErrorTable groups={groups.slice(0, SHOWN)} />}</Loaded>
     </Card>
   );

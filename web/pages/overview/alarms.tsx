@@ -3,6 +3,8 @@ import { useQuery } from "../../api/queries.ts";
 import type { Balance, Bot } from "../../api/types.ts";
 import { href, Link } from "../../app/router.tsx";
 import { t } from "../../text/language.ts";
+import { word } from "../../text/word.ts";
+import { statusText } from "../../ui/marks.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { botHref } from "../bot/address.ts";
 
@@ -17,7 +19,9 @@ const MAX_SHOWN = 8;
 function accountAlarm({ account, out_of_sync, problem }: Balance): Alarm[] {
   if (!out_of_sync && !problem) return [];
   const title = `${account}: ${out_of_sync ? t("Out of sync") : t("Trading is restricted")}`;
-  const text = problem ?? t("What is shown may differ from the exchange. Check the connection and the keys.");
+  const text = problem
+    ? word(problem)
+    : t("What is shown may differ from the exchange. Check the connection and the keys.");
   return [{ title, text, to: href("/accounts/edit", { name: account }) }];
 }
 
@@ -30,7 +34,7 @@ function botAlarm(bot: Bot, silent: Set<string>): Alarm[] {
       : isAlone && bot.state === "stopped" && t("Stopped");
   const advice = bot.unmanaged ? ` · ${t("Nothing looks after its position or orders. Play it, or close them.")}` : "";
   return what
-    ? [{ title: `${bot.strategy} (${bot.symbol}): ${what}`, text: bot.status_text + advice, to: botHref(bot) }]
+    ? [{ title: `${bot.strategy} (${bot.symbol}): ${what}`, text: statusText(bot) + advice, to: botHref(bot) }]
     : [];
 }
 
@@ -49,7 +53,7 @@ export function useAlarms(): Alarm[] {
       to: href("/trading", { account }),
     })),
     ...bots.toSorted((a, b) => Number(b.unmanaged) - Number(a.unmanaged)).flatMap((bot) => botAlarm(bot, silent)),
-    ...broken.map((text) => ({ title: t("A settings file is broken"), text, to: "/system" })),
+    ...broken.map((text) => ({ title: t("A settings file is broken"), text: word(text), to: "/system" })),
   ];
 }
 

@@ -9,7 +9,7 @@ import { exact, money, NOTHING } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { SearchInput, Segments } from "../../ui/inputs.tsx";
 import { Card, TwoLines } from "../../ui/layout.tsx";
-import { BotStatus, isAlarming, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
+import { BotMode, BotStatus, isAlarming, Side, Signed } from "../../ui/marks.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
 import { botHref } from "../bot/address.ts";
@@ -32,7 +32,7 @@ function columns(): Column<Bot>[] {
             {bot.strategy}
           </Link>
           <span className="narrow-only row">
-            <ModeBadge mode={bot.mode} />
+            <BotMode bot={bot} />
             <BotStatus bot={bot} />
           </span>
         </TwoLines>
@@ -44,7 +44,7 @@ function columns(): Column<Bot>[] {
       sortBy: (bot) => bot.account,
       cell: (bot) => (
         <>
-          <ModeBadge mode={bot.mode} /> {bot.account}
+          <BotMode bot={bot} /> {bot.account}
         </>
       ),
     },

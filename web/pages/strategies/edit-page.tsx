@@ -7,6 +7,7 @@ import { href, Link, navigate, useAddress } from "../../app/router.tsx";
 import { Editor } from "../../editor/editor.tsx";
 import { valueAt } from "../../editor/paths.ts";
 import { t } from "../../text/language.ts";
+import { freeName } from "../../text/names.ts";
 import { Page } from "../../ui/layout.tsx";
 import { ModeBadge } from "../../ui/marks.tsx";
 import { Loaded } from "../../ui/states.tsx";
@@ -16,7 +17,9 @@ export default function EditStrategyPage(): ReactElement {
   const { name, account = "", strategy = "", symbol, time_frame } = Object.fromEntries(useAddress().searchParams);
   const saved = useQuery("get_strategy", name ? { strategy: name } : undefined);
   const drafted = useQuery("draft_strategy", name ? undefined : { account, strategy, symbol, time_frame });
-  const query = name ? saved : drafted;
+  const taken = useQuery("list_strategies", name ? undefined : {}).data?.map((one) => one.name);
+  const draft = taken && drafted.data && { ...drafted.data, name: freeName(drafted.data.name, taken) };
+  const query = name ? saved : { ...drafted, data: draft };
   const balances = useQuery("get_balances", {}).data ?? [];
   const balance = balances.find((one) => one.account === query.data?.exchange.account);
   const symbols = useQuery(
@@ -36,8 +39,8 @@ export default function EditStrategyPage(): ReactElement {
       subject: String(settings.name),
       done: t("Saved"),
       account: String(valueAt(settings, "exchange.account")),
-      explain: t("A running bot follows the new settings at once."),
-      input: () => ({ settings, old_name: name, expected_version }),
+      explain: name && t("A running bot follows the new settings at once."),
+      input: () => ({ settings, old_name: name, expected_version, must_be_new: !name }),
       after: (reply) => navigate(href("/strategies/edit", { name: reply.name }), { replace: true }),
     });
 

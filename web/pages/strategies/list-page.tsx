@@ -10,7 +10,7 @@ import { useStrategyCodes } from "../../editor/strategy-codes.ts";
 import { t } from "../../text/language.ts";
 import { SearchInput } from "../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
-import { BotStatus, ModeBadge } from "../../ui/marks.tsx";
+import { BotMode, BotStatus } from "../../ui/marks.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { botHref } from "../bot/address.ts";
@@ -119,7 +119,7 @@ export default function StrategiesPage(): ReactElement {
                     const bot = bots.get(one.name);
                     return (
                       <>
-                        {bot && <ModeBadge mode={bot.mode} />} {accountOf(one)}
+                        {bot && <BotMode bot={bot} />} {accountOf(one)}
                       </>
                     );
                   },

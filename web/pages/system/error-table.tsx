@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { Output } from "../../api/types.ts";
 import { dateTime, whole } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
+import { word } from "../../text/word.ts";
 import { Folded, TwoLines } from "../../ui/layout.tsx";
 import { Badge } from "../../ui/marks.tsx";
 import { Table } from "../../ui/table.tsx";
@@ -18,7 +19,7 @@ export function ErrorTable({ groups }: { groups: Output<"get_errors"> }): ReactE
           kind: "text",
           cell: ({ message, source, last_utc, exception }) => (
             <>
-              <TwoLines under={`${source} · ${dateTime(last_utc)}`}>{message}</TwoLines>
+              <TwoLines under={`${source} · ${dateTime(last_utc)}`}>{word(message)}</TwoLines>
               {exception && (
                 <Folded title={t("Details")}>
                   <pre>{exception}</pre>

@@ -4,7 +4,7 @@ import { useQuery } from "../../api/queries.ts";
 import { useParameter } from "../../app/router.tsx";
 import { t } from "../../text/language.ts";
 import { Icon } from "../../ui/icon.tsx";
-import { Check, SearchInput, Segments, Select, useSettled } from "../../ui/inputs.tsx";
+import { Check, SearchInput, Segments, Select, TextInput, useSettled } from "../../ui/inputs.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
 import { LogView } from "../../ui/log-view.tsx";
 import { Loaded } from "../../ui/states.tsx";
@@ -16,26 +16,39 @@ const MAX_FILES_LISTED = 2000;
 function LogFile(): ReactElement {
   const [filename = "", setFilename] = useParameter("file");
   const [search, setSearch] = useState("");
+  const [day, setDay] = useState("");
   const contains = useSettled(search);
-  const files = useQuery("list_log_files", {}).data?.slice(0, MAX_FILES_LISTED) ?? [];
-  const program = useQuery("get_log", filename ? undefined : { tail: LINES });
+  const files = useQuery("list_log_files", { contains: day.split("-").reverse().join("-") }).data ?? [];
+  const program = useQuery("get_log", filename ? undefined : { tail: LINES, contains }, { keep: true });
   const file = useQuery("read_log_file", filename ? { filename, tail_lines: LINES, contains } : undefined, {
     keep: true,
   });
-  const matches = (line: string): boolean => line.toLowerCase().includes(contains.toLowerCase());
   return (
     <Card
       flush
       title={t("Log")}
-      about={t("The last {count} lines, as they come", { count: LINES })}
+      about={
+        contains
+          ? t("The last {count} lines that match, from the whole log", { count: LINES })
+          : t("The last {count} lines, as they come", { count: LINES })
+      }
       actions={
         <>
           <Select
             aria-label={t("File")}
             value={filename}
-            choices={[["", t("The program's log")], ...files.map(({ name }) => name)]}
+            choices={[["", t("The program's log")], ...files.slice(0, MAX_FILES_LISTED).map(({ name }) => name)]}
             onChange={(name) => setFilename(name || undefined)}
           />
+          {(day || files.length > MAX_FILES_LISTED) && (
+            <TextInput
+              type="date"
+              aria-label={t("Files of this day")}
+              title={t("Files of this day")}
+              value={day}
+              onChange={setDay}
+            />
+          )}
           <SearchInput label={t("Filter")} value={search} onChange={setSearch} />
           {filename && (
             <a className="button" href={urlOf("read_log_file", { filename, download: true })} download>
@@ -49,9 +62,7 @@ function LogFile(): ReactElement {
       {filename ? (
         <Loaded query={file}>{(text) => <LogView key={filename} label={filename} text={text} />}</Loaded>
       ) : (
-        <Loaded query={program}>
-          {(lines) => <LogView label={t("The program's log")} text={lines.filter(matches).join("\n")} />}
-        </Loaded>
+        <Loaded query={program}>{(lines) => <LogView label={t("The program's log")} text={lines.join("\n")} />}</Loaded>
       )}
     </Card>
   );

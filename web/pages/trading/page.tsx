@@ -1,14 +1,14 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useRef } from "react";
 import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
 import { accountTrading, closeByOrder, closePosition, marketOrder } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Balance } from "../../api/types.ts";
-import { useParameter } from "../../app/router.tsx";
+import { href, Link, useParameter } from "../../app/router.tsx";
 import { exact, money } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Select } from "../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
-import { GeneratedMark, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
+import { Badge, GeneratedMark, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
 import { Loaded, Notice } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { NoAccount } from "../accounts/no-account.tsx";
@@ -16,19 +16,15 @@ import { Fills, Orders, placeColumn } from "./tables.tsx";
 
 export default function TradingPage(): ReactElement {
   const [chosen, choose] = useParameter("account");
+  // Remembered, so that the page does not turn to another account when the last position here closes.
+  const opening = useRef<string>(undefined);
   return (
     <Loaded query={useQuery("get_balances", {})}>
       {(balances) => {
-        const balance = balances.find(({ account }) => account === chosen) ?? balances[0];
+        opening.current ??= (balances.find(({ positions }) => positions > 0) ?? balances[0])?.account;
+        const balance = balances.find(({ account }) => account === (chosen ?? opening.current)) ?? balances[0];
         if (balance)
-          return (
-            <AccountTrading
-              key={balance.account}
-              balance={balance}
-              accounts={balances.map(({ account }) => account)}
-              choose={choose}
-            />
-          );
+          return <AccountTrading key={balance.account} balance={balance} balances={balances} choose={choose} />;
         return (
           <Page title={t("Positions")}>
             <NoAccount />
@@ -41,14 +37,15 @@ export default function TradingPage(): ReactElement {
 
 function AccountTrading({
   balance,
-  accounts,
+  balances,
   choose,
 }: {
   balance: Balance;
-  accounts: string[];
+  balances: Balance[];
   choose(account: string): void;
 }): ReactElement {
   const { account } = balance;
+  const others = balances.filter((one) => one !== balance && one.positions > 0);
   const positions = useQuery("list_positions", {});
   const orders = useQuery("list_orders", {});
   const pairs = (positions.data ?? []).filter((row) => row.account === account);
@@ -65,7 +62,12 @@ function AccountTrading({
       }
       actions={
         <>
-          <Select aria-label={t("Account")} value={account} choices={accounts} onChange={choose} />
+          <Select
+            aria-label={t("Account")}
+            value={account}
+            choices={balances.map((one) => one.account)}
+            onChange={choose}
+          />
           <ActionButton
             disabled={pairs.length === 0}
             action={marketOrder(
@@ -82,6 +84,17 @@ function AccountTrading({
           {t("What is shown may differ from the exchange. Check the connection and the keys.")}
         </Notice>
       )}
+      {others.length > 0 && (
+        <Notice tone="info" title={t("Other accounts have open positions")}>
+          <p className="row">
+            {others.map((one) => (
+              <Link key={one.account} to={href("/trading", { account: one.account })}>
+                {one.account}: {one.positions}
+              </Link>
+            ))}
+          </p>
+        </Notice>
+      )}
       <Card flush title={t("Open positions")}>
         <Loaded query={positions}>
           {() => (
@@ -89,17 +102,18 @@ function AccountTrading({
               label={t("Open positions")}
               rows={open}
               keyOf={({ symbol }) => symbol}
-              classOf={({ strategy }) => (strategy === null ? "alarming" : undefined)}
-              empty={t("No open positions. They appear when an entry order fills.")}
+              classOf={({ unmanaged }) => (unmanaged ? "alarming" : undefined)}
+              empty={t("No open positions on {account}. They appear when an entry order fills.", { account })}
               columns={[
                 placeColumn(),
                 {
                   title: t("Position"),
                   kind: "number",
                   sortBy: (row) => row.position.Cost,
-                  cell: ({ position }) => (
+                  cell: ({ position, unmanaged }) => (
                     <TwoLines under={`${money(position.Cost)} ${balance.settlement_coin}`}>
-                      <Side held side={position.Side} /> {exact(position.Size)}
+                      {unmanaged && <Badge tone="danger">{t("Unmanaged")}</Badge>} <Side held side={position.Side} />{" "}
+                      {exact(position.Size)}
                     </TwoLines>
                   ),
                 },

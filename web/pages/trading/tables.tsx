@@ -95,9 +95,10 @@ const CAUSES: Record<Exclude<Fill["cause"], "bot">, Phrase> = {
   adl: "Auto-deleveraged",
 };
 
-export function Fills({ account, strategy }: { account: string; strategy?: string }): ReactElement {
+export function Fills({ account, bot }: { account: string; bot?: { strategy: string; symbol: string } }): ReactElement {
+  const { strategy, symbol } = bot ?? {};
   const [offset, setOffset] = useState(0);
-  const query = useQuery("list_fills", { account, strategy, offset, limit: FILLS_PER_PAGE }, { keep: true });
+  const query = useQuery("list_fills", { account, strategy, symbol, offset, limit: FILLS_PER_PAGE }, { keep: true });
   const columns: Column<Fill>[] = [
     {
       title: t("Fill"),

@@ -1,7 +1,12 @@
+import { access } from "./access.ts";
+import { admin } from "./admin.ts";
+import { calls } from "./calls.ts";
 import { data } from "./data.ts";
+import { parts } from "./parts.ts";
+import { previews } from "./previews.ts";
 import { settings } from "./settings.ts";
 import { tester } from "./tester.ts";
 import type { Words } from "./words.ts";
 
 /** The server's messages by area. A code stands in one area only. */
-export const AREAS: Words<Record<string, unknown>>[] = [data, settings, tester];
+export const AREAS: Words<Record<string, unknown>>[] = [access, admin, calls, parts, previews, data, settings, tester];

@@ -1,4 +1,23 @@
 export const live = {
+  "Any action": "Qualquer ação",
+  "approved {time}": "aprovado {time}",
+  "Files of this day": "Arquivos deste dia",
+  "In the last 24 hours. {count} more are under Logs.": "Nas últimas 24 horas. Há mais {count} nos registros.",
+  "No account": "Sem conta",
+  "No alert has been accepted yet.": "Nenhum alerta foi aceito ainda.",
+  "No open positions on {account}. They appear when an entry order fills.":
+    "Sem posições abertas em {account}. Aparecem quando uma entrada é executada.",
+  "Only what was not done": "Só o que não foi feito",
+  "Other accounts have open positions": "Outras contas têm posições abertas",
+  "Refused alerts": "Alertas recusados",
+  "Request {id}": "Pedido {id}",
+  "The last {count} lines that match, from the whole log": "As últimas {count} linhas encontradas em todo o registro",
+  "The latest 50. The audit log has them all.": "Os últimos 50. A auditoria tem todos.",
+  "This has changed since you opened it. Read it again.": "Isto mudou desde que você abriu. Leia de novo.",
+  "Token, name or pair": "Token, nome ou par",
+  "Your token has asked for none.": "O seu token não fez nenhum.",
+  "Your token sees only its own requests. Others' are in the audit log.":
+    "O seu token só vê os próprios pedidos. Os dos outros estão na auditoria.",
   "{token} asks for approval until {time}": "{token} pede aprovação até {time}",
   "A paused bot looks after nothing: its position and orders stay on the exchange, unmanaged.":
     "Um bot pausado não cuida de nada: a posição e as ordens ficam na corretora, sem gestão.",
@@ -103,7 +122,6 @@ export const live = {
   Licences: "Licenças",
   limit: "limite",
   Limits: "Limites",
-  "Load older ones": "Carregar mais antigas",
   Log: "Log",
   Machine: "Máquina",
   "Make the URL": "Criar a URL",
@@ -137,8 +155,6 @@ export const live = {
   "No more alerts arrive, not even those that close. An open position stays open.":
     "Nenhum alerta chega mais, nem os de fechamento. Uma posição aberta continua aberta.",
   "No open orders. A bot's page says why.": "Sem ordens abertas. A página do bot diz por quê.",
-  "No open positions. They appear when an entry order fills.":
-    "Sem posições abertas. Elas surgem quando uma ordem de entrada é executada.",
   "No outcome": "Sem resultado",
   "No strategy yet. Make an account, then a strategy here or from a tested setting.":
     "Ainda não há estratégia. Crie uma conta e depois uma estratégia, aqui ou a partir de uma configuração testada.",
@@ -160,7 +176,6 @@ export const live = {
     "Assim que existir um token, toda requisição precisará de credencial, mesmo desta máquina.",
   "One order": "Uma ordem",
   "One pair": "Um par",
-  "Only refusals": "Só recusas",
   "Only the owner makes tokens and approves calls.": "Só o dono cria tokens e aprova chamadas.",
   "Open its bot": "Abrir o bot",
   "Open PnL": "PnL aberto",
@@ -234,7 +249,6 @@ export const live = {
   Time: "Hora",
   "Time frame": "Tempo gráfico",
   Times: "Vezes",
-  "Token's name": "Nome do token",
   Tokens: "Tokens",
   "trade: also runs bots and places orders": "trade: também ativa bots e envia ordens",
   "Trading is restricted": "Operações restritas",

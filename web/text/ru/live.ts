@@ -1,6 +1,25 @@
 import type { live as phrases } from "../pt/live.ts";
 
 export const live: typeof phrases = {
+  "Any action": "Любое действие",
+  "approved {time}": "одобрено {time}",
+  "Files of this day": "Файлы за этот день",
+  "In the last 24 hours. {count} more are under Logs.": "За последние 24 часа. Ещё {count} — в журналах.",
+  "No account": "Нет счёта",
+  "No alert has been accepted yet.": "Ни один сигнал пока не принят.",
+  "No open positions on {account}. They appear when an entry order fills.":
+    "На счёте {account} нет открытых позиций. Они появятся, когда исполнится вход.",
+  "Only what was not done": "Только невыполненное",
+  "Other accounts have open positions": "На других счетах есть открытые позиции",
+  "Refused alerts": "Отклонённые сигналы",
+  "Request {id}": "Запрос {id}",
+  "The last {count} lines that match, from the whole log": "Последние {count} подходящих строк из всего журнала",
+  "The latest 50. The audit log has them all.": "Последние 50. Все остальные есть в журнале аудита.",
+  "This has changed since you opened it. Read it again.": "Это изменилось, пока окно было открыто. Прочитайте ещё раз.",
+  "Token, name or pair": "Токен, имя или пара",
+  "Your token has asked for none.": "Ваш токен ничего не запрашивал.",
+  "Your token sees only its own requests. Others' are in the audit log.":
+    "Ваш токен видит только свои запросы. Чужие есть в журнале аудита.",
   "{token} asks for approval until {time}": "{token} ждёт одобрения до {time}",
   "A paused bot looks after nothing: its position and orders stay on the exchange, unmanaged.":
     "Бот на паузе ни за чем не следит: его позиция и ордера остаются на бирже без управления.",
@@ -105,7 +124,6 @@ export const live: typeof phrases = {
   Licences: "Лицензии",
   limit: "лимит",
   Limits: "Лимиты",
-  "Load older ones": "Загрузить более ранние",
   Log: "Лог",
   Machine: "Машина",
   "Make the URL": "Создать URL",
@@ -139,8 +157,6 @@ export const live: typeof phrases = {
   "No more alerts arrive, not even those that close. An open position stays open.":
     "Сигналы перестанут приходить, в том числе на закрытие. Открытая позиция останется открытой.",
   "No open orders. A bot's page says why.": "Открытых ордеров нет. Причина указана на странице бота.",
-  "No open positions. They appear when an entry order fills.":
-    "Открытых позиций нет. Они появляются, когда исполняется ордер на вход.",
   "No outcome": "Нет итога",
   "No strategy yet. Make an account, then a strategy here or from a tested setting.":
     "Стратегий пока нет. Создайте счёт, а затем стратегию: здесь или из проверенной настройки.",
@@ -161,7 +177,6 @@ export const live: typeof phrases = {
     "Как только появится токен, любому запросу понадобится токен или вход, даже с этой машины.",
   "One order": "Один ордер",
   "One pair": "Одна пара",
-  "Only refusals": "Только отказы",
   "Only the owner makes tokens and approves calls.": "Создавать токены и одобрять вызовы может только владелец.",
   "Open its bot": "Открыть бота",
   "Open PnL": "Откр. PnL",
@@ -236,7 +251,6 @@ export const live: typeof phrases = {
   Time: "Время",
   "Time frame": "Таймфрейм",
   Times: "Раз",
-  "Token's name": "Имя токена",
   Tokens: "Токены",
   "trade: also runs bots and places orders": "trade: ещё и боты с ордерами",
   "Trading is restricted": "Торговля ограничена",

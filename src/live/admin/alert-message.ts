@@ -1,7 +1,8 @@
 import { z } from "zod";
-import type { Alert } from "../core/strategy.ts";
-import type { RecordedAlert } from "../data/alerts.ts";
-import { AppError } from "../platform/errors.ts";
+import type { Alert } from "../../core/strategy.ts";
+import type { RecordedAlert } from "../../data/alerts.ts";
+import { AppError } from "../../platform/errors.ts";
+import { say } from "./messages.ts";
 
 const ACTIONS = new Map<string, Alert["action"]>([
   ["long", "long"],
@@ -12,7 +13,6 @@ const ACTIONS = new Map<string, Alert["action"]>([
   ["flat", "close"],
   ["exit", "close"],
 ]);
-const FORM = 'Send long, short or close, or JSON such as {"action":"long","symbol":"BTCUSDT","id":"{{timenow}}"}';
 
 const message = z.object({
   action: z.string(),
@@ -25,7 +25,7 @@ function fieldsOf(text: string): z.output<typeof message> {
   try {
     return message.parse(JSON.parse(text));
   } catch {
-    throw new AppError(400, `The alert is not valid JSON with an action. ${FORM}`);
+    throw new AppError(400, say.alert_not_json());
   }
 }
 
@@ -33,7 +33,7 @@ function fieldsOf(text: string): z.output<typeof message> {
 export function readAlertMessage(text: string, symbols: readonly string[]): Omit<RecordedAlert, "timeMs"> {
   const fields = fieldsOf(text.trim());
   const action = ACTIONS.get(fields.action.trim().toLowerCase());
-  if (!action) throw new AppError(400, `${JSON.stringify(fields.action.slice(0, 40))} is not an action. ${FORM}`);
+  if (!action) throw new AppError(400, say.alert_not_action({ action: fields.action.slice(0, 40) }));
   // TradingView writes a perpetual as BYBIT:BTCUSDT.P.
   const named = fields.symbol
     ?.trim()
@@ -41,7 +41,7 @@ export function readAlertMessage(text: string, symbols: readonly string[]): Omit
     .replace(/^\w+:|\.P$/g, "");
   const symbol = named || (symbols.length === 1 ? symbols[0] : undefined);
   if (symbol === undefined || !symbols.includes(symbol)) {
-    throw new AppError(400, `The alert's symbol must be one of the strategy's pairs: ${symbols.join(", ")}`);
+    throw new AppError(400, say.alert_other_pair({ symbols }));
   }
   return { action, symbol, senderId: fields.id === undefined || fields.id === "" ? null : String(fields.id) };
 }

@@ -1,0 +1,184 @@
+import { isDeepStrictEqual } from "node:util";
+import { walletCoinOf } from "../../core/settlement.ts";
+import type { Message, Text } from "../../platform/messages.ts";
+import type { Preview, Stakes } from "../../platform/preview.ts";
+import {
+  accountBlockers,
+  maskAccount,
+  type StrategySettings,
+  sameName,
+  strategyBlockers,
+  symbolsOf,
+} from "../../settings/index.ts";
+import {
+  type AccountChange,
+  accountChangeWarnings,
+  keysDiffer,
+  strategiesOf,
+  strategiesStartedBy,
+} from "./accounts.ts";
+import { freshen, heldNow } from "./holdings.ts";
+import { accountText, holdingsText, linesOf, listOf, part } from "./message-parts.ts";
+import type { AdminParts } from "./parts.ts";
+import { tell } from "./preview-messages.ts";
+import { positionStakes, sizingBase, tradingStake } from "./stakes.ts";
+import { accountsOfStrategy, pairsLeft, refuseStranding, strategyChangeWarnings, successorsOn } from "./strategies.ts";
+
+// What a person is shown before a strategy or an account is saved or deleted.
+
+const isBranch = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+
+const shown = (value: unknown): string | number =>
+  typeof value === "number" ? value : (JSON.stringify(value) ?? "null").slice(0, 80);
+
+/** Every changed value, also inside lists and new sections, so that none is shortened out of an approver's sight. */
+function changedLeaves(before: unknown, after: unknown, path = ""): Message[] {
+  if (isDeepStrictEqual(before, after)) return [];
+  if (!isBranch(after)) return [tell.changed_value({ path, before: shown(before), after: shown(after) })];
+  const old = isBranch(before) ? before : {};
+  const keys = new Set([...Object.keys(old), ...Object.keys(after)]);
+  return [...keys].flatMap((key) => changedLeaves(old[key], after[key], path ? `${path}.${key}` : key));
+}
+
+function accountNamed({ settings }: AdminParts, name: string): Message {
+  const account = settings.accounts.find(name);
+  return account ? accountText(account) : part.missing_account({ name });
+}
+
+/** The sum of the entries' `lot_x` on one side; a strategy without a ladder has one entry. */
+function ladderWeight(strategy: StrategySettings, side: "long" | "short"): number {
+  const section = Object.entries(strategy).find(([key]) => key === strategy.basic.strategy)?.[1];
+  const entries: unknown[] = [isBranch(section) ? section[`ma_${side}`] : undefined].flat();
+  return entries.reduce<number>(
+    (sum, one) => sum + (isBranch(one) && typeof one.lot_x === "number" ? one.lot_x : 1),
+    0,
+  );
+}
+
+function sizeText({ fleet }: AdminParts, strategy: StrategySettings): Message {
+  const { basic, options } = strategy;
+  const base = sizingBase(fleet, strategy);
+  const coin = walletCoinOf(...symbolsOf(strategy));
+  const sides = (["long", "short"] as const)
+    .filter((side) => basic[`use_${side}`])
+    .map((side) => {
+      const weight = ladderWeight(strategy, side);
+      const percent = basic[`balance_percentage_${side}`] * basic[`risk_${side}`] * weight;
+      const byBalance =
+        base === undefined
+          ? tell.size_in_percent({ percent })
+          : tell.worth_about({ amount: (base * percent) / 100, coin });
+      const size = basic[`lot_${side}`] > 0 ? tell.size_in_coins({ size: basic[`lot_${side}`] * weight }) : byBalance;
+      const stopLoss = options[`stop_loss_${side}`];
+      const stop = stopLoss > 0 ? tell.with_stop_loss({ percent: stopLoss }) : tell.without_stop_loss();
+      return tell[`full_${side}`]({ size, stop });
+    });
+  return tell.full_position({ sides: listOf(sides), leverage: basic.leverage });
+}
+
+/** The pairs that a strategy trades as soon as it is saved. */
+function pairsTraded({ fleet, settings }: AdminParts, next: StrategySettings, previous?: StrategySettings): string[] {
+  const account = settings.accounts.find(next.exchange.account);
+  if (!next.is_runing || !account || [...accountBlockers(account), ...strategyBlockers(next)].length > 0) return [];
+  return symbolsOf(next).filter((symbol) => {
+    const holder = fleet.holderOf(account.name, symbol);
+    return holder === undefined || sameName(holder, previous?.name ?? next.name);
+  });
+}
+
+function successorStakes(parts: AdminParts, successors: ReturnType<typeof successorsOn>): Stakes {
+  return Object.fromEntries(successors.map(({ strategy, symbol }) => tradingStake(parts.fleet, strategy, symbol)));
+}
+
+export async function previewStrategySave(
+  parts: AdminParts,
+  next: StrategySettings,
+  previous: StrategySettings | undefined,
+  warnings: readonly Text[] = [],
+): Promise<Preview> {
+  const unread = await freshen(parts, (previous ?? next).exchange.account);
+  if (previous) refuseStranding(parts, previous, next);
+  const account = parts.settings.accounts.find(next.exchange.account);
+  const held = previous ? heldNow(parts, { account: previous.exchange.account, strategy: previous.name }) : [];
+  const traded = pairsTraded(parts, next, previous);
+  const idle = next.is_runing ? tell.cannot_trade() : tell.stays_paused();
+  const text = linesOf(
+    (previous ? tell.change_strategy : tell.create_strategy)({
+      ...{ name: (previous ?? next).name, code: next.basic.strategy, symbols: symbolsOf(next) },
+      ...{ frame: next.basic.time_frame, account: accountNamed(parts, next.exchange.account) },
+    }),
+    traded.length > 0 ? tell.trades_at_once({ symbols: traded }) : idle,
+    sizeText(parts, next),
+    previous && tell.changes({ changes: changedLeaves(previous, next) }),
+    held.length > 0 && tell.held_now({ held: holdingsText(held) }),
+  );
+  const losesItsExits = traded.length === 0 || previous?.basic.strategy !== next.basic.strategy;
+  const stakes = {
+    ...Object.fromEntries(traded.map((symbol) => tradingStake(parts.fleet, next, symbol))),
+    ...(previous && successorStakes(parts, successorsOn(parts, previous, pairsLeft(previous, next)))),
+    ...(losesItsExits && positionStakes(held)),
+  };
+  return {
+    text,
+    warnings: [...warnings, ...strategyChangeWarnings(parts, next, previous), ...unread],
+    basis: [previous, next, account && maskAccount(account)],
+    stakes,
+  };
+}
+
+export async function previewStrategyDelete(parts: AdminParts, name: string, full: boolean): Promise<Preview> {
+  const { strategies, accounts } = parts.settings;
+  const strategy = strategies.has(name) && !full ? strategies.find(name) : strategies.get(name);
+  const [accountName = ""] = accountsOfStrategy(parts, name);
+  const unread = await freshen(parts, accountName);
+  const account = accounts.find(accountName);
+  const holdings = heldNow(parts, { account: accountName, strategy: name });
+  const fate = holdings.length === 0 ? tell.held_now : full ? tell.closed_first : tell.left_unmanaged;
+  const successors = strategy ? successorsOn(parts, strategy, symbolsOf(strategy)) : [];
+  const leftOrders = holdings.filter(({ orders }) => !full && orders.length > 0);
+  return {
+    text: linesOf(
+      tell.delete_strategy({ name: strategy?.name ?? name, account: accountNamed(parts, accountName) }),
+      fate({ held: holdingsText(holdings) }),
+    ),
+    warnings: [...successors.map(({ warning }) => warning), ...unread],
+    basis: [strategy, account && maskAccount(account)],
+    stakes: {
+      ...positionStakes(holdings),
+      ...Object.fromEntries(leftOrders.map(({ symbol }) => [`${symbol} orders`, 1])),
+      ...successorStakes(parts, successors),
+    },
+  };
+}
+
+export function previewAccountSave(parts: AdminParts, change: AccountChange): Preview {
+  const { previous, next } = change;
+  const [before, after] = [previous && maskAccount(previous), maskAccount(next)];
+  const selection = { account: (previous ?? next).name };
+  const text = linesOf(
+    previous
+      ? tell.change_account({ account: accountText(previous) })
+      : tell.create_account({ account: accountText(next) }),
+    previous && tell.changes({ changes: changedLeaves(before, after) }),
+    keysDiffer(change) && tell.new_keys(),
+    previous &&
+      tell.account_has({ bots: parts.fleet.bots(selection).length, held: holdingsText(heldNow(parts, selection)) }),
+  );
+  const basis = [before, after, strategiesStartedBy(parts, change)];
+  return { text, warnings: accountChangeWarnings(parts, change), basis };
+}
+
+export async function previewAccountDelete(parts: AdminParts, name: string): Promise<Preview> {
+  const account = parts.settings.accounts.get(name);
+  const warnings = await freshen(parts, name);
+  const amount = parts.fleet.balances().find((row) => row.account === account.name)?.margin ?? undefined;
+  const names = strategiesOf(parts, name).map((strategy) => strategy.name);
+  const unowned = heldNow(parts, { account: name });
+  const text = linesOf(
+    tell.delete_account({ account: accountText(account) }),
+    amount !== undefined && tell.margin_balance({ amount, coin: account.settlement_coin }),
+    names.length > 0 && tell.left_without_account({ names: listOf(names) }),
+    unowned.length > 0 && tell.left_unmanaged({ held: holdingsText(unowned) }),
+  );
+  return { text, warnings, basis: [maskAccount(account), names], stakes: positionStakes(unowned) };
+}
