@@ -77,7 +77,7 @@ schemas. [Security](security.md) covers credentials, scopes and approvals.
 | \`GET /metrics\` | Prometheus text |
 | \`GET /api/events\` | Server-sent events that name what has changed: \`data: ["bots","tester"]\` |
 | \`GET /api/routes\` | Each operation's method, path, effect and scope |
-| \`POST /api/preview/{operation}\` | With the arguments as its body: \`{text}\`, what that call would do. Runs nothing |
+| \`POST /api/preview/{operation}\` | With the arguments as its body: \`{text, warnings, preview_id}\`, what that call would do. Runs nothing. Send the id with the call as \`Preview-Id\`, and it is refused (409) if it would now do something else, or more |
 | \`GET /tester-report/<path>\` | A file from the report folder |
 | \`POST /webhook/<secret>\` | Takes an alert for a webhook strategy. The secret is its credential |
 | \`POST /api/login\`, \`POST /api/logout\` | Trades \`{"token":"..."}\` for a cookie; ends it. \`GET /api/login\` says whether Telegram login is on |

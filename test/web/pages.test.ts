@@ -125,7 +125,7 @@ describeInBrowser("every page", () => {
     await button(page, "Menu").click();
     await link(page, "Overview").click();
     expect(await button(page, "Pause all").isDisabled()).toBe(true);
-    expect(faults).toEqual([refusal(401), refusal(401)]);
+    expect(faults).toEqual([refusal(401)]);
 
     server.services.settings.program.set({ auth_telegram: true, telegram: telegram.config });
     await server.post("/api/tokens/viewer/revoke");
