@@ -20,7 +20,7 @@ export function explainSlot(position: Position, slot: Slot, instrument: Instrume
   const level = slot.levelTicks === NO_LEVEL ? "the market" : toPrice(slot.levelTicks, instrument);
   switch (slot.reason) {
     case "placed":
-      return `levels at ${level}`;
+      return `wanted at ${level}`;
     case "held":
       return `held: ${level} is across the market, so it is placed once the price is back`;
     case "crossed":
