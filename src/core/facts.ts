@@ -105,7 +105,10 @@ export function setsOffPause(rules: PauseRules, percent: number): boolean {
 }
 
 /** How much of a fill reduces the position. */
-export function closedBy({ size }: Facts, { side, quantity }: Pick<KeyedFill, "side" | "quantity">): number {
+export function closedBy(
+  { size }: Pick<Facts, "size">,
+  { side, quantity }: Pick<KeyedFill, "side" | "quantity">,
+): number {
   return Math.min(quantity, Math.max(0, -size * signOf(side)));
 }
 

@@ -1,56 +1,72 @@
 import { AppError } from "../platform/errors.ts";
 import { sameName } from "../settings/index.ts";
-import type { Account } from "./account/account.ts";
-import type { AccountList } from "./account/account-list.ts";
-import type { Bot } from "./bot/bot.ts";
-import type { Pair } from "./pair/pair.ts";
-import type { Roster, Vacancy } from "./roster.ts";
+import type { AccountList } from "./accounts.ts";
+import { type Assignments, botAt, type PairRef, pairAt, type UnstartedBot } from "./assignments.ts";
+import type { Bot, Pair } from "./engine/state.ts";
+import type { Runner } from "./shell/runner.ts";
 import type { BotName, Selection } from "./views.ts";
+
+/** A pair as it is at this moment. */
+export interface FoundPair extends PairRef {
+  pair: Pair;
+}
+
+export interface FoundBot extends FoundPair {
+  bot: Bot;
+}
 
 /** Finds the accounts, pairs and bots that a caller's names stand for. */
 export class Finder {
   private readonly list: AccountList;
-  private readonly roster: Roster;
+  private readonly assignments: Assignments;
 
-  constructor(list: AccountList, roster: Roster) {
+  constructor(list: AccountList, assignments: Assignments) {
     this.list = list;
-    this.roster = roster;
+    this.assignments = assignments;
   }
 
   /** Throws for an unknown one. */
-  account(name: string): Account {
+  account(name: string): Runner {
     return this.list.get(name);
   }
 
-  accounts({ account }: Selection): Account[] {
+  accounts({ account }: Selection): Runner[] {
     const named = account === undefined ? undefined : this.list.find(account);
     return account === undefined ? this.list.all() : named ? [named] : [];
   }
 
-  pairs(selection: Selection): Pair[] {
+  pairs(selection: Selection): FoundPair[] {
     const { strategy } = selection;
-    const symbol = selection.symbol?.toUpperCase();
+    const only = selection.symbol?.toUpperCase();
     const accounts = this.accounts(selection);
-    if (strategy === undefined) {
-      return accounts.flatMap(({ pairs }) => (symbol === undefined ? [...pairs.values()] : (pairs.get(symbol) ?? [])));
-    }
-    const pairs = this.roster.botsOf(strategy).map((bot) => bot.pair);
-    return pairs.filter((pair) => accounts.includes(pair.account) && (symbol ?? pair.symbol) === pair.symbol);
+    const refs =
+      strategy === undefined
+        ? accounts.flatMap((account) =>
+            (only ? [only] : [...account.state.pairs.keys()]).map((symbol) => ({ account, symbol })),
+          )
+        : this.assignments
+            .botsOf(strategy)
+            .filter((ref) => accounts.includes(ref.account) && (only ?? ref.symbol) === ref.symbol);
+    return refs.flatMap((ref) => {
+      const pair = pairAt(ref);
+      return pair ? { account: ref.account, symbol: ref.symbol, pair } : [];
+    });
   }
 
-  vacancies({ account, strategy, symbol }: Selection): Vacancy[] {
+  unstarted({ account, strategy, symbol }: Selection): UnstartedBot[] {
     const matches = (wanted: string | undefined, name: string): boolean =>
       wanted === undefined || sameName(wanted, name);
-    return this.roster
-      .vacanciesOf(strategy)
+    return this.assignments
+      .unstartedOf(strategy)
       .filter((each) => matches(account, each.settings.exchange.account) && matches(symbol, each.symbol));
   }
 
-  /** 404, with the reason where the strategy has a vacancy. */
-  bot(name: BotName): Bot {
-    const bot = this.pairs(name)[0]?.bot;
-    if (bot) return bot;
-    const why = this.vacancies(name)[0]?.why ?? "See list_bots";
+  /** 404, with the reason where the bot has not started. */
+  bot(name: BotName): FoundBot {
+    const [found] = this.pairs(name);
+    const bot = found && botAt(found);
+    if (found && bot) return { ...found, bot };
+    const why = this.unstarted(name)[0]?.cause.why ?? "See list_bots";
     throw new AppError(
       404,
       `Bot not found: ${name.account}/${name.strategy}${name.symbol ? ` on ${name.symbol}` : ""}. ${why}`,
@@ -58,10 +74,10 @@ export class Finder {
   }
 
   /** Its name as saved, and its bots on every pair. It may have none. */
-  strategy({ account, strategy }: BotName): { strategy: string; bots: Bot[] } {
-    const bots = this.pairs({ account, strategy }).flatMap((pair) => pair.bot ?? []);
-    const name =
-      bots[0]?.name ?? this.vacancies({ account, strategy })[0]?.settings.name ?? this.bot({ account, strategy }).name;
-    return { strategy: name, bots };
+  strategy({ account, strategy }: BotName): { strategy: string; bots: FoundPair[] } {
+    const bots = this.pairs({ account, strategy });
+    const { settings } =
+      bots[0]?.pair.bot ?? this.unstarted({ account, strategy })[0] ?? this.bot({ account, strategy }).bot;
+    return { strategy: settings.name, bots };
   }
 }

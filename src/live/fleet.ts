@@ -1,5 +1,4 @@
 import { randomInt } from "node:crypto";
-import { DAY_MINUTES } from "../core/time.ts";
 import type { MarketData } from "../exchanges/history/market-data.ts";
 import { isTraded } from "../exchanges/names.ts";
 import { PaperStore } from "../exchanges/paper/state.ts";
@@ -8,22 +7,23 @@ import type { Exchanges } from "../exchanges/remote/exchanges.ts";
 import type { Cancel } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
-import { type AccountFiles, AccountList } from "./account/account-list.ts";
-import type { Link } from "./account/link.ts";
+import { type AccountFiles, AccountList } from "./accounts.ts";
+import { Assignments, botAt, type StrategyFiles, type UnstartedBot } from "./assignments.ts";
+import { isAccountOutOfSync } from "./engine/permissions.ts";
+import type { MarketRequest } from "./engine/state.ts";
 import { Finder } from "./finder.ts";
-import { checkMarketOrder, type MarketRequest, type MarketResult, marketOrder } from "./manual/market-order.ts";
-import { pauseBots, playBots } from "./manual/running.ts";
-import * as selected from "./manual/selected.ts";
-import type { Asker } from "./manual/steps.ts";
-import type { Pair } from "./pair/pair.ts";
-import type { LiveParts } from "./parts.ts";
+import type { Asker, MarketPreview, MarketResult } from "./manual.ts";
+import * as manual from "./manual.ts";
 import * as present from "./present.ts";
-import { Roster, type StrategyFiles, type Vacancy } from "./roster.ts";
+import { pauseBots, playBots } from "./running.ts";
+import { type ConnectionParts, Connections } from "./shell/connections.ts";
+import type { LiveParts } from "./shell/parts.ts";
+import type { Runner } from "./shell/runner.ts";
+import { UnjournalledOrders } from "./shell/unjournalled.ts";
+import { readAccount, ready, settled } from "./shell/waiting.ts";
 import { Journal } from "./store/journal.ts";
 import type { Mark } from "./store/mark.ts";
-import { type BotHistory, type FillQuery, Records } from "./store/records.ts";
-import { UnjournalledOrders } from "./store/unjournalled.ts";
-import { type VenueParts, Venues } from "./venues.ts";
+import { type BotRecords, type FillQuery, Queries } from "./store/queries.ts";
 import type {
   AccountSelection,
   BalanceView,
@@ -37,18 +37,18 @@ import type {
   Selection,
 } from "./views.ts";
 
-const HISTORY_DAYS = 30;
-
 export interface FleetParts
   extends Pick<Platform, "database">,
     Pick<LiveParts, "clock" | "changes" | "logs" | "telegram">,
     Partial<Pick<LiveParts, "random" | "historyStart" | "latestAlert">>,
-    Pick<VenueParts, "paperFills"> {
+    Pick<ConnectionParts, "paperFills"> {
   exchanges: Pick<Exchanges, "connect" | "prices" | "symbols">;
   settings: { strategies: StrategyFiles; accounts: AccountFiles };
   marketData: Pick<MarketData, "symbols">;
   /** Set while an order has been sent that the journal lacks. */
   journalMark: Mark;
+  /** What was lost with the database since the last run. */
+  databaseLoss?: string | undefined;
 }
 
 /**
@@ -59,9 +59,9 @@ export class Fleet {
   private readonly given: FleetParts;
   private readonly parts: LiveParts;
   private readonly accounts: AccountList;
-  private readonly roster: Roster;
+  private readonly assignments: Assignments;
   private readonly finder: Finder;
-  private readonly records: Records;
+  private readonly queries: Queries;
   private readonly listening: Cancel[] = [];
   private isStarted = false;
 
@@ -71,29 +71,33 @@ export class Fleet {
     const paperStore = new PaperStore(database, journal.batch);
     this.given = given;
     this.parts = {
-      ...{ clock, changes, logs, telegram, journal, venues: new Venues({ ...given, paperStore }) },
+      ...{ clock, changes, logs, telegram, journal, connections: new Connections({ ...given, paperStore }) },
       unjournalled: new UnjournalledOrders(given.journalMark, logs.general),
       random: given.random ?? ((): number => randomInt(2 ** 32) / 2 ** 32),
       latestAlert: given.latestAlert ?? ((): undefined => undefined),
-      historyStart: given.historyStart ?? ((minute): number => minute - HISTORY_DAYS * DAY_MINUTES),
+      historyStart: given.historyStart,
     };
-    this.records = new Records(database);
-    this.roster = new Roster(this.parts, settings.strategies, (name) => this.accounts.find(name));
-    this.accounts = new AccountList(this.parts, settings.accounts, paperStore, this.roster);
-    this.finder = new Finder(this.accounts, this.roster);
+    this.queries = new Queries(database);
+    this.assignments = new Assignments(this.parts, settings.strategies, (name) => this.accounts.find(name));
+    this.accounts = new AccountList(this.parts, settings.accounts, paperStore, this.assignments);
+    this.finder = new Finder(this.accounts, this.assignments);
     // From the first moment, so that a strategy saved before the start is known to be burrow's own.
     this.listening.push(
       settings.strategies.onChange((changed) => {
-        for (const change of changed) this.roster.follow(change);
+        for (const change of changed) this.assignments.follow(change);
         void journal.batch.commit();
       }),
     );
   }
 
   async start(): Promise<void> {
-    this.listening.push(this.parts.unjournalled.start(this.parts.clock));
+    const { databaseLoss } = this.given;
+    const onExpired = (): void => {
+      for (const account of this.accounts.all()) account.send({ type: "unjournalled-expired" });
+    };
+    this.listening.push(this.parts.unjournalled.start(this.parts.clock, databaseLoss !== undefined, onExpired));
     this.accounts.load();
-    this.roster.load();
+    this.assignments.load(databaseLoss);
     this.parts.journal.batch.commitNow();
     this.listening.push(
       this.given.settings.accounts.onChange((changed) => {
@@ -104,9 +108,11 @@ export class Fleet {
     this.isStarted = true;
   }
 
-  /** Started, and every account has been read and is in sync. */
+  /** Started, and every account has been read and is in sync, and the journal can be written. */
   isHealthy(): boolean {
-    return this.isStarted && this.balances().every((row) => row.last_sync_utc !== null && !row.out_of_sync);
+    const isWell = ({ state }: Runner): boolean =>
+      state.syncedAt !== undefined && !isAccountOutOfSync(state) && !state.journalFailure;
+    return this.isStarted && this.accounts.all().every(isWell);
   }
 
   /** Withdraws the entries and leaves the exits resting. */
@@ -119,22 +125,30 @@ export class Fleet {
 
   /** From memory. A strategy that cannot start is listed too, as `stopped`. */
   bots(selection: Selection = {}): BotView[] {
-    const running = this.finder.pairs(selection).flatMap(({ bot }) => (bot ? [present.botViewOf(bot)] : []));
-    return [...running, ...this.finder.vacancies(selection).map((vacancy) => this.vacancyView(vacancy))];
+    const running = this.finder
+      .pairs(selection)
+      .flatMap(({ account, pair }) => (pair.bot ? present.botViewOf(account, pair, pair.bot) : []));
+    return [...running, ...this.finder.unstarted(selection).map((bot) => this.unstartedView(bot))];
   }
 
-  /** Levels, slots and orders. 404 for an unknown bot. */
+  /** Levels, keys and orders. 404 for an unknown bot. */
   botState(name: BotName): BotStateView {
-    const [vacancy] = this.finder.pairs(name).length > 0 ? [] : this.finder.vacancies(name);
-    return vacancy ? present.vacantStateOf(this.vacancyView(vacancy)) : present.botStateOf(this.finder.bot(name));
+    const [unstarted] = this.finder.pairs(name).length > 0 ? [] : this.finder.unstarted(name);
+    return unstarted
+      ? present.unstartedStateOf(this.unstartedView(unstarted))
+      : present.botStateOf(this.finder.bot(name));
   }
 
   /** The newest closed bars, oldest first. */
   async bars(name: BotName, limit: number): Promise<BarView[]> {
-    const { market, pair } = this.finder.bot(name);
-    if (!market.history) await pair.account.link.ready().then(() => pair.settled());
-    if (market.history) return market.history.latest(limit).map(present.barViewOf);
-    throw new AppError(502, `The bot has no candles: ${market.failure ?? "they are still loading"}`);
+    const found = this.finder.bot(name);
+    const { account, symbol } = found;
+    if (!found.bot.candles) await ready(account).then(() => settled(account, [symbol]));
+    const { pair, bot } = this.finder.bot(name);
+    const bars = bot.candles && account.feeds.latest(symbol, limit);
+    if (bars) return bars.map(present.barViewOf);
+    const why = pair.rules.isDelisted ? `${symbol} is not listed` : (bot.loadFailure?.why ?? pair.rules.failure);
+    throw new AppError(502, `The bot has no candles: ${why ?? "they are still loading"}`);
   }
 
   /** One row for every account, from memory. */
@@ -150,15 +164,16 @@ export class Fleet {
 
   /** The strategy that holds a pair of an account. */
   holderOf(account: string, symbol: string): string | undefined {
-    return this.finder.pairs({ account, symbol })[0]?.bot?.name;
+    return this.finder.pairs({ account, symbol })[0]?.pair.bot?.settings.name;
   }
 
   /** Why a saved strategy does not trade although its file says so (a taken pair, no such account, a hold). */
   obstacles(strategy: string): string[] {
-    const holds = this.roster
-      .botsOf(strategy)
-      .flatMap(({ record, pair }) => (record.hold ? [`${pair.symbol} is paused: ${record.hold}`] : []));
-    return [...this.roster.vacanciesOf(strategy).map(({ why }) => why), ...holds];
+    const holds = this.assignments.botsOf(strategy).flatMap((ref) => {
+      const hold = botAt(ref)?.hold;
+      return hold ? `${ref.symbol} is paused: ${hold}` : [];
+    });
+    return [...this.assignments.unstartedOf(strategy).map(({ cause }) => cause.why), ...holds];
   }
 
   limits(account: string): LimitsView {
@@ -174,112 +189,103 @@ export class Fleet {
   }
 
   async accountInfo(account: string): Promise<AccountInfo> {
-    return (await this.accounts.get(account).link.ready()).account.info();
+    return (await ready(this.accounts.get(account))).account.info();
   }
 
   /** Newest first. */
   fills(accounts: readonly string[], query: Omit<FillQuery, "accounts">): { total: number; fills: FillView[] } {
     const names = new Map(accounts.map((name) => this.accounts.get(name)).map(({ id, name }) => [id, name]));
     this.parts.journal.batch.commitNow();
-    const { total, fills } = this.records.fills({ ...query, accounts: [...names.keys()] });
+    const { total, fills } = this.queries.fills({ ...query, accounts: [...names.keys()] });
     return { total, fills: fills.map((fill) => present.fillViewOf(fill, names.get(fill.account) ?? "")) };
   }
 
   /** Its settings versions, states, pauses, downtime, manual actions, fills and funding. */
-  historyOf(name: BotName, sinceMs = 0): BotHistory {
-    const { pair, name: strategy } = this.finder.bot(name);
-    const { account, symbol } = pair;
+  historyOf(name: BotName, sinceMs = 0): BotRecords {
+    const { account, symbol, bot } = this.finder.bot(name);
+    const strategy = bot.settings.name;
     this.parts.journal.batch.commitNow();
-    const { fills } = this.records.fills({ accounts: [account.id], strategy, symbol });
-    const events = this.records.events(account.id, symbol, strategy);
+    const { fills } = this.queries.fills({ accounts: [account.id], strategy, symbol });
+    const events = this.queries.events(account.id, symbol, strategy);
     return {
-      ...{ name: strategy, symbol, account: account.settings, wallet: account.funds.balance?.wallet, events },
+      ...{ name: strategy, symbol, account: account.settings, wallet: account.state.funds.balance?.wallet, events },
       fills: fills.reverse(),
-      funding: this.records.funding(account.id, symbol),
-      walletChanges: this.records.walletChanges(account.id, sinceMs),
+      funding: this.queries.funding(account.id, symbol),
+      walletChanges: this.queries.walletChanges(account.id, sinceMs),
     };
   }
 
   async pricesOf(name: BotName): Promise<PriceFeed> {
-    return (await this.finder.bot(name).pair.account.link.ready()).prices;
+    return (await ready(this.finder.bot(name).account)).prices;
   }
 
   /** As when an alert has come. It does not wait; `settled` does. */
   decideNow(strategy: string): void {
-    for (const bot of this.roster.botsOf(strategy)) {
-      bot.decideAgain();
-      bot.pair.wake();
-    }
+    for (const { account, symbol } of this.assignments.botsOf(strategy)) account.send({ type: "decide", symbol });
   }
 
   /** Reads the account from its exchange now, so that `holdings` and `balances` are its truth. Throws when it cannot. */
   async refresh(name: string, { cashFlows = false } = {}): Promise<void> {
-    const account = this.accounts.get(name);
-    if (cashFlows) account.guards.wantFlows();
-    await account.refresh();
+    await readAccount(this.accounts.get(name), { withCashFlows: cashFlows });
   }
 
-  /** Resolves once the passes, downloads and cycles that are running or due have ended. */
+  /** Resolves once the reads, downloads and orders that are under way have ended. */
   async settled(selection: Selection = {}): Promise<void> {
-    const busy = (): (Link | Pair)[] => [
-      ...this.finder.accounts(selection).flatMap(({ link }) => (link.isBusy ? link : [])),
-      ...this.finder.pairs(selection).filter((pair) => pair.isBusy || pair.bot?.loading),
-    ];
-    for (let parts = busy(); parts.length > 0; parts = busy()) await Promise.all(parts.map((part) => part.settled()));
+    const isWhole = selection.strategy === undefined && selection.symbol === undefined;
+    const symbols = isWhole ? undefined : this.finder.pairs(selection).map(({ symbol }) => symbol);
+    await Promise.all(this.finder.accounts(selection).map((account) => settled(account, symbols)));
   }
 
-  /** Saves `is_runing: false` and waits for the bots' cycles. Answers the warnings. */
+  /** Saves `is_runing: false` and waits for the bots' orders. Answers the warnings. */
   async pause(name: BotName, options: Asker & { cancelEntries?: boolean | undefined }): Promise<string[]> {
-    const { strategy, bots } = this.finder.strategy(name);
-    return pauseBots(this.roster, strategy, bots, options);
+    return pauseBots(this.assignments, this.finder.strategy(name), options);
   }
 
   async play(name: BotName, asker: Asker): Promise<void> {
-    const { strategy, bots } = this.finder.strategy(name);
-    return playBots(this.roster, strategy, bots, asker);
+    return playBots(this.assignments, this.parts.clock, this.finder.strategy(name), asker);
   }
 
   /** Holds back the alert for a paused bot's position while `work` closes it. If that fails, the alert follows. */
   async whileSwitchingOff(name: BotName, work: () => Promise<void>): Promise<void> {
     const pairs = this.finder.pairs(name);
-    for (const { watch } of pairs) watch.switchOffs++;
+    for (const { account, symbol } of pairs) account.send({ type: "switching-off", symbol, change: 1 });
     try {
       await work();
     } finally {
-      for (const { watch } of pairs) watch.switchOffs--;
+      for (const { account, symbol } of pairs) account.send({ type: "switching-off", symbol, change: -1 });
     }
   }
 
   /** 404 unless a bot of the account has the pair, or the order is reduce-only. */
-  async marketOrder(account: string, symbol: string, request: MarketRequest, asker: Asker): Promise<MarketResult> {
-    return marketOrder(await selected.pairToTrade(this.finder, { account, symbol }, request), request, asker);
+  marketOrder(account: string, symbol: string, request: MarketRequest, asker: Asker): Promise<MarketResult> {
+    return manual.marketOrder(this.finder, { account, symbol }, request, asker);
   }
 
-  /** Throws as `marketOrder` would, and sends nothing. */
-  async checkMarketOrder(account: string, symbol: string, request: MarketRequest): ReturnType<typeof checkMarketOrder> {
-    return checkMarketOrder(await selected.pairToTrade(this.finder, { account, symbol }, request), request);
+  /** What `marketOrder` would do now. It throws as that would. */
+  checkMarketOrder(account: string, symbol: string, request: MarketRequest): Promise<MarketPreview> {
+    return manual.previewMarketOrder(this.finder, { account, symbol }, request);
   }
 
   /** Closes at market and confirms it on the exchange, or throws. Answers how many positions. */
   closePositions(selection: AccountSelection, asker: Asker): Promise<number> {
-    return selected.closePositions(this.finder, selection, asker);
+    return manual.closePositions(this.finder, selection, asker);
   }
 
   /** Answers how many positions were reduced. */
   reducePositions(account: string, percent: number, asker: Asker): Promise<number> {
-    return selected.reducePositions(this.finder, account, percent, asker);
+    return manual.reducePositions(this.finder, account, percent, asker);
   }
 
   /** Cancels burrow's orders and confirms it on the exchange, or throws. Answers on how many pairs there were any. */
   cancelOrders(selection: AccountSelection, asker: Asker): Promise<number> {
-    return selected.cancelOrders(this.finder, selection, asker);
+    return manual.cancelOrders(this.finder, selection, asker);
   }
 
   cancelOrder(name: BotName, id: string, asker: Asker): Promise<void> {
-    return selected.cancelOrderOf(this.finder, name, id, asker);
+    return manual.cancelOrder(this.finder, name, id, asker);
   }
 
-  private vacancyView(vacancy: Vacancy): BotView {
-    return present.vacancyViewOf(vacancy, this.accounts.find(vacancy.settings.exchange.account));
+  private unstartedView(bot: UnstartedBot): BotView {
+    return present.unstartedViewOf(bot, this.accounts.find(bot.settings.exchange.account));
   }
 }

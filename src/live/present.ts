@@ -1,21 +1,30 @@
+import type { OrderTerms } from "../core/decision.ts";
+import { minus } from "../core/quantities.ts";
 import { MINUTE_MS } from "../core/time.ts";
 import { SYNTHETIC } from "../data/synthetic.ts";
 import type { Candle, Order, OrderType, Side } from "../exchanges/port.ts";
 import { exchangeOf } from "../settings/index.ts";
-import type { Account } from "./account/account.ts";
-import type { Bot } from "./bot/bot.ts";
-import { type Status, statusOf } from "./bot/status.ts";
-import { minus, type OwnOrder, type Target } from "./pair/own-order.ts";
-import type { Pair } from "./pair/pair.ts";
-import type { Vacancy } from "./roster.ts";
-import type { FillRecord } from "./store/records.ts";
-import { tradesOnPaper } from "./venues.ts";
+import type { UnstartedBot } from "./assignments.ts";
+import { dayLossOf } from "./engine/guards.ts";
+import { factsToCover, notionalOf, positionOf, priceOf, totalNotional } from "./engine/holding.ts";
+import { levelsOf, unmanaged } from "./engine/notices.ts";
+import { type OwnOrder, termsOf } from "./engine/order.ts";
+import * as rules from "./engine/permissions.ts";
+import type { BotState, FillRecord } from "./engine/records.ts";
+import { refusalOf } from "./engine/refusals.ts";
+import type { Bot, Pair } from "./engine/state.ts";
+import { TIMINGS } from "./engine/timings.ts";
+import type { FoundBot, FoundPair } from "./finder.ts";
+import { tradesOnPaper } from "./shell/connections.ts";
+import type { Runner } from "./shell/runner.ts";
 import type * as View from "./views.ts";
 import { utcText } from "./wording.ts";
 
 const SIDES: Record<Side, View.OrderView["Side"]> = { buy: "Buy", sell: "Sell" };
 const TYPES: Record<OrderType, View.OrderView["Type"]> = { limit: "Limit", stop: "Stop", market: "Market" };
-const STATE_WORDS: Record<Status["state"], string> = {
+/** Every bot lists these, whether or not it has decided. */
+const EXIT_KEYS = ["stop_loss", "exit_stop", "close", "exit"];
+const STATE_WORDS: Record<BotState, string> = {
   starting: "Starting",
   running: "Running",
   exits_only: "Exits only",
@@ -23,37 +32,35 @@ const STATE_WORDS: Record<Status["state"], string> = {
   stopped: "Stopped",
 };
 
-const timeOrNull = (timeMs: number | undefined): string | null => (timeMs === undefined ? null : utcText(timeMs));
-const statusText = ({ state, why }: Status): string => `${STATE_WORDS[state]}${why && `: ${why}`}`;
+const timeOf = (account: Runner, at: number | undefined): string | null =>
+  at === undefined ? null : utcText(account.wallTime(at));
+const statusText = (state: BotState, { why }: rules.Cause): string => `${STATE_WORDS[state]}${why && `: ${why}`}`;
+const lastPrice = (account: Runner, pair: Pair): number | undefined => priceOf(pair, account.price(pair.symbol));
 
-function accountFacts({ settings }: Account): Pick<View.BotView, "account" | "exchange" | "mode" | "generated_prices"> {
+function accountFacts({ settings }: Runner): Pick<View.BotView, "account" | "exchange" | "mode" | "generated_prices"> {
+  const { name, exchange } = settings;
   const mode = tradesOnPaper(settings) ? "paper" : settings.mode;
-  return {
-    account: settings.name,
-    exchange: settings.exchange,
-    mode,
-    generated_prices: settings.exchange === SYNTHETIC,
-  };
+  return { account: name, exchange, mode, generated_prices: exchange === SYNTHETIC };
 }
 
-function positionView(pair: Pair): View.PositionView | null {
-  const { size, entryPrice } = pair.position;
+function positionView(account: Runner, pair: Pair): View.PositionView | null {
+  const { size, entryPrice } = positionOf(pair);
   if (size === 0) return null;
-  const seen = pair.seen.position;
+  const { shown } = pair.position;
   return {
     Symbol: pair.symbol,
     Side: size > 0 ? "Buy" : "Sell",
     Size: Math.abs(size),
     EntryPrice: entryPrice,
     Cost: Math.abs(size) * entryPrice,
-    UnrealizedPnl: size * ((pair.price() ?? entryPrice) - entryPrice) + 0,
-    Leverage: seen?.leverage ?? (pair.ledger.leverage || null),
-    Cross: seen?.cross ?? true,
+    UnrealizedPnl: size * ((lastPrice(account, pair) ?? entryPrice) - entryPrice) + 0,
+    Leverage: shown?.leverage ?? pair.margining.leverage ?? null,
+    Cross: shown?.cross ?? pair.margining.mode !== "isolated",
   };
 }
 
 function orderView(symbol: string, order: OwnOrder | Order): View.OrderView {
-  const isOwn = "slot" in order;
+  const isOwn = "key" in order;
   const filled = isOwn ? order.counted : order.filled;
   const resting = order.type === "stop" ? "Untriggered" : filled > 0 ? "PartiallyFilled" : "New";
   return {
@@ -62,41 +69,45 @@ function orderView(symbol: string, order: OwnOrder | Order): View.OrderView {
     Market: symbol,
     Side: SIDES[order.side],
     Type: TYPES[order.type],
-    Status: isOwn && order.state !== "open" ? "Unconfirmed" : resting,
+    Status: isOwn && order.state !== "open" && order.state !== "amending" ? "Unconfirmed" : resting,
     Size: order.quantity,
     filledSize: filled,
     remainingSize: minus(order.quantity, filled),
     Price: order.type === "limit" ? (order.price ?? null) : null,
     TriggerPrice: order.type === "stop" ? (order.price ?? null) : null,
     ReduceOnly: order.reduceOnly,
-    slot: isOwn ? order.slot : null,
+    slot: isOwn ? order.key : null,
   };
 }
 
-function orderViews({ symbol, ledger, seen }: Pair): View.OrderView[] {
-  return [...ledger.orders, ...seen.foreign].map((order) => orderView(symbol, order));
+function orderViews({ symbol, orders, otherOrders }: Pair): View.OrderView[] {
+  return [...orders, ...otherOrders].map((order) => orderView(symbol, order));
 }
 
-export function holdingOf(pair: Pair): View.Holding {
-  const { account, exchange } = accountFacts(pair.account);
-  const held = { position: positionView(pair), orders: orderViews(pair) };
+export function holdingOf({ account, pair, symbol }: FoundPair): View.Holding {
   return {
-    account,
-    exchange,
-    strategy: pair.bot?.name ?? null,
-    symbol: pair.symbol,
-    lastPrice: pair.price() ?? null,
-    ...held,
+    ...{
+      account: account.name,
+      exchange: account.settings.exchange,
+      strategy: pair.bot?.settings.name ?? null,
+      symbol,
+    },
+    ...{ lastPrice: lastPrice(account, pair) ?? null, position: positionView(account, pair), orders: orderViews(pair) },
   };
 }
 
-export function botViewOf(bot: Bot): View.BotView {
-  const { pair, settings, record } = bot;
-  const { account, watch } = pair;
-  const { history } = bot.market;
-  const status = statusOf(bot);
-  const held = positionView(pair);
+export function botViewOf(account: Runner, pair: Pair, bot: Bot): View.BotView {
+  const { state } = account;
+  const { settings } = bot;
+  const time = account.time();
+  const allowed = rules.permissions(state, pair, time);
+  const isOutOfSync = rules.isOutOfSync(state, pair, time.now);
+  const isFresh = rules.candleDelay(bot, time) <= TIMINGS.candleStale;
+  const bars = bot.candles?.bars;
+  const held = positionView(account, pair);
   const facts = accountFacts(account);
+  const syncedAt =
+    pair.position.status === "unread" ? undefined : Math.max(state.syncedAt ?? 0, pair.position.readAt ?? 0);
   // Named one by one: a spread makes this several times slower, and it is built for every bot at each listing.
   return {
     account: facts.account,
@@ -107,13 +118,17 @@ export function botViewOf(bot: Bot): View.BotView {
     strategy_code: settings.basic.strategy,
     symbol: pair.symbol,
     time_frame: settings.basic.time_frame,
-    is_runing: settings.is_runing && record.hold === undefined,
-    is_live: bot.isSteering && status.state !== "starting" && !bot.market.isStale && !watch.isOutOfSync,
-    status_text: statusText(status),
-    last_price: pair.price() ?? null,
-    last_bar_time: history?.count ? utcText((history.end - history.frame.minutes) * MINUTE_MS) : null,
-    last_sync_utc: timeOrNull(pair.isChecked ? Math.max(account.link.lastSyncMs ?? 0, pair.seen.atMs ?? 0) : undefined),
-    sync_missed_cycles: account.link.missedPasses,
+    is_runing: settings.is_runing && bot.hold === undefined,
+    is_live: allowed.decides && allowed.state !== "starting" && isFresh && !isOutOfSync,
+    status_text: statusText(allowed.state, allowed.cause),
+    status_code: allowed.cause.code,
+    status_values: allowed.cause.values ?? {},
+    last_price: lastPrice(account, pair) ?? null,
+    last_bar_time: bars?.close.length
+      ? utcText((bars.first + (bars.close.length - 1) * bars.frame.minutes) * MINUTE_MS)
+      : null,
+    last_sync_utc: timeOf(account, syncedAt),
+    sync_missed_cycles: state.missedReads,
     position: held && {
       side: held.Side,
       size: held.Size,
@@ -121,116 +136,105 @@ export function botViewOf(bot: Bot): View.BotView {
       cost: held.Cost,
       unrealized_pnl: held.UnrealizedPnl,
     },
-    orders: pair.ledger.orders.length + pair.seen.foreign.length,
-    state: status.state,
-    unmanaged: watch.unmanaged() !== undefined,
-    out_of_sync: watch.isOutOfSync,
+    orders: pair.orders.length + pair.otherOrders.length,
+    state: allowed.state,
+    unmanaged: unmanaged(state, pair, time, allowed) !== undefined,
+    out_of_sync: isOutOfSync,
   };
 }
 
-export function vacancyViewOf({ settings, symbol, why }: Vacancy, account: Account | undefined): View.BotView {
+export function unstartedViewOf({ settings, symbol, cause }: UnstartedBot, account: Runner | undefined): View.BotView {
+  const { name, basic } = settings;
   const exchange = exchangeOf(settings);
-  const named = {
-    account: settings.exchange.account,
-    exchange,
-    mode: "live",
-    generated_prices: exchange === SYNTHETIC,
-  } as const;
+  const named = { account: settings.exchange.account, exchange, generated_prices: exchange === SYNTHETIC };
   return {
-    ...(account ? accountFacts(account) : named),
-    ...{
-      strategy: settings.name,
-      strategy_code: settings.basic.strategy,
-      symbol,
-      time_frame: settings.basic.time_frame,
-    },
-    ...{ is_runing: false, is_live: false, status_text: statusText({ state: "stopped", why }), state: "stopped" },
+    ...(account ? accountFacts(account) : { ...named, mode: "live" }),
+    ...{ strategy: name, strategy_code: basic.strategy, symbol, time_frame: basic.time_frame },
+    ...{ is_runing: false, is_live: false, state: "stopped", unmanaged: false, out_of_sync: false },
+    ...{ status_text: statusText("stopped", cause), status_code: cause.code, status_values: cause.values ?? {} },
     ...{ last_price: null, last_bar_time: null, last_sync_utc: null, sync_missed_cycles: 0, position: null, orders: 0 },
-    ...{ unmanaged: false, out_of_sync: false },
   };
 }
 
-function slotOrderView(target: Target | undefined): View.SlotOrderView | null {
-  if (!target) return null;
-  const { side, type, price = null, quantity, reduceOnly } = target;
-  return { side: SIDES[side], type: TYPES[type], price, size: quantity, reduce_only: reduceOnly };
+/** Several orders of one key are shown as one. */
+function slotOrderView(orders: readonly OrderTerms[] = [], key: string): View.SlotOrderView | null {
+  const parts = orders.filter((order) => order.key === key);
+  if (!parts[0]) return null;
+  const { side, type, price = null, reduceOnly } = parts[0];
+  const size = parts.reduce((sum, { quantity }) => minus(sum, -quantity), 0);
+  return { side: SIDES[side], type: TYPES[type], price, size, reduce_only: reduceOnly };
 }
 
-function slotViews(bot: Bot): View.BotStateView["slots"] {
-  const { decider, latest, pair } = bot;
-  const { ledger } = pair;
-  const steering = bot.isSteering && latest ? decider : undefined;
-  return ledger.book.slots.map((slot) => {
-    const order = ledger.orders.find((each) => each.slot === slot.name);
-    const wanted = steering && latest?.targets.find((target) => target.slot === slot.name);
-    const limit = bot.diary.refused.get(slot.name);
-    const refusal = wanted && pair.sender.backoff.blocking(wanted, pair.now())?.message;
-    const obstacle = limit ?? (refusal && `the exchange refused it (${refusal})`);
-    const { state, why } = statusOf(bot);
-    const reason = steering?.explain(slot) ?? `the bot is ${state}, so nothing is decided`;
+export function botStateOf({ account, pair, bot }: FoundBot): View.BotStateView {
+  const time = account.time();
+  const { decides, state, cause } = rules.permissions(account.state, pair, time);
+  const decision = decides ? bot.decided?.decision : undefined;
+  const resting = pair.orders.map((order) => termsOf(order, factsToCover(pair).trade));
+  const named = [...(bot.decided?.decision.reasons ?? []), ...resting].map(({ key }) => key);
+  const slots = [...new Set([...EXIT_KEYS, ...named])].map((key) => {
+    const wanted = decision?.orders.find((order) => order.key === key);
+    const refusal = wanted && refusalOf(pair.refusals, wanted, time.now);
+    const isRefused = refusal && refusal.untilMs > time.now;
+    const obstacle =
+      decision && (bot.overLimit[key] ?? (isRefused ? `the exchange refused it (${refusal.message})` : undefined));
+    const { text, reason } = decision?.reasons.find((each) => each.key === key) ?? {};
+    const why = text ?? (decision ? "the strategy does not ask for it" : `the bot is ${state}, so nothing is decided`);
     return {
-      slot: slot.name,
-      wanted: slotOrderView(wanted),
-      held: slotOrderView(steering?.targetOf(slot, slot.held)),
-      resting: slotOrderView(order && ledger.asTarget(order)),
-      why:
-        steering && obstacle
-          ? `${reason}, but ${obstacle}`
-          : slot.reason === "no adding" && why
-            ? `${reason}: ${why}`
-            : reason,
+      slot: key,
+      wanted: slotOrderView(decision?.orders, key),
+      held: slotOrderView(decision?.held, key),
+      resting: slotOrderView(resting, key),
+      why: obstacle ? `${why}, but ${obstacle}` : reason === "no adding" && cause.why ? `${why}: ${cause.why}` : why,
     };
   });
-}
-
-export function botStateOf(bot: Bot): View.BotStateView {
-  const { historyStart } = bot.record;
   return {
-    ...botViewOf(bot),
-    history_start_utc: historyStart === undefined ? null : utcText(historyStart * MINUTE_MS),
-    last_decision_utc: timeOrNull(bot.latest?.atMs),
-    levels: bot.isSteering ? (bot.decider?.levels() ?? []) : [],
-    slots: slotViews(bot),
-    open_orders: orderViews(bot.pair),
+    ...botViewOf(account, pair, bot),
+    history_start_utc: bot.historyStart === undefined ? null : utcText(bot.historyStart * MINUTE_MS),
+    last_decision_utc: timeOf(account, bot.decided?.at),
+    levels: decision ? levelsOf(decision) : [],
+    slots,
+    open_orders: orderViews(pair),
   };
 }
 
-export function vacantStateOf(view: View.BotView): View.BotStateView {
+export function unstartedStateOf(view: View.BotView): View.BotStateView {
   return { ...view, history_start_utc: null, last_decision_utc: null, levels: [], slots: [], open_orders: [] };
 }
 
-export function balanceViewOf(account: Account): View.BalanceView {
-  const open = [...account.pairs.values()].filter((pair) => pair.position.size !== 0);
-  const worth = ({ position }: Pair, price = position.entryPrice): number => Math.abs(position.size) * price;
+export function balanceViewOf(account: Runner): View.BalanceView {
+  const { state } = account;
+  const open = [...state.pairs.values()].filter((pair) => positionOf(pair).size !== 0);
+  const worth = (pair: Pair): number =>
+    Math.abs(positionOf(pair).size) * (lastPrice(account, pair) ?? positionOf(pair).entryPrice);
   return {
     ...accountFacts(account),
     type: account.settings.exchange.endsWith("-spot") ? "spot" : "futures",
-    wallet: account.funds.balance?.wallet ?? null,
-    margin: account.funds.balance?.margin ?? null,
+    wallet: state.funds.balance?.wallet ?? null,
+    margin: state.funds.balance?.margin ?? null,
     positions: open.length,
-    open_notional: open.reduce((sum, pair) => sum + worth(pair, pair.price()), 0),
-    out_of_sync: account.link.isOutOfSync,
-    problem: account.link.problem ?? account.restriction(false) ?? null,
-    last_sync_utc: timeOrNull(account.link.lastSyncMs),
+    open_notional: open.reduce((sum, pair) => sum + worth(pair), 0),
+    out_of_sync: rules.isAccountOutOfSync(state),
+    problem: state.problem ?? (rules.accountRule(state) ?? rules.fundsTrouble(state))?.why ?? null,
+    last_sync_utc: timeOf(account, state.syncedAt),
   };
 }
 
-export function limitsViewOf(account: Account): View.LimitsView {
-  const { limits } = account.settings;
+export function limitsViewOf({ state, name }: Runner): View.LimitsView {
+  const { limits } = state.settings;
   const usage = (limit: number, used: number): View.LimitsView["max_leverage"] =>
     limit > 0 ? { limit, used, left: Math.max(0, limit - used) } : null;
-  const total = account.notional();
-  const margin = account.funds.balance?.margin ?? 0;
-  const largest = [...account.pairs.values()].reduce((most, pair) => Math.max(most, pair.notional()), 0);
+  const total = totalNotional(state);
+  const margin = state.funds.balance?.margin ?? 0;
+  const largest = [...state.pairs.values()].reduce((most, pair) => Math.max(most, notionalOf(pair)), 0);
   return {
-    account: account.name,
+    account: name,
     max_order_notional: limits.max_order_notional || null,
     max_position_notional: usage(limits.max_position_notional, largest),
     max_total_notional: usage(limits.max_total_notional, total),
     max_leverage: usage(limits.max_leverage, margin > 0 ? total / margin : limits.max_leverage),
-    max_daily_loss_percent: usage(limits.max_daily_loss_percent, account.guards.lossPercent()),
+    max_daily_loss_percent: usage(limits.max_daily_loss_percent, dayLossOf(state)),
     allowed_symbols: limits.allowed_symbols.length > 0 ? limits.allowed_symbols : null,
-    daily_loss_reached: account.guards.isDayLost,
+    daily_loss_reached: rules.isDayLost(state),
   };
 }
 

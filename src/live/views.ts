@@ -15,6 +15,8 @@ export const botView = z.object({
   is_runing: z.boolean().describe("false is paused"),
   is_live: z.boolean().describe("Playing, in sync and on fresh prices"),
   status_text: z.string(),
+  status_code: z.string().describe("status_text as a code"),
+  status_values: z.record(z.string(), z.union([z.string(), z.number()])),
   last_price: z.number().nullable(),
   last_bar_time: z.string().nullable(),
   last_sync_utc: z.string().nullable(),

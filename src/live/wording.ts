@@ -1,41 +1,11 @@
-import { DEFAULT_SETTLEMENT_COIN, walletCoinOf } from "../core/settlement.ts";
-import type { Target } from "./pair/own-order.ts";
+import { walletCoinOf } from "../core/settlement.ts";
+import { counted, decimal, money, signedMoney } from "./engine/wording.ts";
 import type { Holding } from "./views.ts";
 
+export { counted, decimal, money, signedMoney };
+
 export const ISOLATED_RISK =
-  "A position is then liquidated far sooner than in the tester, which assumes cross margin. Switch it on the exchange";
-
-/** A plain decimal, never `3.1e-7`. */
-export function decimal(value: number): string {
-  const text = String(Number(value.toPrecision(12)));
-  return text.includes("e")
-    ? value.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 12 })
-    : text;
-}
-
-export function money(amount: number, coin: string = DEFAULT_SETTLEMENT_COIN): string {
-  return `${amount.toFixed(2)} ${coin}`;
-}
-
-export function signedMoney(amount: number, coin: string = DEFAULT_SETTLEMENT_COIN): string {
-  return `${amount < 0 ? "" : "+"}${money(amount, coin)}`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function describePosition(size: number, entryPrice: number): string {
-  return size === 0 ? "flat" : `${size > 0 ? "long" : "short"} ${decimal(Math.abs(size))} from ${decimal(entryPrice)}`;
-}
-
-export function describeOrder(
-  order: Pick<Target, "slot" | "side" | "type" | "price" | "quantity" | "reduceOnly">,
-): string {
-  const price = order.price === undefined ? "" : ` at ${decimal(order.price)}`;
-  const flag = order.reduceOnly ? ", reduce-only" : "";
-  return `${order.slot} (${order.side} ${order.type} ${decimal(order.quantity)}${price}${flag})`;
-}
+  "A position is then liquidated far sooner than on cross margin. A bot sets the mode that its cross_margin asks for before its next entry";
 
 /** As in "0.01 BTCUSDT long, about 650.00 USDT, PnL +5.00 USDT, 2 orders". */
 function describeHolding({ symbol, position, orders }: Holding): string {

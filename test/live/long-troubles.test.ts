@@ -148,25 +148,19 @@ test("a position above the largest market order is closed in several", async () 
   expect(world.placed("manual").map(({ order }) => order.quantity)).toEqual([0.3, 0.3, 0.3, 0.1]);
 });
 
-test("its stop loss covers the most that it can, says so once, and the rest follows when it fires", async () => {
+test("its stop loss rests as several orders, which close all of it", async () => {
   const world = await largePosition();
-  expect(book(world)).toMatchObject({ exit: "1@102", stop_loss: "0.3@97.02" });
-  await world.pass(2 * MINUTE_MS);
-  expect(world.fleet.bots()).toMatchObject([
-    { unmanaged: false, status_text: expect.stringMatching(/^Running: its stop covers only 0.3,/) },
+  const stops = world.engine.openOrders("AUSDT").filter(({ type }) => type === "stop");
+  expect(stops.map(({ quantity, price }) => `${quantity}@${price}`).sort()).toEqual([
+    "0.1@97.02",
+    ...Array(3).fill("0.3@97.02"),
   ]);
+  await world.pass(2 * MINUTE_MS);
+  expect(world.fleet.bots()).toMatchObject([{ unmanaged: false, status_text: "Running" }]);
+  world.kill();
   await trade(world, 97);
-  await world.pass(10_000);
   expect(world.engine.pair("AUSDT").size).toBe(0);
-  expect(noticesLike(world, /largest market order/)).toHaveLength(1);
-});
-
-test("the next position that outgrows its stop is reported too", async () => {
-  const world = await largePosition();
-  await trade(world, 102);
-  expect(world.fleet.bots()).toMatchObject([{ position: null, status_text: "Running" }]);
-  await trade(world, 98);
-  expect(noticesLike(world, /long 1 from 98, and its stop covers only 0.3/)).toHaveLength(2);
+  expect(world.notices).toEqual([]);
 });
 
 test("a position on isolated margin is reported once", async () => {

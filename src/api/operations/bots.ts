@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_SETTLEMENT_COIN } from "../../core/settlement.ts";
 import { previewPlay, previewPlayOf } from "../../live/admin/trading-previews.ts";
-import { runAll } from "../../live/manual/bulk.ts";
+import { runAll } from "../../live/bulk.ts";
 import { type BotView, balanceView, barView, botStateView, botView, fillView } from "../../live/views.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { warningsOrNull } from "../../settings/index.ts";

@@ -8,7 +8,7 @@ import {
   previewReduce,
   whyNoBot,
 } from "../../live/admin/trading-previews.ts";
-import { runAll } from "../../live/manual/bulk.ts";
+import { runAll } from "../../live/bulk.ts";
 import { type BotName, type Holding, type OrderView, orderView, positionView } from "../../live/views.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Text } from "../../platform/messages.ts";

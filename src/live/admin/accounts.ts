@@ -13,7 +13,7 @@ import {
   sameName,
   symbolsOf,
 } from "../../settings/index.ts";
-import { tradesOnPaper } from "../venues.ts";
+import { tradesOnPaper } from "../shell/connections.ts";
 import { heldNow, lookAtExchange } from "./holdings.ts";
 import { holdingsText, listOf } from "./message-parts.ts";
 import { say } from "./messages.ts";

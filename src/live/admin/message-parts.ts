@@ -1,7 +1,7 @@
 import { walletCoinOf } from "../../core/settlement.ts";
 import { type Message, messages, type Text, textOf } from "../../platform/messages.ts";
 import type { AccountSettings } from "../../settings/index.ts";
-import { tradesOnPaper } from "../venues.ts";
+import { tradesOnPaper } from "../shell/connections.ts";
 import type { Holding } from "../views.ts";
 import { counted, decimal, money, signedMoney } from "../wording.ts";
 

@@ -14,9 +14,9 @@ import type { SettingsStore } from "../../settings/index.ts";
 import type { Replayed, ReplayFill } from "../../sim/replay/input.ts";
 import type { MarketData } from "../../sim/run.ts";
 import type { Tester } from "../../tester/tester.ts";
-import { History } from "../bot/history.ts";
 import type { Fleet } from "../fleet.ts";
-import type { BotHistory } from "../store/records.ts";
+import { BarWindow } from "../shell/bar-window.ts";
+import type { BotRecords } from "../store/queries.ts";
 import type { BotName } from "../views.ts";
 import { type Cause, pnlOf, splitDifference } from "./causes.ts";
 import { type Pairing, pairFills } from "./pairing.ts";
@@ -63,7 +63,7 @@ export function closeAt({ minutes, instrument }: MarketData, minute: number): nu
   return toPrice(minutes.close[minute - minutes.first] ?? 0, instrument);
 }
 
-function periodOf({ events, name }: BotHistory, asked: Asked, nowMs: number): { start: number; end: number } {
+function periodOf({ events, name }: BotRecords, asked: Asked, nowMs: number): { start: number; end: number } {
   const played = events.find((event) => event.kind === "state" && event.state === "running");
   if (!played) throw new AppError(409, `"${name}" has never played, so there is nothing to compare. Play it first`);
   const end = minuteOf(Math.min(nowMs, asked.endMs ?? nowMs));
@@ -97,7 +97,7 @@ async function loadMarket(prices: PriceFeed, symbol: string, from: number, end: 
 
 /** The real fills and funding of the period. A position that appeared without a fill counts as one at the last price. */
 function realResult(
-  history: BotHistory,
+  history: BotRecords,
   market: MarketData,
   start: number,
   end: number,
@@ -166,8 +166,8 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     const key = `${frame.minutes} ${first}`;
     const bars =
       loaded.get(key) ??
-      History.load(prices, symbol, { frame, start: first, window: Number.POSITIVE_INFINITY }, instrument).then(
-        (got) => got.history.bars,
+      BarWindow.load(prices, symbol, { frame, start: first, window: Number.POSITIVE_INFINITY }, instrument).then(
+        (got) => got.bars.closed(),
       );
     loaded.set(key, bars);
     return bars;

@@ -5,7 +5,8 @@ import { findStrategy } from "../../core/strategies/index.ts";
 import { barOpenAtOrBefore, MINUTE_MS, parseTimeFrame, type TimeFrame } from "../../core/time.ts";
 import { effectiveMinute } from "../../exchanges/paper/state.ts";
 import type { Happened, ReplayEvent } from "../../sim/replay/input.ts";
-import type { BotEvent, BotHistory, FillRecord } from "../store/records.ts";
+import type { BotEvent, FillRecord } from "../engine/records.ts";
+import type { BotRecords } from "../store/queries.ts";
 
 type Timed = Happened & { timeMs: number };
 type LoadBars = (frame: TimeFrame, start: number) => Promise<Bars>;
@@ -72,7 +73,7 @@ export function foundPositions(events: readonly BotEvent[]): BotEvent[] {
 
 /** A bot's records as the steps of a replay whose candles cover `[from, end)`. */
 export async function timelineOf(
-  { events, fills }: BotHistory,
+  { events, fills }: BotRecords,
   { from, end, instrument }: { from: number; end: number; instrument: Instrument },
   loadBars: LoadBars,
 ): Promise<ReplayEvent[]> {
@@ -111,7 +112,7 @@ export async function timelineOf(
 }
 
 /** The account's wallet at the start of each minute of `[from, end)`, worked back from what it is now. */
-export function walletsOf({ wallet = 0, walletChanges }: BotHistory, from: number, end: number): Float64Array {
+export function walletsOf({ wallet = 0, walletChanges }: BotRecords, from: number, end: number): Float64Array {
   const changes = new Float64Array(end - from);
   for (const { timeMs, amount, isFill } of walletChanges) {
     // Funding comes before a minute's decision, and a fill after it.

@@ -3,10 +3,10 @@ import type { Clock } from "../../platform/clock.ts";
 import { type Database, migrate } from "../../platform/database.ts";
 import { WriteBatch } from "../../platform/write-batch.ts";
 import { nameKey } from "../../settings/index.ts";
-import type { AccountState } from "../account/account.ts";
-import type { BotRecord } from "../bot/bot.ts";
-import type { LedgerState } from "../pair/ledger.ts";
-import type { BotEvent, FillRecord } from "./records.ts";
+import type { BotEvent, FillRecord } from "../engine/records.ts";
+import type { BotRecord } from "../engine/state.ts";
+import { upgradedAccount, upgradedPair } from "./first-format.ts";
+import type { AccountRow, PairRow } from "./rows.ts";
 
 const STEPS = [
   `CREATE TABLE live_accounts (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
@@ -30,6 +30,8 @@ const STEPS = [
     account INTEGER NOT NULL, symbol TEXT NOT NULL, strategy_key TEXT, time_ms INTEGER NOT NULL, json TEXT NOT NULL
   );
   CREATE INDEX live_events_by_pair ON live_events (account, symbol, time_ms)`,
+  // Rows are upgraded as they are read. The new version keeps an older burrow from misreading them.
+  "SELECT 1",
 ];
 const ACCOUNT_TABLES = ["live_pairs", "live_bots", "live_fills", "live_cash_flows", "live_events"];
 
@@ -52,14 +54,14 @@ export class Journal {
     this.batch = new WriteBatch(database, clock);
   }
 
-  accounts(): { id: number; state: AccountState }[] {
+  accounts(): { id: number; row: AccountRow }[] {
     const rows = this.sql("SELECT id, json FROM live_accounts ORDER BY id").all();
-    return rows.map((row) => ({ id: Number(row.id), state: JSON.parse(String(row.json)) }));
+    return rows.map((row) => ({ id: Number(row.id), row: upgradedAccount(JSON.parse(String(row.json))) }));
   }
 
-  saveAccount(id: number, state: () => AccountState): void {
+  saveAccount(id: number, row: () => AccountRow): void {
     this.batch.put(`account ${id}`, () => {
-      this.sql("INSERT OR REPLACE INTO live_accounts VALUES (?, ?)").run(id, JSON.stringify(state()));
+      this.sql("INSERT OR REPLACE INTO live_accounts VALUES (?, ?)").run(id, JSON.stringify(row()));
     });
   }
 
@@ -77,13 +79,15 @@ export class Journal {
     });
   }
 
-  pairs(account: number): Map<string, LedgerState> {
-    return this.bySymbol("live_pairs", account);
+  pairs(account: number): Map<string, PairRow> {
+    const rows = this.bySymbol<Parameters<typeof upgradedPair>[0]>("live_pairs", account);
+    const bots = this.bots(account);
+    return new Map([...rows].map(([symbol, row]) => [symbol, upgradedPair(row, bots.get(symbol)?.settings)]));
   }
 
-  /** `state` is read at the commit; undefined removes the row. */
-  savePair(account: number, symbol: string, state: () => LedgerState | undefined): void {
-    this.saveBySymbol("live_pairs", account, symbol, state);
+  /** `row` is read at the commit; undefined removes the row. */
+  savePair(account: number, symbol: string, row: () => PairRow | undefined): void {
+    this.saveBySymbol("live_pairs", account, symbol, row);
   }
 
   bots(account: number): Map<string, BotRecord> {
@@ -117,8 +121,13 @@ export class Journal {
 
   hasFill(account: number, symbol: string, id: string): boolean {
     if (this.freshFills.has(`${account} ${symbol} ${id}`)) return true;
-    const query = this.sql("SELECT 1 FROM live_fills WHERE account = ? AND symbol = ? AND id = ?");
-    return query.get(account, symbol, id) !== undefined;
+    try {
+      const query = this.sql("SELECT 1 FROM live_fills WHERE account = ? AND symbol = ? AND id = ?");
+      return query.get(account, symbol, id) !== undefined;
+    } catch {
+      // The pair's log still knows the recent fills, and exits must go on over a damaged database.
+      return false;
+    }
   }
 
   addFill(account: number, { strategy, ...fill }: FillRecord): void {

@@ -1,0 +1,46 @@
+import { AppError, messageOf } from "../platform/errors.ts";
+
+export interface Task {
+  account: string;
+  strategy: string | null;
+  /** Answers how much it did. It may itself be a `runAll`. */
+  run(): Promise<number | boolean>;
+}
+
+interface Failure {
+  account: string;
+  strategy: string | null;
+  error: string;
+}
+
+class PartialFailure extends AppError {
+  readonly count: number;
+  readonly failed: Failure[];
+
+  constructor(count: number, failed: Failure[]) {
+    super(500, `${count} done and ${failed.length} failed, the first with: ${failed[0]?.error}`, { count, failed });
+    this.count = count;
+    this.failed = failed;
+  }
+}
+
+/** Runs all the tasks, whatever fails, and adds up what they did. A failure is a 500 with `count` and `failed`. */
+export async function runAll(tasks: readonly Task[]): Promise<number> {
+  let count = 0;
+  const failed: Failure[] = [];
+  await Promise.all(
+    tasks.map(async ({ account, strategy, run }) => {
+      try {
+        const done = Number(await run());
+        count += done;
+      } catch (error) {
+        if (error instanceof PartialFailure) count += error.count;
+        failed.push(
+          ...(error instanceof PartialFailure ? error.failed : [{ account, strategy, error: messageOf(error) }]),
+        );
+      }
+    }),
+  );
+  if (failed.length > 0) throw new PartialFailure(count, failed);
+  return count;
+}

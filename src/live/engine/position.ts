@@ -1,0 +1,136 @@
+import { minus, nearlyEqual, plus, signOf } from "../../core/quantities.ts";
+import type { Position } from "../../exchanges/port.ts";
+import type { Draft } from "./draft.ts";
+import { readCashFlows } from "./funds.ts";
+import { factsOf, priceOf } from "./holding.ts";
+import { isSteady } from "./order.ts";
+import { assumeFills } from "./reports.ts";
+import type { Pair } from "./state.ts";
+import { TIMINGS } from "./timings.ts";
+import { describePosition } from "./wording.ts";
+
+// The position that the exchange shows, held against the one that the fills give. The fills are believed until a
+// second source sides with the exchange.
+
+/** As shares of a position's worth: a PnL that the mark price cannot account for, and less than any fee. */
+const TELLING_PNL = 0.002;
+const LEAST_FEE = 1e-5;
+const ROUNDING = 1e-6;
+
+/** How far the exchange's entry price is from that of the fills, as a share of it. */
+export function entryPriceGap(pair: Pair, shown: Position | undefined): number {
+  const gap = shown ? Math.abs(shown.entryPrice / factsOf(pair).entryPrice - 1) : 0;
+  return gap <= ROUNDING ? 0 : gap;
+}
+
+export function agrees(pair: Pair, shown: Position | undefined): boolean {
+  return nearlyEqual(factsOf(pair).size, shown?.size ?? 0) && entryPriceGap(pair, shown) <= TELLING_PNL;
+}
+
+/**
+ * For a reading of the whole account: notes on which pairs the balance's unrealised PnL sides with the list. All
+ * that differ are weighed together, since their PnLs can cancel out.
+ */
+export function weighByBalance(draft: Draft, positions: ReadonlyMap<string, Position>, unlistedPnl: number): void {
+  const differing = draft.allPairs().flatMap((pair) => {
+    const shown = positions.get(pair.symbol);
+    const { size, entryPrice } = factsOf(pair);
+    const price = priceOf(pair) ?? shown?.entryPrice ?? entryPrice;
+    pair.position.sizeByBalance = undefined;
+    if (agrees(pair, shown)) return [];
+    const gap = size * (price - entryPrice) - (shown?.unrealizedPnl ?? 0);
+    return { pair, shown, gap, worth: Math.max(Math.abs(size), Math.abs(shown?.size ?? 0)) * price };
+  });
+  const gap = Math.abs(differing.reduce((sum, each) => sum + each.gap, 0));
+  const worth = differing.reduce((sum, each) => sum + each.worth, 0);
+  if (gap <= TELLING_PNL * worth || Math.abs(unlistedPnl) > gap / 4) return;
+  for (const { pair, shown } of differing) pair.position.sizeByBalance = shown?.size ?? 0;
+}
+
+/** The second source that shows the exchange's position to be real, if there is one. */
+function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, differsMs: number): string | undefined {
+  const { funds } = draft.account;
+  const { orders, position } = pair;
+  const facts = factsOf(pair);
+  const size = shown?.size ?? 0;
+  const reported = orders.reduce(
+    (sum, order) => plus(sum, signOf(order.side) * Math.max(0, minus(order.reported, order.counted))),
+    facts.size,
+  );
+  if (nearlyEqual(reported, size) && orders.some((order) => order.reported > order.counted)) return "its orders";
+  if (position.sizeByBalance === size) return "its balance";
+  if (facts.size !== 0 && size * facts.size <= 0) {
+    // Exchanges end reduce-only limits with their position, so one that rests shows that it is still there.
+    const exitRests = orders.some((order) => order.reduceOnly && order.type === "limit" && isSteady(order));
+    return position.hasDroppedExit && !exitRests ? "its exits" : undefined;
+  }
+  // Any trade moves the wallet, by its fee at least.
+  const moved = Math.abs(funds.unexplained - position.unexplainedThen);
+  if (
+    funds.status !== "synced" ||
+    moved <= LEAST_FEE * Math.abs(size - facts.size || size) * (shown?.entryPrice ?? 0)
+  ) {
+    return undefined;
+  }
+  if ((funds.flowsReadMs ?? 0) >= differsMs) return "its wallet";
+  readCashFlows(draft);
+  return undefined;
+}
+
+export function adoptPosition(draft: Draft, pair: Pair, shown: Position | undefined, readMs: number): void {
+  const { size = 0, entryPrice = 0 } = shown ?? {};
+  draft.append(pair, { kind: "adoption", size, entryPrice }, readMs);
+  for (const order of [...pair.orders]) {
+    // A market entry that may have filled unseen must not open a second position on the same signal.
+    if (order.signal && size * signOf(order.side) > 0)
+      draft.append(pair, { kind: "signal-used", signal: order.signal });
+    assumeFills(draft, pair, order);
+  }
+  pair.revision++;
+}
+
+export function noteSynced(pair: Pair): void {
+  const { position } = pair;
+  if (position.status !== "synced") pair.revision++;
+  Object.assign(position, { status: "synced", differsAt: undefined, sizeByBalance: undefined });
+}
+
+/** Takes the position from a read of the pair, after its orders and fills. */
+export function takePosition(
+  draft: Draft,
+  pair: Pair,
+  shown: Position | undefined,
+  read: { at: number; atMs: number },
+): void {
+  const { position } = pair;
+  const isSame = position.differsAt !== undefined && nearlyEqual(position.shown?.size ?? 0, shown?.size ?? 0);
+  position.shown = shown;
+  position.readAt = draft.now;
+  if (agrees(pair, shown)) {
+    position.hasDroppedExit = false;
+    if (shown && entryPriceGap(pair, shown) > 0)
+      draft.append(pair, { kind: "entry-price", entryPrice: shown.entryPrice }, read.atMs);
+    noteSynced(pair);
+    return;
+  }
+  if (!isSame) {
+    position.differsAt = read.at;
+    position.status = position.status === "diverged" ? "diverged" : "suspect";
+    pair.revision++;
+  }
+  const lastedMs = read.at - (position.differsAt ?? read.at);
+  if (lastedMs < TIMINGS.positionLag) return;
+
+  const difference = `The exchange shows ${describePosition(shown)} where the fills give ${describePosition(factsOf(pair))}`;
+  const source = secondSource(draft, pair, shown, read.atMs - lastedMs);
+  if (source) {
+    adoptPosition(draft, pair, shown, read.atMs);
+    noteSynced(pair);
+    position.unexplainedThen = draft.account.funds.unexplained;
+    draft.record(pair, { kind: "adopted" });
+    draft.alert(pair, `${difference}. burrow follows the exchange, which is borne out by ${source}`);
+  } else if (position.status !== "diverged") {
+    position.status = "diverged";
+    pair.revision++;
+  }
+}

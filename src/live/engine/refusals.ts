@@ -1,0 +1,65 @@
+import type { OrderTerms } from "../../core/decision.ts";
+import type { Reason } from "../../exchanges/port.ts";
+import { delayOf, PACES } from "./timings.ts";
+
+/** The next decision mends these, so the first retry is at once. */
+const MENDABLE: readonly Reason[] = [
+  "would-cross",
+  "trigger-passed",
+  "precision",
+  "reduce-only",
+  "not-amendable",
+  "not-found",
+];
+const PASSING: readonly Reason[] = ["rate-limit", "unavailable", "clock"];
+const REPORTED_AFTER_FAILURES = 6;
+
+type Kind = Pick<OrderTerms, "key" | "type" | "reduceOnly">;
+
+export interface Refusal {
+  reason: Reason;
+  message: string;
+  failures: number;
+  isExit: boolean;
+  /** The owner has heard of it, since trying again is not likely to help. */
+  isLasting: boolean;
+  untilMs: number;
+  forgottenMs: number;
+}
+
+/** The orders that the exchange has refused, and how long each waits before it is sent again. */
+export type Refusals = Readonly<Record<string, Refusal>>;
+
+/** Neither a refused reversal nor a refused stop holds back the close that stands in for it. */
+const nameOf = ({ key, type, reduceOnly }: Kind): string => `${type} ${reduceOnly} ${key}`;
+
+export function refusalOf(refusals: Refusals, kind: Kind, now: number): Refusal | undefined {
+  const refusal = refusals[nameOf(kind)];
+  return refusal && refusal.forgottenMs > now ? refusal : undefined;
+}
+
+export function isWaiting(refusals: Refusals, kind: Kind, now: number): boolean {
+  return (refusalOf(refusals, kind, now)?.untilMs ?? 0) > now;
+}
+
+export function withRefusal(refusals: Refusals, kind: Kind, reason: Reason, message: string, now: number): Refusals {
+  const earlier = refusalOf(refusals, kind, now);
+  const failures = earlier?.reason === reason ? earlier.failures + 1 : 1;
+  const isMendable = MENDABLE.includes(reason);
+  const isQuick = isMendable || PASSING.includes(reason);
+  const slow = kind.reduceOnly ? PACES.exit : PACES.entry;
+  const pace = kind.reduceOnly && kind.type === "market" ? PACES.close : isQuick ? PACES.passing : slow;
+  const untilMs = now + (isMendable && !earlier ? 0 : delayOf(pace, failures - 1));
+  const isLasting = !isQuick || (isMendable && failures >= REPORTED_AFTER_FAILURES);
+  const forgottenMs = untilMs + 2 * Math.max(pace.mostMs, PACES.passing.mostMs);
+  const kept = Object.entries(refusals).filter(([, refusal]) => refusal.forgottenMs > now);
+  const refusal = { reason, message, failures, isExit: kind.reduceOnly, isLasting, untilMs, forgottenMs };
+  return { ...Object.fromEntries(kept), [nameOf(kind)]: refusal };
+}
+
+/** Lets the refused orders that pass a test be sent again at once. */
+export function hastened(refusals: Refusals, applies: (refusal: Refusal) => boolean): Refusals {
+  const entries = Object.entries(refusals);
+  if (entries.length === 0) return refusals;
+  return Object.fromEntries(entries.map(([name, each]) => [name, applies(each) ? { ...each, untilMs: 0 } : each]));
+}

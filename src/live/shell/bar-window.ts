@@ -1,0 +1,132 @@
+import type { Bars } from "../../core/bars.ts";
+import { type Instrument, toPrice, toTicks } from "../../core/instrument.ts";
+import { barOpenAtOrAfter, barOpenAtOrBefore, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
+import { isPriced } from "../../exchanges/minute-tape.ts";
+import type { Candle, PriceFeed } from "../../exchanges/port.ts";
+import type { BarSpan } from "../engine/state.ts";
+
+/** Room to grow, so that bars are moved only now and then. */
+const SPARE_BARS = 64;
+const COLUMNS = ["open", "high", "low", "close"] as const;
+type Columns = Record<(typeof COLUMNS)[number], Int32Array> & { volume: Float64Array };
+
+function columnsOf(capacity: number): Columns {
+  const prices = (): Int32Array => new Int32Array(capacity);
+  return { open: prices(), high: prices(), low: prices(), close: prices(), volume: new Float64Array(capacity) };
+}
+
+function flatAt(price: number, minute: number): Candle {
+  return { openMs: minute * MINUTE_MS, open: price, high: price, low: price, close: price, volume: 0 };
+}
+
+/** A bot's closed bars, and the one that is forming. Minutes are folded in as they close and are not kept. */
+export class BarWindow {
+  readonly frame: TimeFrame;
+  /** No bar opens before this minute. */
+  readonly start: number;
+  readonly window: number;
+  readonly instrument: Instrument;
+  count = 0;
+  /** The close of the latest minute that had trades. */
+  lastClose: number | undefined;
+  private first = 0;
+  private columns = columnsOf(0);
+  private forming: Candle | undefined;
+
+  private constructor({ frame, start, window }: Omit<BarSpan, "tick">, instrument: Instrument) {
+    this.frame = frame;
+    this.start = start;
+    this.window = window;
+    this.instrument = instrument;
+  }
+
+  /** Fetches the closed bars. Minutes are to be added from `nextMinute`. */
+  static async load(
+    prices: PriceFeed,
+    symbol: string,
+    span: Omit<BarSpan, "tick">,
+    instrument: Instrument,
+  ): Promise<{ bars: BarWindow; nextMinute: number }> {
+    const { frame, start, window } = span;
+    const bars = new BarWindow(span, instrument);
+    const to = barOpenAtOrBefore(Math.floor(prices.now() / MINUTE_MS), frame);
+    const from = Math.max(barOpenAtOrAfter(start, frame), to - window * frame.minutes);
+    const candles = from < to ? await prices.candles(symbol, frame, from * MINUTE_MS, to * MINUTE_MS) : [];
+    bars.columns = columnsOf(candles.length + SPARE_BARS);
+    for (const bar of candles) {
+      if (!isPriced(bar) || (bars.count > 0 && bar.openMs < bars.end * MINUTE_MS)) continue;
+      while (bars.lastClose !== undefined && bars.end * MINUTE_MS < bar.openMs) {
+        bars.push(flatAt(bars.lastClose, bars.end));
+      }
+      bars.push(bar);
+      bars.lastClose = bar.close;
+    }
+    return { bars, nextMinute: bars.count > 0 ? bars.end : to };
+  }
+
+  /** Later bars leave these as they are. */
+  closed(): Bars {
+    const { columns, count } = this;
+    const [open, high, low, close] = COLUMNS.map((name) => columns[name].subarray(0, count)) as [
+      Int32Array,
+      Int32Array,
+      Int32Array,
+      Int32Array,
+    ];
+    return { frame: this.frame, first: this.first, open, high, low, close };
+  }
+
+  /** The minute after the newest closed bar. */
+  get end(): number {
+    return this.first + this.count * this.frame.minutes;
+  }
+
+  /** Answers whether a new bar opens after this minute. */
+  add(minute: number, row: Candle | undefined): boolean {
+    const candle = row ?? (this.lastClose === undefined ? undefined : flatAt(this.lastClose, minute));
+    const open = barOpenAtOrBefore(minute, this.frame);
+    const { forming } = this;
+    if (candle && forming) {
+      forming.high = Math.max(forming.high, candle.high);
+      forming.low = Math.min(forming.low, candle.low);
+      forming.close = candle.close;
+      forming.volume += candle.volume;
+    } else if (candle && minute === open && minute >= this.start) {
+      this.forming = { ...candle };
+    }
+    this.lastClose = candle?.close;
+    if (minute + 1 < open + this.frame.minutes) return false;
+    if (this.forming) this.push(this.forming);
+    this.forming = undefined;
+    return true;
+  }
+
+  /** The newest closed bars, oldest first. */
+  latest(limit: number): Candle[] {
+    const from = Math.max(0, this.count - limit);
+    return Array.from({ length: this.count - from }, (_, offset) => {
+      const bar = from + offset;
+      const price = (name: (typeof COLUMNS)[number]): number => toPrice(this.columns[name][bar] ?? 0, this.instrument);
+      const prices = { open: price("open"), high: price("high"), low: price("low"), close: price("close") };
+      return {
+        openMs: (this.first + bar * this.frame.minutes) * MINUTE_MS,
+        ...prices,
+        volume: this.columns.volume[bar] ?? 0,
+      };
+    });
+  }
+
+  private push(bar: Candle): void {
+    if (this.count === 0) this.first = bar.openMs / MINUTE_MS;
+    if (this.count === this.columns.close.length) {
+      const dropped = Math.max(0, this.count - this.window);
+      const moved = columnsOf(this.count - dropped + SPARE_BARS);
+      for (const name of [...COLUMNS, "volume"] as const) moved[name].set(this.columns[name].subarray(dropped));
+      this.columns = moved;
+      this.count -= dropped;
+      this.first += dropped * this.frame.minutes;
+    }
+    for (const name of COLUMNS) this.columns[name][this.count] = toTicks(bar[name], this.instrument);
+    this.columns.volume[this.count++] = bar.volume;
+  }
+}

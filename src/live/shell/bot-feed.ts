@@ -1,0 +1,72 @@
+import { MINUTE_MS } from "../../core/time.ts";
+import { type Follower, isPriced, ONE_MINUTE } from "../../exchanges/minute-tape.ts";
+import type { Candle } from "../../exchanges/port.ts";
+import type { Cancel } from "../../platform/clock.ts";
+import type { Effect, Input } from "../engine/events.ts";
+import type { BarSpan, Candles } from "../engine/state.ts";
+import { BarWindow } from "./bar-window.ts";
+import type { OpenConnection } from "./connections.ts";
+
+export type CandleRequest = Extract<Effect, { type: "load-candles" }>;
+
+/** Keeps one bot's bars up to date, and tells the engine of each closed minute. */
+export class BotFeed implements Follower {
+  nextMinute: number;
+  readonly window: BarWindow;
+  private readonly symbol: string;
+  private readonly span: BarSpan;
+  private bars: Candles["bars"];
+  private listener: ((input: Input) => void) | undefined;
+  private unfollow: Cancel | undefined;
+
+  private constructor({ symbol, span }: CandleRequest, window: BarWindow, nextMinute: number) {
+    this.symbol = symbol;
+    this.span = span;
+    this.window = window;
+    this.bars = window.closed();
+    this.nextMinute = nextMinute;
+  }
+
+  /** `closed` are the minutes that the request asks for one by one. */
+  static async load(
+    { prices, tape }: OpenConnection,
+    request: CandleRequest,
+  ): Promise<{ feed: BotFeed; closed: Candle[] }> {
+    const { symbol, span, instrument, minutesFrom } = request;
+    const { bars, nextMinute } = await BarWindow.load(prices, symbol, span, instrument);
+    const feed = new BotFeed(request, bars, nextMinute);
+    const fromMs = (minutesFrom ?? nextMinute) * MINUTE_MS;
+    const toMs = nextMinute * MINUTE_MS;
+    const closed = fromMs < toMs ? (await prices.candles(symbol, ONE_MINUTE, fromMs, toMs)).filter(isPriced) : [];
+    feed.listener = (input): void => {
+      if (input.type === "minute" && minutesFrom !== undefined) closed.push(...(input.closed as Candle[]));
+    };
+    feed.unfollow = tape.follow(symbol, feed);
+    // Until these minutes come the bot is behind, and they keep being asked for.
+    await tape.catchUp(symbol).catch(() => {});
+    return { feed, closed };
+  }
+
+  get candles(): Candles {
+    return { span: this.span, bars: this.bars, nextMinute: this.nextMinute, lastClose: this.window.lastClose };
+  }
+
+  listen(listener: (input: Input) => void): void {
+    this.listener = listener;
+  }
+
+  onMinute(minute: number, candle: Candle | undefined): void {
+    const opensBar = this.window.add(minute, candle);
+    if (opensBar) this.bars = this.window.closed();
+    const { symbol, candles } = this;
+    this.listener?.({ type: "minute", symbol, candles, closed: candle ? [candle] : [], opensBar });
+  }
+
+  onLate(): void {
+    this.listener?.({ type: "minute-late", symbol: this.symbol });
+  }
+
+  close(): void {
+    this.unfollow?.();
+  }
+}

@@ -1,0 +1,78 @@
+import type { Instrument } from "../../core/instrument.ts";
+import type { Margining } from "../../exchanges/port.ts";
+import type { AccountSettings } from "../../settings/index.ts";
+import { newBot } from "../engine/bots.ts";
+import { type Folded, type LogEntry, logOf } from "../engine/log.ts";
+import { move, type OwnOrder } from "../engine/order.ts";
+import { type Account, type BotRecord, type FundsRecord, newAccount, newPair, type Pair } from "../engine/state.ts";
+
+// The part of the engine's state that outlives a restart. All else is read from the exchange again.
+
+export interface AccountRow {
+  /** The last good settings, without the keys. */
+  settings: AccountSettings;
+  funds: FundsRecord;
+  isClosingAll?: boolean | undefined;
+  /** When burrow was last known to be running it. */
+  aliveMs?: number | undefined;
+  /** That was a clean stop, which withdraws entries. */
+  hasWithdrawn?: boolean | undefined;
+}
+
+export interface PairRow extends Pick<Pair, "ended" | "fillsReadMs" | "firstSeenMs" | "brokenInvariant"> {
+  instrument: Instrument | undefined;
+  log: { start: Folded; entries: readonly LogEntry[] };
+  orders: OwnOrder[];
+  margining: Margining;
+}
+
+export function accountRowOf({ settings, funds, isClosingAll, isStopping }: Account, aliveMs: number): AccountRow {
+  const { expected, day, lastReading, flowsReadMs, seenFlows } = funds;
+  return {
+    settings: { ...settings, api_key: "", api_secret: "", api_passphrase: "" },
+    funds: { expected, day, lastReading, flowsReadMs, seenFlows },
+    ...{ isClosingAll, aliveMs, hasWithdrawn: isStopping },
+  };
+}
+
+export function pairRowOf(pair: Pair): PairRow {
+  const { log, orders, ended, fillsReadMs, firstSeenMs, brokenInvariant } = pair;
+  const { leverage, mode } = pair.margining;
+  return {
+    ...{ instrument: pair.rules.instrument, log: { start: log.start, entries: log.entries }, orders, ended },
+    ...{ fillsReadMs, firstSeenMs, brokenInvariant, margining: { leverage, mode } },
+  };
+}
+
+export function botRecordOf({ settings, isUsable, hold, withdraws, historyStart, journalLoss }: BotRecord): BotRecord {
+  return { settings, isUsable, hold, withdraws, historyStart, journalLoss };
+}
+
+function restartedOrder(stored: OwnOrder): OwnOrder {
+  const order = { ...stored, chosenIn: 0, amendment: undefined, unexplainedIn: undefined, isOverdue: undefined };
+  move(order, "restart");
+  return order;
+}
+
+function pairOf(symbol: string, row: PairRow | undefined, bot: BotRecord | undefined): Pair {
+  const blank = { ...newPair(symbol), bot: bot && newBot(bot) };
+  if (!row) return blank;
+  const { instrument, log, orders, margining, ...rest } = row;
+  return {
+    ...blank,
+    ...rest,
+    ...{ log: logOf(log.start, log.entries), orders: orders.map(restartedOrder), fillsSavedMs: row.fillsReadMs },
+    rules: { ...blank.rules, instrument },
+    margining: { ...blank.margining, ...margining },
+  };
+}
+
+export function accountOf(
+  { settings, funds, isClosingAll = false }: AccountRow,
+  pairs: ReadonlyMap<string, PairRow>,
+  bots: ReadonlyMap<string, BotRecord>,
+): Account {
+  const symbols = [...new Set([...bots.keys(), ...pairs.keys()])];
+  const restored = symbols.map((symbol) => pairOf(symbol, pairs.get(symbol), bots.get(symbol)));
+  return { ...newAccount(settings, funds, restored), isClosingAll };
+}
