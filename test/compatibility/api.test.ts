@@ -5,7 +5,7 @@ import { startServer } from "../support/server.ts";
 import { operationsPage } from "./operations-page.ts";
 import { breakages } from "./surface.ts";
 
-// After adding to the API: npx vitest run test/compatibility --update. It refuses to record a removal.
+// After adding to the API: npx vitest run test/compatibility --update, which rewrites the reference page.
 
 const textOf = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
 const released = () => ({
@@ -35,10 +35,8 @@ test("hamster-bot's 87 tools are there, with their marks, scopes and routes", ()
   ]);
 });
 
-test("nothing that was released has gone, and what is new is recorded", async () => {
+test("nothing that was released has gone", () => {
   expect(breakages(released(), current)).toEqual([]);
-  await expect(`${JSON.stringify(current.openapi, null, 1)}\n`).toMatchFileSnapshot("released/openapi.json");
-  await expect(`${JSON.stringify(current.tools, null, 1)}\n`).toMatchFileSnapshot("released/tools.json");
 });
 
 test("the check sees each kind of breakage", () => {

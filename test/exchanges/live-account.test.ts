@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { keyOfClientId } from "../../src/exchanges/client-id.ts";
 import { TRADED_EXCHANGES } from "../../src/exchanges/names.ts";
 import { quietMarket, wideStrategy } from "../stand-ins/exchanges/quiet-market.ts";
 import { startStandIn } from "../stand-ins/exchanges/server.ts";
@@ -46,7 +47,10 @@ test.concurrent.for(TRADED_EXCHANGES)("a bot on %s enters, is protected, and is 
   await server.tool("close_position", bot);
   expect(engine.positions()).toEqual([]);
   await resting(...entries);
-  expect(engine.orders.filter((order) => order.type === "stop")).toHaveLength(1);
+  const stops = engine.orders.filter((order) => order.type === "stop");
+  expect(stops.filter((order) => keyOfClientId(order.clientId) === "stop_loss")).toHaveLength(1);
+  // Only Bybit attaches a stop to the entry, which the bot's own then replaces.
+  expect(stops).toHaveLength(exchange === "bybit" ? 2 : 1);
 
   // This time the stream drops and the stop loss fires.
   engine.trade(SUI, 90);
