@@ -70,13 +70,6 @@ describeInBrowser("every page", () => {
 
   afterAll(() => telegram.stop());
 
-  test("is in this test's list", () => {
-    const declared = readFileSync(join(import.meta.dirname, "../../web/app/pages.ts"), "utf8").match(
-      /(?<=^ {2}")\/[^"]*(?=":)/gm,
-    );
-    expect(pages.map(([path]) => path.split("?")[0]).sort()).toEqual([...declared!, "/sign-in"].sort());
-  });
-
   test("gets a long reply compressed, unless the client cannot unpack it", async () => {
     const packed = await server.get("/api/settings/fields/settings");
     const plain = await server.get("/api/settings/fields/settings", { "accept-encoding": "identity" });
@@ -85,6 +78,7 @@ describeInBrowser("every page", () => {
   });
 
   test("fits a phone, and is accessible on a desk in the light and on a phone in the dark", async () => {
+    const linked = new Set<string>();
     // The pages share their parts, so they take turns at the two looks.
     for (const [turn, colorScheme] of ["light", "dark"].entries()) {
       await page.emulateMedia({ colorScheme });
@@ -94,6 +88,9 @@ describeInBrowser("every page", () => {
         await go(page, path);
         await seen(page.locator("main"), text);
         await page.locator(".loading").first().waitFor({ state: "detached" });
+        for (const to of await page.locator("a[href^='/']").evaluateAll((all) => all.map((one) => one.pathname))) {
+          if (!/^\/(api|tester-report)\/|\./.test(to)) linked.add(to);
+        }
         const findings = await seriousFindings(page, index === 0 ? REPEATED : [...REPEATED, ".sidebar"]);
         if (colorScheme === "light") await page.setViewportSize(PHONE);
         const measured = await page.evaluate(async () => {
@@ -108,6 +105,7 @@ describeInBrowser("every page", () => {
           .toEqual({ path, width: PHONE.width, injected: 0, faults: [] });
       }
     }
+    expect([...linked].filter((to) => !pages.some(([path]) => path.split("?")[0] === to))).toEqual([]);
   }, 300_000);
 
   test("asks for a credential, offers a read token no action, and takes a Telegram code once that is revoked", async () => {

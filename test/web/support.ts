@@ -1,5 +1,6 @@
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { expect } from "vitest";
+import { allOperations } from "../../src/api/catalog.ts";
 import { openPage } from "../support/browser.ts";
 import type { TestServer } from "../support/server.ts";
 
@@ -53,3 +54,5 @@ export const REPEATED = [
   "form > .card:nth-of-type(n+3)",
   ".log > :nth-child(n+3)",
 ];
+
+export const TOOL_NAME = new RegExp(`\\b(${allOperations.map(({ name }) => name).join("|")})\\b`);

@@ -1,0 +1,73 @@
+import { afterEach, expect, test } from "vitest";
+import { allOperations } from "../../src/api/catalog.ts";
+import { exact, money } from "../../web/text/format.ts";
+import { language } from "../../web/text/language.ts";
+import { AREAS } from "../../web/text/messages/index.ts";
+import { readNumber, writeNumber } from "../../web/text/numbers.ts";
+import { ACTIONS } from "../../web/text/operations.ts";
+import { pt } from "../../web/text/pt/index.ts";
+import { ru } from "../../web/text/ru/index.ts";
+import { TOOL_NAME } from "./support.ts";
+
+afterEach(() => language.set("en"));
+
+const places = (text: string) => [...new Set(text.match(/(?<=\{)\w+(?=[:}])/g))].sort().join();
+
+test("translations have the same places to fill", () => {
+  const phrases = Object.keys(pt);
+  expect(phrases.filter((phrase) => [pt, ru].some((words) => places(words[phrase]) !== places(phrase)))).toEqual([]);
+  const uneven = AREAS.flatMap(Object.entries).filter(
+    ([, { en, pt, ru }]) => new Set([en, pt, ru].map(places)).size > 1,
+  );
+  expect(uneven).toEqual([]);
+});
+
+test("a message's code stands in one area, and its words name no tool", () => {
+  const all = AREAS.flatMap(Object.entries);
+  expect(all.map(([code]) => code).filter((code, at, codes) => codes.indexOf(code) !== at)).toEqual([]);
+  const texts = [
+    ...all.flatMap(([, words]) => Object.values(words)),
+    ...Object.entries(pt).flat(),
+    ...Object.values(ru),
+  ];
+  expect(texts.filter((text) => TOOL_NAME.test(text))).toEqual([]);
+});
+
+test("every action has a name for the audit log and for approvals", () => {
+  expect(
+    allOperations.filter(({ name, effect }) => effect !== "read" && !ACTIONS[name]).map(({ name }) => name),
+  ).toEqual([]);
+});
+
+test.each([
+  [
+    "en",
+    {
+      "0.01": 0.01,
+      "10,000": 10_000,
+      "1,234.5": 1234.5,
+      "-2": -2,
+      "0,01": undefined,
+      "1,005": undefined,
+      "1,5": undefined,
+    },
+  ],
+  ["pt", { "0,01": 0.01, "10.000": 10_000, "1.234,5": 1234.5, "0.01": 0.01, "1.005": undefined, "1,234.5": undefined }],
+  [
+    "ru",
+    { "0,01": 0.01, "10 000": 10_000, "1\u00a0234,5": 1234.5, "−2,5": -2.5, "10.000": undefined, "1 2": undefined },
+  ],
+])("%s reads numbers as they are typed there, and refuses what is ambiguous", (code, cases) => {
+  language.set(code);
+  expect(Object.fromEntries(Object.keys(cases).map((text) => [text, readNumber(text)]))).toEqual(cases);
+  for (const text of ["", "1e", "0x10", "1_000", "1..2", "5%", "Infinity"])
+    expect(readNumber(text), text).toBeUndefined();
+  for (const number of [0.01, 1.01, 12.5, 1005, 10_000, 1_234_567.25, -999.99]) {
+    expect([writeNumber, exact, money].map((write) => readNumber(write(number)))).toEqual([
+      number,
+      Number(number.toPrecision(8)),
+      number,
+    ]);
+  }
+  for (const number of [1.005, 1e-7, 100.125]) expect(readNumber(writeNumber(number))).toBe(number);
+});
