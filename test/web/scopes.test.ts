@@ -116,7 +116,7 @@ describeInBrowser("with each scope", () => {
       await seen(page.locator("main"), text);
       await page.locator(".loading").first().waitFor({ state: "detached" });
       const named = TOOL_NAME.exec(await page.evaluate(pressEverything));
-if (named) faults.push(`${path} names ${named[0]}`);
+      if (named) faults.push(`${path} names ${named[0]}`);
       await page.getByRole("button", { name: "Discard" }).evaluateAll((all) => all[0]?.click());
     }
     await page.close();

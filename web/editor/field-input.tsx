@@ -3,6 +3,7 @@ import type { Field } from "../api/types.ts";
 import { splitList } from "../text/format.ts";
 import { t } from "../text/language.ts";
 import { readNumber, writeNumber } from "../text/numbers.ts";
+import { word } from "../text/word.ts";
 import { Checkbox, Labelled, Select, TextArea, TextInput } from "../ui/inputs.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { isNumeric } from "./check.ts";
@@ -41,7 +42,7 @@ function hintOf({ hint, role, file_only }: Field): string {
     : role === "guarded"
       ? t("burrow does not do this: a live bot refuses to play while it is on.")
       : "";
-  return [hint, note].filter(Boolean).join(" · ");
+  return [word(hint), note].filter(Boolean).join(" · ");
 }
 
 export function FieldInput({ field, value, error, isChanged, suggestions, onChange }: FieldInputProps): ReactElement {

@@ -32,7 +32,7 @@ export function Sections(props: SectionsProps): ReactElement {
   const { description, base, draft, faults, isLive, suggestions, onChange } = props;
   const code = valueAt(draft, "basic.strategy");
   const search = props.search.trim().toLowerCase();
-  const hints = new Map(description.fields.map(({ path, hint }) => [path, hint]));
+  const hints = new Map(description.fields.map(({ path, hint }) => [path, word(hint)]));
   const faultAt = ({ path }: Field): string | undefined =>
     faults.filter((fault) => isWithin(fault.path, path)).map(({ message }) => word(message))[0];
   const leaves = fieldsFor(description, [code])
