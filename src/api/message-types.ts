@@ -5,4 +5,6 @@ export type { part as messageParts } from "../live/admin/message-parts.ts";
 export type { say as adminMessages } from "../live/admin/messages.ts";
 export type { tell as previewMessages } from "../live/admin/preview-messages.ts";
 export type { Message, Text, Value, Values } from "../platform/messages.ts";
+export type { refuse as fileMessages } from "../platform/refusals.ts";
+export type { problems as fieldMessages } from "../settings/reading/messages.ts";
 export type { say as callMessages } from "./messages.ts";

@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { AppError } from "./errors.ts";
+import type { Message } from "./messages.ts";
+import { refuse } from "./refusals.ts";
 
 const ILLEGAL_CHARACTERS = /[<>:"/\\|?*\p{Cc}]/gu;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com[0-9]|lpt[0-9])\s*(\.|$)/i;
@@ -20,19 +22,19 @@ export function writeJson(path: string, value: unknown, options: { secret?: bool
 }
 
 /** Why a name cannot be a file on every system, or undefined when it can. */
-function fileNameFault(name: string): string | undefined {
-  if (name.trim() === "") return "it is empty";
-  if (name.search(ILLEGAL_CHARACTERS) >= 0) return 'it holds one of < > : " / \\ | ? * or a control character';
-  if (/[. ]$/.test(name)) return "it ends with a dot or a space";
-  if (WINDOWS_DEVICE.test(name)) return "Windows reserves it";
-  if (Buffer.byteLength(name) > MAX_NAME_BYTES) return `it is longer than ${MAX_NAME_BYTES} bytes`;
+function fileNameFault(name: string): Message | undefined {
+  if (name.trim() === "") return refuse.name_empty();
+  if (name.search(ILLEGAL_CHARACTERS) >= 0) return refuse.name_has_signs();
+  if (/[. ]$/.test(name)) return refuse.name_ends_badly();
+  if (WINDOWS_DEVICE.test(name)) return refuse.name_reserved();
+  if (Buffer.byteLength(name) > MAX_NAME_BYTES) return refuse.name_too_long({ bytes: MAX_NAME_BYTES });
   return undefined;
 }
 
 /** `what` says what is being named, as in "strategy name". */
 export function checkFileName(name: string, what: string): void {
   const fault = fileNameFault(name);
-  if (fault) throw new AppError(400, `The ${what} ${JSON.stringify(name)} cannot be a file: ${fault}. Choose another`);
+  if (fault) throw new AppError(400, refuse.name_not_a_file({ what, name, fault }));
 }
 
 /** The nearest name that is valid on every system, for names that burrow makes from users' text. */

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { AppError } from "./errors.ts";
 import type { Platform } from "./platform.ts";
+import { refuse } from "./refusals.ts";
 import { type CallOptions, Connection, type Request } from "./telegram/connection.ts";
 import { Outbox } from "./telegram/outbox.ts";
 import { Presses } from "./telegram/presses.ts";
@@ -75,7 +76,7 @@ export class Telegram {
   /** Throws the 409 that a send would, for a caller with costly work to do first. */
   requireSetUp(to: Destination = {}): void {
     if (this.reaches(to)) return;
-    throw new AppError(409, "Telegram is off. Set telegram.bot_token and telegram.id_chat in settings_program.json");
+    throw new AppError(409, refuse.telegram_is_off());
   }
 
   /** Queues a message and returns at once. It never throws, and does nothing while Telegram is off. */

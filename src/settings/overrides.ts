@@ -1,6 +1,7 @@
 import Big from "big.js";
 import { z } from "zod";
 import { AppError } from "../platform/errors.ts";
+import { textOf } from "../platform/messages.ts";
 import { within } from "./context.ts";
 import { differences } from "./differences.ts";
 import { convertFor, locate, type Place } from "./locate.ts";
@@ -120,7 +121,8 @@ function change(edit: Edit, path: Path, value: unknown): void {
 function multiply(place: Place, rawFactor: unknown): unknown {
   const name = formatPath(place.path);
   const factor = readNumber(rawFactor, false);
-  if ("problem" in factor) throw new AppError(400, `the factor of ${name} is ${show(rawFactor)}: it ${factor.problem}`);
+  if ("problem" in factor)
+    throw new AppError(400, `the factor of ${name} is ${show(rawFactor)}: it ${textOf(factor.problem)}`);
   if (typeof place.value !== "number")
     throw new AppError(400, `${name} is not a number, so mul cannot change it. Use set`);
   const product = new Big(place.value).times(factor.value);

@@ -4,6 +4,7 @@ import { AppError } from "../platform/errors.ts";
 import { dateToMinute, formatDate, readDateText } from "./reading/dates.ts";
 import { decode, type Fault, InvalidSettings } from "./reading/decode.ts";
 import { isObject, merge, show, valueInAnyCase } from "./reading/json.ts";
+import { problems } from "./reading/messages.ts";
 import type { Shape } from "./reading/shape.ts";
 import { conditionsOf, holds } from "./rules/conditions.ts";
 import { isOtherSection } from "./rules/effect.ts";
@@ -58,10 +59,10 @@ function isHarmless({ path }: Fault, settings: unknown): boolean {
 function missingParts({ basic, exchange }: StrategySettings, venue: Venue): Fault[] {
   const faults: Fault[] = [];
   if (basic.symbol === "" && !basic.symbols?.length) {
-    faults.push({ path: ["basic", "symbol"], problem: "is missing: add a pair, or a list in basic.symbols" });
+    faults.push({ path: ["basic", "symbol"], problem: problems.pair_is_missing() });
   }
   if (venue === "live" && exchange.account === "") {
-    faults.push({ path: ["exchange", "account"], problem: "is missing: add the name of an account" });
+    faults.push({ path: ["exchange", "account"], problem: problems.account_is_missing() });
   }
   return faults;
 }
@@ -106,8 +107,9 @@ function followOlderName(input: unknown): unknown {
 /** A caller's date, in the spelling of the settings. `label` names the argument. */
 export function readDate(text: string, label: string): string {
   const reading = readDateText(text);
-  if ("problem" in reading) throw new AppError(400, `${label} is ${show(text)}: it ${reading.problem}`);
-  return reading.value;
+  if ("value" in reading) return reading.value;
+  const problem = problems.value_problem({ value: show(text), problem: reading.problem });
+  throw new AppError(400, problems.field_fault({ path: label, problem }));
 }
 
 /** `[start, end)` in minutes since the epoch. */

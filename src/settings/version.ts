@@ -1,4 +1,5 @@
 import { AppError } from "../platform/errors.ts";
+import { refuse } from "../platform/refusals.ts";
 
 /**
  * Identifies settings as a reader was given them: the 32-bit FNV-1a hash of their compact JSON's UTF-16 code units, in
@@ -19,8 +20,6 @@ export interface Versioned {
 /** `current` is undefined when the settings are gone. */
 export function checkVersion(label: string, current: unknown, { expectedVersion }: Versioned): void {
   if (expectedVersion === undefined || (current !== undefined && versionOf(current) === expectedVersion)) return;
-  const what = current === undefined ? "was deleted" : "has changed";
-  throw new AppError(409, `${label} ${what} since it was read, so nothing was saved. Read it again and redo the edit`, {
-    stale: true,
-  });
+  const refusal = current === undefined ? refuse.deleted_since_read : refuse.changed_since_read;
+  throw new AppError(409, refusal({ label }), { stale: true });
 }

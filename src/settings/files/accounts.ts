@@ -1,6 +1,7 @@
 import type { Cancel } from "../../platform/clock.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { refuse } from "../../platform/refusals.ts";
 import { isMaskedOrEmpty } from "../../platform/secrets.ts";
 import { maskAccount, secretsOf } from "../masking.ts";
 import { readAccount } from "../read.ts";
@@ -121,10 +122,7 @@ export class Accounts {
 
     const carried = unsent.filter((key) => stored[key] !== "");
     if (carried.length > 0 && !sameJson(account.url_settings, stored.url_settings)) {
-      throw new AppError(
-        400,
-        `New url_settings would send the stored keys elsewhere. Send ${carried.join(" and ")} again`,
-      );
+      throw new AppError(400, refuse.keys_would_move({ keys: carried }));
     }
     if (!before.keyFault || carried.length === 0) return { account };
     if (unsent.length === KEYS.length && account.is_encrypted === stored.is_encrypted)

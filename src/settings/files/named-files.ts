@@ -2,6 +2,7 @@ import { renameSync, rmSync } from "node:fs";
 import type { Cancel } from "../../platform/clock.ts";
 import { AppError } from "../../platform/errors.ts";
 import { checkFileName } from "../../platform/files.ts";
+import { refuse } from "../../platform/refusals.ts";
 import { sameName } from "../masks.ts";
 import { show } from "../reading/json.ts";
 import { checkVersion, type Versioned } from "../version.ts";
@@ -121,7 +122,7 @@ export class NamedFiles<Value extends { name: string }> {
     replaced?.file.requireUnbroken();
 
     if (holder && options.oldName && !sameName(holder.name, options.oldName.trim())) {
-      throw new AppError(409, `${noun} ${show(holder.name)} already exists. Choose another name`);
+      throw new AppError(409, refuse.name_exists({ noun, name: show(holder.name) }));
     }
     if (holder && options.mustBeNew && !options.oldName) {
       throw new AppError(
@@ -151,12 +152,13 @@ export class NamedFiles<Value extends { name: string }> {
     if (!this.has(name)) this.refresh();
     const entry = this.index.lookUp(name);
     if (entry) return entry;
-    throw new AppError(404, `${this.kind.noun} not found: ${show(name)}. See ${this.kind.listedBy} for the names`);
+    const { noun, listedBy } = this.kind;
+    throw new AppError(404, refuse.name_not_found({ noun, name: show(name), listedBy }));
   }
 }
 
 /** `what` says what is being named. A leading dot would hide the file, from people and from burrow. */
 export function checkSettingsName(name: string, what: string): void {
   checkFileName(name, what);
-  if (name.startsWith(".")) throw new AppError(400, `The ${what} ${show(name)} begins with a dot. Choose another`);
+  if (name.startsWith(".")) throw new AppError(400, refuse.name_has_dot_first({ what, name: show(name) }));
 }

@@ -4,6 +4,7 @@ import { relative } from "node:path";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import { writeAtomically } from "../../platform/files.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { refuse } from "../../platform/refusals.ts";
 import { decodeText } from "../../platform/text.ts";
 import { describeFault, InvalidSettings } from "../reading/decode.ts";
 import { lineOf, parseJson } from "../reading/parse.ts";
@@ -103,12 +104,12 @@ export class SettingsFile<Value> {
   private locate(error: InvalidSettings, text: string): string {
     const located = new InvalidSettings(
       error.faults,
-      (fault) => `line ${lineOf(text, fault.path)}: ${describeFault(fault)}`,
+      (fault) => `line ${lineOf(text, fault.path)}: ${describeFault(fault).text}`,
     );
     return `${this.label}, ${located.message}`;
   }
 }
 
 export function brokenFileError(fault: string): AppError {
-  return new AppError(409, `${fault}. Mend the file by hand; burrow never overwrites a broken one`);
+  return new AppError(409, refuse.file_is_broken({ fault }));
 }

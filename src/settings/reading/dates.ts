@@ -1,9 +1,10 @@
 import { MINUTE_MS } from "../../core/time.ts";
+import { problems } from "./messages.ts";
 import type { Reading } from "./scalars.ts";
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const TIME = /(?:t|,? )(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(am|pm)? ?(?:z|utc|gmt)? ?(?:([+-])(\d\d):?(\d\d)?)?$/;
-const UNREADABLE = { problem: "must be a date, like 2026-07-20 or 2026-07-20T00:00:00 (UTC)" };
+const UNREADABLE = { problem: problems.not_a_date() };
 
 type Day = [year: number, month: number, day: number];
 
@@ -19,7 +20,7 @@ export function readDateText(raw: unknown): Reading<string> {
   const [year, month, date] = day.value;
   const midnight = new Date(Date.UTC(year, month - 1, date));
   if (year < 1970 || year > 2200 || midnight.getUTCMonth() !== month - 1 || midnight.getUTCDate() !== date) {
-    return { problem: "is not a day of the calendar from 1970 to 2200; write it like 2026-07-20" };
+    return { problem: problems.not_a_day() };
   }
   if (!time) return { value: formatDate(midnight.getTime()) };
   const sinceMidnightMs = readTimeMs(time);
@@ -44,7 +45,7 @@ function readDay(text: string): Reading<Day> {
   if (a > 12 || a === b || text.includes(".")) return { value: [year, b, a] };
   if (!(a > 0 && b > 0)) return UNREADABLE;
   const spell = (month: number, date: number): string => formatDate(Date.UTC(year, month - 1, date));
-  return { problem: `could mean ${spell(b, a)} or ${spell(a, b)}; write one of these` };
+  return { problem: problems.date_ambiguous({ first: spell(b, a), second: spell(a, b) }) };
 }
 
 function readTimeMs(match: RegExpExecArray): number | undefined {

@@ -1,37 +1,41 @@
 import type { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
+import type { Message, Text } from "../../platform/messages.ts";
 import { formatPath, type Path } from "../paths.ts";
 import { readDateText } from "./dates.ts";
 import { isObject, sameJson, show } from "./json.ts";
+import { problems, SCHEMA_PROBLEMS } from "./messages.ts";
 import { type Reading, readBoolean, readChoice, readNumber, readText } from "./scalars.ts";
 import type { Shape } from "./shape.ts";
 
 export interface Fault {
   path: Path;
   /** Worded to follow the path: `is "x": it must be a number`. */
-  problem: string;
+  problem: Text;
 }
 
 const MAX_FAULTS_SHOWN = 5;
 const MAX_FAULTS_LISTED = 20;
-const WORDING = { error: explain };
+/** Stands in for zod's own messages, which tells them from those that a schema sets. */
+const UNWORDED = "unworded";
+const WORDING = { error: (): string => UNWORDED };
 
-export function describeFault(fault: Fault): string {
-  return `${formatPath(fault.path) || "The content"} ${fault.problem}`;
+export function describeFault(fault: Fault): Message {
+  return problems.field_fault({ path: formatPath(fault.path), problem: fault.problem });
 }
 
 /** Settings that cannot be used. A file's reader adds its name and lines from `faults`. */
 export class InvalidSettings extends AppError {
   readonly faults: readonly Fault[];
 
-  constructor(faults: readonly Fault[], describe: (fault: Fault) => string = describeFault) {
+  constructor(faults: readonly Fault[], describe: (fault: Fault) => Text = describeFault) {
     const shown = faults.slice(0, MAX_FAULTS_SHOWN).map(describe);
-    if (faults.length > shown.length) shown.push(`${faults.length - shown.length} more faults follow`);
+    if (faults.length > shown.length) shown.push(problems.more_faults({ count: faults.length - shown.length }));
     // An editor shows each fault at its field.
     const atFields = faults
       .slice(0, MAX_FAULTS_LISTED)
       .map((fault) => ({ path: formatPath(fault.path), message: describeFault(fault) }));
-    super(400, shown.join(". "), { faults: atFields });
+    super(400, problems.field_faults({ faults: shown }), { faults: atFields });
     this.faults = faults;
   }
 }
@@ -57,7 +61,10 @@ function decodeValue(shape: Shape, raw: unknown, path: Path, faults: Fault[]): u
   // A field that burrow only keeps takes any value.
   if (!shape.info.role) {
     const mayBeSecret = shape.info.secret || shape.type === "object";
-    faults.push({ path, problem: mayBeSecret ? reading.problem : `is ${show(raw)}: it ${reading.problem}` });
+    faults.push({
+      path,
+      problem: mayBeSecret ? reading.problem : problems.value_problem({ value: show(raw), problem: reading.problem }),
+    });
   }
   return raw;
 }
@@ -67,9 +74,9 @@ function refusesNull({ type, info, fallback }: Shape): boolean {
   return (type === "number" || type === "integer" || type === "boolean") && !info.role && fallback !== undefined;
 }
 
-function describeMissing(shape: Shape): string {
+function describeMissing(shape: Shape): Message {
   const needed = [...shape.fields.values()].filter((child) => child.required).map((child) => child.key);
-  return needed.length > 0 ? `is missing: add it, with ${needed.join(" and ")}` : "is missing: add it";
+  return problems.is_missing({ needed });
 }
 
 function convert(shape: Shape, raw: unknown, path: Path, faults: Fault[]): Reading<unknown> {
@@ -109,19 +116,19 @@ function convertList(item: Shape, raw: unknown, path: Path, faults: Fault[]): Re
   // Names may come as "a, b". Numbers may not, since their commas can be decimal ones.
   const isNames = item.type === "text" && typeof raw === "string" && !/[[\]"]/.test(raw);
   const entries = isNames ? (raw.match(/[^,;\s][^,;]*/g) ?? []) : raw;
-  if (!Array.isArray(entries)) return { problem: "must be a list in [ ]" };
+  if (!Array.isArray(entries)) return { problem: problems.not_a_list() };
   return { value: entries.map((entry, index) => decodeValue(item, entry, [...path, index], faults)) };
 }
 
 function convertObject(shape: Shape, raw: unknown, path: Path, faults: Fault[]): Reading<unknown> {
-  if (!isObject(raw)) return { problem: "must be an object in { }" };
+  if (!isObject(raw)) return { problem: problems.not_an_object() };
   const given = new Map<Shape, unknown>();
   const unknownKeys: string[] = [];
   for (const key of Object.keys(raw)) {
     const child = shape.fields.get(key) ?? shape.fields.get(key.trim().toLowerCase());
     if (!child) unknownKeys.push(key);
     else if (!given.has(child) || sameJson(given.get(child), raw[key])) given.set(child, raw[key]);
-    else faults.push({ path: [...path, child.key], problem: "stands twice, in different letter case: remove one" });
+    else faults.push({ path: [...path, child.key], problem: problems.stands_twice() });
   }
   const entries: [string, unknown][] = [];
   for (const child of shape.fields.values()) {
@@ -135,16 +142,22 @@ function convertObject(shape: Shape, raw: unknown, path: Path, faults: Fault[]):
 
 function check(shape: Shape, value: unknown): Reading<unknown> {
   const result = shape.schema.safeParse(value, WORDING);
-  return result.success ? { value: result.data } : { problem: result.error.issues[0]?.message ?? "is not allowed" };
+  return result.success ? { value: result.data } : { problem: explain(result.error.issues[0]) };
 }
 
-/** zod's own wording is for programmers. A message that a schema sets takes precedence over this. */
-function explain(issue: z.core.$ZodRawIssue): string {
-  if (issue.code === "invalid_type" && issue.expected === "int") return "must be a whole number";
-  if (issue.code !== "too_small" && issue.code !== "too_big") return "must be a plain value of the field's type";
-  const unit = { string: " characters", array: " items" }[String(issue.origin)] ?? "";
-  const verb = unit ? "must have" : "must be";
-  if (issue.code === "too_big") return `${verb} ${issue.inclusive ? "at most" : "below"} ${issue.maximum}${unit}`;
-  if (unit && issue.minimum === 1) return "must not be empty";
-  return `${verb} ${issue.inclusive ? "at least" : "above"} ${issue.minimum}${unit}`;
+/** zod's own wording is for programmers. A message that a schema sets takes precedence. */
+function explain(issue: z.core.$ZodIssue | undefined): Text {
+  if (issue && issue.message !== UNWORDED)
+    return SCHEMA_PROBLEMS.find(({ text }) => text === issue.message) ?? issue.message;
+  if (issue?.code === "invalid_type" && issue.expected === "int") return problems.not_whole();
+  if (issue?.code !== "too_small" && issue?.code !== "too_big") return problems.not_its_type();
+  const unit = { string: "characters", array: "items" }[String(issue.origin)];
+  if (issue.code === "too_big") {
+    const bound = Number(issue.maximum);
+    if (unit) return problems.must_be_shorter({ bound, unit });
+    return issue.inclusive ? problems.must_be_at_most({ bound }) : problems.must_be_below({ bound });
+  }
+  const bound = Number(issue.minimum);
+  if (unit) return bound === 1 ? problems.must_not_be_empty() : problems.must_be_longer({ bound, unit });
+  return issue.inclusive ? problems.must_be_at_least({ bound }) : problems.must_be_above({ bound });
 }

@@ -28,8 +28,8 @@ describe("numbers", () => {
   );
 
   test("a sum is refused where its separator could mean either", () => {
-    expect(readNumber("2,500", true).problem).toContain("could mean 2500 or 2.5");
-    expect(readNumber("10.000", true).problem).toContain("could mean 10000 or 10");
+    expect(readNumber("2,500", true).problem.text).toContain("could mean 2500 or 2.5");
+    expect(readNumber("10.000", true).problem.text).toContain("could mean 10000 or 10");
     const clear = ["0,500", "2,5", "2 500", "2500,000", "2,500.00"];
     expect(clear.map((text) => readNumber(text, true).value)).toEqual([0.5, 2.5, 2500, 2500, 2500]);
   });
@@ -86,7 +86,7 @@ describe("dates", () => {
     ["20/07/26", "must be a date"],
     ["2026-07-20T24:00", "must be a date"],
     ["yesterday", "must be a date"],
-  ])("%s is refused", (raw, cause) => expect(readDateText(raw).problem).toContain(cause));
+  ])("%s is refused", (raw, cause) => expect(readDateText(raw).problem.text).toContain(cause));
 
   test("both spellings are UTC", () => {
     expect([dateToMinute("1970-01-02"), dateToMinute("1970-01-02T01:30:00")]).toEqual([1440, 1530]);

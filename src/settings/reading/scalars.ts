@@ -1,5 +1,8 @@
+import type { Text } from "../../platform/messages.ts";
+import { problems } from "./messages.ts";
+
 /** A value, or what is wrong with it, worded to follow "it". */
-export type Reading<Value> = { value: Value } | { problem: string };
+export type Reading<Value> = { value: Value } | { problem: Text };
 
 const PLAIN = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
 const GROUPED = /^([+-]?[1-9]\d{0,2}([ ',.])\d{3}(?:\2\d{3})*)(?:([.,])(\d+))?$/;
@@ -12,10 +15,10 @@ export function readNumber(raw: unknown, mayBeThousands: boolean): Reading<numbe
   const text = typeof raw === "string" && raw.length < MAX_LENGTH ? tidy(raw) : "";
   if (mayBeThousands && THOUSANDS_OR_DECIMALS.test(text)) {
     const [asThousands, asDecimals] = [text.replace(/[.,]/, ""), Number(text.replace(",", "."))];
-    return { problem: `could mean ${asThousands} or ${asDecimals}; write one of these, without quotes` };
+    return { problem: problems.number_ambiguous({ first: asThousands, second: String(asDecimals) }) };
   }
   const value = PLAIN.test(text) ? Number(text.replace(",", ".")) : readGrouped(text);
-  return Number.isFinite(value) ? { value } : { problem: "must be a number, like 1.5, without a unit" };
+  return Number.isFinite(value) ? { value } : { problem: problems.not_a_number() };
 }
 
 function tidy(text: string): string {
@@ -32,16 +35,16 @@ export function readBoolean(raw: unknown): Reading<boolean> {
   const text = typeof raw === "object" ? "" : String(raw).trim().toLowerCase();
   if (["true", "1", "yes", "on"].includes(text)) return { value: true };
   if (["false", "0", "no", "off"].includes(text)) return { value: false };
-  return { problem: "must be true or false" };
+  return { problem: problems.not_a_switch() };
 }
 
 export function readText(raw: unknown): Reading<string> {
-  return typeof raw === "object" ? { problem: "must be text in quotes" } : { value: String(raw) };
+  return typeof raw === "object" ? { problem: problems.not_text() } : { value: String(raw) };
 }
 
 export function readChoice(raw: unknown, choices: readonly unknown[]): Reading<unknown> {
   const text = typeof raw === "object" ? undefined : String(raw).trim().toLowerCase();
   const value = choices.find((choice) => String(choice).toLowerCase() === text);
   if (value !== undefined) return { value };
-  return { problem: `must be one of ${choices.map((choice) => JSON.stringify(choice)).join(", ")}` };
+  return { problem: problems.not_a_choice({ choices: choices.map((choice) => JSON.stringify(choice)) }) };
 }

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
 import { parseTimeFrame } from "../../core/time.ts";
+import { problems } from "../reading/messages.ts";
 import { fromZero, group, inert, off, on, requiredName, type Side, sideField, symbol, whole } from "./common.ts";
 
 const timeFrame = z
   .string()
   .trim()
-  .refine((text) => text !== "1M", "could mean a minute or a month; write 1m, or 30d")
+  .refine((text) => text !== "1M", problems.minute_or_month().text)
   .toLowerCase()
-  .refine((text) => parseTimeFrame(text) !== undefined, "must be a whole number and a unit, like 5m, 3h, 1d or 1w");
+  .refine((text) => parseTimeFrame(text) !== undefined, problems.not_a_time_frame().text);
 
 function sizeOf(side: Side) {
   const byBalance = { unless: `lot_${side}` };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type FieldInfo, field, type Hint } from "../../core/fields.ts";
+import { problems } from "../reading/messages.ts";
 
 export const off = z.boolean().default(false);
 export const on = z.boolean().default(true);
@@ -34,14 +35,14 @@ export const symbol = z
   .trim()
   .toUpperCase()
   .max(60)
-  .refine((value) => value === "" || PLAIN_NAME.test(value), "must be a pair as its exchange spells it, like BTCUSDT");
+  .refine((value) => value === "" || PLAIN_NAME.test(value), problems.not_a_pair().text);
 
 export const exchangeName = z
   .string()
   .normalize("NFKC")
   .trim()
   .max(60)
-  .regex(PLAIN_NAME, "must be an exchange's name, like bybit");
+  .regex(PLAIN_NAME, problems.not_an_exchange().text);
 
 export const requiredName = z.string().trim().min(1);
 
@@ -50,7 +51,7 @@ export const webAddress = z
   .trim()
   .refine(
     (value) => value === "" || (/^(https?|wss?):\/\//i.test(value) && URL.canParse(value)),
-    "must be empty or a whole address, like https://example.com",
+    problems.not_an_address().text,
   )
   .default("");
 

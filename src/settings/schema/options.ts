@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { field } from "../../core/fields.ts";
 import { MA_TYPES, SOURCES } from "../../core/indicators.ts";
+import { problems } from "../reading/messages.ts";
 import { fromZero, group, inert, off, type Side, sideField, whole } from "./common.ts";
 import { guardedOptionFields } from "./options-guarded.ts";
 
@@ -98,7 +99,7 @@ const ENABLED = { needs: "enabled" };
 const timeOfDay = z
   .string()
   .trim()
-  .regex(/^(([01]?\d|2[0-3]):[0-5]\d(:00)?)?$/, "must be empty or a time, like 21:30");
+  .regex(/^(([01]?\d|2[0-3]):[0-5]\d(:00)?)?$/, problems.not_a_time_of_day().text);
 
 const timeClose = group({
   enabled: field(off, ["Switches the rule on", "Liga a regra", "Включает правило"]),

@@ -2,6 +2,8 @@ import { access } from "./access.ts";
 import { admin } from "./admin.ts";
 import { calls } from "./calls.ts";
 import { data } from "./data.ts";
+import { fields } from "./fields.ts";
+import { files } from "./files.ts";
 import { parts } from "./parts.ts";
 import { previews } from "./previews.ts";
 import { settings } from "./settings.ts";
@@ -9,4 +11,15 @@ import { tester } from "./tester.ts";
 import type { Words } from "./words.ts";
 
 /** The server's messages by area. A code stands in one area only. */
-export const AREAS: Words<Record<string, unknown>>[] = [access, admin, calls, parts, previews, data, settings, tester];
+export const AREAS: Words<Record<string, unknown>>[] = [
+  access,
+  admin,
+  calls,
+  fields,
+  files,
+  parts,
+  previews,
+  data,
+  settings,
+  tester,
+];

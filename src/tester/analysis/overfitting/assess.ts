@@ -1,5 +1,6 @@
 import { DAY_MINUTES } from "../../../core/time.ts";
 import { AppError } from "../../../platform/errors.ts";
+import { textOf } from "../../../platform/messages.ts";
 import { randomBelow, seededRandom } from "../../../platform/random.ts";
 import { grouped } from "../../../reports/drawing/format.ts";
 import { dateToMinute, readDateText } from "../../../settings/reading/dates.ts";
@@ -61,7 +62,7 @@ function yearsOf(cells: Record<string, string>): number {
   const minuteOf = (column: string): number => {
     const date = readDateText(cells[column]);
     if ("value" in date) return dateToMinute(date.value);
-    throw new AppError(409, `${HISTORY_FILE}: ${column} "${cells[column]}" ${date.problem}`);
+    throw new AppError(409, `${HISTORY_FILE}: ${column} "${cells[column]}" ${textOf(date.problem)}`);
   };
   return (minuteOf("EndDate") - minuteOf("StartDate")) / DAY_MINUTES / 365;
 }
