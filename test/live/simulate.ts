@@ -1,19 +1,31 @@
 import { parseArgs } from "node:util";
+import { FAULT_KINDS } from "./support/incidents.ts";
 import { simulate } from "./support/simulation.ts";
 
-// npm run simulate -- [--seeds 10000] [--from 1] [--days 2] [--pace 45] [--log]
+// npm run simulate -- [--seeds 10000] [--from 1] [--days 2] [--pace 45] [--kinds edits,kills] [--log]
 
 const number = (fallback: number) => ({ type: "string", default: String(fallback) }) as const;
 const { values } = parseArgs({
-  options: { seeds: number(10_000), from: number(1), days: number(2), pace: number(45), log: { type: "boolean" } },
+  options: {
+    seeds: number(10_000),
+    from: number(1),
+    days: number(2),
+    pace: number(45),
+    kinds: { type: "string" },
+    log: { type: "boolean" },
+  },
 });
 const [seeds, from, days, pace] = [values.seeds, values.from, values.days, values.pace].map(Number);
+const kinds = values.kinds?.split(",");
+const unknown = kinds?.find((kind) => !FAULT_KINDS.includes(kind));
+if (unknown !== undefined) throw new Error(`"${unknown}" is no kind of fault. Choose from ${FAULT_KINDS.join(", ")}`);
 
 const totals = { failed: 0, fills: 0, actions: 0 };
 for (let seed = from; seed < from + seeds; seed++) {
-  const { faults, fills, actions, log } = await simulate(seed, { days, pace });
+  const { faults, fills, actions, log, kinds: drawn } = await simulate(seed, { days, pace, kinds });
   totals.fills += fills;
   totals.actions += actions;
+  if (values.log) console.log(`Seed ${seed} has ${drawn.join(", ")}`);
   for (const { timeMs, source, text } of values.log ? log : [])
     console.log(new Date(timeMs).toISOString(), source, text);
   if (faults.length > 0) totals.failed++;

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Journal } from "../../src/live/store/journal.ts";
+import { FAULT_KINDS } from "./support/incidents.ts";
 import { simulate } from "./support/simulation.ts";
 
 const BATCHES = [1, 51, 101, 151];
@@ -16,12 +17,13 @@ test.each(BATCHES)("no order is doubled and no position is lost, in fifty seeds 
   expect(fills).toBeGreaterThan(500);
 });
 
-test.each([1243, 1429, 1672, 2664, 2836, 4364, 4903, 5063, 5614, 6513, 7138, 8826, 9480])(
-  "nor in two days of seed %i",
-  async (seed) => {
-    expect((await simulate(seed, { days: 2 })).faults).toEqual([]);
-  },
-);
+test.each(FAULT_KINDS)("nor when %s strikes often, with a bad network and kills", async (kind) => {
+  const kinds = [kind, "network", "kills"];
+  for (let seed = 1; seed <= 3; seed++) {
+    const replay = `npm run simulate -- --from ${seed} --seeds 1 --days 1 --kinds ${kinds} --log`;
+    expect((await simulate(seed, { days: 1, kinds })).faults, replay).toEqual([]);
+  }
+});
 
 test("a seed replays exactly", async () => {
   expect((await simulate(7)).log).toEqual((await simulate(7)).log);

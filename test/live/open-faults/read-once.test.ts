@@ -81,9 +81,9 @@ describe("the owner changes the pair's margin on the exchange's site", () => {
 
   test("isolated margin is set back or named within the hour", async () => {
     const world = await checkedScene();
-    world.engine.isolated = true;
+    world.engine.pair("AUSDT").isolated = true;
     await world.pass(REREAD_MS);
     const told = [bot(world).status_text, ...world.notices].join("\n");
-    expect(!world.engine.isolated || /isolated|margin mode/i.test(told), told).toBe(true);
+    expect(!world.engine.pair("AUSDT").isolated || /isolated|margin mode/i.test(told), told).toBe(true);
   });
 });

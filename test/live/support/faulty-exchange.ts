@@ -63,6 +63,7 @@ export interface Wire {
   kill(): void;
   /** Hears of each order action as it reaches the exchange. */
   onAction?(kind: "place" | "amend" | "cancel", order): void;
+  onRefusal?(order): void;
 }
 
 const TIMEOUT_MS = 10_000;
@@ -102,9 +103,11 @@ export function faultyExchange(wire: Wire): Connection {
   async function arrive(kind, order): Promise<Outcome> {
     wire.onAction?.(kind, order);
     const reason = kind === "cancel" ? undefined : refusals.get(order.type);
-    if (reason) return { status: "refused", reason, message: `No ${order.type} orders for now (${reason})` };
     const stopLoss = attachesStopLoss ? order.stopLoss : undefined;
-    const [outcome] = await plain.account[kind]([{ ...order, stopLoss }]);
+    const [outcome] = reason
+      ? [{ status: "refused", reason, message: `No ${order.type} orders for now (${reason})` }]
+      : await plain.account[kind]([{ ...order, stopLoss }]);
+    if (outcome.status === "refused" && kind === "place" && outcome.reason !== "would-cross") wire.onRefusal?.(order);
     if (outcome.status !== "refused" || outcome.reason !== "would-cross") return outcome;
     if (kind === "amend" && wire.likeBinance) engine.cancel(order.clientId, "would-cross");
     if (kind !== "place" || wire.likeBinance) return outcome;
@@ -134,11 +137,11 @@ export function faultyExchange(wire: Wire): Connection {
     if (event.type !== "price" && chance(weather.repeatedEvent)) clock.after(random() * 90_000, deliver);
   };
 
-  async function setMarginMode(_symbol: string, mode: string) {
-    const isIsolated = mode === "isolated";
-    if (isIsolated !== engine.isolated && engine.positions().length + engine.openOrders().length > 0)
+  async function setMarginMode(symbol: string, mode: string) {
+    const [pair, isIsolated] = [engine.pair(symbol), mode === "isolated"];
+    if (isIsolated !== Boolean(pair.isolated) && (pair.size !== 0 || pair.open.length > 0))
       throw new ExchangeError("other", "The margin mode cannot change with open positions or orders");
-    engine.isolated = isIsolated;
+    pair.isolated = isIsolated;
   }
 
   const { prices, account } = plain;
@@ -153,7 +156,7 @@ export function faultyExchange(wire: Wire): Connection {
     },
     account: {
       balance: read("balance", account.balance),
-      positions: read("positions", async () => engine.positions().map((one) => ({ ...one, cross: !engine.isolated }))),
+      positions: read("positions", account.positions),
       openOrders: read("openOrders", account.openOrders),
       fills: read("fills", account.fills),
       cashFlows: read("cashFlows", account.cashFlows),
@@ -164,13 +167,13 @@ export function faultyExchange(wire: Wire): Connection {
       setLeverage: read("setLeverage", account.setLeverage),
       margining: read("margining", async (symbol) => ({
         leverage: engine.pair(symbol).leverage,
-        mode: engine.isolated ? "isolated" : "cross",
+        mode: engine.pair(symbol).isolated ? "isolated" : "cross",
       })),
       setMarginMode: read("setMarginMode", setMarginMode),
       feeRates: read("feeRates", async () => ({ maker: engine.makerFee, taker: engine.takerFee })),
       limitMaximum: (symbol) => engine.pairs.get(symbol)?.limitMaximum,
       marketMaximum: (symbol) => engine.pairs.get(symbol)?.marketMaximum,
-      capabilities: { attachesStopLoss, fillsOnClosedMinutes: false, marginModeScope: "account" },
+      capabilities: { attachesStopLoss, fillsOnClosedMinutes: false, marginModeScope: "pair" },
       info: read("info", account.info),
       place: (orders) => Promise.all(orders.map((order) => act("place", order))),
       amend: (orders) => Promise.all(orders.map((order) => act("amend", order))),

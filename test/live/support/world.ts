@@ -39,6 +39,8 @@ export class World {
   readonly notices: string[];
   /** Each order action that reached the exchange. */
   readonly actions: { kind: string; order; timeMs: number }[] = [];
+  /** Each new order that the exchange refused, other than for crossing the market. */
+  readonly refused: { order; timeMs: number }[] = [];
   fleet: Fleet;
   isRunning = false;
   private readonly options: WorldOptions;
@@ -79,6 +81,7 @@ export class World {
       attachesStopLoss: options.attachesStopLoss ?? false,
       isAlive: () => isAlive,
       kill: () => this.kill(),
+      onRefusal: (order) => this.refused.push({ order, timeMs: clock.now() }),
       onAction: (kind, order) => {
         this.actions.push({ kind, order, timeMs: clock.now() });
         this.audit.check(kind, order);
