@@ -3,42 +3,45 @@ import { MINUTE_MS } from "../../src/core/time.ts";
 import { book, scene } from "./support/scene.ts";
 import { ACCOUNT } from "./support/world.ts";
 
-// Random seeds seldom hide an entry's fill and restart burrow too. This tries every place for both in one story.
+// Random seeds seldom hide a fill and restart burrow too. This hides each stretch of a story's prices in each way.
 
-/** Part of an entry and its rest, a second entry, part of the exit and its rest, and the next position's entry. */
-const STORY = [[98, 0.4], [98], [96], [102, 1], [102], [100], [98], [99]];
-const DOWNTIMES = STORY.flatMap((_, from) => [0, 1, 2, STORY.length].map((steps) => [from, from + steps]));
+const STORIES = [
+  ["the position closes and a smaller one opens", [[98], [96], [102], [94], [100]]],
+  ["an entry fills between two parts of the exit", [[98, 0.4], [98], [102, 0.25], [96], [102, 0.75], [100]]],
+];
+const stretchesOf = (story: unknown[]) =>
+  story.flatMap((_, from) => story.slice(from).map((_, length) => [from, from + length]));
 
-describe.each([
-  ["events come", {}],
-  ["events are lost", { lostEvent: 1 }],
-  ["events come late and twice", { lateEvent: 1, repeatedEvent: 1 }],
-])("%s", (_, weather) => {
-  test.each(["no read", "fills", "positions"])("%s down: no restart buys an entry twice", async (endpoint) => {
-    for (const [killAt, startAt] of DOWNTIMES) {
-      const world = await scene({ seed: killAt });
-      const { engine } = world;
-      Object.assign(world.weather, weather);
-      world.outages.set(endpoint, "refuses");
-      for (const [step, [price, volume]] of STORY.entries()) {
-        engine.trade("AUSDT", price, volume);
-        if (step === killAt) world.kill();
-        if (step === startAt) await world.start();
-        await world.pass(20_000);
+describe.each(STORIES)("%s", (_, story) => {
+  describe.each(["dead", "deaf", "deaf, and cut off once it hears again"])("burrow is %s", (how) => {
+    test.each(["nothing", "fills", "positions"])("then %s cannot be read: no entry is bought twice", async (down) => {
+      for (const [from, to] of stretchesOf(story)) {
+        const world = await scene();
+        const { engine, weather } = world;
+        for (const [step, [price, volume]] of story.entries()) {
+          if (step === from && how === "dead") world.kill();
+          weather.lostEvent = step >= from && step <= to ? 1 : 0;
+          if (step === to + 1 && how.includes("cut off")) weather.bannedUntilMs = world.clock.now() + 1_500;
+          engine.trade("AUSDT", price, volume);
+          await world.pass(1_000);
+          if (step !== (how === "dead" ? to : to + 1)) continue;
+          world.kill();
+          world.outages.set(down, "refuses");
+          await world.start();
+        }
+        weather.lostEvent = 0;
+        await world.pass(2 * MINUTE_MS);
+        world.outages.clear();
+        await world.pass(2 * MINUTE_MS);
+
+        const when = `from step ${from} to ${to}`;
+        const { size } = engine.pair("AUSDT");
+        const { exit = "0@", stop_loss = "0@" } = book(world);
+        expect(world.violations, when).toEqual([]);
+        expect([exit, stop_loss].map(Number.parseFloat), when).toEqual([size, size]);
+        expect(world.fleet.fills([ACCOUNT], {}).total, when).toBe(engine.fills.length);
+        world.kill();
       }
-      world.kill();
-      await world.start();
-      await world.pass(MINUTE_MS);
-      world.outages.clear();
-      await world.pass(3 * MINUTE_MS);
-
-      const when = `down from step ${killAt} to ${startAt}`;
-      const { size } = engine.pair("AUSDT");
-      const { exit = "0@", stop_loss = "0@" } = book(world);
-      expect(world.violations, when).toEqual([]);
-      expect([exit, stop_loss].map(Number.parseFloat), when).toEqual([size, size]);
-      expect(world.fleet.fills([ACCOUNT], {}).total, when).toBe(engine.fills.length);
-      world.kill();
-    }
+    });
   });
 });
