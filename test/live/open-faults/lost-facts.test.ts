@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
+import { shortKey } from "../../../src/exchanges/client-id.ts";
+import { registerStateful } from "../../support/stateful-strategy.ts";
 import { book, botOf, ladder, noticesLike, trade } from "../support/scene.ts";
-import { BY } from "../support/world.ts";
+import { BY, type World } from "../support/world.ts";
 import {
   bot,
   buyEntries,
@@ -75,6 +77,35 @@ describe("no edit buys again what the position has bought", () => {
     world.saveStrategy(ladder());
     await world.pass(MINUTE_MS);
     expect(book(world)).toEqual(ENTRIES);
+  });
+});
+
+describe("any key is remembered", () => {
+  registerStateful();
+  const strategy = (basic = {}) =>
+    ladder("AUSDT", { basic: { strategy: "stateful", ...basic }, stateful: { gap: 2, take: 3, trail: 10 } });
+  const restarting = (world: World) => restart(world);
+  const editing = async (world: World) => {
+    for (const edited of [strategy({ use_long: false }), strategy()]) {
+      world.saveStrategy(edited);
+      await world.pass(MINUTE_MS);
+    }
+  };
+
+  test.each([
+    ["a restart", restarting],
+    ["an edit", editing],
+  ])("after %s, neither an entry nor a partial exit that has filled comes back", async (_, disturb) => {
+    const world = await checkedScene({ strategies: [strategy()] });
+    await buyEntries(world, 1);
+    await disturb(world);
+    const [entry, half] = ["Rung #1", "Half of rung #1"].map(shortKey);
+    expect([covered(world, entry), covered(world, half), covered(world, "trail")]).toEqual([0, 0.5, 1]);
+    await trade(world, 101);
+    await disturb(world);
+    expect([held(world), covered(world, entry), covered(world, half), covered(world, "trail")]).toEqual([
+      0.5, 0, 0, 0.5,
+    ]);
   });
 });
 

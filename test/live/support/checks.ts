@@ -1,7 +1,7 @@
 import { MINUTE_MS } from "../../../src/core/time.ts";
-import { ATTACHED_STOP_KEY, keyOfClientId } from "../../../src/exchanges/client-id.ts";
+import { ATTACHED_STOP_KEY, keyOfClientId, shortKey } from "../../../src/exchanges/client-id.ts";
 import { ACTIONS } from "./faulty-exchange.ts";
-import { DUST, signOf, unfilled } from "./order-audit.ts";
+import { DUST, fillsOfPosition, signOf, unfilled } from "./order-audit.ts";
 import { LARGEST_ENTRY_SHARE, type StrategyFile, WITH_RESTING_EXIT } from "./strategy-file.ts";
 import { ACCOUNT, type World } from "./world.ts";
 
@@ -33,6 +33,36 @@ function lackingExits(world: World, file: StrategyFile): string[] {
     ...(needsExit && lacks(closing.filter((order) => !isStopLoss(order))) ? ["the position has no exit"] : []),
     ...(stopPercent(file, size) > 0 && lacks(closing.filter(isStopLoss)) ? ["the position has no stop loss"] : []),
   ];
+}
+
+const RUNGS = [1, 2, 3, 4, 5].map((rung) => ({
+  entry: shortKey(`Rung #${rung}`),
+  half: shortKey(`Half of rung #${rung}`),
+}));
+
+/** The stateful strategy sells half of each rung at its target, and no more whatever happens to burrow. */
+export function watchPartialExits({ engine, audit }: World) {
+  engine.subscribe((event) => {
+    const rung = event.type === "fill" && RUNGS.find(({ half }) => half === keyOf(event.fill));
+    if (!rung) return;
+    const { symbol } = event.fill;
+    const fills = fillsOfPosition(engine, symbol);
+    const filled = (key: string) => fills.reduce((sum, fill) => sum + (keyOf(fill) === key ? fill.quantity : 0), 0);
+    const [bought, sold] = [filled(rung.entry), filled(rung.half)];
+    if (bought > 0 && sold > 0.55 * bought + engine.pair(symbol).instrument.qty_step)
+      audit.violate(symbol, `a partial exit was doubled: it sold ${sold} of a rung of ${bought}`);
+  });
+}
+
+/** Each of the stateful strategy's entries brings a stop for all of it. */
+function lacksOwnStops(world: World, { symbol, settings }: StrategyFile, sinceMs: number): boolean {
+  const { engine, audit } = world;
+  const fills = fillsOfPosition(engine, symbol);
+  const isItsOwn = (fill) =>
+    keyOf(fill) !== "manual" && engine.find(fill.clientId).createdMs > Math.max(sinceMs, audit.editedMs);
+  if (settings.basic.strategy !== "stateful" || fills.length === 0 || !fills.every(isItsOwn)) return false;
+  const stops = ownOrders(world, symbol).filter((order) => order.type === "stop" && order.reduceOnly);
+  return unfilled(stops.filter((order) => keyOf(order) !== "stop_loss")) < Math.abs(engine.pair(symbol).size) - DUST;
 }
 
 /** Judges, from now on, what a wrong reading or a wrong base would make burrow do. */
@@ -146,6 +176,7 @@ export function finalFaults(world: World, files: StrategyFile[], { recordedFromM
     return [
       ...viewFaults(world, file, recordedFromMs),
       ...orderFaults(world, file, attachesStopLoss),
+      lacksOwnStops(world, file, recordedFromMs) && "the position lacks the stops that its entries brought",
       (!isWell || bot.unmanaged || bot.out_of_sync) && `the bot ends as "${bot.status_text}"`,
     ];
   };

@@ -1,20 +1,34 @@
 import { ATTACHED_STOP_KEY, keyOfClientId, MANUAL_KEY } from "../../../src/exchanges/client-id.ts";
-import type { OrderRequest } from "../../../src/exchanges/port.ts";
+import type { Fill, OrderRequest } from "../../../src/exchanges/port.ts";
 import type { BookOrder, MatchingEngine } from "../../stand-ins/matching-engine.ts";
 
 export const DUST = 1e-9;
 export const signOf = (order: { side: string }) => (order.side === "buy" ? 1 : -1);
 export const unfilled = (orders: BookOrder[]) => orders.reduce((sum, order) => sum + order.quantity - order.filled, 0);
 
+/** Newest first. None unless burrow alone has made the position, since a trade by hand can end one unseen. */
+export function fillsOfPosition(engine: MatchingEngine, symbol: string): Fill[] {
+  let { size } = engine.pair(symbol);
+  const side = Math.sign(size);
+  const fills = [];
+  for (let index = engine.fills.length - 1; index >= 0 && size * side > DUST; index--) {
+    const fill = engine.fills[index];
+    if (fill.symbol !== symbol) continue;
+    if (!keyOfClientId(fill.clientId)) return [];
+    fills.push(fill);
+    size -= signOf(fill) * fill.quantity;
+  }
+  return fills;
+}
+
 /** Judges each order action as it reaches the exchange, by the exchange's own orders and fills alone. */
 export class OrderAudit {
   readonly violations: string[] = [];
-  /** The keys that a strategy may fill more than once in a position. */
-  isRepeatable: (symbol: string, key: string) => boolean = () => false;
+  /** An edit can make an entry larger, so a remainder is only judged when none came between. */
+  editedMs = 0;
   private readonly engine: MatchingEngine;
   private readonly placedIds = new Set<string>();
   private readonly largestPositions = new Map<string, number>();
-  private editedMs = 0;
 
   constructor(engine: MatchingEngine) {
     this.engine = engine;
@@ -23,11 +37,6 @@ export class OrderAudit {
       const { symbol, size } = engine.pair(event.fill.symbol);
       this.largestPositions.set(symbol, Math.max(Math.abs(size), this.largestPositions.get(symbol) ?? 0));
     });
-  }
-
-  /** An edit can make an entry larger, so a remainder is only judged when none came between. */
-  noteEdit() {
-    this.editedMs = this.engine.clock.now();
   }
 
   violate(symbol: string, text: string) {
@@ -46,7 +55,7 @@ export class OrderAudit {
     const hasTwin = this.engine.openOrders(symbol).some((other) => keyOfClientId(other.clientId) === key);
     if (hasTwin && !this.mayBeSplit(order))
       this.violate(symbol, `an order was doubled: ${key} already has one resting`);
-    const repeat = order.reduceOnly || this.isRepeatable(symbol, key) ? undefined : this.repeatOf(order, key);
+    const repeat = order.reduceOnly ? undefined : this.repeatOf(order, key);
     if (repeat) this.violate(symbol, `an order was doubled: ${key} ${repeat} in this position`);
   }
 
@@ -58,28 +67,17 @@ export class OrderAudit {
   }
 
   private repeatOf(order: OrderRequest, key: string): string | undefined {
-    const earlier = this.entriesOfPosition(order.symbol).filter((entry) => keyOfClientId(entry.clientId) === key);
-    if (earlier.length === 0 || signOf(order) !== signOf(earlier[0])) return undefined;
+    const { engine } = this;
+    if (signOf(order) * engine.pair(order.symbol).size <= 0) return undefined;
+    const fills = fillsOfPosition(engine, order.symbol).filter(
+      (fill) => keyOfClientId(fill.clientId) === key && fill.side === order.side,
+    );
+    const earlier = [...new Set(fills.map((fill) => engine.find(fill.clientId)))];
+    if (earlier.length === 0) return undefined;
     if (earlier.some((entry) => entry.status === "filled")) return "has already filled";
     if (earlier.some((entry) => entry.createdMs <= this.editedMs)) return undefined;
     const bought = earlier.reduce((sum, entry) => sum + entry.filled, 0);
     const whole = Math.max(...earlier.map((entry) => entry.quantity));
     return bought + order.quantity > whole + DUST ? `has already filled ${bought} of ${whole}` : undefined;
-  }
-
-  /** None unless burrow alone has made the position: a trade by hand can end one unseen. */
-  private entriesOfPosition(symbol: string): BookOrder[] {
-    const { engine } = this;
-    let { size } = engine.pair(symbol);
-    const side = Math.sign(size);
-    const entries = new Set<BookOrder>();
-    for (let index = engine.fills.length - 1; index >= 0 && size * side > DUST; index--) {
-      const fill = engine.fills[index];
-      if (fill.symbol !== symbol) continue;
-      if (!keyOfClientId(fill.clientId)) return [];
-      if (signOf(fill) === side) entries.add(engine.find(fill.clientId));
-      size -= signOf(fill) * fill.quantity;
-    }
-    return [...entries];
   }
 }

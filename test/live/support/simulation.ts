@@ -1,6 +1,13 @@
 import { DAY_MINUTES, MINUTE_MS } from "../../../src/core/time.ts";
 import { seededRandom } from "../../../src/platform/random.ts";
-import { finalFaults, lastingFaults, pastFaults, watchAccount, wrongReadingFaults } from "./checks.ts";
+import {
+  finalFaults,
+  lastingFaults,
+  pastFaults,
+  watchAccount,
+  watchPartialExits,
+  wrongReadingFaults,
+} from "./checks.ts";
 import { calm } from "./faulty-exchange.ts";
 import { DISTANT_RULES, FAULT_KINDS, Incidents } from "./incidents.ts";
 import { listPair, onTick, quantityWorth } from "./simulated-market.ts";
@@ -71,6 +78,7 @@ export async function simulate(seed: number, options: SimulationOptions = {}) {
     Object.assign(engine.pair(symbol), { limitMaximum: maximum(), marketMaximum: maximum() });
   }
   watchAccount(world);
+  watchPartialExits(world);
   await world.start();
   const files = SYMBOLS.map((symbol) => new StrategyFile(world, symbol, 0.0008 * Math.sqrt(pace)));
   const incidents = new Incidents(world, files, kinds);

@@ -1,8 +1,11 @@
 import { MA_TYPES, SOURCES } from "../../../src/core/indicators.ts";
 import type { Random } from "../../../src/platform/random.ts";
 import { readStrategy, strategyBlockers } from "../../../src/settings/index.ts";
+import { registerStateful } from "../../support/stateful-strategy.ts";
 import { quantityWorth } from "./simulated-market.ts";
 import { ACCOUNT, type World } from "./world.ts";
+
+registerStateful();
 
 export const pickFrom = <Choice>(random: Random, choices: readonly Choice[]) =>
   choices[Math.floor(random() * choices.length)];
@@ -11,7 +14,8 @@ export const pickFrom = <Choice>(random: Random, choices: readonly Choice[]) =>
 export const LARGEST_ENTRY_SHARE = 0.12;
 /** These keep an exit or a reversal resting for every position. */
 export const WITH_RESTING_EXIT = ["mrs2", "mrs3", "mrs3", "mrs3", "zigzag", "dc"];
-const STRATEGIES = [...WITH_RESTING_EXIT, "moving_average_crossover", "price_vs_ma"];
+const FIRST_STRATEGIES = [...WITH_RESTING_EXIT, "stateful", "stateful"];
+const STRATEGIES = [...FIRST_STRATEGIES, "moving_average_crossover", "price_vs_ma"];
 /** An edit of one of these sends the bot elsewhere, or asks for what the exchange may refuse. It is undone in time. */
 const PASSING = /^(basic\.(symbols?|cross_margin)|exchange\.(name|account))$/;
 
@@ -114,7 +118,7 @@ export class StrategyFile {
     return {
       ...{ name: symbol, is_runing: true, exchange: { name: "bybit", account: ACCOUNT } },
       basic: {
-        ...{ strategy: this.pick(...WITH_RESTING_EXIT), symbol, time_frame: this.pick("2m", "3m", "5m") },
+        ...{ strategy: this.pick(...FIRST_STRATEGIES), symbol, time_frame: this.pick("2m", "3m", "5m") },
         ...{ balance_percentage_long: 5, balance_percentage_short: 5, my_fix_balance: 5_000 },
       },
       options: { stop_loss_long: stop, stop_loss_short: stop, take_profit_long: target, take_profit_short: target },
@@ -128,6 +132,7 @@ export class StrategyFile {
       zigzag: { depth: this.pick(2, 3), detection: 2 },
       dc: { len: this.pick(3, 5), exit_len: this.pick(2, 5) },
       moving_average_crossover: { fast: { len: 2 }, slow: { len: 4 } },
+      stateful: { rungs: 3, gap: 50 * reach, take: 60 * reach, trail: 150 * reach, patience: this.pick(2, 4) },
       price_vs_ma: { len: 3 },
     };
   }
@@ -158,6 +163,7 @@ export class StrategyFile {
       [/risk_/, [0.75, 1]],
       [/lot_x$/, [0.75, 1, 2]],
       [/lot_(long|short)$/, [0, quantityWorth(world, symbol, 300)]],
+      [/gap$|take$|trail$/, [50 * reach, 100 * reach]],
       [/time_of_day$/, ["", "00:30"]],
       [/^(?!exchange).*(?<!order_)type/, MA_TYPES],
       [/source/, SOURCES],

@@ -66,7 +66,7 @@ export class World {
   }
 
   saveStrategy({ name, ...rest }, source = "save") {
-    this.audit.noteEdit();
+    this.audit.editedMs = this.clock.now();
     const exchange = { name: "bybit", account: ACCOUNT, ...rest.exchange };
     this.parts.settings.strategies.save(readStrategy({ name, is_runing: true, ...rest, exchange }, "live"), source);
   }
