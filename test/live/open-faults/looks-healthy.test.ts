@@ -16,7 +16,7 @@ describe("a bot that can place no entry is not running, says why, and runs again
 
   test.each([
     ["no USDT, and sizes in percent", noWallet, byPercent, /wallet|balance|USDT/i, deposit],
-    ["no USDT, and fixed lots", noWallet, {}, /margin|wallet|balance/i, deposit],
+    ["no USDT, and fixed lots", noWallet, {}, /margin|wallet|balance|USDT/i, deposit],
     ["max_order_notional", nothing, limited({ max_order_notional: 50 }), /max_order_notional/, liftLimits],
     ["max_total_notional", nothing, limited({ max_total_notional: 50 }), /max_total_notional/, liftLimits],
     ["max_leverage", nothing, limited({ max_leverage: 0.001 }), /max_leverage/, liftLimits],

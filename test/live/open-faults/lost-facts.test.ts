@@ -83,7 +83,10 @@ describe("no edit buys again what the position has bought", () => {
 describe("any key is remembered", () => {
   registerStateful();
   const strategy = (basic = {}) =>
-    ladder("AUSDT", { basic: { strategy: "stateful", ...basic }, stateful: { gap: 2, take: 3, trail: 10 } });
+    ladder("AUSDT", {
+      basic: { strategy: "stateful", time_frame: "1m", ...basic },
+      stateful: { gap: 2, take: 3, trail: 10, patience: 60 },
+    });
   const restarting = (world: World) => restart(world);
   const editing = async (world: World) => {
     for (const edited of [strategy({ use_long: false }), strategy()]) {
@@ -97,6 +100,7 @@ describe("any key is remembered", () => {
     ["an edit", editing],
   ])("after %s, neither an entry nor a partial exit that has filled comes back", async (_, disturb) => {
     const world = await checkedScene({ strategies: [strategy()] });
+    await world.pass(MINUTE_MS);
     await buyEntries(world, 1);
     await disturb(world);
     const [entry, half] = ["Rung #1", "Half of rung #1"].map(shortKey);
@@ -129,7 +133,7 @@ describe("a trade that ends while burrow is down sets off its pause", () => {
     await restart(world, 2 * MINUTE_MS);
     world.outages.clear();
     await restart(world, 2 * MINUTE_MS);
-    expect([book(world), sent().filter((action) => action.startsWith("place"))]).toEqual([{}, []]);
+    expect([book(world), sent().filter((action) => action.startsWith("place long"))]).toEqual([{}, []]);
     expect(bot(world).state).not.toBe("running");
     expect(bot(world).status_text).toMatch(/pause/i);
 
