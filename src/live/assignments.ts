@@ -72,12 +72,13 @@ export class Assignments implements AccountListener {
   }
 
   /** Call it once the accounts are open. Of two new strategies on a pair, one that runs comes first. */
-  load(journalLoss: string | undefined): void {
+  load({ isJournalLost }: { isJournalLost: boolean }): void {
     for (const file of this.store.list()) this.files.set(nameKey(file.name), file);
+    // A strategy that a lost journal does not know is most likely burrow's own, with orders resting.
+    for (const key of isJournalLost ? this.files.keys() : []) this.setKnown(key, true);
     this.isLoaded = true;
     const playingFirst = [...this.files].sort(([, a], [, b]) => Number(b.is_runing) - Number(a.is_runing));
-    for (const key of new Set([...this.bots.keys(), ...playingFirst.map(([key]) => key)]))
-      this.assign(key, journalLoss);
+    for (const key of new Set([...this.bots.keys(), ...playingFirst.map(([key]) => key)])) this.assign(key);
   }
 
   follow({ name, oldName, state, source }: FileChange): void {
@@ -137,7 +138,7 @@ export class Assignments implements AccountListener {
   }
 
   /** Gives a strategy the bots that its file asks for, and retires those that it no longer does. */
-  private assign(key: string, journalLoss?: string): void {
+  private assign(key: string): void {
     const file = this.files.get(key);
     const account = file && this.findAccount(file.exchange.account);
     const symbols = file ? symbolsOf(file) : [];
@@ -150,17 +151,14 @@ export class Assignments implements AccountListener {
     }
     if (!file) return;
 
-    const isReal = account !== undefined && !tradesOnPaper(account.settings);
-    const isForeign = isReal && account.settings.mode === "live" && !this.known.has(key);
-    // With the journal lost, a strategy that burrow seems not to know is most likely its own, with orders resting.
-    const added =
-      isReal && journalLoss ? { journalLoss } : { hold: isForeign && file.is_runing ? FIRST_TIME : undefined };
+    const isForeign = account?.settings.mode === "live" && !tradesOnPaper(account.settings) && !this.known.has(key);
+    const hold = isForeign && file.is_runing ? FIRST_TIME : undefined;
     const unstarted: UnstartedBot[] = [];
     for (const symbol of symbols) {
       const holder = account && botAt({ account, symbol })?.settings.name;
       if (holder && sameName(holder, file.name)) continue;
       if (account && !holder) {
-        account.send({ type: "bot", symbol, setup: { settings: file, isUsable: !blocker, fault: blocker }, added });
+        account.send({ type: "bot", symbol, setup: { settings: file, isUsable: !blocker, fault: blocker }, hold });
         this.list(file.name, { account, symbol });
         if (isForeign) this.setKnown(key, true);
         continue;

@@ -16,7 +16,7 @@ import type { Asker, MarketPreview, MarketResult } from "./manual.ts";
 import * as manual from "./manual.ts";
 import * as present from "./present.ts";
 import { pauseBots, playBots } from "./running.ts";
-import { type ConnectionParts, Connections } from "./shell/connections.ts";
+import { type ConnectionParts, Connections, tradesOnPaper } from "./shell/connections.ts";
 import type { LiveParts } from "./shell/parts.ts";
 import type { Runner } from "./shell/runner.ts";
 import { UnjournalledOrders } from "./shell/unjournalled.ts";
@@ -91,13 +91,16 @@ export class Fleet {
   }
 
   async start(): Promise<void> {
-    const { databaseLoss } = this.given;
+    const { databaseLoss: loss } = this.given;
     const onExpired = (): void => {
       for (const account of this.accounts.all()) account.send({ type: "unjournalled-expired" });
     };
-    this.listening.push(this.parts.unjournalled.start(this.parts.clock, databaseLoss !== undefined, onExpired));
+    this.listening.push(this.parts.unjournalled.start(this.parts.clock, loss !== undefined, onExpired));
     this.accounts.load();
-    this.assignments.load(databaseLoss);
+    this.assignments.load({ isJournalLost: loss !== undefined });
+    for (const account of this.accounts.all()) {
+      if (loss && !tradesOnPaper(account.settings)) account.send({ type: "journal-lost", loss });
+    }
     this.parts.journal.batch.commitNow();
     this.listening.push(
       this.given.settings.accounts.onChange((changed) => {

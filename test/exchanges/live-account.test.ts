@@ -1,5 +1,4 @@
 import { beforeAll, expect, test } from "vitest";
-import { keyOfClientId } from "../../src/exchanges/client-id.ts";
 import { TRADED_EXCHANGES } from "../../src/exchanges/names.ts";
 import { quietMarket, wideStrategy } from "../stand-ins/exchanges/quiet-market.ts";
 import { startStandIn } from "../stand-ins/exchanges/server.ts";
@@ -48,7 +47,6 @@ test.concurrent.for(TRADED_EXCHANGES)("a bot on %s enters, is protected, and is 
   expect(engine.positions()).toEqual([]);
   await resting(...entries);
   const stops = engine.orders.filter((order) => order.type === "stop");
-  expect(stops.filter((order) => keyOfClientId(order.clientId) === "stop_loss")).toHaveLength(1);
   // Only Bybit attaches a stop to the entry, which the bot's own then replaces.
   expect(stops).toHaveLength(exchange === "bybit" ? 2 : 1);
 

@@ -56,7 +56,7 @@ function resume(draft: Draft, pair: Pair, bot: Bot): void {
   draft.reread(pair);
 }
 
-export function onBot(draft: Draft, pair: Pair, { setup, added }: EventOf<"bot">): void {
+export function onBot(draft: Draft, pair: Pair, { setup, hold }: EventOf<"bot">): void {
   const { bot } = pair;
   const { settings, isUsable, fault, isRetiring = false } = setup;
   if (bot) {
@@ -75,12 +75,19 @@ export function onBot(draft: Draft, pair: Pair, { setup, added }: EventOf<"bot">
       draft.alert(pair, `The bot only manages its position until it closes, by its last good settings, since ${fault}`);
     }
   } else {
-    pair.bot = { ...newBot({ settings, isUsable, withdraws: false, ...added }), fault };
+    pair.bot = { ...newBot({ settings, isUsable, withdraws: false, hold }), fault };
     pair.told = {};
     noteSettings(draft, pair, settings);
     draft.reread(pair);
   }
   noteChange(draft, pair);
+}
+
+export function onJournalLost(draft: Draft, { loss }: EventOf<"journal-lost">): void {
+  for (const pair of draft.allPairs()) {
+    if (pair.bot) pair.bot.journalLoss = loss;
+    noteChange(draft, pair);
+  }
 }
 
 /** Frees the pair, leaving the exchange as it is. */

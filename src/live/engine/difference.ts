@@ -2,7 +2,7 @@ import { STOP_LOSS_KEY, type WantedOrder } from "../../core/decision.ts";
 import { toQuantity, toSteps } from "../../core/instrument.ts";
 import { minus, nearlyEqual, signOf } from "../../core/quantities.ts";
 import { ATTACHED_STOP_KEY, keyOfClientId, MANUAL_KEY, shortKey } from "../../exchanges/client-id.ts";
-import { factsToCover, instrumentOf, unjournalledOrders } from "./holding.ts";
+import { factsOf, factsToCover, instrumentOf, unjournalledOrders } from "./holding.ts";
 import { isLeftOver, isSteady, type OwnOrder, remainingOf } from "./order.ts";
 import type { Permissions } from "./permissions.ts";
 import { isWaiting } from "./refusals.ts";
@@ -22,10 +22,14 @@ export interface Difference {
   isPartial: boolean;
 }
 
+function maximumOf({ rules }: Pair, { type }: WantedOrder): number {
+  return (type === "limit" ? rules.limitMaximum : rules.marketMaximum) || Number.POSITIVE_INFINITY;
+}
+
 /** An exchange refuses an order above its maximum, so a larger exit rests as several. */
 export function partsOf(pair: Pair, order: WantedOrder): WantedOrder[] {
-  const maximum = order.type === "limit" ? pair.rules.limitMaximum : pair.rules.marketMaximum;
-  if (!order.reduceOnly || !maximum || order.quantity <= maximum) return [order];
+  const maximum = maximumOf(pair, order);
+  if (!order.reduceOnly || order.quantity <= maximum) return [order];
   const instrument = instrumentOf(pair);
   const most = toQuantity(Math.max(1, toSteps(maximum, instrument)), instrument);
   const parts: WantedOrder[] = [];
@@ -106,16 +110,20 @@ export function differenceOf(account: Account, pair: Pair, goal: Goal, allowed: 
     });
 
     const total = (quantities: number[]): number => quantities.reduce((sum, quantity) => sum + quantity, 0);
-    const growth = total(all.map((order) => order.quantity)) - total(own.filter(isReusable).map(remainingOf));
+    const resting = total(own.filter(isReusable).map(remainingOf));
+    const growth = total(all.map((order) => order.quantity)) - resting;
+    // An exit is off the exchange while it is replaced, which only the fills can justify.
+    const isOutgrown = growth > 1e-9 && (resting === 0 || resting < Math.abs(factsOf(pair).size));
     const isClose = all.some((order) => order.type === "market");
     const places: WantedOrder[] = [];
     for (const wanted of changed) {
       const canAmend = (order: OwnOrder): boolean =>
         isSameKind(account, order, wanted) &&
         !order.isUnamendable &&
+        (order.counted === 0 || order.counted + wanted.quantity <= maximumOf(pair, wanted)) &&
         account.connection?.amends.includes(order.type) === true;
       const mayAdd = wanted.reduceOnly || allowed.entries === "place";
-      const mayChange = allowed.mayRemoveExits || isClose || growth > (spare.some(canAmend) ? -1e-9 : 1e-9);
+      const mayChange = allowed.mayRemoveExits || isClose || isOutgrown || (spare.some(canAmend) && growth > -1e-9);
       if (!mayAdd || !mayChange || mayHideOrder(pair, key) || isWaiting(pair.refusals, wanted, now)) {
         result.isPartial = true;
         // What rests is better than nothing, unless it would add risk that is no longer wanted.

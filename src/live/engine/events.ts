@@ -18,7 +18,7 @@ import type {
 import type { ErrorStatus } from "../../platform/errors.ts";
 import type { AccountSettings, StrategySettings } from "../../settings/index.ts";
 import type { BotEvent, FillRecord } from "./records.ts";
-import type { ActionRequest, BarSpan, BotRecord, BotSetup, Candles, Connection, Rules } from "./state.ts";
+import type { ActionRequest, BarSpan, BotSetup, Candles, Connection, Rules } from "./state.ts";
 
 /** What a read gave. */
 export type Reply<Value> = { value: Value; failure?: undefined } | { value?: undefined; failure: string };
@@ -38,8 +38,9 @@ type Command =
   | { type: "settings"; settings: AccountSettings; fault: string | undefined }
   | { type: "read-account"; caller?: number | undefined; withCashFlows?: boolean }
   | { type: "read-balance" }
-  /** `added` applies only when the pair has no bot yet. */
-  | { type: "bot"; symbol: string; setup: BotSetup; added?: Pick<BotRecord, "hold" | "journalLoss"> }
+  | { type: "journal-lost"; loss: string }
+  /** `hold` applies only when the pair has no bot yet. */
+  | { type: "bot"; symbol: string; setup: BotSetup; hold?: string | undefined }
   | { type: "bot-removed"; symbol: string; hasSuccessor: boolean }
   | { type: "play"; symbol: string; by: string }
   | { type: "pause"; symbol: string; by: string; withdraws: boolean }

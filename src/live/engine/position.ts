@@ -39,11 +39,14 @@ export function weighByBalance(draft: Draft, positions: ReadonlyMap<string, Posi
     pair.position.sizeByBalance = undefined;
     if (agrees(pair, shown)) return [];
     const gap = size * (price - entryPrice) - (shown?.unrealizedPnl ?? 0);
-    return { pair, shown, gap, worth: Math.max(Math.abs(size), Math.abs(shown?.size ?? 0)) * price };
+    const ownGap = shown ? shown.size * (price - shown.entryPrice) - shown.unrealizedPnl : 0;
+    return { pair, shown, gap, ownGap, worth: Math.max(Math.abs(size), Math.abs(shown?.size ?? 0)) * price };
   });
   const gap = Math.abs(differing.reduce((sum, each) => sum + each.gap, 0));
   const worth = differing.reduce((sum, each) => sum + each.worth, 0);
-  if (gap <= TELLING_PNL * worth || Math.abs(unlistedPnl) > gap / 4) return;
+  // A row whose PnL does not fit its own size is borne out by nothing.
+  const listGap = differing.reduce((sum, each) => sum + Math.abs(each.ownGap), Math.abs(unlistedPnl));
+  if (gap <= TELLING_PNL * worth || listGap > gap / 4) return;
   for (const { pair, shown } of differing) pair.position.sizeByBalance = shown?.size ?? 0;
 }
 
@@ -58,20 +61,17 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
     facts.size,
   );
   if (nearlyEqual(reported, size) && orders.some((order) => order.reported > order.counted)) return "its orders";
-  if (position.sizeByBalance === size) return "its balance";
+  // Any trade moves the wallet, by its fee at least.
+  const moved = Math.abs(funds.unexplained - position.unexplainedThen);
+  const price = shown?.entryPrice ?? facts.entryPrice;
+  const hasWalletMoved = moved > LEAST_FEE * Math.abs(size - facts.size || size) * price;
+  if (hasWalletMoved && position.sizeByBalance === size) return "its balance";
   if (facts.size !== 0 && size * facts.size <= 0) {
     // Exchanges end reduce-only limits with their position, so one that rests shows that it is still there.
     const exitRests = orders.some((order) => order.reduceOnly && order.type === "limit" && isSteady(order));
     return position.hasDroppedExit && !exitRests ? "its exits" : undefined;
   }
-  // Any trade moves the wallet, by its fee at least.
-  const moved = Math.abs(funds.unexplained - position.unexplainedThen);
-  if (
-    funds.status !== "synced" ||
-    moved <= LEAST_FEE * Math.abs(size - facts.size || size) * (shown?.entryPrice ?? 0)
-  ) {
-    return undefined;
-  }
+  if (funds.status !== "synced" || !hasWalletMoved) return undefined;
   if ((funds.flowsReadMs ?? 0) >= differsMs) return "its wallet";
   readCashFlows(draft);
   return undefined;

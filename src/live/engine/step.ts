@@ -3,7 +3,7 @@ import { seededRandom } from "../../platform/random.ts";
 import { onAccountRead, onFillsSearched, readAccount, scheduleRead } from "./account-reading.ts";
 import { addAction } from "./actions.ts";
 import { advance } from "./advance.ts";
-import { decideAgain, holdBot, onBot, onBotRemoved, onPause, onPlay } from "./bots.ts";
+import { decideAgain, holdBot, onBot, onBotRemoved, onJournalLost, onPause, onPlay } from "./bots.ts";
 import { Draft } from "./draft.ts";
 import type { Effect, Event, EventOf, Input } from "./events.ts";
 import { awaitsBalance, onBalance, onCashFlows, readCashFlows } from "./funds.ts";
@@ -111,6 +111,7 @@ const FOR_ACCOUNT: AccountHandlers = {
     draft.saveAccount();
     for (const pair of draft.allPairs()) decideAgain(draft, pair);
   },
+  "journal-lost": onJournalLost,
   "unjournalled-expired": ({ account }) => {
     account.awaitsUnjournalled = false;
   },

@@ -85,7 +85,8 @@ describe("any key is remembered", () => {
   const strategy = (basic = {}) =>
     ladder("AUSDT", {
       basic: { strategy: "stateful", time_frame: "1m", ...basic },
-      stateful: { gap: 2, take: 3, trail: 10, patience: 60 },
+      // Its first three rounds pass in the 240 bars of the past, so the next is a ladder.
+      stateful: { gap: 2, take: 3, trail: 10, patience: 80 },
     });
   const restarting = (world: World) => restart(world);
   const editing = async (world: World) => {

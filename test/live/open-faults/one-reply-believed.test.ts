@@ -19,12 +19,13 @@ const sized = (size: number) => (positions) => positions.map((position) => ({ ..
 const WRONG_POSITIONS = [
   ["empty", () => []],
   ["half its size", sized(1)],
-  ["twice its size", sized(4)],
+  // A larger reduce-only order does no harm, and covers the position should the list be right.
+  ["twice its size", sized(4), { exit: "4@102", stop_loss: "4@77.6" }],
   ["on the other side", sized(-2)],
 ];
 const touchingRisk = (actions: string[]) => actions.filter((action) => /^place long|^cancel (exit|stop)/.test(action));
 
-describe.each(WRONG_POSITIONS)("long 2, and the position reads as %s", (_, wrong) => {
+describe.each(WRONG_POSITIONS)("long 2, and the position reads as %s", (_, wrong, exits = LONG_2) => {
   test.each([45_000, 20 * MINUTE_MS])("for %i ms: the exits stay, and nothing is added", async (durationMs) => {
     const world = await checkedScene();
     await buyEntries(world, 2);
@@ -33,7 +34,7 @@ describe.each(WRONG_POSITIONS)("long 2, and the position reads as %s", (_, wrong
     await world.pass(durationMs);
     await trade(world, 96);
     expect([held(world), touchingRisk(sent())]).toEqual([2, []]);
-    expect(book(world)).toMatchObject(LONG_2);
+    expect(book(world)).toMatchObject(exits);
     if (durationMs > MINUTE_MS) expect(bot(world).status_text).not.toBe("Running");
 
     world.wrongReadings.clear();
@@ -48,11 +49,20 @@ describe.each(WRONG_POSITIONS)("long 2, and the position reads as %s", (_, wrong
     world.wrongReadings.set("positions", wrong);
     await restart(world, 5 * MINUTE_MS);
     expect(touchingRisk(sent())).toEqual([]);
-    expect(book(world)).toMatchObject(LONG_2);
+    expect(book(world)).toMatchObject(exits);
   });
 });
 
 describe("other wrong readings", () => {
+  test("a stop that cannot be amended is not replaced for a position that only the list shows larger", async () => {
+    const world = await checkedScene({ likeBinance: true });
+    await buyEntries(world, 2);
+    const sent = recordActions(world);
+    world.wrongReadings.set("positions", sized(4));
+    await world.pass(5 * MINUTE_MS);
+    expect([touchingRisk(sent()), book(world).stop_loss]).toEqual([[], LONG_2.stop_loss]);
+  });
+
   test("an empty position list while the price is at the entry, so that the balance shows no profit or loss", async () => {
     const world = await checkedScene();
     await trade(world, 98);
