@@ -4,7 +4,7 @@ import { explainSlot } from "./explain.ts";
 import type { Facts, Memory } from "./facts.ts";
 import { Indicators, NO_LEVEL, toLevel } from "./indicators.ts";
 import { type Instrument, stepsOf, toPrice, toQuantity, toSteps, toTicks } from "./instrument.ts";
-import type { KeyedOrder } from "./keyed-order.ts";
+import { isMarket, type KeyedOrder } from "./keyed-order.ts";
 import type { KeyedRunner } from "./keyed-runner.ts";
 import { OPTION_SLOTS, type Position, type PositionMemory } from "./position.ts";
 import { signOf, tidy } from "./quantities.ts";
@@ -152,10 +152,11 @@ function unsentBehind({ orders }: KeyedRunner, position: Position, slot: Slot): 
   const exits = orders.orderIn(slot)?.exits ?? [];
   return position.entries.flatMap((other) => {
     const order = orders.orderIn(other);
-    const isUnsent = other !== slot && (other.resting.type === "none" || other.resting.type === "market");
-    const matters =
-      slot.resting.type === "market" || (other.resting.type === "none" && exits.some(({ key }) => key === other.name));
-    return order && isUnsent && matters ? order : [];
+    if (!order || other === slot) return [];
+    const { type } = other.resting;
+    if (slot.resting.type === "market") return type === "none" || type === "market" ? order : [];
+    // A market order that may only reduce has no size until another order has opened a position.
+    return type === "none" && (isMarket(order) || exits.some(({ key }) => key === order.key)) ? order : [];
   });
 }
 

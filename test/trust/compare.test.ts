@@ -181,3 +181,33 @@ test("extra slippage, fees and funding show as themselves", async () => {
   expect(causes).toEqual(toTheCent({ slippage, fees, funding }));
   expect(result.pnl_tester + slippage + fees + funding).toBeCloseTo(pnl, 6);
 });
+
+test.each([
+  ["price_vs_ma", 0],
+  ["price_vs_ma", 30_000],
+  ["zigzag", 30_000],
+  ["dc", 58_000],
+  ["mrs3", 30_000],
+])(
+  "a manual order, and all that %s does about it %i ms later in a minute, is the manual action's",
+  async (strategy, ms) => {
+    const settings = {
+      basic: { ...SETTINGS.basic, strategy, my_fix_balance: 2000 },
+      options: {},
+      mrs3: { ...SETTINGS.mrs3, allow_close_by_market_order: true },
+    };
+    const trade = (side) => async (s, clock) => {
+      await clock.advance(20_000 + ms);
+      await s.tool("market_order", { account: BOT.account, symbol: "SOLUSDT", side, size: 40 });
+      await s.services.fleet.settled();
+      await clock.advance(100_000 - ms);
+    };
+    const calm = await live({}, { minutes: 30, settings });
+    const { causes, pnl } = await live(
+      { 11: trade("Buy"), 17: trade("Sell"), 23: trade("Sell"), 27: trade("Buy") },
+      { minutes: 30, settings },
+    );
+    expect(Math.abs(pnl - calm.pnl)).toBeGreaterThan(0.1);
+    expect(causes).toEqual(toTheCent({ manual_action: pnl - calm.pnl }));
+  },
+);

@@ -221,7 +221,13 @@ export class PaperAccount implements TradingAccount {
     if (refusal) return refusal;
     const fromMinute = this.firstMinute();
     if (order.fromMinute < fromMinute) order.earlier = { price: order.price ?? 0, fromMinute: order.fromMinute };
-    Object.assign(order, { price: change.price, quantity: change.quantity, hints: change.hints, fromMinute });
+    Object.assign(order, {
+      price: change.price,
+      quantity: change.quantity,
+      hints: change.hints,
+      fromMinute,
+      isSpent: false,
+    });
     if (order.quantity <= order.filled) pair.finish(order, "filled");
     this.wallet.save(pair, false);
     return { status: "accepted", id: order.id };

@@ -97,9 +97,10 @@ export class PaperPair implements Follower {
     // The bot may be down, so the next minute cannot count on it to cancel or reduce the rest of a group.
     for (const order of this.state.orders.filter((each) => keyed.has(each))) {
       const terms = keyed.get(order);
-      if (!terms) this.finish(order, "cancelled");
+      if (!terms) order.isSpent = true;
       else if (order.hints) order.hints = { ...order.hints, keyed: terms };
     }
+    this.wallet.save(this, false);
   }
 
   execute(execution: Execution, timeMs: number, kind: Fill["kind"] = "trade"): void {

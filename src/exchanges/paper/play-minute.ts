@@ -32,6 +32,7 @@ export function positionOf(pair: PairState, stopLossLong = 0, stopLossShort = 0)
 
 /** The price at which an order rested when the minute opened; undefined when it did not. */
 function priceAt(order: PaperOrder, minute: number): number | undefined {
+  if (order.isSpent) return undefined;
   if (order.fromMinute <= minute) return order.price ?? 0;
   return order.earlier && order.earlier.fromMinute <= minute ? order.earlier.price : undefined;
 }

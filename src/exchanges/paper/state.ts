@@ -16,6 +16,8 @@ export interface PaperOrder extends Order {
   hints?: PaperHints;
   /** The first minute in which it can fill at this price. */
   fromMinute: number;
+  /** Another fill of its group has ended it. It fills no more, and waits for its bot to cancel or amend it. */
+  isSpent?: boolean;
   /** Where it rested before an amend, for a minute that had opened by then. */
   earlier?: { price: number; fromMinute: number };
 }

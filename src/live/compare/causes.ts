@@ -1,7 +1,7 @@
 import { formatMinute } from "../../core/time.ts";
-import { DISTURBANCES, type Replayed, type ReplayFill } from "../../sim/replay/input.ts";
+import { DISTURBANCES, type Disturbance, MANUAL_SLOT, type Replayed, type ReplayFill } from "../../sim/replay/input.ts";
 import { decimal, signedMoney } from "../wording.ts";
-import { pairFills } from "./pairing.ts";
+import { MAX_MINUTES_APART, pairFills } from "./pairing.ts";
 
 export const CAUSES = [
   "missed_fill",
@@ -23,7 +23,11 @@ export interface Cause {
   examples: string[];
 }
 
+/** A replay's fill, with the disturbance without which it would not have happened in that minute. */
+type TracedFill = ReplayFill & { origin?: Disturbance | undefined };
+
 interface Item {
+  cause: Cause["cause"];
   pnl: number;
   text: string;
 }
@@ -50,44 +54,58 @@ function describe({ minute, slot, quantity, price }: ReplayFill): string {
   return `${formatMinute(minute)} ${slot} ${quantity > 0 ? "buy" : "sell"} ${decimal(Math.abs(quantity))} at ${decimal(price)}`;
 }
 
-function fromItems(cause: Cause["cause"], items: readonly Item[], coin: string): Cause {
-  const largest = items
+function largestOf(items: readonly Item[], coin: string): string[] {
+  return items
     .filter(({ pnl }) => Math.abs(pnl) >= HALF_A_CENT)
-    .sort((a, b) => Math.abs(b.pnl) - Math.abs(a.pnl));
-  const examples = largest.slice(0, MAX_EXAMPLES).map(({ pnl, text }) => `${text}: ${signedMoney(pnl, coin)}`);
-  return { cause, pnl: total(items, ({ pnl }) => pnl), examples };
+    .sort((a, b) => Math.abs(b.pnl) - Math.abs(a.pnl))
+    .map(({ pnl, text }) => `${text}: ${signedMoney(pnl, coin)}`);
 }
 
-function disturbance(cause: Cause["cause"], without: Replayed, felt: Replayed, lastPrice: number): Cause {
-  const { onlyLive: added, onlyTester: lost } = pairFills(felt.fills, without.fills);
-  const examples = [
-    ...lost.map((fill) => `${describe(fill)} did not happen`),
-    ...added.map((fill) => `${describe(fill)} happened instead`),
-  ];
-  return {
-    cause,
-    pnl: pnlOf(felt, lastPrice) - pnlOf(without, lastPrice),
-    examples: examples.sort().slice(0, MAX_EXAMPLES),
-  };
+/** Adds the disturbances one by one. Answers what each did, and the last stage's fills. */
+function trace(stage: (index: number) => Replayed, lastPrice: number): { effects: Cause[]; fills: TracedFill[] } {
+  let fills: TracedFill[] = stage(0).fills;
+  const effects = DISTURBANCES.map((cause, index): Cause => {
+    const [without, felt] = [stage(index), stage(index + 1)];
+    const { matched, onlyLive: added, onlyTester: lost } = pairFills<TracedFill>(felt.fills, fills);
+    fills = [
+      ...matched.map(({ live: now, tester: was }) => ({
+        ...now,
+        origin: now.minute === was.minute ? was.origin : cause,
+      })),
+      ...added.map((fill) => ({ ...fill, origin: cause })),
+    ].sort((a, b) => a.minute - b.minute);
+    const examples = [
+      ...lost.map((fill) => `${describe(fill)} did not happen`),
+      ...added.map((fill) => `${describe(fill)} happened instead`),
+    ];
+    return { cause, pnl: pnlOf(felt, lastPrice) - pnlOf(without, lastPrice), examples: examples.sort() };
+  });
+  return { effects, fills };
 }
 
 /**
- * Unpaired fills come in episodes, from when the two positions part until they agree again. One that begins with a
- * fill that only the tester got is a missed fill, with all that followed from it.
+ * Unpaired fills come in episodes, from when the two positions part until they agree again. An episode's first fill
+ * decides its cause. A replay knows no prices inside a minute, so it can only approximate the bot's answer to a manual
+ * order: what parts right after one belongs to it.
  */
 function episodes(
   onlyLive: ReplayFill[],
   onlyTester: ReplayFill[],
+  manualMinutes: number[],
   lastPrice: number,
-): Record<"missed" | "other", Item[]> {
-  const found: Record<"missed" | "other", Item[]> = { missed: [], other: [] };
+): Item[] {
+  const found: Item[] = [];
   const unpaired = [...onlyTester.map((fill) => ({ fill, sign: -1 })), ...onlyLive.map((fill) => ({ fill, sign: 1 }))];
   let open: Item | undefined;
   let gap = 0;
   for (const { fill, sign } of unpaired.sort((a, b) => a.fill.minute - b.fill.minute)) {
     if (!open) {
-      open = { pnl: 0, text: `${describe(fill)} filled only ${sign === 1 ? "live" : "in the tester"}` };
-      found[sign === 1 ? "other" : "missed"].push(open);
+      const followsManual = manualMinutes.some(
+        (minute) => minute <= fill.minute && fill.minute <= minute + MAX_MINUTES_APART,
+      );
+      const cause = followsManual ? "manual_action" : sign === 1 ? "unexplained" : "missed_fill";
+      open = { cause, pnl: 0, text: `${describe(fill)} filled only ${sign === 1 ? "live" : "in the tester"}` };
+      found.push(open);
     }
     open.pnl += sign * worthOf(fill, lastPrice);
     gap += sign * fill.quantity;
@@ -101,31 +119,38 @@ function episodes(
 /** Splits the real PnL minus the first stage's into causes that add up to it. `stages` are `replayInStages`'s. */
 export function splitDifference(live: Replayed, stages: readonly Replayed[], lastPrice: number, coin: string): Cause[] {
   const stage = (index: number): Replayed => stages[index] ?? live;
-  const closest = stage(DISTURBANCES.length);
-  const { matched, onlyLive, onlyTester } = pairFills(live.fills, closest.fills);
-  const { missed, other } = episodes(onlyLive, onlyTester, lastPrice);
-  const funding = `Funding was ${signedMoney(fundingOf(live), coin)}, and ${signedMoney(fundingOf(closest), coin)} in the tester`;
-  const causes = [
-    fromItems("missed_fill", missed, coin),
-    fromItems(
-      "slippage",
-      matched.map(({ live, tester }) => ({
+  const { effects, fills } = trace(stage, lastPrice);
+  const { matched, onlyLive, onlyTester } = pairFills<TracedFill>(live.fills, fills);
+  const manualMinutes = live.fills.filter(({ slot }) => slot === MANUAL_SLOT).map(({ minute }) => minute);
+  const [paid, expected] = [fundingOf(live), fundingOf(stage(DISTURBANCES.length))];
+  const items: Item[] = [
+    ...episodes(onlyLive, onlyTester, manualMinutes, lastPrice),
+    // The whole cost of a fill that a disturbance brought about is that disturbance's.
+    ...matched.flatMap(({ live, tester }): Item[] => [
+      {
+        cause: tester.origin ?? "slippage",
         pnl: live.quantity * (tester.price - live.price),
         text: `${describe(live)}, against ${decimal(tester.price)}`,
-      })),
-      coin,
-    ),
-    fromItems(
-      "fees",
-      matched.map(({ live, tester }) => ({
+      },
+      {
+        cause: tester.origin ?? "fees",
         pnl: tester.fee - live.fee,
         text: `${describe(live)} paid ${live.fee.toFixed(4)}, against ${tester.fee.toFixed(4)}`,
-      })),
-      coin,
-    ),
-    fromItems("funding", [{ pnl: fundingOf(live) - fundingOf(closest), text: funding }], coin),
-    ...DISTURBANCES.map((cause, index) => disturbance(cause, stage(index), stage(index + 1), lastPrice)),
-    fromItems("unexplained", other, coin),
+      },
+    ]),
+    {
+      cause: "funding",
+      pnl: paid - expected,
+      text: `Funding was ${signedMoney(paid, coin)}, and ${signedMoney(expected, coin)} in the tester`,
+    },
   ];
-  return causes.sort((a, b) => CAUSES.indexOf(a.cause) - CAUSES.indexOf(b.cause));
+  return CAUSES.map((cause) => {
+    const own = items.filter((item) => item.cause === cause);
+    const { pnl = 0, examples = [] } = effects.find((effect) => effect.cause === cause) ?? {};
+    return {
+      cause,
+      pnl: pnl + total(own, (item) => item.pnl),
+      examples: [...examples, ...largestOf(own, coin)].slice(0, MAX_EXAMPLES),
+    };
+  });
 }

@@ -11,7 +11,7 @@ import { effectiveMinute } from "../../exchanges/paper/state.ts";
 import type { Candle, PriceFeed } from "../../exchanges/port.ts";
 import { AppError, messageOf } from "../../platform/errors.ts";
 import type { SettingsStore } from "../../settings/index.ts";
-import type { Replayed, ReplayFill } from "../../sim/replay/input.ts";
+import { MANUAL_SLOT, type Replayed, type ReplayFill } from "../../sim/replay/input.ts";
 import type { MarketData } from "../../sim/run.ts";
 import type { Tester } from "../../tester/tester.ts";
 import type { Fleet } from "../fleet.ts";
@@ -113,7 +113,7 @@ function realResult(
     const minute = minuteOf(timeMs);
     if (minute < start || minute >= end) continue;
     if (fill) {
-      const slot = fill.slot ?? (isByHand(fill) ? "manual" : fill.cause);
+      const slot = fill.slot ?? (isByHand(fill) ? MANUAL_SLOT : fill.cause);
       const quantity = fill.side === "buy" ? fill.quantity : -fill.quantity;
       fills.push({ minute, slot, quantity, price: fill.price, fee: fill.fee, maker: fill.maker });
       held += quantity;

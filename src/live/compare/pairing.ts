@@ -1,23 +1,23 @@
 import type { ReplayFill } from "../../sim/replay/input.ts";
 
 /** A real exchange can report a fill in the minute after the candle that touched it, or take that long to finish it. */
-const MAX_MINUTES_APART = 2;
+export const MAX_MINUTES_APART = 2;
 
-export interface Pairing {
+export interface Pairing<Fill = ReplayFill> {
   /** The two halves have the same quantity. */
-  matched: { live: ReplayFill; tester: ReplayFill }[];
-  onlyLive: ReplayFill[];
-  onlyTester: ReplayFill[];
+  matched: { live: Fill; tester: Fill }[];
+  onlyLive: Fill[];
+  onlyTester: Fill[];
 }
 
-function partOf(fill: ReplayFill, size: number): ReplayFill {
+function partOf<Fill extends ReplayFill>(fill: Fill, size: number): Fill {
   const share = size / Math.abs(fill.quantity);
   return { ...fill, quantity: Math.sign(fill.quantity) * size, fee: fill.fee * share };
 }
 
 /** Pairs fills of the same slot and side, nearest in time first. A fill may pair in parts. Both lists ascend in time. */
-export function pairFills(live: readonly ReplayFill[], tester: readonly ReplayFill[]): Pairing {
-  const withRest = (fill: ReplayFill): { fill: ReplayFill; left: number } => ({ fill, left: Math.abs(fill.quantity) });
+export function pairFills<Fill extends ReplayFill>(live: readonly Fill[], tester: readonly Fill[]): Pairing<Fill> {
+  const withRest = (fill: Fill): { fill: Fill; left: number } => ({ fill, left: Math.abs(fill.quantity) });
   const keyOf = ({ slot, quantity }: ReplayFill, minute: number): string => `${slot} ${Math.sign(quantity)} ${minute}`;
   const [real, simulated] = [live.map(withRest), tester.map(withRest)];
   const byKey = new Map<string, typeof simulated>();
@@ -27,7 +27,7 @@ export function pairFills(live: readonly ReplayFill[], tester: readonly ReplayFi
   }
   const hasLeft = ({ fill, left }: (typeof real)[number]): boolean => left > 1e-9 * Math.abs(fill.quantity);
 
-  const matched: Pairing["matched"] = [];
+  const matched: Pairing<Fill>["matched"] = [];
   for (let apart = 0; apart <= MAX_MINUTES_APART; apart++) {
     for (const one of real) {
       const minutes = new Set([one.fill.minute - apart, one.fill.minute + apart]);
@@ -40,7 +40,7 @@ export function pairFills(live: readonly ReplayFill[], tester: readonly ReplayFi
       }
     }
   }
-  const rest = (all: typeof real): ReplayFill[] => all.filter(hasLeft).map(({ fill, left }) => partOf(fill, left));
+  const rest = (all: typeof real): Fill[] => all.filter(hasLeft).map(({ fill, left }) => partOf(fill, left));
   return {
     matched: matched.sort((a, b) => a.live.minute - b.live.minute),
     onlyLive: rest(real),

@@ -62,6 +62,9 @@ function isUnchanged(account: Account, goal: Goal, order: OwnOrder, wanted: Want
   const { attachesStopLoss, fillsOnClosedMinutes } = account.connection?.capabilities ?? {};
   if (!isSameKind(account, order, wanted) || !nearlyEqual(order.price ?? 0, wanted.price ?? 0)) return false;
   if (attachesStopLoss && order.type !== "market" && order.stopLoss?.price !== wanted.stopLoss?.price) return false;
+  // A paper account fills a keyed order by its hints, so it must be told when they change.
+  if (fillsOnClosedMinutes && wanted.hints?.keyed && JSON.stringify(order.hints) !== JSON.stringify(wanted.hints))
+    return false;
   if (fillsOnClosedMinutes && wanted.hints && order.chosenIn < goal.chosenIn) {
     // On paper an order can rest across the market, and only takes when it is sent again.
     if (wanted.hints.taker || order.stopLoss?.percent !== wanted.stopLoss?.percent) return false;

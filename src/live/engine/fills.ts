@@ -83,10 +83,10 @@ function countForOrder(draft: Draft, pair: Pair, order: OwnOrder, quantity: numb
 /** Counts a fill once, however often it comes. */
 export function countFill(draft: Draft, pair: Pair, fill: Fill): void {
   if (!isUncounted(pair, fill)) return;
-  const { kind: _, ...terms } = fill;
+  const { kind: _, key: __, ...terms } = fill;
   const { id, side, quantity, price, clientId } = fill;
   const order = findOrder(pair, clientId);
-  const key = keyOf(pair, clientId);
+  const key = fill.key ?? keyOf(pair, clientId);
   const cause = causeOf(fill, key);
   const slot = cause === "bot" ? (key ?? null) : null;
   if (order) countForOrder(draft, pair, order, quantity);

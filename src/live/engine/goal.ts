@@ -98,6 +98,14 @@ function clearWayForCloses(
     : orders;
 }
 
+/** Paper would fill these behind a market order, unchecked. They wait for a decision of their own. */
+function withoutUnsentEntries(order: WantedOrder): WantedOrder {
+  const { hints } = order;
+  return hints?.unsent
+    ? { ...order, hints: { ...hints, unsent: hints.unsent.filter((each) => each.reduceOnly) } }
+    : order;
+}
+
 /** Holds the orders to the account's limits, one after another. What only closes always passes. */
 function admit(draft: Draft, pair: Pair, bot: Bot, wanted: readonly WantedOrder[]): void {
   const { account } = draft;
@@ -135,7 +143,7 @@ function admit(draft: Draft, pair: Pair, bot: Bot, wanted: readonly WantedOrder[
     return [order];
   });
   bot.overLimit = overLimit;
-  setGoal(draft, pair, orders, most);
+  setGoal(draft, pair, hasNotionalLimits(account.settings.limits) ? orders.map(withoutUnsentEntries) : orders, most);
 }
 
 /** Asks for what a decision needs from the exchange, and answers whether any of it has yet to come. */

@@ -49,9 +49,11 @@ export interface ReplayInput {
   wallets: Float64Array;
 }
 
+/** The slot of a fill by hand. */
+export const MANUAL_SLOT = "manual";
+
 export interface ReplayFill {
   minute: number;
-  /** `manual` for a fill by hand. */
   slot: string;
   /** Signed: a buy is positive. */
   quantity: number;

@@ -12,6 +12,7 @@ import { FundingSchedule } from "../funding.ts";
 import {
   DISTURBANCES,
   type Disturbance,
+  MANUAL_SLOT,
   type Permission,
   type ReplayEvent,
   type Replayed,
@@ -216,7 +217,7 @@ class Replay implements FillListener {
     const onlyReduces = side * signedStepsAfter <= 0;
     const own = onlyReduces ? position.closedBy(side, signedStepsAfter === 0 ? position.steps : steps) : steps;
     if (own === 0) return false;
-    this.onFill("manual", side, own, ticks, false);
+    this.onFill(MANUAL_SLOT, side, own, ticks, false);
     position.fill(undefined, side, own, ticks, minute);
     return true;
   }

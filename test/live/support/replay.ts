@@ -102,10 +102,10 @@ function feedOf(run: Run, clock: ManualClock) {
 }
 
 /**
- * The trades that the live engine makes on a paper account when a run's candles are played to it, minute by minute.
- * It works for any strategy: compare with `testerTrades`.
+ * The fills of each bot that the live engine makes on a paper account when a run's candles are played to it, minute by
+ * minute. It is stopped and started again in the minutes that `restartsAt` picks.
  */
-export async function liveTrades(run: Run): Promise<Outcome[]> {
+export async function liveFills(run: Run, restartsAt = (_minute: number) => false) {
   const { rules, start, end } = run;
   const warmup = rules.WarmupDays * DAY_MINUTES;
   const clock = new ManualClock(start * MINUTE_MS);
@@ -119,7 +119,8 @@ export async function liveTrades(run: Run): Promise<Outcome[]> {
   const latestAlert = (strategy: string) =>
     run.bots.find(({ name }) => name === strategy).alerts?.findLast((alert) => alert.minute * MINUTE_MS <= clock.now());
   const historyStart = () => start - warmup;
-  const fleet = new Fleet({ ...parts, clock, exchanges, paperFills: rules, historyStart, latestAlert });
+  const newFleet = () => new Fleet({ ...parts, clock, exchanges, paperFills: rules, historyStart, latestAlert });
+  let fleet = newFleet();
   await fleet.start();
 
   const firstDecisions = run.bots.map(({ settings, market }) =>
@@ -137,6 +138,12 @@ export async function liveTrades(run: Run): Promise<Outcome[]> {
       parts.settings.strategies.save({ ...settings, name, exchange, is_runing: true });
     }
     await fleet.settled();
+    if (restartsAt(minute)) {
+      await fleet.stop();
+      fleet = newFleet();
+      await fleet.start();
+      await fleet.settled();
+    }
     // Nothing is late here, so no timer is needed.
     clock.jump(MINUTE_MS);
     feed.publish(minute);
@@ -146,8 +153,13 @@ export async function liveTrades(run: Run): Promise<Outcome[]> {
   const failure = lines.find((line) => line.error);
   if (failure) throw failure.error;
   const started = run.bots.filter((_, index) => firstDecisions[index] < end);
-  const trades = started.flatMap(({ name }) => tradesOf(fleet.historyOf({ account: "paper", strategy: name }).fills));
+  const fills = started.map(({ name }) => fleet.historyOf({ account: "paper", strategy: name }).fills);
   await fleet.stop();
   parts.database.close();
-  return trades.sort(byCloseThenSymbol);
+  return fills;
+}
+
+/** It works for any strategy: compare with `testerTrades`. */
+export async function liveTrades(run: Run): Promise<Outcome[]> {
+  return (await liveFills(run)).flatMap(tradesOf).sort(byCloseThenSymbol);
 }
