@@ -6,7 +6,7 @@ import { averageFields } from "./average-fields.ts";
 const MAX_ENTRIES = 50;
 
 function orderAverage(len: number, multiplier: number, isEntry: boolean) {
-  const entryOnly = isEntry ? {} : ({ role: "inert", label: true } as const);
+  const entryOnly = isEntry ? {} : ({ role: "inert" } as const);
   return z.looseObject({
     id: field(z.unknown().default(isEntry ? 1 : 0), ["A label", "Um rótulo", "Метка"], { role: "inert", label: true }),
     side: field(z.unknown().default(""), ["A label", "Um rótulo", "Метка"], { role: "inert", label: true }),

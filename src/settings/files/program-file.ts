@@ -1,3 +1,5 @@
+import type { Message } from "../../platform/messages.ts";
+import { say } from "../rules/messages.ts";
 import { randomBytes } from "node:crypto";
 import type { Cancel } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
@@ -70,7 +72,7 @@ export class ProgramFile {
   }
 
   /** What `update` would store. */
-  prepare(patch: unknown): { program: ProgramSettings; changes: Difference[]; warnings: string[] } {
+  prepare(patch: unknown): { program: ProgramSettings; changes: Difference[]; warnings: Message[] } {
     const current = this.sound();
     const shown = maskProgram(current);
     let merged = merge(shown, patch);
@@ -86,15 +88,15 @@ export class ProgramFile {
     const program = readProgram(merged);
     const warnings = programWarnings(program);
     if (ignored.length > 0)
-      warnings.unshift(`Ignored, because only an edit of ${this.file.label} changes it: ${ignored.join(", ")}`);
+      warnings.unshift(say.file_only_ignored({ file: this.file.label, paths: ignored }));
     if (program.host !== current.host || program.port !== current.port) {
-      warnings.unshift("A new host or port takes effect at the next start");
+      warnings.unshift(say.address_needs_restart());
     }
     return { program, changes: differences(current, program), warnings };
   }
 
   /** A caller's changes, merged deeply. File-only keys are ignored. */
-  update(patch: unknown, options: Versioned = {}): { warnings: string[] } {
+  update(patch: unknown, options: Versioned = {}): { warnings: Message[] } {
     const { program, warnings } = this.prepare(patch);
     checkVersion(this.file.label, this.masked(), options);
     this.write(program);

@@ -1,3 +1,4 @@
+import type { Message } from "../../platform/messages.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { mergeTesterConfig, periodOf, readTesterConfig } from "../read.ts";
 import { testerConfigWarnings } from "../rules/warnings.ts";
@@ -38,7 +39,7 @@ export class TesterConfigFile {
   }
 
   /** Keys left out keep their saved values; lists are replaced. */
-  update(patch: unknown, options: Versioned = {}): { warnings: string[] } {
+  update(patch: unknown, options: Versioned = {}): { warnings: Message[] } {
     const current = this.get();
     checkVersion(this.file.label, current, options);
     const config = mergeTesterConfig(current, patch);

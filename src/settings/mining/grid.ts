@@ -1,3 +1,6 @@
+import type { Message } from "../../platform/messages.ts";
+import { say } from "../rules/messages.ts";
+import { unusualValues } from "../rules/usual-ranges.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { AppError } from "../../platform/errors.ts";
 import { within } from "../context.ts";
@@ -27,14 +30,14 @@ interface Base extends RunInput {
 export function buildGrid(
   config: TesterConfig,
   settings: readonly StrategySettings[],
-): { grid: Grid; warnings: string[] } {
+): { grid: Grid; warnings: Message[] } {
   const items = config.parameter_mining;
   checkItems(items);
   const sections = minedSections(items, { settings, config });
   const filled = sections ? settings.map((own) => withSections(own, sections)) : settings;
   const hasFaults = (own: StrategySettings): boolean => decode(SHAPES.strategy, own).faults.length > 0;
   const input = { config, settings: filled, faulty: new Set(items.length > 0 ? filled.filter(hasFaults) : []) };
-  const warnings: string[] = [];
+  const warnings: Message[] = [];
   const axes = items.map((item, index) => withinItem(item, index, () => buildAxis(item, input, warnings)));
   const count = axes.reduce((product, axis) => product * axis.values.length, 1);
   if (!Number.isSafeInteger(count)) {
@@ -72,17 +75,19 @@ function minedSections(items: readonly MiningItem[], input: RunInput): Grid["sec
   return Object.fromEntries([...new Set(codes)].map((code) => [code, findStrategy(code)?.schema.parse({})]));
 }
 
-function buildAxis(item: MiningItem, input: Base, warnings: string[]): Axis {
+function buildAxis(item: MiningItem, input: Base, warnings: Message[]): Axis {
   const { name } = item;
   const raw = listValues(item);
   const matches = resolveName(name, input);
   const [first] = typeof matches === "string" ? [] : matches;
   if (typeof matches === "string" || !first) {
-    warnings.push(`The mined ${name} matches nothing, so its runs are alike: ${matches}`);
+    warnings.push(say.mined_matches_nothing({ name, why: String(matches) }));
     return { name, values: raw, targets: [] };
   }
   const values = raw.map((value) => convertValue(first, value));
-  if (new Set(values).size < values.length) warnings.push(`The mined ${name} repeats a value, so some runs are alike`);
+  if (new Set(values).size < values.length) warnings.push(say.mined_repeats({ name }));
+  const unusual = unusualValues(first.path, values);
+  if (unusual) warnings.push(unusual);
   for (const match of matches) {
     const own = match.settings === null ? undefined : input.settings[match.settings];
     if (own && input.faulty.has(own)) checkWakesNoFault(own, match.path, values);
@@ -124,24 +129,24 @@ function checkPeriods(grid: Grid, config: TesterConfig): void {
   within("parameter_mining", () => periodOf(narrowest));
 }
 
-function describeUnread(grid: Grid, { settings, config }: RunInput): string[] {
+function describeUnread(grid: Grid, { settings, config }: RunInput): Message[] {
   const variedIn = new Map<number | null, Set<string>>();
   for (const target of grid.axes.flatMap((axis) => axis.targets)) {
     variedIn.set(target.settings, (variedIn.get(target.settings) ?? new Set<string>()).add(formatPath(target.path)));
   }
   return grid.axes.flatMap(({ name, targets }) => {
-    const namesByReason = new Map<string, string[]>();
+    const namesByReason = new Map<string, { reason: Message; names: string[] }>();
     for (const { settings: index, path } of targets) {
       const own = index === null ? undefined : settings[index];
       const subject = own
         ? { shape: SHAPES.strategy, settings: own }
         : { shape: SHAPES.testerConfig, settings: config };
       const reason = whyNoEffect({ ...subject, venue: "tester", varied: variedIn.get(index) }, path);
-      if (reason) namesByReason.set(reason, [...(namesByReason.get(reason) ?? []), own?.name ?? "config_tester"]);
+      if (!reason) continue;
+      const names = [...(namesByReason.get(reason.text)?.names ?? []), own?.name ?? "config_tester"];
+      namesByReason.set(reason.text, { reason, names });
     }
-    return [...namesByReason].map(
-      ([reason, names]) => `The mined ${name} has no effect, because ${reason}: ${listNames(names)}`,
-    );
+    return [...namesByReason.values()].map(({ reason, names }) => say.mined_no_effect({ name, reason, settings: listNames(names) }));
   });
 }
 

@@ -1,25 +1,30 @@
-import { listNames } from "../masks.ts";
+import type { Message, Text } from "../../platform/messages.ts";
+import { noEffect, say } from "./messages.ts";
+import { unusualValue } from "./usual-ranges.ts";
 import { formatPath, type Path } from "../paths.ts";
 import { decode } from "../reading/decode.ts";
 import { isObject, type JsonObject, sameJson, show } from "../reading/json.ts";
 import { childShape, type Shape } from "../reading/shape.ts";
-import { isOtherSection, NOT_SUPPORTED, type Subject, UNKNOWN_KEY, whyIdle, whyNoEffect } from "./effect.ts";
+import { isOtherSection, type Subject, whyIdle, whyNoEffect } from "./effect.ts";
 import { closest } from "./spelling.ts";
 
 export interface Review {
   /** Each guarded key that is in use, with its fix. */
-  guarded: string[];
+  guarded: Message[];
+  /** Numbers that are used, and most likely mistyped. */
+  unusual: Message[];
   /** What differs from its default and changes nothing, one line for each reason. */
-  idle: string[];
+  idle: Message[];
 }
 
-/** Finds every field that differs from its default and has no effect. */
+/** Finds every field that differs from its default and has no effect, or has one with an unusual value. */
 export function review(subject: Subject): Review {
-  const guarded: string[] = [];
-  const sections: string[] = [];
-  const byReason = new Map<string, string[]>();
-  const note = (reason: string, entry: string): void => {
-    if (!byReason.get(reason)?.push(entry)) byReason.set(reason, [entry]);
+  const guarded: Message[] = [];
+  const unusual: Message[] = [];
+  const sections: Message[] = [];
+  const byReason = new Map<string, { reason: Message; paths: Text[] }>();
+  const note = (reason: Message, path: Text): void => {
+    if (!byReason.get(reason.text)?.paths.push(path)) byReason.set(reason.text, { reason, paths: [path] });
   };
 
   const visitUnknown = (parent: Shape, value: unknown, path: Path): void => {
@@ -29,9 +34,9 @@ export function review(subject: Subject): Review {
       String(path.at(-1)),
       [...parent.fields.values()].map((field) => field.key),
     );
-    const entry = formatPath(path) + (like ? ` (did you mean ${like}?)` : "");
-    if (!idle && (guards === true || guards?.(value))) guarded.push(`${entry} is set, but ${NOT_SUPPORTED}: remove it`);
-    else note(UNKNOWN_KEY, entry);
+    const key = like ? say.misspelt_key({ path: formatPath(path), like }) : formatPath(path);
+    if (!idle && (guards === true || guards?.(value))) guarded.push(say.unsupported_key({ key }));
+    else note(say.reason_unknown_key(), key);
   };
 
   const visitFields = (shape: Shape, object: JsonObject, path: Path): void => {
@@ -41,7 +46,8 @@ export function review(subject: Subject): Review {
       if (!child) visitUnknown(shape, value, [...path, key]);
       else if (path.length > 0 || !isOtherSection(subject, key)) visit(child, value, [...path, key]);
       else if (!sameJson(value, decode(child, {}).value)) {
-        sections.push(`The section ${key} has no effect, because ${whyIdle(subject, [key])}`);
+        const reason = whyIdle(subject, [key]);
+        if (reason) sections.push(say.section_no_effect({ section: key, reason }));
       }
     }
   };
@@ -52,13 +58,15 @@ export function review(subject: Subject): Review {
       for (const [index, entry] of value.entries()) visit(shape.item, entry, [...path, index]);
     } else if (!shape.info.label && !sameJson(value, shape.fallback)) {
       const reason = whyNoEffect(subject, path);
-      const fix = shape.fallback === undefined ? "remove it" : `set it to ${show(shape.fallback)}`;
-      if (reason === NOT_SUPPORTED) guarded.push(`${formatPath(path)} is ${show(value)}, but ${reason}: ${fix}`);
-      else if (reason) note(reason, formatPath(path));
+      const at = { path: formatPath(path), value: show(value) };
+      if (!reason) unusual.push(...[unusualValue(path, value) ?? []].flat());
+      else if (reason.code !== "reason_not_supported") note(reason, at.path);
+      else if (shape.fallback === undefined) guarded.push(say.unsupported_value(at));
+      else guarded.push(say.unsupported_change({ ...at, usual: show(shape.fallback) }));
     }
   };
 
   visit(subject.shape, subject.settings, []);
-  const fields = [...byReason].map(([reason, entries]) => `No effect, because ${reason}: ${listNames(entries)}`);
-  return { guarded, idle: [...sections, ...fields] };
+  const fields = [...byReason.values()].map(({ reason, paths }) => noEffect(reason, paths));
+  return { guarded, unusual, idle: [...sections, ...fields] };
 }

@@ -1,3 +1,7 @@
+import { distinct, type Message, type Text, textOf } from "../../platform/messages.ts";
+import { checkAccount, checkProgram, checkTesterConfig } from "./config-checks.ts";
+import { checkStrategy } from "./strategy-checks.ts";
+import { say } from "./messages.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { distinct, type Text } from "../../platform/messages.ts";
 import { show } from "../reading/json.ts";
@@ -25,52 +29,36 @@ export function unsupportedCode(settings: StrategySettings): string | undefined 
 /** Why a live strategy refuses to play; empty when it may. */
 export function strategyBlockers(settings: StrategySettings): string[] {
   const unsupported = unsupportedCode(settings);
-  return unsupported ? [unsupported] : review({ shape: SHAPES.strategy, settings, venue: "live" }).guarded;
+  return unsupported ? [unsupported] : review({ shape: SHAPES.strategy, settings, venue: "live" }).guarded.map(textOf);
 }
 
 export function accountBlockers(settings: AccountSettings): string[] {
-  return review({ shape: SHAPES.account, settings, venue: "live" }).guarded;
+  return review({ shape: SHAPES.account, settings, venue: "live" }).guarded.map(textOf);
 }
 
-export function strategyWarnings(settings: StrategySettings, venue: Venue): string[] {
-  const { guarded, idle } = review({ shape: SHAPES.strategy, settings, venue });
-  const unsupported = unsupportedCode(settings);
-  const outcome =
-    venue === "live" ? "Until then it refuses to play" : "The tester ignores it; live, it refuses to play";
+export function strategyWarnings(settings: StrategySettings, venue: Venue): Message[] {
+  const { guarded, unusual, idle } = review({ shape: SHAPES.strategy, settings, venue });
+  const lacking = { strategy: show(settings.basic.strategy), codes: SUPPORTED_CODES };
   return [
-    ...(unsupported ? [`It cannot run, because ${unsupported}`] : []),
-    ...whyNeverEnters(settings),
-    ...guarded.map((line) => `${line}. ${outcome}`),
+    ...(unsupportedCode(settings) ? [say.strategy_lacking(lacking)] : []),
+    ...unusual,
+    ...checkStrategy(settings),
+    ...guarded.map((use) => (venue === "live" ? say.guarded_live({ use }) : say.guarded_tested({ use }))),
     ...idle,
   ];
 }
 
-function whyNeverEnters({ basic }: StrategySettings): string[] {
-  if (!basic.use_long && !basic.use_short)
-    return ["It never enters, because basic.use_long and basic.use_short are off"];
-  const hasLot = (basic.use_long && basic.lot_long > 0) || (basic.use_short && basic.lot_short > 0);
-  const hasNoBase = basic.use_fix && basic.my_fix_balance === 0 && !hasLot;
-  return hasNoBase ? ["It never enters, because basic.use_fix is on and basic.my_fix_balance is 0"] : [];
+export function accountWarnings(settings: AccountSettings): Message[] {
+  const { guarded, unusual, idle } = review({ shape: SHAPES.account, settings, venue: "live" });
+  return [...guarded.map((use) => say.guarded_account({ use })), ...unusual, ...checkAccount(settings), ...idle];
 }
 
-export function accountWarnings(settings: AccountSettings): string[] {
-  const { guarded, idle } = review({ shape: SHAPES.account, settings, venue: "live" });
-  return [...guarded.map((line) => `${line}. Until then the account's strategies refuse to play`), ...idle];
+export function testerConfigWarnings(settings: TesterConfig): Message[] {
+  const { guarded, unusual, idle } = review({ shape: SHAPES.testerConfig, settings, venue: "tester" });
+  return [...guarded.map((use) => say.guarded_tester_config({ use })), ...unusual, ...checkTesterConfig(settings), ...idle];
 }
 
-export function testerConfigWarnings(settings: TesterConfig): string[] {
-  const { guarded, idle } = review({ shape: SHAPES.testerConfig, settings, venue: "tester" });
-  return [...guarded.map((line) => `${line}. The tester ignores it`), ...idle];
-}
-
-export function programWarnings(settings: ProgramSettings): string[] {
-  const { idle } = review({ shape: SHAPES.program, settings, venue: "live" });
-  const { auth_telegram, telegram, watchdog, watchdog_url } = settings;
-  const cannotSignIn = auth_telegram && (telegram.bot_token === "" || telegram.id_chat === 0);
-  return [
-    cannotSignIn && "auth_telegram is on without telegram.bot_token and telegram.id_chat, so only a token can sign in",
-    watchdog && watchdog_url === "" && "watchdog is on without watchdog_url, so nothing checks in. Add it in the file",
-    !watchdog && watchdog_url !== "" && "watchdog_url is set but watchdog is off, so nothing checks in",
-    ...idle,
-  ].filter((line) => line !== false);
+export function programWarnings(settings: ProgramSettings): Message[] {
+  const { unusual, idle } = review({ shape: SHAPES.program, settings, venue: "live" });
+  return [...unusual, ...checkProgram(settings), ...idle];
 }

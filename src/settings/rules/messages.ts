@@ -1,0 +1,111 @@
+import { type Message, messages } from "../../platform/messages.ts";
+
+type At = { path: string };
+type Valued = At & { value: number };
+type Compared = Valued & { other: string; other_value: number };
+type Guarded = { use: Message };
+
+/** Every warning about settings. The reasons follow a "because", and the units follow an unusual value. */
+export const say = messages({
+  reason_strategy: ({ strategy }: { strategy: string }) => `basic.strategy is ${strategy}`,
+  reason_on: ({ path }: At) => `${path} is on`,
+  reason_off: ({ path }: At) => `${path} is off`,
+  reason_zero: ({ path }: At) => `${path} is 0`,
+  reason_not_supported: () => "burrow does not support it",
+  reason_unknown_key: () => "burrow does not know the key",
+  reason_inert: () => "burrow has no use for it",
+  reason_unknown_meaning: () => "its meaning in hamster-bot is unknown",
+  reason_live_only: () => "the tester does not model it",
+  reason_closed_first: ({ path }: At) => `${path} closes the position first`,
+  reason_nothing_set: () => "none of its conditions is set",
+  reason_not_paper: () => "the account does not trade on paper",
+  misspelt_key: ({ path, like }: At & { like: string }) => `${path} (did you mean ${like}?)`,
+  no_effect: ({ reason, paths, more }: { reason: Message; paths: (string | Message)[]; more: Message | "" }) =>
+    `No effect, because ${reason.text}: ${paths.map((path) => (typeof path === "string" ? path : path.text)).join(", ")}${more && more.text}`,
+  more_fields: ({ count }: { count: number }) => ` and ${count} more`,
+  section_no_effect: ({ section, reason }: { section: string; reason: Message }) =>
+    `The section ${section} has no effect, because ${reason.text}`,
+  unsupported_key: ({ key }: { key: string | Message }) =>
+    `${typeof key === "string" ? key : key.text} is set, but burrow does not support it: remove it`,
+  unsupported_value: ({ path, value }: At & { value: string }) =>
+    `${path} is ${value}, but burrow does not support it: remove it`,
+  unsupported_change: ({ path, value, usual }: At & { value: string; usual: string }) =>
+    `${path} is ${value}, but burrow does not support it: set it to ${usual}`,
+  guarded_live: ({ use }: Guarded) => `${use.text}. Until then it refuses to play`,
+  guarded_tested: ({ use }: Guarded) => `${use.text}. The tester ignores it; live, it refuses to play`,
+  guarded_account: ({ use }: Guarded) => `${use.text}. Until then the account's strategies refuse to play`,
+  guarded_tester_config: ({ use }: Guarded) => `${use.text}. The tester ignores it`,
+  strategy_lacking: ({ strategy, codes }: { strategy: string; codes: readonly string[] }) =>
+    `It cannot run, because burrow has no strategy ${strategy}: use one of ${codes.join(", ")}`,
+
+  unusual_value: ({ path, value, least, most, unit }: Valued & { least: number; most: number; unit: Message }) =>
+    `${path} is ${value}, and usual values run from ${least} to ${most}. ${unit.text}`,
+  unit_percent: () => "It is in percent: 2 is 2%",
+  unit_fraction: () => "It is a fraction: 0.001 is 0.1%",
+  unit_level: () => "It multiplies the average: 0.99 is 1% below it",
+  unit_factor: () => "It multiplies: 1 changes nothing",
+  unit_leverage: () => "Exchanges refuse more, and a pair may allow less",
+  unit_money: () => "It is a sum in the settlement coin",
+  unit_coins: () => "It is a quantity of coins",
+  unit_bars: () => "It counts bars",
+  unit_none: () => "Check that it is what you mean",
+
+  no_side_on: () => "It never enters, because basic.use_long and basic.use_short are off",
+  no_fixed_balance: () => "It never enters, because basic.use_fix is on and basic.my_fix_balance is 0",
+  no_entries: ({ path }: At) => `${path} is empty, so that side never enters`,
+  entry_too_small: ({ path, value }: Valued) =>
+    `With ${path}, an entry is worth ${value}. Most pairs refuse orders under 5, and such an entry is left out`,
+  entries_over_leverage: ({ path, value, leverage }: Valued & { leverage: number }) =>
+    `With ${path}, the entries add up to ${value} times the wallet. Leverage of ${leverage} cannot pay for them`,
+  stop_never_reached: ({ path, value }: Valued) =>
+    `${path} is ${value}%, and a price cannot fall that far, so the position has no stop loss`,
+  stop_past_wallet: ({ path, value, times }: Valued & { times: number }) =>
+    `${path} is ${value}% on a position of ${times} times the wallet, so liquidation comes before the stop`,
+  level_above_average: ({ path, value }: Valued) =>
+    `${path} is ${value}, which puts the order above its average. It usually lies below, as with 0.99`,
+  level_below_average: ({ path, value }: Valued) =>
+    `${path} is ${value}, which puts the order below its average. It usually lies above, as with 1.01`,
+  exit_at_a_loss: ({ path, value, other, other_value }: Compared) =>
+    `${path} is ${value} and ${other} is ${other_value}, so the exit aims at no profit`,
+  same_entry_twice: ({ path, other }: At & { other: string }) => `${path} lies at the same level as ${other}`,
+  stop_moves_past_price: ({ path, value, other, other_value }: Compared) =>
+    `${path} is ${value} and ${other} only ${other_value}, so the moved stop closes the position at once`,
+  usually_less: ({ path, value, other, other_value }: Compared) =>
+    `${path} is ${value}, and is usually less than ${other}, which is ${other_value}. Are the two swapped?`,
+  long_time_frame: ({ value }: { value: string }) =>
+    `basic.time_frame is ${value}, which is over a week a bar. m is minutes, h hours and d days`,
+  fires_at_once: ({ path, value, other, other_value }: Compared) =>
+    `${path} is ${value} and ${other} is ${other_value}, so it closes everything from the start. It is a balance, not a gain or loss`,
+  symbol_never_matches: ({ symbols, coin }: { symbols: string[]; coin: string }) =>
+    `limits.allowed_symbols has ${symbols.join(", ")}, but the account's pairs are written like BTC${coin}`,
+  key_is_secret: () => "api_key and api_secret are the same. Paste each into its own field",
+  key_has_spaces: ({ path }: At) => `${path} has a space or a quote in it. Copy it again, with nothing around it`,
+  unencrypted_address: ({ path }: At) => `${path} is not encrypted, so others on the network can read what is sent`,
+  early_start: ({ date }: { date: string }) => `StartDate is ${date}, before any exchange had these markets. Check the year`,
+  needs_other: ({ path, other }: At & { other: string }) => `${path} does nothing without ${other}`,
+  sign_in_without_telegram: () =>
+    "auth_telegram is on without telegram.bot_token and telegram.id_chat, so only a token can sign in",
+  malformed_bot_token: () => "telegram.bot_token is not of the form 123456:ABC that @BotFather gives",
+  chat_is_the_bot: () => "telegram.id_chat is the bot's own id. Use the id of your chat with it",
+  short_api_token: ({ length }: { length: number }) =>
+    `api_token has only ${length} characters, and can be guessed. Remove it from the file to get a new one`,
+  open_without_tls: ({ host }: { host: string }) =>
+    `host is ${host} without tls, so tokens cross the network unencrypted unless a proxy in front encrypts them`,
+  file_only_ignored: ({ file, paths }: { file: string; paths: string[] }) =>
+    `Ignored, because only an edit of ${file} changes it: ${paths.join(", ")}`,
+  address_needs_restart: () => "A new host or port takes effect at the next start",
+  mined_unusual: ({ warning, count }: { warning: Message; count: number }) =>
+    `${count} of the mined values ${count === 1 ? "is" : "are"} unusual. ${warning.text}`,
+  mined_matches_nothing: ({ name, why }: { name: string; why: string }) =>
+    `The mined ${name} matches nothing, so its runs are alike: ${why}`,
+  mined_repeats: ({ name }: { name: string }) => `The mined ${name} repeats a value, so some runs are alike`,
+  mined_no_effect: ({ name, reason, settings }: { name: string; reason: Message; settings: string }) =>
+    `The mined ${name} has no effect, because ${reason.text}: ${settings}`,
+});
+
+const MOST_PATHS = 12;
+
+export function noEffect(reason: Message, paths: (string | Message)[]): Message {
+  const count = paths.length - MOST_PATHS;
+  return say.no_effect({ reason, paths: paths.slice(0, MOST_PATHS), more: count > 0 ? say.more_fields({ count }) : "" });
+}
