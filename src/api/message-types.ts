@@ -4,6 +4,8 @@ export type { say as accessMessages } from "../access/messages.ts";
 export type { part as messageParts } from "../live/admin/message-parts.ts";
 export type { say as adminMessages } from "../live/admin/messages.ts";
 export type { tell as previewMessages } from "../live/admin/preview-messages.ts";
+export type { say as dataMessages } from "../data/messages.ts";
+export type { say as settingsMessages } from "../settings/rules/messages.ts";
 export type { Message, Text, Value, Values } from "../platform/messages.ts";
 export type { refuse as fileMessages } from "../platform/refusals.ts";
 export type { problems as fieldMessages } from "../settings/reading/messages.ts";

@@ -1,3 +1,5 @@
+import type { Message, Text } from "../platform/messages.ts";
+import { namesOf, say } from "./messages.ts";
 import { basename } from "node:path";
 import type { Instrument } from "../core/instrument.ts";
 import { MAX_TICKS, type Minutes, SeriesWriter, sharedMinutes } from "../core/minutes.ts";
@@ -5,7 +7,7 @@ import { DAY_MINUTES, formatMinute, MINUTE_MS } from "../core/time.ts";
 import { AppError } from "../platform/errors.ts";
 import type { MarketData } from "../sim/run.ts";
 import type { Prices } from "./candles.ts";
-import { daysIn, daysTouched, describeDays } from "./days.ts";
+import { daysIn, daysTouched, daysMessage } from "./days.ts";
 import { describeFinding, findingsIn } from "./findings.ts";
 import { ascendingRates, type FundingRates, fundingHoles, percentWarning } from "./funding.ts";
 import { INSTRUMENT_FILE, inferInstrument, isOnGrid } from "./instrument.ts";
@@ -23,7 +25,7 @@ export interface Window {
 
 export interface BuiltMarket {
   market: MarketData;
-  warnings: string[];
+  warnings: Text[];
 }
 
 /** All that a stored market is made from, so two equal ones give the same market. */
@@ -64,34 +66,24 @@ function hasRowIn({ timestamp }: Prices, start: number, end: number): boolean {
 }
 
 /** Candles that start late or end early are the simulator's to report; these are the holes in between. */
-function gapWarnings(pair: PairFolder, stored: Stored, { first, close }: Minutes): string[] {
+function gapWarnings(pair: PairFolder, stored: Stored, { first, close }: Minutes): Message[] {
   const range = daysTouched(first, first + close.length);
   const present = new Set(stored.files.map((file) => file.day));
   const missing = daysIn(range).filter((day) => !present.has(day));
   const partial = stored.partialDays.filter((day) => present.has(day) && day >= range.from && day < range.to);
-  const warnings = stored.cut.map((file) => `The candle file ${basename(file.path)} is cut short and was left out`);
-  const effect = "Prices stand still there and nothing fills. Download or import what is missing";
-  if (missing.length > 0) warnings.push(`${pair.label} has no candles for ${describeDays(missing)}. ${effect}`);
-  if (partial.length > 0) {
-    warnings.push(
-      `${pair.label} has only a part of the candles for ${describeDays(partial)}. Download or import the rest`,
-    );
-  }
+  const warnings = stored.cut.map((file) => say.candles_file_cut({ file: basename(file.path) }));
+  if (missing.length > 0) warnings.push(say.candles_missing_days({ ...namesOf(pair), days: daysMessage(missing) }));
+  if (partial.length > 0) warnings.push(say.candles_partial_days({ ...namesOf(pair), days: daysMessage(partial) }));
   return warnings;
 }
 
-function fundingWarnings(pair: PairFolder, rates: FundingRates, start: number, end: number): string[] {
-  const fix = "Download them (UpdateData) or import them";
+function fundingWarnings(pair: PairFolder, rates: FundingRates, start: number, end: number): Message[] {
+  if (rates.size === 0) return [say.funding_none(namesOf(pair))];
   const holes = fundingHoles(rates, start, end);
-  if (rates.size === 0)
-    return [`${pair.label} has no past funding rates in the period, so FundingRate applies. ${fix}`];
-  const inPercent = percentWarning(pair.label, rates);
+  const inPercent = percentWarning(pair, rates);
   if (holes.length === 0) return inPercent;
-  const where = `between ${formatMinute(holes[0]![0])} and ${formatMinute(holes.at(-1)![1])}`;
-  return [
-    ...inPercent,
-    `${pair.label} lacks past funding rates ${where}, and pays none where they are missing. ${fix}`,
-  ];
+  const [from, to] = [formatMinute(holes[0]![0]), formatMinute(holes.at(-1)![1])];
+  return [...inPercent, say.funding_holes({ ...namesOf(pair), from, to })];
 }
 
 /** Undefined when the pair has no candle in the run's period. */
@@ -127,25 +119,16 @@ export async function buildStoredMarket(
   const market: MarketData = { instrument, minutes };
   const findings = findingsIn(await pair.summarize(stored.files), [first, end], pair.partialDays());
   const warnings = [
-    ...findings.map((finding) => describeFinding(pair.label, finding)),
+    ...findings.map((finding) => describeFinding(pair, finding)),
     ...gapWarnings(pair, stored, minutes),
   ];
-  if (!stored.instrument) {
-    warnings.push(
-      `${pair.label} has no ${INSTRUMENT_FILE}, so its rules were inferred from the candles: ` +
-        `${JSON.stringify(instrument)}. Download or import that file for the exchange's own`,
-    );
-  } else if (!onGrid) {
-    warnings.push(
-      `${pair.label} has prices between multiples of its tick_size (${instrument.tick_size}), which were rounded. ` +
-        `If the tick was smaller then, set that one in the pair's ${INSTRUMENT_FILE}`,
-    );
-  }
+  if (!stored.instrument) warnings.push(say.candles_rules_inferred({ ...namesOf(pair), rules: JSON.stringify(instrument) }));
+  else if (!onGrid) warnings.push(say.candles_off_tick({ ...namesOf(pair), tick: instrument.tick_size }));
   if (
     !findings.some(({ kind }) => kind === "no_volume") &&
     used.every((day) => day.volume.every((volume) => volume === 0))
   ) {
-    warnings.push(`${pair.label} has no volumes, so no limit order fills while LimitOrderVolumeCheck is on`);
+    warnings.push(say.candles_without_volumes(namesOf(pair)));
   }
   if (stored.funding) {
     warnings.push(...fundingWarnings(pair, new Map(stored.funding), Math.max(first, window.start), end));

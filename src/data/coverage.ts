@@ -1,3 +1,4 @@
+import type { Text } from "../platform/messages.ts";
 import { z } from "zod";
 import { DAY_MINUTES } from "../core/time.ts";
 import { type Day, type DayRange, daysIn, formatDay } from "./days.ts";
@@ -29,7 +30,7 @@ export const coverageSchema = z.object({
     .optional()
     .describe("Runs of days in one state, over the period or else over what is stored"),
   findings: z.array(findingSchema).optional().describe("Holes, and candles that no market would make"),
-  warnings: z.array(z.string()).optional(),
+  warnings: z.array(z.string() as z.ZodType<Text, Text>).optional(),
 });
 export type Coverage = z.infer<typeof coverageSchema>;
 
@@ -76,7 +77,7 @@ export async function coverageOf(pair: PairFolder, { period, calendar }: Coverag
     size_mb: Math.round((files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20) * 100) / 100,
     period: period ? periodOf(period, stateOf) : null,
     calendar: calendar ? calendarOf(period ?? stored, stateOf) : undefined,
-    ...(findings.length > 0 && { findings, warnings: findings.map((finding) => describeFinding(pair.label, finding)) }),
+    ...(findings.length > 0 && { findings, warnings: findings.map((finding) => describeFinding(pair, finding)) }),
   };
 }
 

@@ -1,3 +1,5 @@
+import type { Message } from "../platform/messages.ts";
+import { namesOf, type PairNames, say } from "./messages.ts";
 import { z } from "zod";
 import { formatMinute } from "../core/time.ts";
 import { ANOMALY_KINDS, type Anomaly } from "./anomalies.ts";
@@ -16,35 +18,6 @@ export const findingSchema = z.object({
   prices: z.array(z.number()).optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
-
-const during = ({ from, to }: Finding): string => `from ${from} to ${to}`;
-const IMPORT_AGAIN = "Results there mean little: correct the files and import them again, or test another period";
-
-const WORDING: Record<Finding["kind"], (finding: Finding) => [what: string, advice: string]> = {
-  hole: (finding) => [
-    `has no candles ${during(finding)}`,
-    "Prices stand still there and nothing fills. Download or import them, unless the exchange was closed",
-  ],
-  jump: ({ prices = [], to }) => [
-    `jumps from ${prices[0]} to ${prices[1]} just before ${to}`,
-    "That is likely another coin, a redenomination or a misread number. Test only one side of it, or correct the candles",
-  ],
-  spike: ({ prices = [], from }) => [
-    `ranges from ${prices[0]} to ${prices[1]} within the minute ${from}`,
-    "Orders fill there that may never have filled. Check that minute on the exchange's chart",
-  ],
-  frozen: (finding) => [
-    `stands at one price ${during(finding)}`,
-    "The pair was likely halted or delisted, or a gap was filled in. Test another period",
-  ],
-  copied_day: (finding) => [`repeats the prices of an earlier day ${during(finding)}`, IMPORT_AGAIN],
-  longer_time_frame: (finding) => [`has candles longer than a minute ${during(finding)}`, IMPORT_AGAIN],
-  open_close_swapped: (finding) => [`seems to have open and close swapped ${during(finding)}`, IMPORT_AGAIN],
-  no_volume: (finding) => [
-    `has no volumes ${during(finding)}`,
-    "These may be mark or index prices, and no limit order fills there while LimitOrderVolumeCheck is on",
-  ],
-};
 
 /** What is wrong with ascending days within a span of minutes. Days that are noted as partial have a warning of their own. */
 export function findingsIn(
@@ -70,9 +43,10 @@ export function findingsIn(
   });
 }
 
-export function describeFinding(pairLabel: string, finding: Finding): string {
-  const [what, advice] = WORDING[finding.kind](finding);
-  const others = finding.count - 1;
-  const more = others > 0 ? `, and likewise in ${others} more ${others === 1 ? "place" : "places"}` : "";
-  return `${pairLabel} ${what}${more}. ${advice}`;
+export function describeFinding(pair: PairNames, { kind, count, from, to, prices = [] }: Finding): Message {
+  const more = count > 1 ? say.candles_more_places({ count: count - 1 }) : "";
+  const stretch = { ...namesOf(pair), from, to, more };
+  const [first = 0, second = 0] = prices;
+  if (kind === "jump" || kind === "spike") return say[`candles_${kind}`]({ ...stretch, first, second });
+  return say[`candles_${kind}`](stretch);
 }

@@ -1,3 +1,5 @@
+import type { Message } from "../platform/messages.ts";
+import { namesOf, type PairNames, say } from "./messages.ts";
 import { MINUTE_MS } from "../core/time.ts";
 import { AppError } from "../platform/errors.ts";
 import type { Span } from "./spans.ts";
@@ -53,11 +55,8 @@ export function fundingHoles(rates: FundingRates, start: number, end: number): S
 }
 
 /** Most payments are near 0.0001, so rates that are mostly dozens of times that were likely written in percent. */
-export function percentWarning(pairLabel: string, rates: FundingRates): string[] {
+export function percentWarning(pair: PairNames, rates: FundingRates): Message[] {
   const large = [...rates.values()].filter((rate) => Math.abs(rate) >= LARGE_RATE);
   if (large.length * 2 <= rates.size) return [];
-  return [
-    `Most funding rates of ${pairLabel} are ${LARGE_RATE * 100}% a payment or more. ` +
-      "If they were written in percent, import them again as fractions: 0.0001 for 0.01%",
-  ];
+  return [say.funding_in_percent({ ...namesOf(pair), percent: LARGE_RATE * 100 })];
 }

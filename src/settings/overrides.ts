@@ -1,3 +1,5 @@
+import type { Message, Text } from "../platform/messages.ts";
+import { say } from "./rules/messages.ts";
 import Big from "big.js";
 import { z } from "zod";
 import { AppError } from "../platform/errors.ts";
@@ -32,7 +34,7 @@ export interface Overridden {
   /** Only the settings that something changed, or could not change. */
   applied: { name: string; changes: string[]; not_applied: string[] }[];
   excluded: string[];
-  warnings: string[];
+  warnings: Text[];
 }
 
 /** One setting on its way through the overrides. */
@@ -51,7 +53,7 @@ export function applyOverrides(
 ): Overridden {
   let edits: Edit[] = all.map((settings) => ({ settings, changes: [], notApplied: [], touched: [] }));
   const excluded: string[] = [];
-  const warnings: string[] = [];
+  const warnings: Text[] = [];
   for (const [index, override] of overrides.entries()) {
     const isPicked = toPredicate({ mask: override.match, tag: override.tag });
     const picked = edits.filter(({ settings }) => isPicked(settings));
@@ -129,16 +131,18 @@ function multiply(place: Place, rawFactor: unknown): unknown {
   return convertFor(place, (place.shape?.type === "integer" ? product.round() : product).toNumber());
 }
 
-function describeUnread(edits: readonly Edit[]): string[] {
-  const namesByLine = new Map<string, Set<string>>();
+function describeUnread(edits: readonly Edit[]): Message[] {
+  const unread = new Map<string, { path: string; reason: Message; names: Set<string> }>();
   for (const { settings, touched } of edits) {
-    for (const path of touched) {
-      const reason = whyNoEffect({ shape: SHAPES.strategy, settings, venue: "tester" }, path);
-      const line = `The override of ${formatPath(path)} has no effect, because ${reason}`;
-      if (reason) namesByLine.set(line, (namesByLine.get(line) ?? new Set<string>()).add(settings.name));
+    for (const steps of touched) {
+      const reason = whyNoEffect({ shape: SHAPES.strategy, settings, venue: "tester" }, steps);
+      if (!reason) continue;
+      const path = formatPath(steps);
+      const key = `${path} ${reason.text}`;
+      unread.set(key, { path, reason, names: (unread.get(key)?.names ?? new Set<string>()).add(settings.name) });
     }
   }
-  return [...namesByLine].map(([line, names]) => `${line}: ${listNames([...names])}`);
+  return [...unread.values()].map(({ names, ...at }) => say.override_no_effect({ ...at, settings: listNames([...names]) }));
 }
 
 /** A side is only ever switched off: one that a setting leaves off has parameters that nobody chose. */

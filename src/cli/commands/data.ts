@@ -1,3 +1,4 @@
+import { textOf } from "../../platform/messages.ts";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { describeDays } from "../../data/days.ts";
 import { DECIMAL_MARKS } from "../../data/formats/numbers.ts";
@@ -81,7 +82,7 @@ async function runCoverage(flags: PairFlags & { json?: boolean }): Promise<void>
   await withServices(flags.dir, async (services) => {
     const pairs = [];
     for (const exchange of flags.exchange ? [flags.exchange] : services.candles.exchanges()) {
-      for (const pair of await readCoverage({ ...flags, exchange }, services)) pairs.push({ exchange, ...pair });
+      for (const pair of await readCoverage({ ...flags, exchange }, services)) pairs.push({ exchange, ...pair, warnings: pair.warnings?.map(textOf) });
     }
     if (flags.json) return console.log(JSON.stringify(pairs, null, 2));
     if (pairs.length === 0)

@@ -76,7 +76,7 @@ async function findingsAround(pair: PairFolder, days: readonly Day[]): Promise<s
   const summaries = await pair.summarize((await pair.list()).files);
   const endsOf = (day: Day | undefined) => summaries.find((summary) => summary.day === day)?.ends;
   const within: Span = [endsOf(days[0])?.[0].minute ?? 0, (endsOf(days.at(-1))?.[1].minute ?? 0) + 1];
-  return findingsIn(summaries, within, pair.partialDays()).map((finding) => describeFinding(pair.label, finding));
+  return findingsIn(summaries, within, pair.partialDays()).map((finding) => describeFinding(pair, finding).text);
 }
 
 /** Reads and checks every file before anything is written, so that a fault leaves the folder as it was. */
@@ -117,7 +117,7 @@ export async function importFiles(
 
   const partial = merged.filter(({ spans }) => !isWholeDay(spans)).map(({ day }) => day);
   if (partial.length > 0) intake.warnings.push(`Only a part is covered of ${describeDays(partial)}`);
-  intake.warnings.push(...(await findingsAround(pair, days)), ...percentWarning(pair.label, intake.funding));
+  intake.warnings.push(...(await findingsAround(pair, days)), ...percentWarning(pair, intake.funding).map(({ text }) => text));
   const candles = days.reduce((sum, day) => sum + intake.candles.on(day).timestamp.length, 0);
   return { candles, days, fundingRates: intake.funding.size, instrument, warnings: intake.warnings };
 }

@@ -1,3 +1,4 @@
+import type { Text } from "../../platform/messages.ts";
 import type { MarketData } from "../../sim/run.ts";
 
 export interface MarketRequest {
@@ -29,5 +30,5 @@ export interface LoadedMarket {
   market: MarketData;
   /** Of everything in `market`; see `hashMarket`. */
   hash: string;
-  warnings: string[];
+  warnings: Text[];
 }

@@ -1,7 +1,6 @@
-import type { Message } from "../../platform/messages.ts";
-import { say } from "../rules/messages.ts";
 import { randomBytes } from "node:crypto";
 import type { Cancel } from "../../platform/clock.ts";
+import type { Message } from "../../platform/messages.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { isMaskedOrEmpty, urlPassword } from "../../platform/secrets.ts";
 import { type Difference, differences } from "../differences.ts";
@@ -10,6 +9,7 @@ import { formatPath, valueAt, withValue } from "../paths.ts";
 import { readProgram } from "../read.ts";
 import { merge, sameJson } from "../reading/json.ts";
 import { fieldsOf } from "../reading/shape.ts";
+import { say } from "../rules/messages.ts";
 import { programWarnings } from "../rules/warnings.ts";
 import type { ProgramSettings } from "../schema/program.ts";
 import { SHAPES } from "../schema/shapes.ts";
@@ -87,8 +87,7 @@ export class ProgramFile {
     }
     const program = readProgram(merged);
     const warnings = programWarnings(program);
-    if (ignored.length > 0)
-      warnings.unshift(say.file_only_ignored({ file: this.file.label, paths: ignored }));
+    if (ignored.length > 0) warnings.unshift(say.file_only_ignored({ file: this.file.label, paths: ignored }));
     if (program.host !== current.host || program.port !== current.port) {
       warnings.unshift(say.address_needs_restart());
     }

@@ -1,8 +1,6 @@
-import type { Message } from "../../platform/messages.ts";
-import { say } from "../rules/messages.ts";
-import { unusualValues } from "../rules/usual-ranges.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { AppError } from "../../platform/errors.ts";
+import type { Message } from "../../platform/messages.ts";
 import { within } from "../context.ts";
 import { convertFor } from "../locate.ts";
 import { listNames, nameKey } from "../masks.ts";
@@ -10,6 +8,8 @@ import { formatPath, type Path, withValue } from "../paths.ts";
 import { periodOf, readStrategy } from "../read.ts";
 import { decode } from "../reading/decode.ts";
 import { whyNoEffect } from "../rules/effect.ts";
+import { say } from "../rules/messages.ts";
+import { unusualValues } from "../rules/usual-ranges.ts";
 import { describeUnknownCode } from "../rules/warnings.ts";
 import { codeInAnyCase } from "../schema/sections.ts";
 import { SHAPES } from "../schema/shapes.ts";
@@ -146,7 +146,9 @@ function describeUnread(grid: Grid, { settings, config }: RunInput): Message[] {
       const names = [...(namesByReason.get(reason.text)?.names ?? []), own?.name ?? "config_tester"];
       namesByReason.set(reason.text, { reason, names });
     }
-    return [...namesByReason.values()].map(({ reason, names }) => say.mined_no_effect({ name, reason, settings: listNames(names) }));
+    return [...namesByReason.values()].map(({ reason, names }) =>
+      say.mined_no_effect({ name, reason, settings: listNames(names) }),
+    );
   });
 }
 

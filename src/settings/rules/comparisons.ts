@@ -7,7 +7,7 @@ type Compared = {
   value: number;
   other: string;
   other_value: number;
-}
+};
 
 /** Two numbers of some settings, as the warnings that compare them take them. */
 export function compared(settings: unknown, path: string, other: string): Compared {

@@ -46,7 +46,10 @@ export function checkAccount(account: AccountSettings): Message[] {
     ...when(api_key !== "" && api_key === api_secret, say.key_is_secret()),
     ...when(/[\s"']/.test(api_key.trim()), say.key_has_spaces({ path: "api_key" })),
     // A private key in PEM has spaces and line breaks.
-    ...when(/[\s"']/.test(api_secret.trim()) && !api_secret.includes("-----BEGIN"), say.key_has_spaces({ path: "api_secret" })),
+    ...when(
+      /[\s"']/.test(api_secret.trim()) && !api_secret.includes("-----BEGIN"),
+      say.key_has_spaces({ path: "api_secret" }),
+    ),
     ...when(symbols.length > 0, say.symbol_never_matches({ symbols: symbols.slice(0, 12), coin })),
     ...usuallyLess(account, "limits.max_order_notional", "limits.max_position_notional"),
     ...usuallyLess(account, "limits.max_position_notional", "limits.max_total_notional"),
@@ -76,7 +79,10 @@ export function checkProgram(program: ProgramSettings): Message[] {
     ...(signInFails ? [say.sign_in_without_telegram()] : needs("telegram.id_chat", "telegram.bot_token")),
     ...when(bot_token !== "" && !/^\d+:[\w-]+$/.test(bot_token), say.malformed_bot_token()),
     ...when(bot_token.startsWith(`${id_chat}:`), say.chat_is_the_bot()),
-    ...when(api_token !== "" && api_token.length < SHORTEST_API_TOKEN, say.short_api_token({ length: api_token.length })),
+    ...when(
+      api_token !== "" && api_token.length < SHORTEST_API_TOKEN,
+      say.short_api_token({ length: api_token.length }),
+    ),
     ...when(!LOOPBACK.test(host) && tls.cert === "", say.open_without_tls({ host })),
     ...needs("tls.cert", "tls.key"),
     ...needs("tls.key", "tls.cert"),

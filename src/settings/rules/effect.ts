@@ -1,11 +1,11 @@
 import type { Message } from "../../platform/messages.ts";
-import { say } from "./messages.ts";
 import { formatPath, type Path, valueAt } from "../paths.ts";
 import type { Shape } from "../reading/shape.ts";
 import { SECTION_CODES } from "../schema/sections.ts";
 import { SHAPES } from "../schema/shapes.ts";
 import type { Venue } from "../schema/strategy.ts";
 import { conditionsOf, holds, shapesAlong } from "./conditions.ts";
+import { say } from "./messages.ts";
 
 /** Settings of some kind, and where they are used. */
 export interface Subject {
@@ -24,7 +24,8 @@ export function isOtherSection({ shape, settings, varied }: Subject, key: unknow
 /** Why a field is not read at all as things stand, whatever its role. */
 export function whyIdle(subject: Subject, path: Path): Message | undefined {
   const { shape, settings, varied } = subject;
-  if (isOtherSection(subject, path[0])) return say.reason_strategy({ strategy: String(valueAt(settings, ["basic", "strategy"])) });
+  if (isOtherSection(subject, path[0]))
+    return say.reason_strategy({ strategy: String(valueAt(settings, ["basic", "strategy"])) });
   const failed = conditionsOf(shape, path).find(
     (condition) => !holds(condition, settings) && !varied?.has(formatPath(condition.path)),
   );

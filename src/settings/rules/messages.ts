@@ -1,4 +1,4 @@
-import { type Message, messages } from "../../platform/messages.ts";
+import { type Message, messages, type Text, textOf } from "../../platform/messages.ts";
 
 type At = { path: string };
 type Valued = At & { value: number };
@@ -20,13 +20,15 @@ export const say = messages({
   reason_nothing_set: () => "none of its conditions is set",
   reason_not_paper: () => "the account does not trade on paper",
   misspelt_key: ({ path, like }: At & { like: string }) => `${path} (did you mean ${like}?)`,
-  no_effect: ({ reason, paths, more }: { reason: Message; paths: (string | Message)[]; more: Message | "" }) =>
-    `No effect, because ${reason.text}: ${paths.map((path) => (typeof path === "string" ? path : path.text)).join(", ")}${more && more.text}`,
+  no_effect: ({ reason, paths, more }: { reason: Message; paths: Text[]; more: Text }) =>
+    `No effect, because ${reason.text}: ${paths.map(textOf).join(", ")}${textOf(more)}`,
+  override_no_effect: ({ path, reason, settings }: At & { reason: Message; settings: string }) =>
+    `The override of ${path} has no effect, because ${reason.text}: ${settings}`,
   more_fields: ({ count }: { count: number }) => ` and ${count} more`,
   section_no_effect: ({ section, reason }: { section: string; reason: Message }) =>
     `The section ${section} has no effect, because ${reason.text}`,
-  unsupported_key: ({ key }: { key: string | Message }) =>
-    `${typeof key === "string" ? key : key.text} is set, but burrow does not support it: remove it`,
+  unsupported_key: ({ key }: { key: Text }) =>
+    `${textOf(key)} is set, but burrow does not support it: remove it`,
   unsupported_value: ({ path, value }: At & { value: string }) =>
     `${path} is ${value}, but burrow does not support it: remove it`,
   unsupported_change: ({ path, value, usual }: At & { value: string; usual: string }) =>
@@ -44,7 +46,7 @@ export const say = messages({
   unit_fraction: () => "It is a fraction: 0.001 is 0.1%",
   unit_level: () => "It multiplies the average: 0.99 is 1% below it",
   unit_factor: () => "It multiplies: 1 changes nothing",
-  unit_leverage: () => "Exchanges refuse more, and a pair may allow less",
+  unit_leverage: () => "Exchanges allow little else, and a pair may allow less",
   unit_money: () => "It is a sum in the settlement coin",
   unit_coins: () => "It is a quantity of coins",
   unit_bars: () => "It counts bars",
@@ -81,7 +83,8 @@ export const say = messages({
   key_is_secret: () => "api_key and api_secret are the same. Paste each into its own field",
   key_has_spaces: ({ path }: At) => `${path} has a space or a quote in it. Copy it again, with nothing around it`,
   unencrypted_address: ({ path }: At) => `${path} is not encrypted, so others on the network can read what is sent`,
-  early_start: ({ date }: { date: string }) => `StartDate is ${date}, before any exchange had these markets. Check the year`,
+  early_start: ({ date }: { date: string }) =>
+    `StartDate is ${date}, before any exchange had these markets. Check the year`,
   needs_other: ({ path, other }: At & { other: string }) => `${path} does nothing without ${other}`,
   sign_in_without_telegram: () =>
     "auth_telegram is on without telegram.bot_token and telegram.id_chat, so only a token can sign in",
@@ -105,7 +108,11 @@ export const say = messages({
 
 const MOST_PATHS = 12;
 
-export function noEffect(reason: Message, paths: (string | Message)[]): Message {
+export function noEffect(reason: Message, paths: Text[]): Message {
   const count = paths.length - MOST_PATHS;
-  return say.no_effect({ reason, paths: paths.slice(0, MOST_PATHS), more: count > 0 ? say.more_fields({ count }) : "" });
+  return say.no_effect({
+    reason,
+    paths: paths.slice(0, MOST_PATHS),
+    more: count > 0 ? say.more_fields({ count }) : "",
+  });
 }

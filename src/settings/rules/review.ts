@@ -1,12 +1,12 @@
 import type { Message, Text } from "../../platform/messages.ts";
-import { noEffect, say } from "./messages.ts";
-import { unusualValue } from "./usual-ranges.ts";
 import { formatPath, type Path } from "../paths.ts";
 import { decode } from "../reading/decode.ts";
 import { isObject, type JsonObject, sameJson, show } from "../reading/json.ts";
 import { childShape, type Shape } from "../reading/shape.ts";
 import { isOtherSection, type Subject, whyIdle, whyNoEffect } from "./effect.ts";
+import { noEffect, say } from "./messages.ts";
 import { closest } from "./spelling.ts";
+import { unusualValue } from "./usual-ranges.ts";
 
 export interface Review {
   /** Each guarded key that is in use, with its fix. */

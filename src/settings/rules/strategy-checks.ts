@@ -55,7 +55,8 @@ function checkBorrowedAverage(settings: StrategySettings, side: Side): Message[]
   if (settings.basic.strategy !== "mrs2" || !valueAt(mrs2, [path])) return [];
   const shape = childShape(childShape(SHAPES.strategy, "mrs2"), exit);
   const unread = AVERAGE_KEYS.filter(
-    (key) => ![childShape(shape, key)?.fallback, valueAt(mrs2, [`ma_${side}`, key])].includes(valueAt(mrs2, [exit, key])),
+    (key) =>
+      ![childShape(shape, key)?.fallback, valueAt(mrs2, [`ma_${side}`, key])].includes(valueAt(mrs2, [exit, key])),
   );
   const paths = unread.map((key) => `mrs2.${exit}.${key}`);
   return paths.length > 0 ? [noEffect(say.reason_on({ path: `mrs2.${path}` }), paths)] : [];
@@ -76,7 +77,9 @@ function checkSize(settings: StrategySettings, side: Side): Message[] {
   const times = rounded(shares.reduce((sum, one) => sum + one, 0));
   if (times > basic.leverage) return [say.entries_over_leverage({ path, value: times, leverage: basic.leverage })];
   const stop = options[`stop_loss_${side}`];
-  return times > 1 && stop * times >= 100 ? [say.stop_past_wallet({ path: `options.stop_loss_${side}`, value: stop, times })] : [];
+  return times > 1 && stop * times >= 100
+    ? [say.stop_past_wallet({ path: `options.stop_loss_${side}`, value: stop, times })]
+    : [];
 }
 
 function checkExits(settings: StrategySettings, side: Side): Message[] {
@@ -92,8 +95,10 @@ function checkExits(settings: StrategySettings, side: Side): Message[] {
     found.push(noEffect(say.reason_zero({ path: `options.market_tp_${side}_value` }), [`options.market_tp_${side}`]));
   }
   if (options[`market_tp_${side}`] && target > 0 && marketValue > target) found.push(closedFirst(`market_tp_${side}`));
-  if (options[`ma_ts_len_${side}`] > 0) found.push(...onWrongSide(settings, `options.ma_ts_multiplier_${side}`, side === "long"));
-  if (options[`ma_tp_${side}`]) found.push(...onWrongSide(settings, `options.ma_tp_${side}_multiplier`, side === "short"));
+  if (options[`ma_ts_len_${side}`] > 0)
+    found.push(...onWrongSide(settings, `options.ma_ts_multiplier_${side}`, side === "long"));
+  if (options[`ma_tp_${side}`])
+    found.push(...onWrongSide(settings, `options.ma_tp_${side}_multiplier`, side === "short"));
   return found;
 }
 
@@ -106,13 +111,18 @@ function checkEntering({ basic }: StrategySettings): Message[] {
 function checkTiming(settings: StrategySettings): Message[] {
   const { strategy, time_frame } = settings.basic;
   const rule = settings.options.time_close;
-  const isNeverDue = rule.enabled && !(rule.bars_count || rule.use_day_of_month || rule.use_day_of_week || rule.time_of_day);
+  const isNeverDue =
+    rule.enabled && !(rule.bars_count || rule.use_day_of_month || rule.use_day_of_week || rule.time_of_day);
   const isLong = (parseTimeFrame(time_frame)?.minutes ?? 0) > 7 * DAY_MINUTES;
   return [
     ...(isLong ? [say.long_time_frame({ value: time_frame })] : []),
     ...(isNeverDue ? [noEffect(say.reason_nothing_set(), ["options.time_close"])] : []),
-    ...(strategy === "macd_trend" ? usuallyLess(settings, "macd_trend.fast_len", "macd_trend.slow_len", "strictly") : []),
-    ...(strategy === "moving_average_crossover" ? usuallyLess(settings, `${strategy}.fast.len`, `${strategy}.slow.len`, "strictly") : []),
+    ...(strategy === "macd_trend"
+      ? usuallyLess(settings, "macd_trend.fast_len", "macd_trend.slow_len", "strictly")
+      : []),
+    ...(strategy === "moving_average_crossover"
+      ? usuallyLess(settings, `${strategy}.fast.len`, `${strategy}.slow.len`, "strictly")
+      : []),
   ];
 }
 

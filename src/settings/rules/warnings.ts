@@ -1,9 +1,5 @@
-import { distinct, type Message, type Text, textOf } from "../../platform/messages.ts";
-import { checkAccount, checkProgram, checkTesterConfig } from "./config-checks.ts";
-import { checkStrategy } from "./strategy-checks.ts";
-import { say } from "./messages.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
-import { distinct, type Text } from "../../platform/messages.ts";
+import { distinct, type Message, type Text, textOf } from "../../platform/messages.ts";
 import { show } from "../reading/json.ts";
 import type { AccountSettings } from "../schema/account.ts";
 import type { ProgramSettings } from "../schema/program.ts";
@@ -11,7 +7,10 @@ import { SUPPORTED_CODES } from "../schema/sections.ts";
 import { SHAPES } from "../schema/shapes.ts";
 import type { StrategySettings, Venue } from "../schema/strategy.ts";
 import type { TesterConfig } from "../schema/tester-config.ts";
+import { checkAccount, checkProgram, checkTesterConfig } from "./config-checks.ts";
+import { say } from "./messages.ts";
 import { review } from "./review.ts";
+import { checkStrategy } from "./strategy-checks.ts";
 
 export function warningsOrNull<One extends Text>(warnings: readonly One[]): One[] | null {
   return warnings.length > 0 ? distinct(warnings) : null;
@@ -55,7 +54,12 @@ export function accountWarnings(settings: AccountSettings): Message[] {
 
 export function testerConfigWarnings(settings: TesterConfig): Message[] {
   const { guarded, unusual, idle } = review({ shape: SHAPES.testerConfig, settings, venue: "tester" });
-  return [...guarded.map((use) => say.guarded_tester_config({ use })), ...unusual, ...checkTesterConfig(settings), ...idle];
+  return [
+    ...guarded.map((use) => say.guarded_tester_config({ use })),
+    ...unusual,
+    ...checkTesterConfig(settings),
+    ...idle,
+  ];
 }
 
 export function programWarnings(settings: ProgramSettings): Message[] {
