@@ -1,16 +1,16 @@
-import type { Message, Text } from "../platform/messages.ts";
-import { namesOf, say } from "./messages.ts";
 import { basename } from "node:path";
 import type { Instrument } from "../core/instrument.ts";
 import { MAX_TICKS, type Minutes, SeriesWriter, sharedMinutes } from "../core/minutes.ts";
 import { DAY_MINUTES, formatMinute, MINUTE_MS } from "../core/time.ts";
 import { AppError } from "../platform/errors.ts";
+import type { Message, Text } from "../platform/messages.ts";
 import type { MarketData } from "../sim/run.ts";
 import type { Prices } from "./candles.ts";
-import { daysIn, daysTouched, daysMessage } from "./days.ts";
+import { daysIn, daysMessage, daysTouched } from "./days.ts";
 import { describeFinding, findingsIn } from "./findings.ts";
 import { ascendingRates, type FundingRates, fundingHoles, percentWarning } from "./funding.ts";
 import { INSTRUMENT_FILE, inferInstrument, isOnGrid } from "./instrument.ts";
+import { namesOf, say } from "./messages.ts";
 import { pacer } from "./pace.ts";
 import type { Listing } from "./store/day-files.ts";
 import type { PairFolder } from "./store/pair-folder.ts";
@@ -122,7 +122,8 @@ export async function buildStoredMarket(
     ...findings.map((finding) => describeFinding(pair, finding)),
     ...gapWarnings(pair, stored, minutes),
   ];
-  if (!stored.instrument) warnings.push(say.candles_rules_inferred({ ...namesOf(pair), rules: JSON.stringify(instrument) }));
+  if (!stored.instrument)
+    warnings.push(say.candles_rules_inferred({ ...namesOf(pair), rules: JSON.stringify(instrument) }));
   else if (!onGrid) warnings.push(say.candles_off_tick({ ...namesOf(pair), tick: instrument.tick_size }));
   if (
     !findings.some(({ kind }) => kind === "no_volume") &&

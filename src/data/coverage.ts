@@ -1,6 +1,6 @@
-import type { Text } from "../platform/messages.ts";
 import { z } from "zod";
 import { DAY_MINUTES } from "../core/time.ts";
+import type { Text } from "../platform/messages.ts";
 import { type Day, type DayRange, daysIn, formatDay } from "./days.ts";
 import { describeFinding, findingSchema, findingsIn } from "./findings.ts";
 import type { Span } from "./spans.ts";

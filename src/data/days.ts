@@ -1,6 +1,6 @@
+import { DAY_MINUTES, DAY_MS } from "../core/time.ts";
 import type { Message } from "../platform/messages.ts";
 import { say } from "./messages.ts";
-import { DAY_MINUTES, DAY_MS } from "../core/time.ts";
 
 /** Whole UTC days since the epoch. */
 export type Day = number;
@@ -45,7 +45,9 @@ export function byMonth<Item>(items: readonly Item[], dayOf: (item: Item) => Day
 /** `2025-09-01`, or `3 days between 2025-09-01 and 2025-09-07`, for ascending days. */
 export function daysMessage(days: readonly Day[]): Message {
   const [first, last] = [formatDay(days[0]!), formatDay(days.at(-1)!)];
-  return days.length === 1 ? say.candles_one_day({ first }) : say.candles_some_days({ count: days.length, first, last });
+  return days.length === 1
+    ? say.candles_one_day({ first })
+    : say.candles_some_days({ count: days.length, first, last });
 }
 
 export const describeDays = (days: readonly Day[]): string => daysMessage(days).text;

@@ -1,10 +1,10 @@
-import type { Message } from "../platform/messages.ts";
-import { namesOf, type PairNames, say } from "./messages.ts";
 import { z } from "zod";
 import { formatMinute } from "../core/time.ts";
+import type { Message } from "../platform/messages.ts";
 import { ANOMALY_KINDS, type Anomaly } from "./anomalies.ts";
 import { anomaliesIn, type DaySummary, holesIn } from "./day-summary.ts";
 import type { Day } from "./days.ts";
+import { namesOf, type PairNames, say } from "./messages.ts";
 import { joinSpans, type Span } from "./spans.ts";
 
 const KINDS = ["hole", ...ANOMALY_KINDS] as const;

@@ -1,7 +1,7 @@
-import type { Message } from "../platform/messages.ts";
-import { namesOf, type PairNames, say } from "./messages.ts";
 import { MINUTE_MS } from "../core/time.ts";
 import { AppError } from "../platform/errors.ts";
+import type { Message } from "../platform/messages.ts";
+import { namesOf, type PairNames, say } from "./messages.ts";
 import type { Span } from "./spans.ts";
 
 export const FUNDING_FILE = "funding.csv";

@@ -24,13 +24,17 @@ export const say = messages({
   candles_frozen: (at: Stretch) =>
     `${label(at)} stands at one price ${during(at)}. ` +
     "The pair was likely halted or delisted, or a gap was filled in. Test another period",
-  candles_copied_day: (at: Stretch) => `${label(at)} repeats the prices of an earlier day ${during(at)}. ${IMPORT_AGAIN}`,
-  candles_longer_time_frame: (at: Stretch) => `${label(at)} has candles longer than a minute ${during(at)}. ${IMPORT_AGAIN}`,
-  candles_open_close_swapped: (at: Stretch) => `${label(at)} seems to have open and close swapped ${during(at)}. ${IMPORT_AGAIN}`,
+  candles_copied_day: (at: Stretch) =>
+    `${label(at)} repeats the prices of an earlier day ${during(at)}. ${IMPORT_AGAIN}`,
+  candles_longer_time_frame: (at: Stretch) =>
+    `${label(at)} has candles longer than a minute ${during(at)}. ${IMPORT_AGAIN}`,
+  candles_open_close_swapped: (at: Stretch) =>
+    `${label(at)} seems to have open and close swapped ${during(at)}. ${IMPORT_AGAIN}`,
   candles_no_volume: (at: Stretch) =>
     `${label(at)} has no volumes ${during(at)}. ` +
     "These may be mark or index prices, and no limit order fills there while LimitOrderVolumeCheck is on",
-  candles_more_places: ({ count }: { count: number }) => `, and likewise in ${count} more ${count === 1 ? "place" : "places"}`,
+  candles_more_places: ({ count }: { count: number }) =>
+    `, and likewise in ${count} more ${count === 1 ? "place" : "places"}`,
 
   candles_one_day: ({ first }: { first: string }) => first,
   candles_some_days: ({ count, first, last }: { count: number; first: string; last: string }) =>
@@ -38,9 +42,11 @@ export const say = messages({
   candles_missing_days: (at: Days) =>
     `${label(at)} has no candles for ${at.days.text}. Prices stand still there and nothing fills. ` +
     "Download or import what is missing",
-  candles_partial_days: (at: Days) => `${label(at)} has only a part of the candles for ${at.days.text}. Download or import the rest`,
+  candles_partial_days: (at: Days) =>
+    `${label(at)} has only a part of the candles for ${at.days.text}. Download or import the rest`,
   candles_file_cut: ({ file }: { file: string }) => `The candle file ${file} is cut short and was left out`,
-  candles_without_volumes: (at: PairNames) => `${label(at)} has no volumes, so no limit order fills while LimitOrderVolumeCheck is on`,
+  candles_without_volumes: (at: PairNames) =>
+    `${label(at)} has no volumes, so no limit order fills while LimitOrderVolumeCheck is on`,
   candles_rules_inferred: (at: PairNames & { rules: string }) =>
     `${label(at)} has no instrument.json, so its rules were inferred from the candles: ${at.rules}. ` +
     "Download or import that file for the exchange's own",

@@ -1,9 +1,7 @@
-import type { Message, Text } from "../platform/messages.ts";
-import { say } from "./rules/messages.ts";
 import Big from "big.js";
 import { z } from "zod";
 import { AppError } from "../platform/errors.ts";
-import { textOf } from "../platform/messages.ts";
+import { type Message, type Text, textOf } from "../platform/messages.ts";
 import { within } from "./context.ts";
 import { differences } from "./differences.ts";
 import { convertFor, locate, type Place } from "./locate.ts";
@@ -13,6 +11,7 @@ import { readStrategy } from "./read.ts";
 import { show } from "./reading/json.ts";
 import { readNumber } from "./reading/scalars.ts";
 import { whyNoEffect } from "./rules/effect.ts";
+import { say } from "./rules/messages.ts";
 import { SHAPES } from "./schema/shapes.ts";
 import type { StrategySettings } from "./schema/strategy.ts";
 
@@ -142,7 +141,9 @@ function describeUnread(edits: readonly Edit[]): Message[] {
       unread.set(key, { path, reason, names: (unread.get(key)?.names ?? new Set<string>()).add(settings.name) });
     }
   }
-  return [...unread.values()].map(({ names, ...at }) => say.override_no_effect({ ...at, settings: listNames([...names]) }));
+  return [...unread.values()].map(({ names, ...at }) =>
+    say.override_no_effect({ ...at, settings: listNames([...names]) }),
+  );
 }
 
 /** A side is only ever switched off: one that a setting leaves off has parameters that nobody chose. */

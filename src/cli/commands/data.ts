@@ -1,9 +1,9 @@
-import { textOf } from "../../platform/messages.ts";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { describeDays } from "../../data/days.ts";
 import { DECIMAL_MARKS } from "../../data/formats/numbers.ts";
 import type { TableOptions } from "../../data/formats/rows.ts";
 import { DATE_ORDERS, parseUtcOffset } from "../../data/formats/times.ts";
+import { textOf } from "../../platform/messages.ts";
 import { dirOption } from "../dir-option.ts";
 import { tableLines } from "../table.ts";
 import { withServices } from "../with-folder.ts";
@@ -82,7 +82,8 @@ async function runCoverage(flags: PairFlags & { json?: boolean }): Promise<void>
   await withServices(flags.dir, async (services) => {
     const pairs = [];
     for (const exchange of flags.exchange ? [flags.exchange] : services.candles.exchanges()) {
-      for (const pair of await readCoverage({ ...flags, exchange }, services)) pairs.push({ exchange, ...pair, warnings: pair.warnings?.map(textOf) });
+      for (const pair of await readCoverage({ ...flags, exchange }, services))
+        pairs.push({ exchange, ...pair, warnings: pair.warnings?.map(textOf) });
     }
     if (flags.json) return console.log(JSON.stringify(pairs, null, 2));
     if (pairs.length === 0)

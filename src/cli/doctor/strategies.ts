@@ -94,6 +94,8 @@ function differencesOf(strategy: StrategySettings, isLive: boolean): string[] {
     readByName.length > 0 &&
       `burrow goes by the names of ${readByName.join(", ")}, as their exact rules are not public`,
     // A field behind a switch that is off has no effect in either program.
-    ...strategyWarnings(strategy, "live").filter((line) => !/^No effect, because \S+ is off:/.test(line)),
+    ...strategyWarnings(strategy, "live")
+      .map(({ text }) => text)
+      .filter((line) => !/^No effect, because \S+ is off:/.test(line)),
   ].filter((line) => line !== false);
 }

@@ -117,7 +117,10 @@ export async function importFiles(
 
   const partial = merged.filter(({ spans }) => !isWholeDay(spans)).map(({ day }) => day);
   if (partial.length > 0) intake.warnings.push(`Only a part is covered of ${describeDays(partial)}`);
-  intake.warnings.push(...(await findingsAround(pair, days)), ...percentWarning(pair, intake.funding).map(({ text }) => text));
+  intake.warnings.push(
+    ...(await findingsAround(pair, days)),
+    ...percentWarning(pair, intake.funding).map(({ text }) => text),
+  );
   const candles = days.reduce((sum, day) => sum + intake.candles.on(day).timestamp.length, 0);
   return { candles, days, fundingRates: intake.funding.size, instrument, warnings: intake.warnings };
 }

@@ -27,8 +27,7 @@ export const say = messages({
   more_fields: ({ count }: { count: number }) => ` and ${count} more`,
   section_no_effect: ({ section, reason }: { section: string; reason: Message }) =>
     `The section ${section} has no effect, because ${reason.text}`,
-  unsupported_key: ({ key }: { key: Text }) =>
-    `${textOf(key)} is set, but burrow does not support it: remove it`,
+  unsupported_key: ({ key }: { key: Text }) => `${textOf(key)} is set, but burrow does not support it: remove it`,
   unsupported_value: ({ path, value }: At & { value: string }) =>
     `${path} is ${value}, but burrow does not support it: remove it`,
   unsupported_change: ({ path, value, usual }: At & { value: string; usual: string }) =>

@@ -42,7 +42,11 @@ export const data: Words<typeof dataMessages> = {
     pt: "{symbol} em {exchange} não tem volumes de {from} a {to} UTC{more}. Podem ser preços de marcação ou de índice, e ali nenhuma ordem limitada é executada com LimitOrderVolumeCheck ligado",
     ru: "У {symbol} на {exchange} нет объёмов с {from} по {to} UTC{more}. Возможно, это цены маркировки или индекса; при включённом LimitOrderVolumeCheck лимитные ордера там не исполняются",
   },
-  candles_more_places: { en: " (other such places: {count})", pt: " (outros trechos assim: {count})", ru: " (ещё таких мест: {count})" },
+  candles_more_places: {
+    en: " (other such places: {count})",
+    pt: " (outros trechos assim: {count})",
+    ru: " (ещё таких мест: {count})",
+  },
   candles_one_day: { en: "{first:date}", pt: "{first:date}", ru: "{first:date}" },
   candles_some_days: {
     en: "{count} days between {first:date} and {last:date}",
