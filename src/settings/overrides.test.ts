@@ -1,3 +1,4 @@
+import { textOf } from "../platform/messages.ts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { draftStrategy } from "./drafts.ts";
@@ -64,7 +65,7 @@ test("overrides that change nothing warn", () => {
     applyOverrides(all, [
       { match: "X", exclude: true },
       { match: "C_*", set: { "basic.my_fix_balance": 5 } },
-    ]).warnings,
+    ]).warnings.map(textOf),
   ).toEqual([
     "overrides[0] picks no setting: check its match and tag",
     "The override of basic.my_fix_balance has no effect, because basic.use_fix is off: C_MU, C_L",

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { strategies } from "../core/strategies/index.ts";
 import { AppError } from "../platform/errors.ts";
+import { textOf } from "../platform/messages.ts";
 import { draftStrategy } from "./drafts.ts";
 import { withValue } from "./paths.ts";
 import { mergeTesterConfig, readAccount, readProgram, readStrategy, readTesterConfig } from "./read.ts";
@@ -126,7 +127,7 @@ describe("guarded keys", () => {
     [{ basic: { strategy: "smartprofit" } }, 'no strategy "SmartProfit"'],
   ])("%j stops a live strategy", (patch, cause) => {
     expect(strategyBlockers(read(patch))).toEqual([expect.stringContaining(cause)]);
-    expect(strategyWarnings(read(patch), "tester")).toEqual([expect.stringContaining(cause)]);
+    expect(strategyWarnings(read(patch), "tester").map(textOf)).toEqual([expect.stringContaining(cause)]);
   });
 
   test.each([
@@ -151,16 +152,17 @@ describe("guarded keys", () => {
     [{ basic: { use_fix: true } }, "It never enters, because basic.use_fix is on and basic.my_fix_balance is 0"],
   ])("%j only warns", (patch, warning) => {
     expect(strategyBlockers(read(patch))).toEqual([]);
-    expect(strategyWarnings(read(patch), "live")).toEqual([expect.stringContaining(warning)]);
+    expect(strategyWarnings(read(patch), "live").map(textOf)).toEqual([expect.stringContaining(warning)]);
   });
 
   test("the exits that burrow implements pass in silence", () => {
     const options = {
       ma_ts_len_long: 9,
       market_tp_short: true,
+      market_tp_short_value: 1,
       pause_trading_after_loss: true,
       loss_size: 2,
-      time_close: { enabled: true },
+      time_close: { enabled: true, bars_count: 5 },
     };
     expect(strategyWarnings(read({ options }), "live")).toEqual([]);
   });
@@ -168,7 +170,7 @@ describe("guarded keys", () => {
   test("only the tester warns of what it does not model", () => {
     const settings = read({ tg_notification: { report: true } });
     expect(strategyWarnings(settings, "live")).toEqual([]);
-    expect(strategyWarnings(settings, "tester")).toEqual([
+    expect(strategyWarnings(settings, "tester").map(textOf)).toEqual([
       "No effect, because the tester does not model it: tg_notification.report",
     ]);
   });
@@ -207,7 +209,7 @@ describe("the tester's config", () => {
 
   test("a percentage typed for a fraction is refused, and a guarded key warns", () => {
     expect(() => readTesterConfig({ SlippagePercent: 0.1 }, NOW)).toThrow("0.001 is 0.1%");
-    expect(testerConfigWarnings(readTesterConfig({ target_drawdown: 5 }, NOW))).toEqual([
+    expect(testerConfigWarnings(readTesterConfig({ target_drawdown: 5 }, NOW)).map(textOf)).toEqual([
       expect.stringContaining("target_drawdown is 5"),
     ]);
   });

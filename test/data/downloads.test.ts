@@ -6,7 +6,7 @@ import { readThroughCache } from "../../src/data/store/month-cache.ts";
 import { startHistoryStandIn } from "../stand-ins/history/server.ts";
 import { MINUTE, tapeCandle, tapeCandles, tapeFunding } from "../stand-ins/history/tape.ts";
 import { startServer, type TestServer } from "../support/server.ts";
-import { asLines, marketRequest, storedRows } from "./support.ts";
+import { asLines, inEnglish, marketRequest, storedRows } from "./support.ts";
 
 const at = Date.parse;
 const NOW = at("2026-02-10T00:05:30Z");
@@ -277,7 +277,7 @@ describe("UpdateData", () => {
     server.services.marketData.load(
       marketRequest("binance", "SUIUSDT", "2026-01-06", "2026-01-07", { warmupDays: 1, update: true, ...more }),
       options,
-    );
+    ).then(inEnglish);
 
   test("fetches the period and its warm-up once, however many runs ask", async () => {
     const messages: string[] = [];

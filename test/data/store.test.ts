@@ -11,7 +11,7 @@ import { addMarket } from "../support/market.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
 import { tempFolder } from "../support/temp.ts";
-import { asCsv, asLines, marketRequest, minuteOf } from "./support.ts";
+import { asCsv, asLines, inEnglish, marketRequest, minuteOf } from "./support.ts";
 
 const at = Date.parse;
 const RULES = { tick_size: 0.001, qty_step: 10, min_qty: 10, min_notional: 5 };
@@ -25,7 +25,7 @@ beforeAll(async () => {
 beforeEach(() => rmSync(server.services.candles.root(), { recursive: true, force: true }));
 
 const load = (start: string, end: string, more = {}) =>
-  server.services.marketData.load(marketRequest("binance", "SUIUSDT", start, end, more));
+  server.services.marketData.load(marketRequest("binance", "SUIUSDT", start, end, more)).then(inEnglish);
 
 async function store(rows: TapeCandle[], exchange = "binance", symbol = "SUIUSDT") {
   const file = join(tempFolder(), "rows.csv");

@@ -1,3 +1,5 @@
+import { textOf } from "../../src/platform/messages.ts";
+import type { LoadedMarket } from "../../src/exchanges/history/market-request.ts";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readDayFile } from "../../src/data/store/day-files.ts";
@@ -35,3 +37,6 @@ export function marketRequest(exchange: string, symbol: string, start: string, e
   const defaults = { warmupDays: 0, update: false, realFunding: false, seed: 1 };
   return { exchange, symbol, start: minuteOf(start), end: minuteOf(end), ...defaults, ...more };
 }
+
+/** A loaded market with its warnings as a program reads them. */
+export const inEnglish = (loaded: LoadedMarket) => ({ ...loaded, warnings: loaded.warnings.map(textOf) });

@@ -5,7 +5,7 @@ import { ON_CONFLICT } from "../../settings/files/tester-folder.ts";
 import { matchesMask, strategyWarnings } from "../../settings/index.ts";
 import type { Filter } from "../../settings/masks.ts";
 import { operation } from "../operation.ts";
-import { success } from "./common-schemas.ts";
+import { success, text } from "./common-schemas.ts";
 import { folder, mask, owner, ownerDefault, readOwned, tag } from "./tester-settings-arguments.ts";
 
 const names = z.array(z.string());
@@ -82,7 +82,7 @@ const importSettings = operation({
     folder: z.string(),
     saved: names,
     skipped: names,
-    warnings: z.record(z.string(), names).nullable(),
+    warnings: z.record(z.string(), z.array(text)).nullable(),
   }),
   async handler(input, context) {
     const files = context.settings.testerFolders.open(input.folder);
@@ -106,7 +106,8 @@ const importSettings = operation({
 
 const check = operation({
   name: "check_tester_settings",
-  description: "The tester settings that have warnings: fields that are set but have no effect, and broken files.",
+  description:
+    "The tester settings that have warnings: implausible values, fields that have no effect, and broken files.",
   route: "GET /api/tester/settings-check",
   effect: "read",
   scope: "read",
@@ -119,7 +120,7 @@ const check = operation({
       z.object({
         name: z.string(),
         strategy: z.string().nullable().describe("Null for a broken file"),
-        warnings: names,
+        warnings: z.array(text),
       }),
     ),
   }),

@@ -79,7 +79,7 @@ const save = operation({
   name: "save_tester_settings",
   description:
     "Save a tester setting whole; fields left out take their defaults. To replace or rename one, pass its present " +
-    "name as old_name. The warnings name fields that have no effect. To try a variation, a run's overrides need no save.",
+    "name as old_name. The warnings name implausible values and fields that have no effect. To try a variation, a run's overrides need no save.",
   route: "POST /api/tester/settings",
   effect: "write",
   scope: "research",

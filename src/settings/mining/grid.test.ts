@@ -1,3 +1,4 @@
+import { textOf } from "../../platform/messages.ts";
 import { expect, test } from "vitest";
 import { draftStrategy } from "../drafts.ts";
 import { applyOverrides } from "../overrides.ts";
@@ -14,7 +15,7 @@ function mine(parameter_mining, settings = all) {
   const { grid, warnings } = buildGrid(config, settings);
   // As it reaches a worker on another machine.
   const sent = JSON.parse(JSON.stringify(grid));
-  return { grid, warnings, at: (number) => applyCombination(sent, number, { settings, config }) };
+  return { grid, warnings: warnings.map(textOf), at: (number) => applyCombination(sent, number, { settings, config }) };
 }
 
 test("combinations count from 1, and the last item varies fastest", () => {

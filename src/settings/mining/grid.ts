@@ -45,7 +45,7 @@ export function buildGrid(
   }
   const grid = { count, axes, ...(sections && { sections }) };
   checkPeriods(grid, config);
-  return { grid, warnings: [...warnings, ...describeUnread(grid, input)] };
+  return { grid, warnings: [...warnings, ...reviewAxes(grid, input)] };
 }
 
 function withinItem<Result>(item: MiningItem, index: number, work: () => Result): Result {
@@ -86,8 +86,6 @@ function buildAxis(item: MiningItem, input: Base, warnings: Message[]): Axis {
   }
   const values = raw.map((value) => convertValue(first, value));
   if (new Set(values).size < values.length) warnings.push(say.mined_repeats({ name }));
-  const unusual = unusualValues(first.path, values);
-  if (unusual) warnings.push(unusual);
   for (const match of matches) {
     const own = match.settings === null ? undefined : input.settings[match.settings];
     if (own && input.faulty.has(own)) checkWakesNoFault(own, match.path, values);
@@ -129,12 +127,13 @@ function checkPeriods(grid: Grid, config: TesterConfig): void {
   within("parameter_mining", () => periodOf(narrowest));
 }
 
-function describeUnread(grid: Grid, { settings, config }: RunInput): Message[] {
+function reviewAxes(grid: Grid, { settings, config }: RunInput): Message[] {
   const variedIn = new Map<number | null, Set<string>>();
   for (const target of grid.axes.flatMap((axis) => axis.targets)) {
     variedIn.set(target.settings, (variedIn.get(target.settings) ?? new Set<string>()).add(formatPath(target.path)));
   }
-  return grid.axes.flatMap(({ name, targets }) => {
+  return grid.axes.flatMap(({ name, targets, values }) => {
+    let read: Path | undefined;
     const namesByReason = new Map<string, { reason: Message; names: string[] }>();
     for (const { settings: index, path } of targets) {
       const own = index === null ? undefined : settings[index];
@@ -142,13 +141,18 @@ function describeUnread(grid: Grid, { settings, config }: RunInput): Message[] {
         ? { shape: SHAPES.strategy, settings: own }
         : { shape: SHAPES.testerConfig, settings: config };
       const reason = whyNoEffect({ ...subject, venue: "tester", varied: variedIn.get(index) }, path);
-      if (!reason) continue;
+      if (!reason) {
+        read ??= path;
+        continue;
+      }
       const names = [...(namesByReason.get(reason.text)?.names ?? []), own?.name ?? "config_tester"];
       namesByReason.set(reason.text, { reason, names });
     }
-    return [...namesByReason.values()].map(({ reason, names }) =>
+    const unread = [...namesByReason.values()].map(({ reason, names }) =>
       say.mined_no_effect({ name, reason, settings: listNames(names) }),
     );
+    const unusual = read && unusualValues(read, values);
+    return unusual ? [unusual, ...unread] : unread;
   });
 }
 

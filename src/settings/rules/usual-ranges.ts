@@ -27,7 +27,6 @@ const USUAL: [RegExp, Range | null][] = [
   [/(loss|profit)_size$/, [0, 100, "percent"]],
   [/order_size_dev_pct$|distance_filter$/, [0, 25, "percent"]],
   [/max_daily_loss_percent$/, [0.5, 50, "percent", "or0"]],
-  [/ma_(long|short)(\[\d+\])?\.multiplier$/, [0.5, 1.5, "level"]],
   [/multiplier(_long|_short)?$/, [0.5, 2, "level"]],
   [/^price_vs_ma\.len$/, [2, 2000, "bars"]],
   [/[._]len(_long|_short)?$|(depth|detection)(_long|_short)?$/, [1, 2000, "bars", "or0"]],

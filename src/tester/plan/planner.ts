@@ -2,6 +2,7 @@ import { randomInt } from "node:crypto";
 import type { MarketData } from "../../exchanges/history/market-data.ts";
 import { AppError } from "../../platform/errors.ts";
 import { resolveInside, toFileName } from "../../platform/files.ts";
+import { textOf } from "../../platform/messages.ts";
 import {
   buildGrid,
   dateToMinute,
@@ -52,7 +53,7 @@ export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Run
   // Mining may move settings to other pairs, so that only each run can tell who holds a pair.
   const settings = alone || mined.grid.axes.some(changesCandles) ? supported : keepTrading(supported, warn);
   const { grid } = settings.length === supported.length ? mined : buildGrid(config, settings);
-  warnings.push(...mined.warnings);
+  warnings.push(...mined.warnings.map(textOf));
   checkPairs(grid, settings, config, parts.marketData, warn);
 
   const sets = alone ? settings.map((_, index) => [index]) : [settings.map((_, index) => index)];
@@ -84,8 +85,9 @@ export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Run
         "their own report. tester_row_report makes any other",
     );
   }
-  warnings.push(...testerConfigWarnings(config));
-  for (const one of settings) warnings.push(...strategyWarnings(one, "tester").map((text) => `${one.name}: ${text}`));
+  warnings.push(...testerConfigWarnings(config).map(textOf));
+  for (const one of settings)
+    warnings.push(...strategyWarnings(one, "tester").map(({ text }) => `${one.name}: ${text}`));
   return { ...plan, warnings: withoutSecrets(shortened(warnings), parts) };
 }
 

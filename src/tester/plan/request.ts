@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
+import { textOf } from "../../platform/messages.ts";
 import type { RunOrigin } from "../../reports/inputs.ts";
 import { within } from "../../settings/context.ts";
 import {
@@ -72,7 +73,7 @@ export function resolveRequest(request: RunRequest, parts: TesterParts, batchCon
     origin: { overrides: request.overrides ?? null, sides: request.sides ?? null },
     applied,
     excluded,
-    warnings: [...unread, ...warnings, ...withAlerts.warnings],
+    warnings: [...unread, ...warnings.map(textOf), ...withAlerts.warnings],
   };
 }
 

@@ -1,6 +1,7 @@
 import type { MarketData } from "../../exchanges/history/market-data.ts";
 import type { LoadedMarket, LoadOptions } from "../../exchanges/history/market-request.ts";
 import { messageOf } from "../../platform/errors.ts";
+import { textOf } from "../../platform/messages.ts";
 import type { TesterConfig } from "../../settings/index.ts";
 import { indexesOf } from "../../settings/mining/combinations.ts";
 import { botsOf, type CandleHashes, marketKey, type Pair } from "../plan/pairs.ts";
@@ -85,7 +86,7 @@ export class PlanCandles {
         if (typeof loaded === "string") return loaded;
         entry.bytes = marketBytes(loaded.market);
         this.hashes[key] = loaded.hash;
-        for (const warning of loaded.warnings) this.warnings.add(warning);
+        for (const warning of loaded.warnings.map(textOf)) this.warnings.add(warning);
         return loaded;
       }),
     };
@@ -117,5 +118,5 @@ export class PlanCandles {
 }
 
 export function warningsOf(markets: LoadedCandles): string[] {
-  return [...markets.values()].flatMap((loaded) => (typeof loaded === "string" ? [] : loaded.warnings));
+  return [...markets.values()].flatMap((loaded) => (typeof loaded === "string" ? [] : loaded.warnings.map(textOf)));
 }
