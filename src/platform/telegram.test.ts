@@ -5,10 +5,10 @@ import { startTelegram } from "../../test/stand-ins/telegram.ts";
 import { ManualClock } from "../../test/support/clock.ts";
 import { tempFolder } from "../../test/support/temp.ts";
 import { Changes } from "./changes.ts";
+import { MAX_WAITING_NOTES } from "./chat/outbox.ts";
 import { dataFolder } from "./data-folder.ts";
 import { Logs } from "./logs.ts";
 import { Secrets } from "./secrets.ts";
-import { MAX_WAITING_NOTES } from "./telegram/outbox.ts";
 import { Telegram } from "./telegram.ts";
 
 const until = (condition: () => boolean) => vi.waitUntil(condition, { timeout: 60_000, interval: 5 });

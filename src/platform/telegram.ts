@@ -1,16 +1,27 @@
 import { randomUUID } from "node:crypto";
+import type { Message } from "grammy/types";
+import { Outbox, PATIENCE_MS } from "./chat/outbox.ts";
+import { splitText } from "./chat/text.ts";
+import type { Cancel } from "./clock.ts";
 import { AppError } from "./errors.ts";
 import type { Platform } from "./platform.ts";
 import { refuse } from "./refusals.ts";
 import { type CallOptions, Connection, type Request } from "./telegram/connection.ts";
-import { Outbox } from "./telegram/outbox.ts";
-import { Presses } from "./telegram/presses.ts";
-import { MAX_CAPTION_LENGTH, MAX_MESSAGE_LENGTH, splitText } from "./telegram/text.ts";
+import { nameOf, Updates } from "./telegram/updates.ts";
 
 export interface TelegramConfig {
   botToken: string;
   /** The owner's chat; 0 is none. */
   chatId: number;
+  useCommands?: boolean;
+}
+
+/** `/pause my strategy` has the name `pause` and the argument `my strategy`. */
+export interface Command {
+  name: string;
+  argument: string;
+  who: string;
+  sentMs: number;
 }
 
 export interface Destination {
@@ -40,6 +51,8 @@ export interface OpenQuestion {
 
 type Parts = Pick<Platform, "clock" | "env" | "logs" | "secrets">;
 
+const MAX_MESSAGE_LENGTH = 4096;
+const MAX_CAPTION_LENGTH = 1024;
 const MAX_AWAITED_CALLS = 20;
 const UPLOAD: CallOptions = { timeoutSeconds: 120 };
 const STOP_GRACE_MS = 2000;
@@ -50,22 +63,49 @@ export class Telegram {
   private readonly parts: Parts;
   private readonly connection: Connection;
   private readonly outbox: Outbox;
-  private readonly presses: Presses;
+  private readonly updates: Updates;
   private readonly closingQuestions = new Set<Promise<void>>();
   private ownerChatId = 0;
+  private useCommands = false;
+  private commandListener: ((command: Command) => void) | undefined;
   private awaitedCalls = 0;
 
   constructor(parts: Parts) {
     this.parts = parts;
     this.connection = new Connection(parts);
-    this.outbox = new Outbox(parts, this.connection);
-    this.presses = new Presses(parts, this.connection);
+    this.outbox = new Outbox(parts, {
+      service: "Telegram",
+      maxLength: MAX_MESSAGE_LENGTH,
+      closed: this.connection.closed,
+      send: ({ chatId, text }) =>
+        this.connection.call((api, signal) => api.sendMessage(chatId, text, {}, signal), { patienceMs: PATIENCE_MS }),
+    });
+    this.updates = new Updates(parts, this.connection);
   }
 
   configure(config: TelegramConfig): void {
+    const before = this.connection.token;
     this.connection.token = config.botToken.trim();
     this.parts.secrets.add(this.connection.token);
     this.ownerChatId = config.chatId;
+    this.useCommands = config.useCommands ?? false;
+    this.listenIfWanted();
+    if (this.connection.token !== before) this.updates.restart();
+  }
+
+  /** Never in a group, whose id is negative: every member could trade there. */
+  takesCommands(): boolean {
+    return this.useCommands && this.reaches() && this.ownerChatId > 0;
+  }
+
+  /** Hears the commands that are typed in the owner's chat, for as long as `takesCommands`. */
+  onCommand(listener: (command: Command) => void): Cancel {
+    this.commandListener = listener;
+    this.listenIfWanted();
+    return () => {
+      this.commandListener = undefined;
+      this.listenIfWanted();
+    };
   }
 
   /** Whether there is a token and a chat to send to. */
@@ -114,12 +154,12 @@ export class Telegram {
       return (await this.call({}, (api, signal) => api.sendMessage(chatId, last, keyboard, signal))).message_id;
     };
     const posted = post().catch((error) => this.parts.logs.general.warn("A question did not reach Telegram", error));
-    this.presses.listen(id, {
+    this.updates.listen(id, {
       chatId: () => this.ownerChatId,
       onPress: (index, who) => {
         const choice = question.choices[index];
         if (choice === undefined) return;
-        this.presses.forget(id);
+        this.updates.forget(id);
         question.onAnswer(choice, who);
       },
     });
@@ -131,7 +171,7 @@ export class Telegram {
     };
     return {
       close: (outcome) => {
-        this.presses.forget(id);
+        this.updates.forget(id);
         const closing = conclude(outcome)
           .catch((error) => this.parts.logs.general.warn("Telegram's buttons were not removed", error))
           .finally(() => this.closingQuestions.delete(closing));
@@ -145,11 +185,28 @@ export class Telegram {
 
   /** Gives what is waiting a moment, by the real clock, since a stop must end whatever Telegram does. */
   async stop(): Promise<void> {
-    this.presses.stop();
+    this.updates.stop();
     const timer = setTimeout(() => this.connection.close(), STOP_GRACE_MS);
     await Promise.all([this.outbox.emptied(), ...this.closingQuestions]);
     clearTimeout(timer);
     this.connection.close();
+  }
+
+  private listenIfWanted(): void {
+    const isWanted = this.commandListener && this.takesCommands();
+    this.updates.hearMessages(isWanted ? (message) => this.hear(message) : undefined);
+  }
+
+  /** Other chats get no answer, and a forwarded message is somebody else's words. */
+  private hear({ chat, from, date, text = "", forward_origin }: Message): void {
+    const [, name, argument = ""] = /^\/(\w+)(?:@\w+)?(?:\s(.*))?$/s.exec(text) ?? [];
+    if (name === undefined || chat.id !== this.ownerChatId || forward_origin) return;
+    this.commandListener?.({
+      name: name.toLowerCase(),
+      argument: argument.trim(),
+      who: nameOf(from ?? chat),
+      sentMs: date * 1000,
+    });
   }
 
   private async upload(method: "sendPhoto" | "sendDocument", file: Attachment): Promise<void> {

@@ -9,6 +9,8 @@ export function maskProgram(program: ProgramSettings): ProgramSettings {
     telegram: { ...program.telegram, bot_token: maskSecret(program.telegram.bot_token) },
     redis_url: maskUrlPassword(program.redis_url),
     watchdog_url: maskSecret(program.watchdog_url, "none"),
+    slack_webhook_url: maskSecret(program.slack_webhook_url, "none"),
+    discord_webhook_url: maskSecret(program.discord_webhook_url, "none"),
   };
 }
 

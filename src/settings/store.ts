@@ -68,7 +68,11 @@ export class SettingsStore {
 
   private configure({ log_months, debug_mode, telegram }: ProgramSettings): void {
     this.parts.logs.configure({ months: log_months, debug: debug_mode });
-    this.parts.telegram?.configure({ botToken: telegram.bot_token, chatId: telegram.id_chat });
+    this.parts.telegram?.configure({
+      botToken: telegram.bot_token,
+      chatId: telegram.id_chat,
+      useCommands: telegram.use_commands,
+    });
   }
 
   private lookForEdits(): void {

@@ -91,6 +91,12 @@ export async function startTelegram() {
     return accept(response, { message_id: id, date: 0, chat: { id: Number(parameters.chat_id), type: "private" } });
   }
 
+  function deliver(update: { update_id: number; [kind: string]: unknown }) {
+    updates.push(update);
+    for (const poll of polls) accept(poll, updates);
+    polls.clear();
+  }
+
   const server = createServer((request, response) => void handle(request, response).catch(() => response.destroy()));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -123,10 +129,20 @@ export async function startTelegram() {
         chat_instance: "1",
         data: message.buttons.find((button) => button.text === label)!.callback_data,
       };
-      const update = { update_id: lastUpdateId, callback_query };
-      updates.push(update);
-      for (const poll of polls) accept(poll, updates);
-      polls.clear();
+      deliver({ update_id: lastUpdateId, callback_query });
+    },
+    /** A user writes to the bot. `more` is laid over the message. */
+    type(text: string, fromChatId = chatId, more = {}) {
+      const from = { id: fromChatId, is_bot: false, first_name: "Owner", username: "ana" };
+      const message = {
+        message_id: 0,
+        date: Math.floor(Date.now() / 1000),
+        from,
+        chat: { id: fromChatId },
+        text,
+        ...more,
+      };
+      deliver({ update_id: ++lastUpdateId, message });
     },
     async stop() {
       server.closeAllConnections();

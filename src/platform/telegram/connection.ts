@@ -1,6 +1,7 @@
 import type { Api } from "grammy";
+import { ChatError } from "../chat/outbox.ts";
 import { sleep } from "../clock.ts";
-import { AppError, messageOf } from "../errors.ts";
+import { messageOf } from "../errors.ts";
 import type { Platform } from "../platform.ts";
 
 export type Grammy = typeof import("grammy");
@@ -16,16 +17,6 @@ export interface CallOptions {
 }
 
 const MAX_RATE_LIMITED_TRIES = 3;
-
-export class TelegramError extends AppError {
-  /** False when Telegram refused the request itself, so that a repeat would be refused too. */
-  readonly passing: boolean;
-
-  constructor(message: string, passing: boolean) {
-    super(502, message);
-    this.passing = passing;
-  }
-}
 
 /** Calls to the Bot API. grammY loads with the first one, and its errors, which quote the token, end here. */
 export class Connection {
@@ -71,10 +62,10 @@ export class Connection {
     for (let tries = 1; ; tries++) {
       const quietMs = this.quietUntil - clock.now();
       if (quietMs > patienceMs || tries > MAX_RATE_LIMITED_TRIES) {
-        throw new TelegramError(`Telegram limits this bot's rate. Try again in ${Math.ceil(quietMs / 1000)} s`, true);
+        throw new ChatError(`Telegram limits this bot's rate. Try again in ${Math.ceil(quietMs / 1000)} s`, true);
       }
       if (quietMs > 0) await sleep(clock, quietMs, signal);
-      if (signal?.aborted) throw new TelegramError("The call to Telegram was cancelled", false);
+      if (signal?.aborted) throw new ChatError("The call to Telegram was cancelled", false);
       try {
         return await request(api, signal as GrammySignal, grammy);
       } catch (error) {
@@ -84,14 +75,14 @@ export class Connection {
     }
   }
 
-  private explain(error: unknown, grammy: Grammy): TelegramError {
+  private explain(error: unknown, grammy: Grammy): ChatError {
     const { secrets } = this.parts;
     if (error instanceof grammy.GrammyError) {
       const advice = "Check telegram.bot_token and the chat id, and that the chat has started the bot";
       const text = `Telegram refused (${error.error_code} ${error.description}). ${advice}`;
-      return new TelegramError(secrets.scrub(text), error.error_code >= 500);
+      return new ChatError(secrets.scrub(text), error.error_code >= 500);
     }
     const cause = messageOf(error instanceof grammy.HttpError ? error.error : error);
-    return new TelegramError(secrets.scrub(`Telegram could not be reached: ${cause}`), true);
+    return new ChatError(secrets.scrub(`Telegram could not be reached: ${cause}`), true);
   }
 }

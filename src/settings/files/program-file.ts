@@ -134,6 +134,8 @@ export class ProgramFile {
       program.telegram.bot_token,
       urlPassword(program.redis_url),
       program.watchdog_url,
+      program.slack_webhook_url,
+      program.discord_webhook_url,
     ]) {
       this.parts.secrets.add(secret);
     }

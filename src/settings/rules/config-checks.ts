@@ -87,6 +87,15 @@ export function checkProgram(program: ProgramSettings): Message[] {
     ...needs("tls.cert", "tls.key"),
     ...needs("tls.key", "tls.cert"),
     ...needs("watchdog", "watchdog_url"),
-    ...checkEncrypted(program, "publish_url"),
+    ...when(program.telegram.use_commands && id_chat < 0, noEffect(say.reason_group_chat(), ["telegram.use_commands"])),
+    ...when(
+      /\/\/[\w.]*discord(app)?\.com\//.test(program.slack_webhook_url),
+      say.other_service({ path: "slack_webhook_url" }),
+    ),
+    ...when(
+      /\/\/[\w.]*slack\.com\//.test(program.discord_webhook_url),
+      say.other_service({ path: "discord_webhook_url" }),
+    ),
+    ...["publish_url", "slack_webhook_url", "discord_webhook_url"].flatMap((path) => checkEncrypted(program, path)),
   ];
 }

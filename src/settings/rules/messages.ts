@@ -19,6 +19,8 @@ export const say = messages({
   reason_closed_first: ({ path }: At) => `${path} closes the position first`,
   reason_nothing_set: () => "none of its conditions is set",
   reason_not_paper: () => "the account does not trade on paper",
+  reason_group_chat: () => "telegram.id_chat is a group, where every member could trade",
+  other_service: ({ path }: At) => `${path} holds the other service's address. Swap the two`,
   misspelt_key: ({ path, like }: At & { like: string }) => `${path} (did you mean ${like}?)`,
   no_effect: ({ reason, paths, more }: { reason: Message; paths: Text[]; more: Text }) =>
     `No effect, because ${reason.text}: ${paths.map(textOf).join(", ")}${textOf(more)}`,

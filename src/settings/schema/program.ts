@@ -4,6 +4,23 @@ import { isMaskedOrEmpty } from "../../platform/secrets.ts";
 import { group, inert, off, on, text, webAddress, whole } from "./common.ts";
 
 const trimmed = z.string().trim().default("");
+const secretAddress = z
+  .string()
+  .trim()
+  .refine(
+    (value) => isMaskedOrEmpty(value) || (/^https?:\/\//i.test(value) && URL.canParse(value)),
+    "must be empty or a whole address that starts with https:// or http://",
+  )
+  .default("");
+
+function chatWebhook(service: string): typeof secretAddress {
+  const hint = [
+    `A ${service} webhook that gets every notification too; empty is off`,
+    `Webhook do ${service} que também recebe todas as notificações; vazio desliga`,
+    `Вебхук ${service}, который тоже получает все уведомления; пусто — выключено`,
+  ] as const;
+  return field(secretAddress, hint, { secret: true, fileOnly: true });
+}
 
 const telegram = group({
   bot_token: field(
@@ -16,7 +33,11 @@ const telegram = group({
     "Chat do proprietário; 0 desliga",
     "Чат владельца; 0 — выключено",
   ]),
-  use_commands: inert(on, ["Chat commands", "Comandos no chat", "Команды в чате"]),
+  use_commands: field(on, [
+    "Take /status, /positions, /pause, /play and /close from the owner's chat, unless it is a group",
+    "Aceitar /status, /positions, /pause, /play e /close do chat do proprietário, se não for um grupo",
+    "Принимать /status, /positions, /pause, /play и /close из чата владельца, если это не группа",
+  ]),
 });
 
 const chart = group({
@@ -106,14 +127,7 @@ export const programSchema = group({
     "Минут между отметками; 0 — каждую минуту",
   ]),
   watchdog_url: field(
-    z
-      .string()
-      .trim()
-      .refine(
-        (value) => isMaskedOrEmpty(value) || (/^https?:\/\//i.test(value) && URL.canParse(value)),
-        "must be empty or a whole address that starts with https:// or http://",
-      )
-      .default(""),
+    secretAddress,
     [
       "The address that each check-in calls, such as a ping URL of healthchecks.io",
       "Endereço chamado a cada aviso, como uma URL de ping do healthchecks.io",
@@ -122,6 +136,8 @@ export const programSchema = group({
     { secret: true, fileOnly: true },
   ),
   telegram: field(telegram.prefault({}), ["Messages to the owner", "Mensagens ao proprietário", "Сообщения владельцу"]),
+  slack_webhook_url: chatWebhook("Slack"),
+  discord_webhook_url: chatWebhook("Discord"),
   chart: field(chart.prefault({}), ["Chart images", "Imagens de gráficos", "Изображения графиков"]),
   monitoring: field(monitoring.prefault({}), ["Balance history", "Histórico de saldo", "История баланса"]),
   tester_data_dir: field(

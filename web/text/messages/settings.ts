@@ -42,6 +42,16 @@ export const settings: Words<typeof settingsMessages> = {
     ru: "не задано ни одно условие",
   },
   reason_not_paper: { en: "the account does not trade on paper", pt: "a conta não é simulada", ru: "счёт не бумажный" },
+  reason_group_chat: {
+    en: "telegram.id_chat is a group, where every member could trade",
+    pt: "telegram.id_chat é um grupo, onde qualquer membro poderia operar",
+    ru: "telegram.id_chat — группа, где торговать смог бы любой участник",
+  },
+  other_service: {
+    en: "{path} holds the other service's address. Swap the two",
+    pt: "{path} contém o endereço do outro serviço. Troque os dois",
+    ru: "В {path} указан адрес другого сервиса. Поменяйте их местами",
+  },
   misspelt_key: {
     en: "{path} (did you mean {like}?)",
     pt: "{path} (quis dizer {like}?)",

@@ -1,6 +1,3 @@
-export const MAX_MESSAGE_LENGTH = 4096;
-export const MAX_CAPTION_LENGTH = 1024;
-
 /** Cuts text into pieces that fit, at line ends where it can, and never inside a character. */
 export function splitText(text: string, maxLength: number): string[] {
   const pieces: string[] = [];
