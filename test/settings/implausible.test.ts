@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { strategies } from "../../src/core/strategies/index.ts";
 import { formatPath } from "../../src/settings/paths.ts";
@@ -80,6 +82,13 @@ describe("a strategy", () => {
     expect(body.warnings.imported).toMatchObject([
       { code: "unusual_value", values: { path: "basic.leverage", value: 9999, most: 125 } },
     ]);
+  });
+
+  test("an edit by hand warns in the log", async () => {
+    const edited = strategy({ name: "edited", basic: { symbol: "ETHUSDT", leverage: 9999 } });
+    writeFileSync(join(server.dir, "settings_strategy", "edited.json"), JSON.stringify(edited));
+    const logged = async () => JSON.stringify(await server.tool("get_errors", { warnings: true }));
+    await expect.poll(logged, { timeout: 60_000 }).toContain("was edited: basic.leverage is 9999");
   });
 
   test("a run warns of an override, of its config and of mined values", async () => {
