@@ -6,7 +6,7 @@ import type { Services } from "./services.ts";
 export interface Context extends Services {
   caller: Caller;
   /** Which door the call came through. A tool's reply may be shorter or paged where bare REST gives everything. */
-  via: "rest" | "mcp";
+  via: "rest" | "mcp" | "telegram";
   /** Aborts when the caller goes away, which ends a wait but never the work. */
   signal: AbortSignal;
   /** The port being listened on, which `--port` may have chosen. */

@@ -3,6 +3,7 @@ import { Dispatcher, type ReplyCheck } from "../api/calls/dispatcher.ts";
 import { allOperations } from "../api/catalog.ts";
 import { createApp } from "../api/http/app.ts";
 import { type Address, listen } from "../api/http/listener.ts";
+import { TelegramCommands } from "../api/telegram/commands.ts";
 import type { McpEndpoint } from "../mcp/endpoint.ts";
 import { addressOf } from "./address.ts";
 import { type Close, closeAll } from "./close-all.ts";
@@ -68,6 +69,9 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
     });
     await services.start();
     ready = true;
+    const commands = new TelegramCommands(services, dispatcher);
+    commands.start();
+    opened.push(() => commands.stop());
 
     const stopped = asked.then(() => closeAll(opened));
     const stop = (): Promise<void> => {

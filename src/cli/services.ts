@@ -17,6 +17,7 @@ import { dataFolder } from "../platform/data-folder.ts";
 import { closeDatabase } from "../platform/database.ts";
 import { DatabaseKeeper, openFolderDatabase } from "../platform/database-keeper.ts";
 import { Logs } from "../platform/logs.ts";
+import { Notifier } from "../platform/notifier.ts";
 import type { Environment, Platform } from "../platform/platform.ts";
 import { Secrets } from "../platform/secrets.ts";
 import { Telegram } from "../platform/telegram.ts";
@@ -52,6 +53,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const settings = new SettingsStore({ ...platform, telegram });
   const alerts = new AlertLog(platform.database);
   const common = { ...platform, settings, telegram, alerts };
+  const notifier = new Notifier(common);
   const candles = new CandleStore(common);
   const exchanges = new Exchanges(common);
   const marketData = new MarketData({ ...common, candles, exchanges });
@@ -59,13 +61,14 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const results = new Results({ ...common, candles, marketData, tester });
   const fleet = new Fleet({
     ...common,
+    telegram: notifier,
     exchanges,
     marketData,
     journalMark: journalMarkIn(folder.root),
     latestAlert: (name, symbol) => alerts.current(name, symbol),
   });
   const balanceHistory = new BalanceHistory({ ...common, fleet });
-  const dailyComparison = new DailyComparison({ ...common, fleet, tester });
+  const dailyComparison = new DailyComparison({ ...common, telegram: notifier, fleet, tester });
   const webhooks = new Webhooks({ ...common, fleet });
   const checkIn = new CheckIn({ ...common, fleet });
   const access = new Access(common);
@@ -75,6 +78,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const running = [
     settings,
     telegram,
+    notifier,
     exchanges,
     marketData,
     fleet,

@@ -1,6 +1,6 @@
-import { textOf } from "../platform/messages.ts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { textOf } from "../platform/messages.ts";
 import { draftStrategy } from "./drafts.ts";
 import { matchesMask } from "./masks.ts";
 import { applyOverrides } from "./overrides.ts";

@@ -274,10 +274,12 @@ describe("pages of candles", () => {
 
 describe("UpdateData", () => {
   const load = (more = {}, options = {}) =>
-    server.services.marketData.load(
-      marketRequest("binance", "SUIUSDT", "2026-01-06", "2026-01-07", { warmupDays: 1, update: true, ...more }),
-      options,
-    ).then(inEnglish);
+    server.services.marketData
+      .load(
+        marketRequest("binance", "SUIUSDT", "2026-01-06", "2026-01-07", { warmupDays: 1, update: true, ...more }),
+        options,
+      )
+      .then(inEnglish);
 
   test("fetches the period and its warm-up once, however many runs ask", async () => {
     const messages: string[] = [];

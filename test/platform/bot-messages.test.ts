@@ -62,7 +62,8 @@ test("a failed call reaches no reply or log with its token", async () => {
 test("while Telegram hangs, the program starts and orders go out", async () => {
   telegram.failNext(...Array(50).fill("hang"));
   await server.restart();
-  const calls = telegram.calls.length;
+  const sends = () => telegram.calls.filter((method) => method === "sendMessage").length;
+  const calls = sends();
   server.services.telegram.notify("stuck");
   await addBot(
     server,
@@ -70,6 +71,6 @@ test("while Telegram hangs, the program starts and orders go out", async () => {
   );
   await buy(server, "second");
   expect((await botOf(server, "second")).position).toMatchObject({ side: "Buy" });
-  await expect.poll(() => telegram.calls.length, { timeout: 60_000 }).toBeGreaterThan(calls);
+  await expect.poll(sends, { timeout: 60_000 }).toBeGreaterThan(calls);
   expect(telegram.messages.map(({ text }) => text)).not.toContain("stuck");
 });

@@ -29,7 +29,7 @@ export interface ShownPreview {
 export interface Call {
   operation: Operation;
   caller: Caller;
-  via: "rest" | "mcp";
+  via: "rest" | "mcp" | "telegram";
   signal: AbortSignal;
   /** The caller words messages itself, so each comes as its code, values and text. */
   coded?: boolean;

@@ -12,7 +12,7 @@ import { type Context, operation } from "../operation.ts";
 import { expected_version, success, warnings } from "./common-schemas.ts";
 
 /** With these a token could have login codes, approvals or reports sent to itself, or open the port to others. */
-const OWNERS_KEYS = ["auth_telegram", "telegram.id_chat", "host", "port", "publish_url"];
+const OWNERS_KEYS = ["auth_telegram", "telegram.id_chat", "telegram.use_commands", "host", "port", "publish_url"];
 
 const lang = z.enum(LANGUAGES).default("en").describe("The hints' language");
 
@@ -38,7 +38,7 @@ const updateConfig = operation({
   name: "update_config",
   description:
     "Change the program's settings; keys left out keep their values. It applies at once, so use_mcp=false ends your " +
-    "own access. Tokens, tester_data_dir, update_command, local_no_token, redis_url, watchdog_url and tls change " +
+    "own access. Tokens, tester_data_dir, update_command, local_no_token, redis_url, watchdog_url, webhook URLs and tls change " +
     "only in the file.",
   route: "POST /api/settings/config",
   effect: "destructive",

@@ -5,13 +5,12 @@ import { textOf } from "../../platform/messages.ts";
 import type { Command } from "../../platform/telegram.ts";
 import { sameName } from "../../settings/index.ts";
 import type { Call, Dispatcher } from "../calls/dispatcher.ts";
-import { allOperations } from "../catalog.ts";
+import { type Api, allOperations } from "../catalog.ts";
 import type { Services } from "../services.ts";
 import { HELP, namesText, positionsText, statusText } from "./replies.ts";
 
-type Known = (typeof allOperations)[number];
-type Name = Known["name"];
-type Result<Of extends Name> = Extract<Known, { name: Of }>["output"]["_zod"]["output"];
+type Name = keyof Api;
+type Result<Of extends Name> = Api[Of]["output"];
 
 /** A command that is older was sent while burrow or the network was down, and may no longer be wanted. */
 const MAX_AGE_MS = 120_000;

@@ -1,5 +1,5 @@
-import { textOf } from "../../platform/messages.ts";
 import { expect, test } from "vitest";
+import { textOf } from "../../platform/messages.ts";
 import { draftStrategy } from "../drafts.ts";
 import { applyOverrides } from "../overrides.ts";
 import { withValue } from "../paths.ts";
