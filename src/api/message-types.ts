@@ -8,5 +8,5 @@ export type { tell as previewMessages } from "../live/admin/preview-messages.ts"
 export type { Message, Text, Value, Values } from "../platform/messages.ts";
 export type { refuse as fileMessages } from "../platform/refusals.ts";
 export type { problems as fieldMessages } from "../settings/reading/messages.ts";
-export type { say as callMessages } from "./messages.ts";
 export type { say as settingsMessages } from "../settings/rules/messages.ts";
+export type { say as callMessages } from "./messages.ts";
