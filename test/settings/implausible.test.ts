@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { strategies } from "../../src/core/strategies/index.ts";
 import { formatPath } from "../../src/settings/paths.ts";
 import { merge } from "../../src/settings/reading/json.ts";
@@ -40,6 +40,10 @@ test("every number that burrow acts on has a usual range, which holds its defaul
 });
 
 describe("a strategy", () => {
+  beforeEach(async () => {
+    await server.tryTool("delete_tester_settings", { name: "s" });
+  });
+
   test.each(strategies.map(({ code }) => code))("%s has no warning as drafted", async (code) => {
     expect(await warningsOf("save_tester_settings", { settings: strategy({ basic: { strategy: code } }) })).toEqual([]);
   });

@@ -184,7 +184,7 @@ describe("the program's settings", () => {
       tester_data_dir: "candles",
     });
     await expect.poll(() => logs.configure.mock.lastCall, WAIT).toEqual([{ months: 3, debug: true }]);
-    expect(telegram.configure.mock.lastCall).toEqual([{ botToken: "1:abcdefgh", chatId: -5 }]);
+    expect(telegram.configure.mock.lastCall).toEqual([{ botToken: "1:abcdefgh", chatId: -5, useCommands: true }]);
     expect(store.candleFolder()).toBe(join(dir, "candles"));
   });
 
