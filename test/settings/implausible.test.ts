@@ -103,9 +103,10 @@ describe("a strategy", () => {
       /TakerFee is 0.055.*It is a fraction.*has no stop loss/s,
     );
     const parameter_mining = [{ name: "settings[*].mrs2.ma_long.multiplier", values: [0.99, 98, 97] }];
-    expect(
-      await warningsOf("tester_estimate", { settings: ["s"], config: { ...PERIOD, parameter_mining } }),
-    ).toContainEqual(expect.stringContaining("2 of the mined values are unusual. mrs2.ma_long.multiplier is 98"));
+    const { body } = await server.rest("tester_estimate", { settings: ["s"], config: { ...PERIOD, parameter_mining } });
+    expect(body.warnings).toContainEqual(
+      expect.stringContaining("2 of the mined values are unusual. mrs2.ma_long.multiplier is 98"),
+    );
   });
 });
 
