@@ -1,4 +1,6 @@
+import { isSupplied, NO_SERIES } from "../../core/series.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
+import { seriesNeeds } from "../../core/trader.ts";
 import { distinct, type Message, type Text, textOf } from "../../platform/messages.ts";
 import { show } from "../reading/json.ts";
 import type { AccountSettings } from "../schema/account.ts";
@@ -11,6 +13,9 @@ import { checkAccount, checkProgram, checkTesterConfig } from "./config-checks.t
 import { say } from "./messages.ts";
 import { review } from "./review.ts";
 import { checkStrategy } from "./strategy-checks.ts";
+
+const TESTER_ONLY =
+  "The strategy reads volume, funding, another pair or another time frame, which only the tester supplies. It cannot play on an account";
 
 export function warningsOrNull<One extends Text>(warnings: readonly One[]): One[] | null {
   return warnings.length > 0 ? distinct(warnings) : null;
@@ -28,7 +33,9 @@ export function unsupportedCode(settings: StrategySettings): string | undefined 
 /** Why a live strategy refuses to play; empty when it may. */
 export function strategyBlockers(settings: StrategySettings): string[] {
   const unsupported = unsupportedCode(settings);
-  return unsupported ? [unsupported] : review({ shape: SHAPES.strategy, settings, venue: "live" }).guarded.map(textOf);
+  if (unsupported) return [unsupported];
+  const guarded = review({ shape: SHAPES.strategy, settings, venue: "live" }).guarded.map(textOf);
+  return isSupplied(seriesNeeds(settings) ?? {}, NO_SERIES) ? guarded : [TESTER_ONLY, ...guarded];
 }
 
 export function accountBlockers(settings: AccountSettings): string[] {

@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { registerStrategy } from "../../src/core/strategies/index.ts";
+import { keyedStrategy } from "../../src/core/strategy.ts";
+import { MINUTE_MS } from "../../src/core/time.ts";
+import { bot, checkedScene, held, restart } from "./open-faults/support.ts";
+import { noticesLike, trade } from "./support/scene.ts";
+
+/** Places its section's orders once. Only its state keeps it from placing them again. */
+const once = keyedStrategy({
+  ...{ code: "once", kind: "trend", notes: "Only for tests.", schema: z.looseObject({}) },
+  prepare: ({ orders }) => ({
+    initialState: () => ({ hasPlaced: false }),
+    onBar(state, broker) {
+      if (state.hasPlaced) return;
+      for (const order of orders) broker.place(order);
+      state.hasPlaced = broker.isOpen(orders[0].key);
+    },
+  }),
+});
+registerStrategy(once);
+registerStrategy({ ...once, code: "once_with_funding", needs: () => ({ funding: true }) });
+
+async function placing(orders, strategy = "once") {
+  const basic = { strategy, symbol: "AUSDT", time_frame: "1m" };
+  const world = await checkedScene({ strategies: [{ name: "AUSDT", basic, [strategy]: { orders } }] });
+  await world.pass(MINUTE_MS + 15_000);
+  return world;
+}
+
+const resting = (world) =>
+  world.engine
+    .openOrders("AUSDT")
+    .map(({ side, type, quantity, filled, price }) => `${side} ${type} ${quantity - filled}@${price}`)
+    .sort();
+const entry = (key, limit, terms = {}) => ({ key, side: "buy", quantity: 4, limit, ...terms });
+
+test.each([false, true])("partial exits and a trailing stop follow a fill, with restarts: %s", async (restarts) => {
+  const exits = [
+    { key: "half", share: 0.5, fromFill: true, limit: 4 },
+    { key: "trail", trail: { distance: 5 } },
+  ];
+  const world = await placing([entry("in", 98, { exits })]);
+  const after = async (price: number) => {
+    await trade(world, price);
+    await (restarts ? restart(world, 2 * MINUTE_MS) : world.pass(2 * MINUTE_MS));
+    return resting(world);
+  };
+  expect(await after(98)).toEqual(["sell limit 2@102", "sell stop 4@93"]);
+  expect(await after(110)).toEqual(["sell stop 2@105"]);
+  expect(await after(107)).toEqual(["sell stop 2@105"]);
+  expect(await after(104)).toEqual([]);
+  expect(held(world)).toBe(0);
+});
+
+test("a fill cancels its group", async () => {
+  const group = { name: "g", onFill: "cancel" };
+  const world = await placing([entry("a", 98, { group }), entry("b", 96, { group }), entry("c", 94)]);
+  await trade(world, 98);
+  expect(resting(world)).toEqual(["buy limit 4@94"]);
+});
+
+test("when two of a group fill first, both count, each gets its exits, and the owner is told", async () => {
+  const terms = { group: { name: "g", onFill: "cancel" }, exits: [{ key: "out", limit: 104 }] };
+  const world = await placing([entry("a", 98, terms), entry("b", 96, terms)]);
+  await trade(world, 95);
+  expect(held(world)).toBe(8);
+  expect(resting(world)).toEqual(["sell limit 8@104"]);
+  expect(noticesLike(world, /Both fills count/)).toHaveLength(1);
+});
+
+test("a strategy that reads other series does not play, and says why", async () => {
+  const world = await placing([entry("a", 98)], "once_with_funding");
+  expect(resting(world)).toEqual([]);
+  expect(bot(world).status_text).toMatch(/only the tester supplies/);
+});
