@@ -196,8 +196,6 @@ export interface CashFlow {
 export interface AccountInfo {
   accountType: string;
   hedgeMode: boolean;
-  /** For the whole account. Where it is set per pair, only a position's `cross` tells. */
-  isolatedMargin?: boolean;
   canTrade?: boolean;
   canWithdraw?: boolean;
   ipRestricted?: boolean;
@@ -257,12 +255,12 @@ export interface TradingAccount {
   marketMaximum?(symbol: string): number | undefined;
   /** The largest limit order that the pair takes, where there is such a limit. */
   limitMaximum?(symbol: string): number | undefined;
-  readonly capabilities?: Capabilities;
-  feeRates?(symbol: string): Promise<FeeRates>;
+  readonly capabilities: Capabilities;
+  feeRates(symbol: string): Promise<FeeRates>;
   /** As the exchange has it now, with or without a position. */
-  margining?(symbol: string): Promise<Margining>;
+  margining(symbol: string): Promise<Margining>;
   /** Succeeds when the mode is already so. Throws with the exchange's reason when it cannot be changed now. */
-  setMarginMode?(symbol: string, mode: MarginMode): Promise<void>;
+  setMarginMode(symbol: string, mode: MarginMode): Promise<void>;
   setLeverage(symbol: string, leverage: number): Promise<void>;
   info(): Promise<AccountInfo>;
   /** Reconnects by itself until cancelled. */

@@ -4,9 +4,6 @@ import type { Holding } from "./views.ts";
 
 export { counted, decimal, money, signedMoney };
 
-export const ISOLATED_RISK =
-  "A position is then liquidated far sooner than on cross margin. A bot sets the mode that its cross_margin asks for before its next entry";
-
 /** As in "0.01 BTCUSDT long, about 650.00 USDT, PnL +5.00 USDT, 2 orders". */
 function describeHolding({ symbol, position, orders }: Holding): string {
   const resting = orders.length > 0 ? `, ${counted(orders.length, "order")}` : "";

@@ -115,11 +115,9 @@ describe.concurrent.each(TRADED_EXCHANGES)("on the wire to %s", (exchange) => {
     expect(await prices.instrument(SUI)).toMatchObject({ tick_size: 0.1 });
   });
 
-  test("the largest market order is known in coins, and so is an account on isolated margin", async ({ rig }) => {
+  test("the largest market order is known in coins", async ({ rig }) => {
     await rig.prices.instrument(SUI);
     expect(rig.account.marketMaximum(SUI)).toBe(exchange === "bingx" ? undefined : MARKET_MAXIMUM);
-    rig.engine.isolated = true;
-    expect((await rig.account.info()).isolatedMargin).toBe(exchange === "bybit" ? true : undefined);
   });
 
   test("a transfer made days after the start of a reading is in it", async ({ rig }) => {

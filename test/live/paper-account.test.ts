@@ -64,3 +64,16 @@ test("a position that the wallet cannot carry is liquidated, and its bot paused"
   expect(world.fleet.balances()[0].wallet).toBe(0);
   expect(world.fleet.bots()).toMatchObject([{ state: "paused", position: null, orders: 0 }]);
 });
+
+test("an isolated position loses its own margin and no more, and its bot pauses", async () => {
+  const basic = { cross_margin: false, leverage: 50 };
+  const { world, closeMinute, fills } = await paper(ladder("AUSDT", { basic }));
+  await closeMinute(98, 100, 98);
+  // 1 at 98 has a margin of 1.96, of which 0.5% of its worth is left at 96.52.
+  await closeMinute(96.6, 98, 97);
+  expect(fills()).toHaveLength(1);
+  await closeMinute(96.5, 97, 97);
+  await world.during(world.fleet.refresh(ACCOUNT));
+  expect(world.fleet.balances()[0].wallet).toBeCloseTo(10_000 - 98 * 0.0002 - 1.96, 8);
+  expect(world.fleet.bots()[0].state).toBe("paused");
+});

@@ -71,6 +71,18 @@ export function memoryExchange(engine: MatchingEngine): Connection {
     amend: async (orders) => orders.map((order) => toOutcome(engine.amend(order.clientId, order))),
     cancel: async (orders) => orders.map((order) => toOutcome(engine.cancel(order.clientId || (order.id ?? "")))),
     canAmend: (type) => type !== "market",
+    capabilities: { attachesStopLoss: false, fillsOnClosedMinutes: false, marginModeScope: "pair" },
+    feeRates: async () => ({ maker: engine.makerFee, taker: engine.takerFee }),
+    async margining(symbol) {
+      const { leverage, isolated } = engine.pair(symbol);
+      return { leverage, mode: isolated ? "isolated" : "cross" };
+    },
+    async setMarginMode(symbol, mode) {
+      const [pair, isIsolated] = [engine.pair(symbol), mode === "isolated"];
+      if (isIsolated !== Boolean(pair.isolated) && (pair.size !== 0 || pair.open.length > 0))
+        throw new ExchangeError("other", "The margin mode cannot change with open positions or orders");
+      pair.isolated = isIsolated;
+    },
     async setLeverage(symbol, leverage) {
       listed(symbol).leverage = leverage;
     },

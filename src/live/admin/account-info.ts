@@ -40,7 +40,6 @@ export function risksOf(info: AccountInfo, now: number): Message[] {
   const expiresSoon = keyExpiresMs - now < EXPIRY_WARNING_DAYS * DAY_MS;
   return [
     ...(canWithdraw ? [say.key_may_withdraw()] : []),
-    ...(info.isolatedMargin ? [say.account_isolated()] : []),
     ...(expiresSoon ? [say.key_expires({ day: dayOf(keyExpiresMs) })] : []),
   ];
 }
@@ -60,10 +59,6 @@ export async function readAccountInfo(parts: AdminParts, name: string): Promise<
   }
   const balance = fleet.balances().find((row) => row.account === account.name);
   const bots = fleet.bots({ account: account.name });
-  const isolated = fleet
-    .holdings({ account: account.name })
-    .filter(({ position }) => position?.Cross === false)
-    .map(({ symbol }) => say.pair_isolated({ symbol }));
   const coin = account.settlement_coin;
   const facts: [Text, Text | undefined][] = [
     [say.fact_mode(), account.mode],
@@ -79,7 +74,7 @@ export async function readAccountInfo(parts: AdminParts, name: string): Promise<
     [say.fact_expiry(), info?.keyExpiresMs === undefined ? undefined : dayOf(info.keyExpiresMs)],
   ];
   const risks = info ? risksOf(info, clock.now()) : [];
-  const warnings = distinct([...faults, ...risks, ...isolated, ...accountWarnings(account)]);
+  const warnings = distinct([...faults, ...risks, ...accountWarnings(account)]);
   return {
     name: account.name,
     exchange: account.exchange,

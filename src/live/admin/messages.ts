@@ -1,5 +1,5 @@
 import { messages, type Text, textOf } from "../../platform/messages.ts";
-import { ISOLATED_RISK, money } from "../wording.ts";
+import { money } from "../wording.ts";
 
 type Named = { name: string };
 type Held = { held: Text };
@@ -75,8 +75,6 @@ export const say = messages({
   key_may_not_trade: () => "The key may not trade futures. Give it that right on the exchange",
   key_may_withdraw: () => "The key has withdrawal rights, which burrow never needs. Remove them on the exchange",
   key_expires: ({ day }: { day: string }) => `The key expires on ${day}. Make a new one and give it to save_account`,
-  account_isolated: () => `The account has isolated margin. ${ISOLATED_RISK}`,
-  pair_isolated: ({ symbol }: { symbol: string }) => `${symbol} has isolated margin. ${ISOLATED_RISK}`,
   fact_mode: () => "Mode",
   fact_prices: () => "Prices",
   fact_wallet: ({ coin }: { coin: string }) => `Wallet balance, ${coin}`,

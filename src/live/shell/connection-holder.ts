@@ -1,10 +1,7 @@
-import type { Capabilities } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Input } from "../engine/events.ts";
 import type { OpenConnection } from "./connections.ts";
-
-const FEWEST: Capabilities = { attachesStopLoss: false, fillsOnClosedMinutes: false, marginModeScope: "pair" };
 
 /** Holds an account's one connection: it is opened when first needed, and anew after its settings have changed. */
 export class ConnectionHolder {
@@ -49,7 +46,7 @@ export class ConnectionHolder {
     const { account } = connection;
     const amends = (["limit", "stop"] as const).filter((type) => account.canAmend(type));
     this.current = connection;
-    this.send({ type: "connection", connection: { capabilities: account.capabilities ?? FEWEST, amends } });
+    this.send({ type: "connection", connection: { capabilities: account.capabilities, amends } });
     this.unwatch = account.watch((event) => this.send({ type: "streamed", event }));
     return connection;
   }

@@ -84,7 +84,7 @@ async function readRules(
     });
     if (!instrument) return { instrument: undefined };
     if (withQuote && (await prices.quote(symbol).then(() => false, isUnlisted))) return { instrument: undefined };
-    const fees = withFees ? await account.feeRates?.(symbol).catch(() => undefined) : undefined;
+    const fees = withFees ? await account.feeRates(symbol).catch(() => undefined) : undefined;
     const maxima = { marketMaximum: account.marketMaximum?.(symbol), limitMaximum: account.limitMaximum?.(symbol) };
     return { instrument: { ...instrument }, fees, ...maxima };
   });
@@ -95,9 +95,9 @@ async function setMargining(
   parts: CallParts,
   { symbol, asked }: RequestOf<"set-margining">,
 ): Promise<EventOf<"margining-set">> {
-  const found = (await replyOf(parts, async ({ account }) => account.margining?.(symbol))).value ?? {};
+  const found = (await replyOf(parts, async ({ account }) => account.margining(symbol))).value ?? {};
   const mode = await replyOf(parts, async ({ account }) => {
-    if (found.mode !== asked.mode) await account.setMarginMode?.(symbol, asked.mode);
+    if (found.mode !== asked.mode) await account.setMarginMode(symbol, asked.mode);
   });
   // Some exchanges keep a leverage for each mode.
   const leverage = await replyOf(parts, async ({ account }) => {

@@ -63,9 +63,9 @@ export const basicSchema = group({
   use_long: field(on, ["Open long positions", "Abrir posições compradas", "Открывать лонги"]),
   use_short: field(on, ["Open short positions", "Abrir posições vendidas", "Открывать шорты"]),
   cross_margin: field(on, [
-    "false is isolated margin: a liquidation costs only the position's own margin, but comes sooner. Set on the exchange",
-    "false é margem isolada: a liquidação custa só a margem da posição, mas vem mais cedo. Definida na corretora",
-    "false — изолированная маржа: ликвидация стоит только маржи позиции, но наступает раньше. Задаётся на бирже",
+    "false is isolated margin: a liquidation costs only the position's own margin, but comes sooner. burrow sets it on the exchange",
+    "false é margem isolada: a liquidação custa só a margem da posição, mas vem mais cedo. O burrow a define na corretora",
+    "false — изолированная маржа: ликвидация стоит только маржи позиции, но наступает раньше. burrow сам задаёт её на бирже",
   ]),
   leverage: field(z.number().positive().default(10), [
     "Set on the exchange; it never changes a size",

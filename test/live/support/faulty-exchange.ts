@@ -137,13 +137,6 @@ export function faultyExchange(wire: Wire): Connection {
     if (event.type !== "price" && chance(weather.repeatedEvent)) clock.after(random() * 90_000, deliver);
   };
 
-  async function setMarginMode(symbol: string, mode: string) {
-    const [pair, isIsolated] = [engine.pair(symbol), mode === "isolated"];
-    if (isIsolated !== Boolean(pair.isolated) && (pair.size !== 0 || pair.open.length > 0))
-      throw new ExchangeError("other", "The margin mode cannot change with open positions or orders");
-    pair.isolated = isIsolated;
-  }
-
   const { prices, account } = plain;
   return {
     close: plain.close,
@@ -165,15 +158,12 @@ export function faultyExchange(wire: Wire): Connection {
         return isFresh && chance(weather.blindLookup) ? undefined : account.findOrder(ref);
       }),
       setLeverage: read("setLeverage", account.setLeverage),
-      margining: read("margining", async (symbol) => ({
-        leverage: engine.pair(symbol).leverage,
-        mode: engine.pair(symbol).isolated ? "isolated" : "cross",
-      })),
-      setMarginMode: read("setMarginMode", setMarginMode),
-      feeRates: read("feeRates", async () => ({ maker: engine.makerFee, taker: engine.takerFee })),
+      margining: read("margining", account.margining),
+      setMarginMode: read("setMarginMode", account.setMarginMode),
+      feeRates: read("feeRates", account.feeRates),
       limitMaximum: (symbol) => engine.pairs.get(symbol)?.limitMaximum,
       marketMaximum: (symbol) => engine.pairs.get(symbol)?.marketMaximum,
-      capabilities: { attachesStopLoss, fillsOnClosedMinutes: false, marginModeScope: "pair" },
+      capabilities: { ...account.capabilities, attachesStopLoss },
       info: read("info", account.info),
       place: (orders) => Promise.all(orders.map((order) => act("place", order))),
       amend: (orders) => Promise.all(orders.map((order) => act("amend", order))),

@@ -185,16 +185,6 @@ export const admin: Words<typeof adminMessages> = {
     pt: "A chave expira em {day:date}. Crie outra e salve-a aqui.",
     ru: "Срок ключа истекает {day:date}. Создайте новый и сохраните его здесь.",
   },
-  account_isolated: {
-    en: "The account has isolated margin. A position is liquidated far sooner than in the tester, which assumes cross margin. Switch it on the exchange.",
-    pt: "A conta usa margem isolada. A posição é liquidada bem antes do que no testador, que supõe margem cruzada. Altere na corretora.",
-    ru: "На счёте изолированная маржа. Позицию ликвидируют намного раньше, чем в тестере с его кросс-маржой. Переключите режим на бирже.",
-  },
-  pair_isolated: {
-    en: "{symbol} has isolated margin. A position is liquidated far sooner than in the tester, which assumes cross margin. Switch it on the exchange.",
-    pt: "{symbol} usa margem isolada. A posição é liquidada bem antes do que no testador, que supõe margem cruzada. Altere na corretora.",
-    ru: "На {symbol} изолированная маржа. Позицию ликвидируют намного раньше, чем в тестере с его кросс-маржой. Переключите режим на бирже.",
-  },
   fact_mode: { en: "Mode", pt: "Modo", ru: "Режим" },
   fact_prices: { en: "Prices", pt: "Preços", ru: "Цены" },
   fact_wallet: { en: "Wallet, {coin}", pt: "Carteira, {coin}", ru: "Кошелёк, {coin}" },

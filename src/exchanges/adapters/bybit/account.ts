@@ -97,14 +97,12 @@ export function bybitAccount(context: AccountContext): AccountAdapter {
     },
     async info() {
       const key = (await rest.call("private GET v5/user/query-api", {}, rows.result(rows.keyInfo))).result;
-      const mode = await readMode();
       // The position mode is set per pair, and shows only in positions.
       const scopes = [{ symbol: coin === "USDC" ? "BTCPERP" : "BTCUSDT" }, { settleCoin: coin }];
       const expiresMs = Date.parse(key.expiredAt);
       return {
         accountType: key.uta === 1 ? "UNIFIED" : "CLASSIC",
         hedgeMode: (await Promise.all(scopes.map(readPositions))).flat().some((position) => position.hedged),
-        isolatedMargin: mode === "isolated",
         canTrade: key.readOnly === 0 && (key.permissions.ContractTrade?.includes("Order") ?? false),
         canWithdraw: key.permissions.Wallet?.includes("Withdraw") ?? false,
         ipRestricted: key.ips.some((ip) => ip !== "*"),
