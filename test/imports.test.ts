@@ -3,7 +3,8 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { expect, test } from "vitest";
 
 const root = resolve(import.meta.dirname, "..");
-const layers = "cli mcp api access live tester reports exchanges data sim settings core platform".split(" ");
+const layers =
+  "cli mcp api access admin comparison tester reports live exchanges data sim settings core platform".split(" ");
 const pure = ["core", "sim"];
 const importPattern = /\b(?:import|export)\s+(type\s)?[^"';]*?\bfrom\s*"([^"]+)"|\bimport\s*\(?\s*"([^"]+)"/g;
 

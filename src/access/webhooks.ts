@@ -1,6 +1,6 @@
+import { readAlertMessage } from "../admin/alert-message.ts";
 import { webhookSection } from "../core/strategies/webhook.ts";
 import type { AlertLog } from "../data/alerts.ts";
-import { readAlertMessage } from "../live/admin/alert-message.ts";
 import type { Fleet } from "../live/fleet.ts";
 import { migrate } from "../platform/database.ts";
 import { AppError, causeOf, messageOf } from "../platform/errors.ts";

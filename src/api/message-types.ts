@@ -1,10 +1,10 @@
 // The types by which the web UI words the server's messages. Each table here has its words in `web/text/messages`.
 
 export type { say as accessMessages } from "../access/messages.ts";
+export type { part as messageParts } from "../admin/message-parts.ts";
+export type { say as adminMessages } from "../admin/messages.ts";
+export type { tell as previewMessages } from "../admin/preview-messages.ts";
 export type { say as dataMessages } from "../data/messages.ts";
-export type { part as messageParts } from "../live/admin/message-parts.ts";
-export type { say as adminMessages } from "../live/admin/messages.ts";
-export type { tell as previewMessages } from "../live/admin/preview-messages.ts";
 export type { Message, Text, Value, Values } from "../platform/messages.ts";
 export type { refuse as fileMessages } from "../platform/refusals.ts";
 export type { problems as fieldMessages } from "../settings/reading/messages.ts";

@@ -1,9 +1,9 @@
 import type { Access } from "../access/access.ts";
 import type { Webhooks } from "../access/webhooks.ts";
+import type { BalanceHistory } from "../admin/balance-history.ts";
 import type { AlertLog } from "../data/alerts.ts";
 import type { CandleStore } from "../data/candle-store.ts";
 import type { MarketData } from "../exchanges/history/market-data.ts";
-import type { BalanceHistory } from "../live/admin/balance-history.ts";
 import type { Fleet } from "../live/fleet.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Telegram } from "../platform/telegram.ts";

@@ -1,13 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { Access } from "../access/access.ts";
 import { Webhooks } from "../access/webhooks.ts";
+import { BalanceHistory } from "../admin/balance-history.ts";
 import type { Services } from "../api/services.ts";
+import { DailyComparison } from "../comparison/daily-comparison.ts";
 import { AlertLog } from "../data/alerts.ts";
 import { CandleStore } from "../data/candle-store.ts";
 import { MarketData } from "../exchanges/history/market-data.ts";
 import { Exchanges } from "../exchanges/remote/exchanges.ts";
-import { BalanceHistory } from "../live/admin/balance-history.ts";
-import { DailyComparison } from "../live/compare/daily-comparison.ts";
 import { Fleet } from "../live/fleet.ts";
 import { journalMarkIn } from "../live/store/mark.ts";
 import { Changes } from "../platform/changes.ts";

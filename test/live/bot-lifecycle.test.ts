@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { deleteStrategyFully } from "../../src/admin/strategies.ts";
 import { MINUTE_MS } from "../../src/core/time.ts";
-import { deleteStrategyFully } from "../../src/live/admin/strategies.ts";
 import { book, botOf, flatPast, ladder, noticesLike, RULES, scene, trade } from "./support/scene.ts";
 import { BY, World } from "./support/world.ts";
 

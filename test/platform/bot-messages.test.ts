@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { chartSvg, renderPng } from "../../src/live/admin/chart.ts";
+import { chartSvg, renderPng } from "../../src/admin/chart.ts";
 import { startTelegram } from "../stand-ins/telegram.ts";
 import { startServer } from "../support/server.ts";
 import { addBot, addPaperAccount, botOf, buy, restingStrategy } from "./support.ts";

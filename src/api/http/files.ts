@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
-import { accountsShownAt } from "../../live/compare/report-folder.ts";
+import { accountsShownAt } from "../../comparison/report-folder.ts";
 import { AppError } from "../../platform/errors.ts";
 import { fileResponse } from "../../platform/file-response.ts";
 import { resolveInside } from "../../platform/files.ts";

@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { type Caller, maySee } from "../../access/caller.ts";
-import { accountInfoView, readAccountInfo } from "../../live/admin/account-info.ts";
+import { accountInfoView, readAccountInfo } from "../../admin/account-info.ts";
 import {
   type AccountOptions,
   checkAccountDeletion,
   deleteAccount,
   planAccount,
   saveAccount,
-} from "../../live/admin/accounts.ts";
-import { balancePoint, POINT_BYTES, type Wallet } from "../../live/admin/balance-history.ts";
-import { previewAccountDelete, previewAccountSave } from "../../live/admin/settings-previews.ts";
+} from "../../admin/accounts.ts";
+import { balancePoint, POINT_BYTES, type Wallet } from "../../admin/balance-history.ts";
+import { previewAccountDelete, previewAccountSave } from "../../admin/settings-previews.ts";
 import { accountSchema, maskAccount, readAccount, warningsOrNull } from "../../settings/index.ts";
 import { say } from "../messages.ts";
 import { type Context, operation } from "../operation.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sendChart, sendPosition } from "../../live/admin/bot-messages.ts";
+import { sendChart, sendPosition } from "../../admin/bot-messages.ts";
 import { operation } from "../operation.ts";
 import { account, strategy, success } from "./common-schemas.ts";
 

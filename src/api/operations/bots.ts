@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { previewPlay, previewPlayOf } from "../../admin/trading-previews.ts";
 import { DEFAULT_SETTLEMENT_COIN } from "../../core/settlement.ts";
-import { previewPlay, previewPlayOf } from "../../live/admin/trading-previews.ts";
 import { runAll } from "../../live/bulk.ts";
 import { type BotView, balanceView, barView, botStateView, botView, fillView } from "../../live/views.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { CAUSES } from "../../comparison/causes.ts";
+import { compare } from "../../comparison/comparison.ts";
+import { writeComparisonReport } from "../../comparison/report.ts";
 import { formatMinute } from "../../core/time.ts";
-import { CAUSES } from "../../live/compare/causes.ts";
-import { compare } from "../../live/compare/comparison.ts";
-import { writeComparisonReport } from "../../live/compare/report.ts";
 import { requireFreeDisk } from "../../platform/disk.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { warningsOrNull } from "../../settings/index.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { maySee } from "../../access/caller.ts";
-import { planFromTester } from "../../live/admin/from-tester.ts";
-import { previewStrategyDelete, previewStrategySave } from "../../live/admin/settings-previews.ts";
+import { planFromTester } from "../../admin/from-tester.ts";
+import { previewStrategyDelete, previewStrategySave } from "../../admin/settings-previews.ts";
 import {
   accountsOfStrategy,
   deleteStrategy,
@@ -10,7 +10,7 @@ import {
   replacedBy,
   type SaveOptions,
   saveStrategy,
-} from "../../live/admin/strategies.ts";
+} from "../../admin/strategies.ts";
 import { AppError } from "../../platform/errors.ts";
 import {
   draftStrategy,

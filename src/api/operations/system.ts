@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Caller, maySee } from "../../access/caller.ts";
+import { heldNow } from "../../admin/holdings.ts";
+import { part } from "../../admin/message-parts.ts";
 import { walletCoinOf } from "../../core/settlement.ts";
-import { heldNow } from "../../live/admin/holdings.ts";
-import { part } from "../../live/admin/message-parts.ts";
 import { AppError } from "../../platform/errors.ts";
 import { groupBy } from "../../platform/lists.ts";
 import type { Message } from "../../platform/messages.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { getMimeType } from "hono/utils/mime";
 import { z } from "zod";
 import { maySee } from "../../access/caller.ts";
-import { accountsShownAt } from "../../live/compare/report-folder.ts";
+import { accountsShownAt } from "../../comparison/report-folder.ts";
 import { fileResponse } from "../../platform/file-response.ts";
 import { PAGE_CHARACTERS } from "../../platform/lines.ts";
 import { PUBLISHED_KINDS } from "../../tester/files/sharing.ts";

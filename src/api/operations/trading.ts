@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { say as admin } from "../../live/admin/messages.ts";
+import { say as admin } from "../../admin/messages.ts";
 import {
   previewCancel,
   previewCancelOne,
@@ -7,7 +7,7 @@ import {
   previewMarketOrder,
   previewReduce,
   whyNoBot,
-} from "../../live/admin/trading-previews.ts";
+} from "../../admin/trading-previews.ts";
 import { runAll } from "../../live/bulk.ts";
 import { type BotName, type Holding, type OrderView, orderView, positionView } from "../../live/views.ts";
 import { AppError } from "../../platform/errors.ts";

@@ -1,9 +1,9 @@
+import { faultsOf, risksOf } from "../../admin/account-info.ts";
 import { type SettlementCoin, settlementMismatch } from "../../core/settlement.ts";
 import { SYNTHETIC } from "../../data/synthetic.ts";
 import { keyOfClientId } from "../../exchanges/client-id.ts";
 import { type Connection, ExchangeError, type PriceFeed } from "../../exchanges/port.ts";
 import { plainDecimal } from "../../exchanges/wire/listings.ts";
-import { faultsOf, risksOf } from "../../live/admin/account-info.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { type AccountSettings, accountWarnings, type StrategySettings, symbolsOf } from "../../settings/index.ts";
 import type { BuiltServices } from "../services.ts";

@@ -1,6 +1,6 @@
-import type { Platform } from "../../platform/platform.ts";
-import type { SettingsStore } from "../../settings/store.ts";
-import type { Fleet } from "../fleet.ts";
+import type { Fleet } from "../live/fleet.ts";
+import type { Platform } from "../platform/platform.ts";
+import type { SettingsStore } from "../settings/store.ts";
 import type { BalanceHistory } from "./balance-history.ts";
 
 /** What the rules for strategies and accounts work on. They keep no state of their own. */

@@ -1,7 +1,7 @@
-import type { Stakes } from "../../platform/preview.ts";
-import { type StrategySettings, sameName } from "../../settings/index.ts";
-import type { Fleet } from "../fleet.ts";
-import type { Holding } from "../views.ts";
+import type { Fleet } from "../live/fleet.ts";
+import type { Holding } from "../live/views.ts";
+import type { Stakes } from "../platform/preview.ts";
+import { type StrategySettings, sameName } from "../settings/index.ts";
 
 /** The coins of each position, by pair and side. */
 export function positionStakes(holdings: readonly Holding[]): Stakes {

@@ -1,5 +1,5 @@
-import { messages, type Text, textOf } from "../../platform/messages.ts";
-import { money } from "../wording.ts";
+import { money } from "../live/wording.ts";
+import { messages, type Text, textOf } from "../platform/messages.ts";
 
 type Named = { name: string };
 type Held = { held: Text };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { walletCoinOf } from "../../core/settlement.ts";
-import type { Message, Text } from "../../platform/messages.ts";
-import type { Preview, Stakes } from "../../platform/preview.ts";
+import { walletCoinOf } from "../core/settlement.ts";
+import type { Message, Text } from "../platform/messages.ts";
+import type { Preview, Stakes } from "../platform/preview.ts";
 import {
   accountBlockers,
   maskAccount,
@@ -9,7 +9,7 @@ import {
   sameName,
   strategyBlockers,
   symbolsOf,
-} from "../../settings/index.ts";
+} from "../settings/index.ts";
 import {
   type AccountChange,
   accountChangeWarnings,

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Alert } from "../../core/strategy.ts";
-import type { RecordedAlert } from "../../data/alerts.ts";
-import { AppError } from "../../platform/errors.ts";
+import type { Alert } from "../core/strategy.ts";
+import type { RecordedAlert } from "../data/alerts.ts";
+import { AppError } from "../platform/errors.ts";
 import { say } from "./messages.ts";
 
 const ACTIONS = new Map<string, Alert["action"]>([

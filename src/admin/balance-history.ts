@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
-import type { Cancel } from "../../platform/clock.ts";
-import { migrate, transaction } from "../../platform/database.ts";
-import type { Platform } from "../../platform/platform.ts";
-import { nameKey, type SettingsStore, sameName } from "../../settings/index.ts";
-import type { Fleet } from "../fleet.ts";
+import type { Fleet } from "../live/fleet.ts";
+import type { Cancel } from "../platform/clock.ts";
+import { migrate, transaction } from "../platform/database.ts";
+import type { Platform } from "../platform/platform.ts";
+import { nameKey, type SettingsStore, sameName } from "../settings/index.ts";
 
 export const balancePoint = z.object({
   time: z.number().describe("Unix seconds"),

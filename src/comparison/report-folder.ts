@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
-import { toFileName } from "../../platform/files.ts";
+import { toFileName } from "../platform/files.ts";
 
 const FOLDER_PREFIX = "live_";
 export const REPORT_PREFIX = "compare_";

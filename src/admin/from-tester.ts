@@ -1,7 +1,7 @@
-import { AppError } from "../../platform/errors.ts";
-import { copyStrategy, exchangeOf, readStrategy, type StrategySettings, sameName } from "../../settings/index.ts";
-import type { Results } from "../../tester/results.ts";
-import type { Tester } from "../../tester/tester.ts";
+import { AppError } from "../platform/errors.ts";
+import { copyStrategy, exchangeOf, readStrategy, type StrategySettings, sameName } from "../settings/index.ts";
+import type { Results } from "../tester/results.ts";
+import type { Tester } from "../tester/tester.ts";
 import type { AdminParts } from "./parts.ts";
 
 export interface FromTester {

@@ -1,10 +1,10 @@
-import { walletCoinOf } from "../../core/settlement.ts";
-import { AppError, causeOf } from "../../platform/errors.ts";
-import { distinct, type Message, type Text } from "../../platform/messages.ts";
-import type { Preview, Stakes } from "../../platform/preview.ts";
-import { accountBlockers, strategyBlockers } from "../../settings/index.ts";
-import type { Fleet } from "../fleet.ts";
-import type { AccountSelection, BotName, BotView, Holding, OrderView } from "../views.ts";
+import { walletCoinOf } from "../core/settlement.ts";
+import type { Fleet } from "../live/fleet.ts";
+import type { AccountSelection, BotName, BotView, Holding, OrderView } from "../live/views.ts";
+import { AppError, causeOf } from "../platform/errors.ts";
+import { distinct, type Message, type Text } from "../platform/messages.ts";
+import type { Preview, Stakes } from "../platform/preview.ts";
+import { accountBlockers, strategyBlockers } from "../settings/index.ts";
 import { freshen, heldNow } from "./holdings.ts";
 import { accountText, holdingsText, linesOf, listOf, part } from "./message-parts.ts";
 import { say } from "./messages.ts";

@@ -1,6 +1,6 @@
-import { formatMinute } from "../../core/time.ts";
-import { DISTURBANCES, type Disturbance, MANUAL_SLOT, type Replayed, type ReplayFill } from "../../sim/replay/input.ts";
-import { decimal, signedMoney } from "../wording.ts";
+import { formatMinute } from "../core/time.ts";
+import { decimal, signedMoney } from "../live/wording.ts";
+import { DISTURBANCES, type Disturbance, MANUAL_SLOT, type Replayed, type ReplayFill } from "../sim/replay/input.ts";
 import { MAX_MINUTES_APART, pairFills } from "./pairing.ts";
 
 export const CAUSES = [

@@ -1,4 +1,4 @@
-import type { ReplayFill } from "../../sim/replay/input.ts";
+import type { ReplayFill } from "../sim/replay/input.ts";
 
 /** A real exchange can report a fill in the minute after the candle that touched it, or take that long to finish it. */
 export const MAX_MINUTES_APART = 2;

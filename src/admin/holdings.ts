@@ -1,8 +1,8 @@
-import { sleep } from "../../platform/clock.ts";
-import { causeOf } from "../../platform/errors.ts";
-import type { Message } from "../../platform/messages.ts";
-import { sameName } from "../../settings/index.ts";
-import type { Holding, Selection } from "../views.ts";
+import type { Holding, Selection } from "../live/views.ts";
+import { sleep } from "../platform/clock.ts";
+import { causeOf } from "../platform/errors.ts";
+import type { Message } from "../platform/messages.ts";
+import { sameName } from "../settings/index.ts";
 import { say } from "./messages.ts";
 import type { AdminParts } from "./parts.ts";
 

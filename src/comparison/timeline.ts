@@ -1,12 +1,12 @@
-import type { Bars } from "../../core/bars.ts";
-import { barsNeeded } from "../../core/explain.ts";
-import { type Instrument, toSteps } from "../../core/instrument.ts";
-import { findStrategy } from "../../core/strategies/index.ts";
-import { barOpenAtOrBefore, MINUTE_MS, parseTimeFrame, type TimeFrame } from "../../core/time.ts";
-import { effectiveMinute } from "../../exchanges/paper/state.ts";
-import type { Happened, ReplayEvent } from "../../sim/replay/input.ts";
-import type { BotEvent, FillRecord } from "../engine/records.ts";
-import type { BotRecords } from "../store/queries.ts";
+import type { Bars } from "../core/bars.ts";
+import { barsNeeded } from "../core/explain.ts";
+import { type Instrument, toSteps } from "../core/instrument.ts";
+import { findStrategy } from "../core/strategies/index.ts";
+import { barOpenAtOrBefore, MINUTE_MS, parseTimeFrame, type TimeFrame } from "../core/time.ts";
+import { effectiveMinute } from "../exchanges/paper/state.ts";
+import type { BotEvent, FillRecord } from "../live/engine/records.ts";
+import type { BotRecords } from "../live/store/queries.ts";
+import type { Happened, ReplayEvent } from "../sim/replay/input.ts";
 
 type Timed = Happened & { timeMs: number };
 type LoadBars = (frame: TimeFrame, start: number) => Promise<Bars>;

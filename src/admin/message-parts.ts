@@ -1,9 +1,9 @@
-import { walletCoinOf } from "../../core/settlement.ts";
-import { type Message, messages, type Text, textOf } from "../../platform/messages.ts";
-import type { AccountSettings } from "../../settings/index.ts";
-import { tradesOnPaper } from "../shell/connections.ts";
-import type { Holding } from "../views.ts";
-import { counted, decimal, money, signedMoney } from "../wording.ts";
+import { walletCoinOf } from "../core/settlement.ts";
+import { tradesOnPaper } from "../live/shell/connections.ts";
+import type { Holding } from "../live/views.ts";
+import { counted, decimal, money, signedMoney } from "../live/wording.ts";
+import { type Message, messages, type Text, textOf } from "../platform/messages.ts";
+import type { AccountSettings } from "../settings/index.ts";
 
 type Held = { symbol: string; size: number; worth: number; pnl: number; coin: string };
 type Account = { name: string; exchange: string };

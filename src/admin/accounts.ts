@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { settlementMismatch } from "../../core/settlement.ts";
-import { SYNTHETIC } from "../../data/synthetic.ts";
-import { isTraded, settlementRefusal, TRADED_EXCHANGES } from "../../exchanges/names.ts";
-import { AppError } from "../../platform/errors.ts";
-import type { Text } from "../../platform/messages.ts";
+import { settlementMismatch } from "../core/settlement.ts";
+import { SYNTHETIC } from "../data/synthetic.ts";
+import { isTraded, settlementRefusal, TRADED_EXCHANGES } from "../exchanges/names.ts";
+import { tradesOnPaper } from "../live/shell/connections.ts";
+import { AppError } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
 import {
   type AccountSettings,
   accountWarnings,
@@ -12,8 +13,7 @@ import {
   type StrategySettings,
   sameName,
   symbolsOf,
-} from "../../settings/index.ts";
-import { tradesOnPaper } from "../shell/connections.ts";
+} from "../settings/index.ts";
 import { heldNow, lookAtExchange } from "./holdings.ts";
 import { holdingsText, listOf } from "./message-parts.ts";
 import { say } from "./messages.ts";

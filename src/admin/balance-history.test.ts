@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { ManualClock } from "../../../test/support/clock.ts";
-import { openDatabase } from "../../platform/database.ts";
+import { ManualClock } from "../../test/support/clock.ts";
+import { openDatabase } from "../platform/database.ts";
 import { BalanceHistory } from "./balance-history.ts";
 
 const MINUTE = 60_000;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { DAY_MS } from "../../core/time.ts";
-import type { AccountInfo } from "../../exchanges/port.ts";
-import { causeOf } from "../../platform/errors.ts";
-import { distinct, type Message, type Text } from "../../platform/messages.ts";
-import { accountWarnings, maskAccount } from "../../settings/index.ts";
+import { DAY_MS } from "../core/time.ts";
+import type { AccountInfo } from "../exchanges/port.ts";
+import { causeOf } from "../platform/errors.ts";
+import { distinct, type Message, type Text } from "../platform/messages.ts";
+import { accountWarnings, maskAccount } from "../settings/index.ts";
 import { say } from "./messages.ts";
 import type { AdminParts } from "./parts.ts";
 

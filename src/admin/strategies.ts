@@ -1,6 +1,7 @@
-import { settlementMismatch } from "../../core/settlement.ts";
-import { AppError, causeOf } from "../../platform/errors.ts";
-import type { Text } from "../../platform/messages.ts";
+import { settlementMismatch } from "../core/settlement.ts";
+import type { Holding } from "../live/views.ts";
+import { AppError, causeOf } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
 import {
   copyStrategy,
   exchangeOf,
@@ -8,8 +9,7 @@ import {
   sameName,
   strategyWarnings,
   symbolsOf,
-} from "../../settings/index.ts";
-import type { Holding } from "../views.ts";
+} from "../settings/index.ts";
 import { heldNow, lookAtExchange } from "./holdings.ts";
 import { holdingsText } from "./message-parts.ts";
 import { say } from "./messages.ts";
