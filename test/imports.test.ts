@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { expect, test } from "vitest";
 
@@ -27,17 +27,63 @@ function faultsIn(file: string, text: string) {
   });
 }
 
+/**
+ * The cycles among the entries of each folder, where a subfolder counts as one entry. That covers every cycle of files
+ * too, since one shows in the deepest folder that holds all of its files. Imports of types count.
+ */
+function cyclesIn(sources: [file: string, text: string][]) {
+  const imports = new Map<string, Set<string>>();
+  for (const [file, text] of sources) {
+    for (const [, , named, bare] of text.matchAll(importPattern)) {
+      if (!(named ?? bare).startsWith(".")) continue;
+      const paths = [file, resolve(dirname(file), named ?? bare)].map((path) => relative(root, path).split(sep));
+      const depth = paths[0].findIndex((part, index) => part !== paths[1][index]);
+      const [from, to] = paths.map((parts) => parts.slice(0, depth + 1).join("/"));
+      imports.set(from, (imports.get(from) ?? new Set()).add(to));
+    }
+  }
+  const cycles: string[] = [];
+  const done = new Set<string>();
+  const visit = (entry: string, path: string[]) => {
+    if (path.includes(entry)) cycles.push([...path.slice(path.indexOf(entry)), entry].join(" > "));
+    else if (!done.has(entry)) {
+      for (const next of imports.get(entry) ?? []) visit(next, [...path, entry]);
+      done.add(entry);
+    }
+  };
+  for (const entry of imports.keys()) visit(entry, []);
+  return cycles;
+}
+
+const sources = ["src", "web"]
+  .flatMap((top) => readdirSync(join(root, top), { recursive: true }).map((name) => join(root, top, name)))
+  .filter((file) => /\.tsx?$/.test(file) && !file.endsWith(".test.ts"))
+  .map((file) => [file, readFileSync(file, "utf8")]);
+
 test("imports point down the layers only", () => {
-  const files = ["src", "web"]
-    .filter((top) => existsSync(join(root, top)))
-    .flatMap((top) => readdirSync(join(root, top), { recursive: true }).map((name) => join(root, top, name)))
-    .filter((file) => /\.tsx?$/.test(file) && !file.endsWith(".test.ts"));
-  expect(files.length).toBeGreaterThan(20);
-  expect(files.flatMap((file) => faultsIn(file, readFileSync(file, "utf8")))).toEqual([]);
+  expect(sources.length).toBeGreaterThan(20);
+  expect(sources.flatMap(([file, text]) => faultsIn(file, text))).toEqual([]);
+});
+
+test("no files or folders import each other in a cycle", () => {
+  expect(cyclesIn(sources.filter(([file]) => layerOf(file) !== "web"))).toEqual([]);
+});
+
+test.each([
+  ["web/a.ts > web/b.ts > web/c.ts > web/a.ts", { "a.ts": "./b.ts", "b.ts": "./c.ts", "c.ts": "./a.ts" }],
+  ["web/x > web/y > web/x", { "x/a.ts": "../y/b.ts", "y/c.ts": "../x/deep/d.ts" }],
+  ["web/a.ts > web/x > web/a.ts", { "a.ts": "./x/b.ts", "x/c.ts": "../a.ts" }],
+])("the check finds %s", (cycle, imports) => {
+  const planted = Object.entries(imports).map(([file, to]) => [
+    join(root, "web", file),
+    `import type { A } from "${to}";`,
+  ]);
+  expect(cyclesIn(planted)).toEqual([cycle]);
 });
 
 test.each([
   ["src/data/a.ts", 'import { b } from "../live/b.ts";'],
+  ["src/live/a.ts", 'import type { B } from "../tester/b.ts";'],
   ["src/data/a.ts", 'const b = await import("../api/b.ts");'],
   ["src/sim/a.ts", 'import {\n  b,\n} from "../platform/b.ts";'],
   ["src/core/a.ts", 'import { readFile } from "node:fs";'],

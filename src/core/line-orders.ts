@@ -1,8 +1,6 @@
 import type { Series } from "./averages.ts";
 import { toLevel } from "./indicators.ts";
-import type { OrderLevels } from "./order-levels.ts";
 import type { PositionView } from "./position.ts";
-import type { Moment, Prepared } from "./strategy.ts";
 
 /** A price for each bar, in fractional ticks. */
 export interface Line {
@@ -74,33 +72,4 @@ export interface LineOrders {
 
 export function lineOrdersFor(lineOrders: LineOrders, side: PositionView["side"]): LineOrder[] {
   return side === 0 ? lineOrders.flat : side === 1 ? lineOrders.long : lineOrders.short;
-}
-
-export interface PreparedLines extends Prepared {
-  lineOrders: LineOrders;
-}
-
-/** The whole of `decide` for a strategy whose orders all follow lines. */
-export function followLines(
-  { lineOrders }: PreparedLines,
-  { bar }: Readonly<Moment>,
-  { side }: PositionView,
-  levels: OrderLevels,
-): void {
-  const followed = lineOrdersFor(lineOrders, side);
-  for (let index = 0; index < followed.length; index++) {
-    const lineOrder = followed[index]!;
-    const level = lineOrder.levelAt(bar);
-    if (lineOrder.entry >= 0) {
-      const entryLevel = levels.entries[lineOrder.entry]!;
-      if (level < 0) entryLevel.leave(-level);
-      else if (lineOrder.isLimit) entryLevel.limitAt(level);
-      else entryLevel.stopAt(level);
-    } else if (lineOrder.isLimit) {
-      levels.exitTicks = level;
-      if (lineOrder.waitsFor) levels.exitStays = lineOrder.waitsFor.levelAt(bar) < 0;
-    } else {
-      levels.exitStopTicks = level;
-    }
-  }
 }

@@ -1,7 +1,7 @@
 import type { Instrument } from "../core/instrument.ts";
 import { MAX_TICKS } from "../core/minutes.ts";
 import { AppError } from "../platform/errors.ts";
-import { valueInAnyCase } from "../settings/reading/json.ts";
+import { valueInAnyCase } from "../settings/json.ts";
 import { parseJson } from "../settings/reading/parse.ts";
 import { readNumber } from "../settings/reading/scalars.ts";
 import type { Prices } from "./candles.ts";

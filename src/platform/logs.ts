@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import type { Changes } from "./changes.ts";
+import type { Clock } from "./clock.ts";
+import type { DataFolder } from "./data-folder.ts";
 import { AppError, messageOf } from "./errors.ts";
 import { type ErrorGroup, ErrorGroups, type Problem } from "./logs/error-groups.ts";
 import {
@@ -13,7 +16,7 @@ import {
   testerLogName,
 } from "./logs/names.ts";
 import { LogWriter } from "./logs/writer.ts";
-import type { Platform } from "./platform.ts";
+import type { Secrets } from "./secrets.ts";
 
 export type { BotLogName };
 
@@ -32,7 +35,12 @@ export interface LogConfig {
 }
 
 type Level = "DEBUG" | "INFO" | "WARN" | "ERROR";
-type Parts = Pick<Platform, "folder" | "clock" | "secrets" | "changes">;
+interface Parts {
+  folder: DataFolder;
+  clock: Clock;
+  secrets: Secrets;
+  changes: Changes;
+}
 
 interface Channel {
   source: string;

@@ -1,5 +1,5 @@
+import { isObject, own, sameJson, show } from "./json.ts";
 import { formatPath, type Path } from "./paths.ts";
-import { isObject, own, sameJson, show } from "./reading/json.ts";
 
 export interface Difference {
   path: string;

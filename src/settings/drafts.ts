@@ -1,8 +1,8 @@
 import { findStrategy } from "../core/strategies/index.ts";
 import { AppError } from "../platform/errors.ts";
 import { toFileName } from "../platform/files.ts";
+import { merge } from "./json.ts";
 import { readStrategy } from "./read.ts";
-import { merge } from "./reading/json.ts";
 import { describeUnknownCode } from "./rules/warnings.ts";
 import { codeInAnyCase } from "./schema/sections.ts";
 import { type StrategySettings, symbolsOf } from "./schema/strategy.ts";

@@ -1,6 +1,6 @@
+import { isObject, keyInAnyCase, merge } from "./json.ts";
 import { type Path, valueAt } from "./paths.ts";
 import { decode, InvalidSettings } from "./reading/decode.ts";
-import { isObject, keyInAnyCase, merge } from "./reading/json.ts";
 import { readBoolean, readNumber } from "./reading/scalars.ts";
 import { childShape, type Shape } from "./reading/shape.ts";
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own, put } from "./reading/json.ts";
+import { isObject, type JsonObject, own, put } from "./json.ts";
 
 /** The way to a value: keys, and indexes into lists. */
 export type Path = readonly (string | number)[];

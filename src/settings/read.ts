@@ -1,9 +1,9 @@
 import { findStrategy } from "../core/strategies/index.ts";
 import { DAY_MS } from "../core/time.ts";
 import { AppError } from "../platform/errors.ts";
+import { isObject, merge, show, valueInAnyCase } from "./json.ts";
 import { dateToMinute, formatDate, readDateText } from "./reading/dates.ts";
 import { decode, type Fault, InvalidSettings } from "./reading/decode.ts";
-import { isObject, merge, show, valueInAnyCase } from "./reading/json.ts";
 import { problems } from "./reading/messages.ts";
 import type { Shape } from "./reading/shape.ts";
 import { conditionsOf, holds } from "./rules/conditions.ts";

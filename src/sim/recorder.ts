@@ -1,7 +1,6 @@
 import { toPrice, toQuantity } from "../core/instrument.ts";
 import type { Side } from "../core/slot.ts";
 import { DAY_MINUTES } from "../core/time.ts";
-import type { SimAccount } from "./account.ts";
 import { endOf } from "./bot-bars.ts";
 import { daysOf } from "./calendar.ts";
 import { Drawdown } from "./drawdown.ts";
@@ -132,7 +131,11 @@ export class Recorder {
     this.noteDays(to);
   }
 
-  onMinute(minute: number, margin: number, { open, wallet }: SimAccount): void {
+  onMinute(
+    minute: number,
+    margin: number,
+    { open, wallet }: { open: readonly MarkedPosition[]; wallet: number },
+  ): void {
     const at = minute - this.run.start;
     let worst = wallet;
     for (const marked of open) {

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { maySee } from "../../access/caller.ts";
 import { fileResponse } from "../../platform/file-response.ts";
 import { formatLinePage, MAX_PAGE_CHARACTERS, PAGE_CHARACTERS, readLinePage } from "../../platform/lines.ts";
+import { LogReader } from "../../platform/log-reader.ts";
 import { MAX_ERROR_HOURS } from "../../platform/logs/error-groups.ts";
-import { LogReader } from "../../platform/logs/reader.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { type Context, operation } from "../operation.ts";
 

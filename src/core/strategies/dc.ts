@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { extreme } from "../averages.ts";
+import { followLines } from "../follow-lines.ts";
 import type { Indicators } from "../indicators.ts";
-import { followLines, type Line, LineOrder } from "../line-orders.ts";
+import { type Line, LineOrder } from "../line-orders.ts";
 import { LONG_AND_SHORT, strategy } from "../strategy.ts";
 import { lengthField } from "./average-fields.ts";
 

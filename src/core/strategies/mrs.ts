@@ -1,5 +1,6 @@
+import type { PreparedLines } from "../follow-lines.ts";
 import type { AverageSpec } from "../indicators.ts";
-import { type Line, LineOrder, type PreparedLines } from "../line-orders.ts";
+import { type Line, LineOrder } from "../line-orders.ts";
 import type { Side } from "../slot.ts";
 import type { EntrySpec, Inputs } from "../strategy.ts";
 import type { OrderAverage } from "./mrs-fields.ts";

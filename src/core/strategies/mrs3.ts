@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { field, type Hint } from "../fields.ts";
-import { followLines } from "../line-orders.ts";
+import { followLines } from "../follow-lines.ts";
 import { strategy } from "../strategy.ts";
 import { prepareLadders } from "./mrs.ts";
 import { ladderFields, sharedFields } from "./mrs-fields.ts";

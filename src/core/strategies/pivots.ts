@@ -1,8 +1,9 @@
 import { exponential, extreme, type Series } from "../averages.ts";
 import type { Bars } from "../bars.ts";
 import type { Hint } from "../fields.ts";
+import type { PreparedLines } from "../follow-lines.ts";
 import type { Indicators } from "../indicators.ts";
-import { ANY_GAP, type Line, LineOrder, type PreparedLines } from "../line-orders.ts";
+import { ANY_GAP, type Line, LineOrder } from "../line-orders.ts";
 import type { Side } from "../slot.ts";
 import { LONG_AND_SHORT } from "../strategy.ts";
 

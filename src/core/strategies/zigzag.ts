@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { followLines } from "../line-orders.ts";
+import { followLines } from "../follow-lines.ts";
 import { strategy } from "../strategy.ts";
 import { lengthField } from "./average-fields.ts";
 import { DEPTH, DETECTION, prepareBreakout } from "./pivots.ts";

@@ -3,11 +3,10 @@ import { MINUTE_MS } from "../../core/time.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import { LIQUIDATION_KEY } from "../../sim/fills.ts";
 import type { FillRules } from "../../sim/run.ts";
-import type { Follower } from "../minute-tape.ts";
-import type { Candle, Fill, Order, Reason } from "../port.ts";
+import type { Follower, MinuteTape } from "../minute-tape.ts";
+import type { AccountEvent, Candle, Fill, Order, Reason } from "../port.ts";
 import { type Execution, type PlayedMinute, playMinute, positionOf } from "./play-minute.ts";
 import type { PairPast, PairState, PaperOrder } from "./state.ts";
-import type { PaperWallet } from "./wallet.ts";
 
 const KEPT_ORDERS = 20;
 const KEPT_FILLS = 40;
@@ -17,6 +16,18 @@ export interface PaperRules extends FillRules {
   FundingRate: number;
   FundingIntervalHours: number;
   maintenance_margin_rate: number;
+}
+
+/** What a pair needs of its account. */
+interface Wallet {
+  readonly tape: MinuteTape;
+  rules(): PaperRules;
+  now(): number;
+  nextId(): string;
+  credit(amount: number): void;
+  emit(event: AccountEvent): void;
+  save(pair: PaperPair, withPast: boolean): void;
+  marked(pair: PaperPair, worstPrice?: number): void;
 }
 
 export function publicOrder(order: PaperOrder | Order): Order {
@@ -35,10 +46,10 @@ export class PaperPair implements Follower {
   nextMinute: number;
   /** What the account's running totals hold of this pair. */
   readonly mark = { unrealized: 0, notional: 0, backing: 0, crossNotional: 0 };
-  private readonly wallet: PaperWallet;
+  private readonly wallet: Wallet;
   private unfollow: Cancel | undefined;
 
-  constructor(wallet: PaperWallet, state: PairState, past: PairPast = { orders: [], fills: [], funding: [] }) {
+  constructor(wallet: Wallet, state: PairState, past: PairPast = { orders: [], fills: [], funding: [] }) {
     this.wallet = wallet;
     this.state = state;
     this.past = past;

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../platform/errors.ts";
+import { show } from "../json.ts";
 import { nameKey } from "../masks.ts";
-import { show } from "../reading/json.ts";
 import { type FileParts, type Format, SettingsFile } from "./settings-file.ts";
 
 export interface Entry<Value> {

@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { AppError } from "../../platform/errors.ts";
+import { show } from "../json.ts";
 import { type Filter, isMask, listNames, matchesMask, nameKey, toPredicate } from "../masks.ts";
 import { readStrategy } from "../read.ts";
-import { show } from "../reading/json.ts";
 import type { StrategySettings } from "../schema/strategy.ts";
 import { NamedFiles } from "./named-files.ts";
 import type { FileParts } from "./settings-file.ts";

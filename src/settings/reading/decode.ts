@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
 import type { Message, Text } from "../../platform/messages.ts";
+import { isObject, sameJson, show } from "../json.ts";
 import { formatPath, type Path } from "../paths.ts";
 import { readDateText } from "./dates.ts";
-import { isObject, sameJson, show } from "./json.ts";
 import { problems, SCHEMA_PROBLEMS } from "./messages.ts";
 import { type Reading, readBoolean, readChoice, readNumber, readText } from "./scalars.ts";
 import type { Shape } from "./shape.ts";

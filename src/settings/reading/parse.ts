@@ -1,8 +1,8 @@
 import { type Node, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { AppError } from "../../platform/errors.ts";
 import { decodeText } from "../../platform/text.ts";
+import { type JsonObject, put, sameJson, show } from "../json.ts";
 import type { Path } from "../paths.ts";
-import { type JsonObject, put, sameJson, show } from "./json.ts";
 
 const MAX_DEPTH = 64;
 const TOO_DEEP_INDENT = `\n${"  ".repeat(MAX_DEPTH - 1)}`;

@@ -1,7 +1,7 @@
 import type { Message, Text } from "../../platform/messages.ts";
+import { isObject, type JsonObject, sameJson, show } from "../json.ts";
 import { formatPath, type Path } from "../paths.ts";
 import { decode } from "../reading/decode.ts";
-import { isObject, type JsonObject, sameJson, show } from "../reading/json.ts";
 import { childShape, type Shape } from "../reading/shape.ts";
 import { isOtherSection, type Subject, whyIdle, whyNoEffect } from "./effect.ts";
 import { noEffect, say } from "./messages.ts";

@@ -2,7 +2,7 @@ import { isSupplied, NO_SERIES } from "../../core/series.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { seriesNeeds } from "../../core/trader.ts";
 import { distinct, type Message, type Text, textOf } from "../../platform/messages.ts";
-import { show } from "../reading/json.ts";
+import { show } from "../json.ts";
 import type { AccountSettings } from "../schema/account.ts";
 import type { ProgramSettings } from "../schema/program.ts";
 import { SUPPORTED_CODES } from "../schema/sections.ts";

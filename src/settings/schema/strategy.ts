@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { field, type Hint } from "../../core/fields.ts";
-import { valueInAnyCase } from "../reading/json.ts";
+import { valueInAnyCase } from "../json.ts";
 import { readBoolean } from "../reading/scalars.ts";
 import { basicSchema } from "./basic.ts";
 import { exchangeName, fromZero, group, guarded, inert, off, on, requiredName, text, whole } from "./common.ts";

@@ -5,7 +5,7 @@ import { toFileName } from "../../platform/files.ts";
 import { within } from "../../settings/context.ts";
 import { settingsFileNames } from "../../settings/files/name-index.ts";
 import { minedPairs, type TesterConfig, warningsOrNull } from "../../settings/index.ts";
-import { merge } from "../../settings/reading/json.ts";
+import { merge } from "../../settings/json.ts";
 import type { TesterContext } from "../context.ts";
 import { MAX_SETTINGS_PER_CALL } from "../limits.ts";
 import { marketKey } from "../plan/pairs.ts";

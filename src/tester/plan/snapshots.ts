@@ -3,7 +3,7 @@ import { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
 import { within } from "../../settings/context.ts";
 import { type ProgramSettings, parseJson, readStrategy, readTesterConfig } from "../../settings/index.ts";
-import { isObject, valueInAnyCase } from "../../settings/reading/json.ts";
+import { isObject, valueInAnyCase } from "../../settings/json.ts";
 import { locateInside } from "../locate.ts";
 import type { CandleHashes } from "./pairs.ts";
 import type { RunPlan } from "./plan.ts";

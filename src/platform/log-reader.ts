@@ -1,11 +1,11 @@
 import { existsSync, lstatSync } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { AppError } from "../errors.ts";
-import { type LineQuery, lastThatFit, readLinePage } from "../lines.ts";
-import type { Logs } from "../logs.ts";
-import type { Platform } from "../platform.ts";
-import { type LogFileInfo, parseLogName } from "./names.ts";
+import { AppError } from "./errors.ts";
+import { type LineQuery, lastThatFit, readLinePage } from "./lines.ts";
+import { type LogFileInfo, parseLogName } from "./logs/names.ts";
+import type { Logs } from "./logs.ts";
+import type { Platform } from "./platform.ts";
 
 export interface LogFile {
   name: string;
