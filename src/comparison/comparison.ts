@@ -6,7 +6,7 @@ import { alertAt } from "../core/strategies/webhook.ts";
 import { DAY_MINUTES, formatMinute, MINUTE_MS, type TimeFrame } from "../core/time.ts";
 import type { AlertLog } from "../data/alerts.ts";
 import { SYNTHETIC } from "../data/synthetic.ts";
-import { isPriced, ONE_MINUTE } from "../exchanges/minute-tape.ts";
+import { isPriced, ONE_MINUTE } from "../exchanges/minute-feed.ts";
 import { effectiveMinute } from "../exchanges/paper/state.ts";
 import type { Candle, PriceFeed } from "../exchanges/port.ts";
 import type { Fleet } from "../live/fleet.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { MinuteTape } from "../../src/exchanges/minute-tape.ts";
+import { MinuteFeed } from "../../src/exchanges/minute-feed.ts";
 import { TRADED_EXCHANGES } from "../../src/exchanges/names.ts";
 import { PaperAccount } from "../../src/exchanges/paper/paper-account.ts";
 import { PaperStore } from "../../src/exchanges/paper/state.ts";
@@ -39,8 +39,8 @@ const subjects: Record<string, () => Promise<Subject>> = {
     const database = openDatabase(":memory:");
     const costs = { MakerFee: 0.0002, TakerFee: 0.00055, SlippagePercent: 0, FundingRate: 0, FundingIntervalHours: 8 };
     const store = new PaperStore(database, new WriteBatch(database, clock));
-    const tape = new MinuteTape(prices, clock);
-    const account = new PaperAccount({ id: 1, store, prices, tape, startBalance: 1_000_000, rules: () => costs });
+    const minuteFeed = new MinuteFeed(prices, clock);
+    const account = new PaperAccount({ id: 1, store, prices, minuteFeed, startBalance: 1_000_000, rules: () => costs });
     await account.open();
     const move = async (moved: string, target: number) => {
       const openMs = clock.now() - 1000;

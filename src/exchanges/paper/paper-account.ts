@@ -1,6 +1,6 @@
 import type { Cancel } from "../../platform/clock.ts";
 import { slipped } from "../../sim/fills.ts";
-import type { MinuteTape } from "../minute-tape.ts";
+import type { MinuteFeed } from "../minute-feed.ts";
 import {
   type AccountEvent,
   type AccountInfo,
@@ -36,13 +36,13 @@ export class PaperAccount implements TradingAccount {
   };
   private readonly wallet: PaperWallet;
   private readonly prices: PriceFeed;
-  private readonly tape: MinuteTape;
+  private readonly minuteFeed: MinuteFeed;
   private readonly pairs: ReadonlyMap<string, PaperPair>;
 
   constructor(setup: PaperSetup) {
     this.wallet = new PaperWallet(setup);
     this.prices = setup.prices;
-    this.tape = setup.tape;
+    this.minuteFeed = setup.minuteFeed;
     this.pairs = this.wallet.pairs;
   }
 
@@ -53,7 +53,7 @@ export class PaperAccount implements TradingAccount {
     const ignoreDelisting = (error: unknown): void => {
       if (!(error instanceof ExchangeError && error.reason === "unknown-symbol")) throw error;
     };
-    await Promise.all(active.map((pair) => this.tape.catchUp(pair.state.symbol).catch(ignoreDelisting)));
+    await Promise.all(active.map((pair) => this.minuteFeed.catchUp(pair.state.symbol).catch(ignoreDelisting)));
   }
 
   close(): void {
@@ -171,7 +171,7 @@ export class PaperAccount implements TradingAccount {
     const { clientId, symbol, side, type, quantity, price, reduceOnly = false, hints } = request;
     const pair = await this.wallet.pair(symbol);
     // A bot's market order waits for the minute's row, as in the tester, unless that minute is well under way.
-    const atOnce = type === "market" && (!hints || this.firstMinute() > this.tape.currentMinute());
+    const atOnce = type === "market" && (!hints || this.firstMinute() > this.minuteFeed.currentMinute());
     const last = atOnce || !pair.isFollowing ? await this.lastPrice(pair) : pair.state.lastPrice;
     const refusal = this.resting(request)
       ? refused("duplicate", "The client id is taken")
@@ -182,7 +182,7 @@ export class PaperAccount implements TradingAccount {
       return refused("margin", `It needs ${needed.toFixed(2)} USDT of margin, which is more than the account has free`);
     }
 
-    pair.follow(this.tape.currentMinute());
+    pair.follow(this.minuteFeed.currentMinute());
     pair.state.lastPrice = last;
     const terms = { clientId, symbol, side, type, quantity, price, reduceOnly, hints };
     const order: PaperOrder = {

@@ -3,7 +3,7 @@ import { MINUTE_MS } from "../../core/time.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import { LIQUIDATION_KEY } from "../../sim/fills.ts";
 import type { FillRules } from "../../sim/run.ts";
-import type { Follower, MinuteTape } from "../minute-tape.ts";
+import type { Follower, MinuteFeed } from "../minute-feed.ts";
 import type { AccountEvent, Candle, Fill, Order, Reason } from "../port.ts";
 import { type Execution, type PlayedMinute, playMinute, positionOf } from "./play-minute.ts";
 import type { PairPast, PairState, PaperOrder } from "./state.ts";
@@ -20,7 +20,7 @@ export interface PaperRules extends FillRules {
 
 /** What a pair needs of its account. */
 interface Wallet {
-  readonly tape: MinuteTape;
+  readonly minuteFeed: MinuteFeed;
   rules(): PaperRules;
   now(): number;
   nextId(): string;
@@ -71,7 +71,7 @@ export class PaperPair implements Follower {
   follow(fromMinute: number): void {
     if (this.unfollow) return;
     this.nextMinute = this.state.nextMinute = fromMinute;
-    this.unfollow = this.wallet.tape.follow(this.state.symbol, this);
+    this.unfollow = this.wallet.minuteFeed.follow(this.state.symbol, this);
   }
 
   stopFollowing(): void {

@@ -5,7 +5,7 @@ import type { Minutes } from "../../core/minutes.ts";
 import { barOpenAtOrAfter, barOpenAtOrBefore, DAY_MINUTES, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
 import { SYNTHETIC_SEED, syntheticInstrument, writeSynthetic } from "../../data/synthetic.ts";
 import type { Cancel, Clock } from "../../platform/clock.ts";
-import { ONE_MINUTE } from "../minute-tape.ts";
+import { ONE_MINUTE } from "../minute-feed.ts";
 import type { Candle, PriceEvent, PriceFeed, Quote } from "../port.ts";
 
 /** Shared by every request, since thousands of bots warming up would each leave a megabyte behind. */

@@ -1,4 +1,4 @@
-import type { MinuteTape } from "../minute-tape.ts";
+import type { MinuteFeed } from "../minute-feed.ts";
 import { type AccountEvent, type Balance, ExchangeError, type PriceFeed } from "../port.ts";
 import { PaperPair, type PaperRules } from "./paper-pair.ts";
 import type { PairState, PaperStore, WalletState } from "./state.ts";
@@ -14,14 +14,14 @@ export interface PaperSetup {
   id: number;
   store: PaperStore;
   prices: PriceFeed;
-  tape: MinuteTape;
+  minuteFeed: MinuteFeed;
   startBalance: number;
   rules(): PaperRules;
 }
 
 /** What a paper account's pairs share: the wallet, the margin and its liquidation, the store and the listeners. */
 export class PaperWallet {
-  readonly tape: MinuteTape;
+  readonly minuteFeed: MinuteFeed;
   readonly pairs = new Map<string, PaperPair>();
   readonly listeners = new Set<(event: AccountEvent) => void>();
   private readonly setup: PaperSetup;
@@ -32,7 +32,7 @@ export class PaperWallet {
   constructor(setup: PaperSetup) {
     const { id, store } = setup;
     this.setup = setup;
-    this.tape = setup.tape;
+    this.minuteFeed = setup.minuteFeed;
     this.state = store.load(id, "wallet").get("") ?? { balance: setup.startBalance, serial: 0 };
     const pasts = store.load(id, "past");
     for (const [symbol, state] of store.load(id, "pair")) {

@@ -1,7 +1,7 @@
 import type { Bars } from "../../core/bars.ts";
 import { type Instrument, toPrice, toTicks } from "../../core/instrument.ts";
 import { barOpenAtOrAfter, barOpenAtOrBefore, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
-import { isPriced } from "../../exchanges/minute-tape.ts";
+import { isPriced } from "../../exchanges/minute-feed.ts";
 import type { Candle, PriceFeed } from "../../exchanges/port.ts";
 import type { BarSpan } from "../engine/state.ts";
 

@@ -1,5 +1,5 @@
 import { MINUTE_MS } from "../../core/time.ts";
-import { type Follower, isPriced, ONE_MINUTE } from "../../exchanges/minute-tape.ts";
+import { type Follower, isPriced, ONE_MINUTE } from "../../exchanges/minute-feed.ts";
 import type { Candle } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import type { Effect, Input } from "../engine/events.ts";
@@ -29,7 +29,7 @@ export class BotFeed implements Follower {
 
   /** `closed` are the minutes that the request asks for one by one. */
   static async load(
-    { prices, tape }: OpenConnection,
+    { prices, minuteFeed }: OpenConnection,
     request: CandleRequest,
   ): Promise<{ feed: BotFeed; closed: Candle[] }> {
     const { symbol, span, instrument, minutesFrom } = request;
@@ -41,9 +41,9 @@ export class BotFeed implements Follower {
     feed.listener = (input): void => {
       if (input.type === "minute" && minutesFrom !== undefined) closed.push(...(input.closed as Candle[]));
     };
-    feed.unfollow = tape.follow(symbol, feed);
+    feed.unfollow = minuteFeed.follow(symbol, feed);
     // Until these minutes come the bot is behind, and they keep being asked for.
-    await tape.catchUp(symbol).catch(() => {});
+    await minuteFeed.catchUp(symbol).catch(() => {});
     return { feed, closed };
   }
 

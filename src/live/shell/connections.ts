@@ -1,5 +1,5 @@
 import { SYNTHETIC } from "../../data/synthetic.ts";
-import { MinuteTape } from "../../exchanges/minute-tape.ts";
+import { MinuteFeed } from "../../exchanges/minute-feed.ts";
 import { PaperAccount } from "../../exchanges/paper/paper-account.ts";
 import type { PaperStore } from "../../exchanges/paper/state.ts";
 import { SyntheticFeed } from "../../exchanges/paper/synthetic-feed.ts";
@@ -11,7 +11,7 @@ import type { FillRules } from "../../sim/run.ts";
 
 /** An account's connection to its exchange, real or paper, with the closed minutes of its feed. */
 export interface OpenConnection extends Connection {
-  tape: MinuteTape;
+  minuteFeed: MinuteFeed;
 }
 
 export interface ConnectionParts {
@@ -37,11 +37,11 @@ export function tradesOnPaper(account: AccountSettings): boolean {
   return account.mode === "paper" || account.exchange === SYNTHETIC;
 }
 
-/** Opens connections. Accounts on one feed share its tape. */
+/** Opens connections. Accounts on one feed share its closed minutes. */
 export class Connections {
   private readonly parts: ConnectionParts;
   private readonly synthetic: SyntheticFeed;
-  private readonly tapes = new WeakMap<PriceFeed, MinuteTape>();
+  private readonly minuteFeeds = new WeakMap<PriceFeed, MinuteFeed>();
 
   constructor(parts: ConnectionParts) {
     this.parts = parts;
@@ -59,15 +59,15 @@ export class Connections {
       const connection = await exchanges.connect({ exchange, mode, settlement, ...keys, urls });
       const { prices } = connection;
       const close = (): Promise<void> => connection.close();
-      return { prices, account: connection.account, close, tape: this.tapeOf(prices) };
+      return { prices, account: connection.account, close, minuteFeed: this.minuteFeedOf(prices) };
     }
 
     const prices = exchange === SYNTHETIC ? this.synthetic : await exchanges.prices({ exchange, settlement, urls });
-    const tape = this.tapeOf(prices);
+    const minuteFeed = this.minuteFeedOf(prices);
     let costs = account.settings.paper_costs;
     let rules = { ...DEFAULT_RULES, ...costs, ...paperFills };
     const paper = new PaperAccount({
-      ...{ id: account.id, store: paperStore, prices, tape, startBalance: paper_balance },
+      ...{ id: account.id, store: paperStore, prices, minuteFeed, startBalance: paper_balance },
       rules() {
         if (costs !== account.settings.paper_costs) {
           costs = account.settings.paper_costs;
@@ -80,12 +80,12 @@ export class Connections {
       paper.close();
       throw error;
     });
-    return { prices, account: paper, tape, close: async () => paper.close() };
+    return { prices, account: paper, minuteFeed, close: async () => paper.close() };
   }
 
-  private tapeOf(prices: PriceFeed): MinuteTape {
-    const tape = this.tapes.get(prices) ?? new MinuteTape(prices, this.parts.clock);
-    this.tapes.set(prices, tape);
-    return tape;
+  private minuteFeedOf(prices: PriceFeed): MinuteFeed {
+    const minuteFeed = this.minuteFeeds.get(prices) ?? new MinuteFeed(prices, this.parts.clock);
+    this.minuteFeeds.set(prices, minuteFeed);
+    return minuteFeed;
   }
 }

@@ -94,7 +94,7 @@ export class Runner {
   }
 
   price(symbol: string): number | undefined {
-    return this.connection.current?.tape.price(symbol);
+    return this.connection.current?.minuteFeed.price(symbol);
   }
 
   /** The state has taken the event by the time that this returns, unless an effect is what sends it. */

@@ -10,7 +10,7 @@ const REPAIR_OFFSETS_MS = [3_000, 10_000, 30_000];
 const FIRST_REPAIR_NEXT_MINUTE_MS = MINUTE_MS + 3_000;
 
 export interface Follower {
-  /** The minute that it needs next. The tape moves it on. */
+  /** The minute that it needs next. The feed moves it on. */
   nextMinute: number;
   /** Every minute once, in order. One without trades has no candle. */
   onMinute(minute: number, candle: Candle | undefined): void;
@@ -18,7 +18,7 @@ export interface Follower {
   onLate?(): void;
 }
 
-interface Reel {
+interface Subscription {
   symbol: string;
   followers: Set<Follower>;
   unwatch: Cancel;
@@ -27,10 +27,10 @@ interface Reel {
 }
 
 /** Turns a feed's candles, which can repeat, come late or never come, into one gapless run of closed minutes. */
-export class MinuteTape {
+export class MinuteFeed {
   private readonly feed: PriceFeed;
   private readonly clock: Clock;
-  private readonly reels = new Map<string, Reel>();
+  private readonly subscriptions = new Map<string, Subscription>();
   private cancelTimer: Cancel | undefined;
 
   constructor(feed: PriceFeed, clock: Clock) {
@@ -45,18 +45,18 @@ export class MinuteTape {
 
   /** The latest price seen, from a trade or a candle. */
   price(symbol: string): number | undefined {
-    return this.reels.get(symbol)?.price;
+    return this.subscriptions.get(symbol)?.price;
   }
 
   follow(symbol: string, follower: Follower): Cancel {
-    const reel = this.reels.get(symbol) ?? this.open(symbol);
-    reel.followers.add(follower);
+    const subscription = this.subscriptions.get(symbol) ?? this.open(symbol);
+    subscription.followers.add(follower);
     if (!this.cancelTimer) this.schedule();
     return () => {
-      if (!reel.followers.delete(follower) || reel.followers.size > 0) return;
-      reel.unwatch();
-      this.reels.delete(symbol);
-      if (this.reels.size > 0) return;
+      if (!subscription.followers.delete(follower) || subscription.followers.size > 0) return;
+      subscription.unwatch();
+      this.subscriptions.delete(symbol);
+      if (this.subscriptions.size > 0) return;
       this.cancelTimer?.();
       this.cancelTimer = undefined;
     };
@@ -64,56 +64,57 @@ export class MinuteTape {
 
   /** Fetches what the pair's followers lack. Throws when the exchange does not answer. */
   catchUp(symbol: string): Promise<void> {
-    const reel = this.reels.get(symbol);
-    if (!reel) return Promise.resolve();
+    const subscription = this.subscriptions.get(symbol);
+    if (!subscription) return Promise.resolve();
     // A repair that is under way may have begun before the caller started to follow.
-    const fetch = (): Promise<void> => this.fetchMissing(reel);
-    const repair = (reel.repair?.then(fetch, fetch) ?? fetch()).finally(() => {
-      if (reel.repair === repair) reel.repair = undefined;
+    const fetch = (): Promise<void> => this.fetchMissing(subscription);
+    const repair = (subscription.repair?.then(fetch, fetch) ?? fetch()).finally(() => {
+      if (subscription.repair === repair) subscription.repair = undefined;
     });
-    reel.repair = repair;
+    subscription.repair = repair;
     return repair;
   }
 
-  private open(symbol: string): Reel {
-    const reel: Reel = { symbol, followers: new Set(), unwatch: () => {} };
-    this.reels.set(symbol, reel);
-    reel.unwatch = this.feed.watch(symbol, (event) => this.hear(reel, event));
-    return reel;
+  private open(symbol: string): Subscription {
+    const subscription: Subscription = { symbol, followers: new Set(), unwatch: () => {} };
+    this.subscriptions.set(symbol, subscription);
+    subscription.unwatch = this.feed.watch(symbol, (event) => this.hear(subscription, event));
+    return subscription;
   }
 
-  private hear(reel: Reel, event: PriceEvent): void {
-    if (event.type === "price" && event.price > 0) reel.price = event.price;
-    if (event.type === "connected") void this.repair(reel);
+  private hear(subscription: Subscription, event: PriceEvent): void {
+    if (event.type === "price" && event.price > 0) subscription.price = event.price;
+    if (event.type === "connected") void this.repair(subscription);
     if (event.type !== "minute" || !isPriced(event.candle)) return;
     const minute = event.candle.openMs / MINUTE_MS;
     let gap = false;
-    for (const follower of reel.followers) {
-      if (follower.nextMinute === minute) deliver(reel, follower, event.candle);
+    for (const follower of subscription.followers) {
+      if (follower.nextMinute === minute) deliver(subscription, follower, event.candle);
       else gap ||= follower.nextMinute < minute;
     }
-    if (gap) void this.repair(reel);
+    if (gap) void this.repair(subscription);
   }
 
-  private async fetchMissing(reel: Reel): Promise<void> {
+  private async fetchMissing(subscription: Subscription): Promise<void> {
     const end = this.currentMinute();
-    const followers = [...reel.followers];
+    const followers = [...subscription.followers];
     const start = Math.min(...followers.map((follower) => follower.nextMinute));
     for (let from = start; from < end; from += MAX_REQUEST_MINUTES) {
       const to = Math.min(end, from + MAX_REQUEST_MINUTES);
-      const candles = await this.feed.candles(reel.symbol, ONE_MINUTE, from * MINUTE_MS, to * MINUTE_MS);
+      const candles = await this.feed.candles(subscription.symbol, ONE_MINUTE, from * MINUTE_MS, to * MINUTE_MS);
       for (const candle of candles.filter(isPriced)) {
-        for (const follower of followers) if (reel.followers.has(follower)) deliver(reel, follower, candle);
+        for (const follower of followers)
+          if (subscription.followers.has(follower)) deliver(subscription, follower, candle);
       }
     }
   }
 
-  private async repair(reel: Reel): Promise<void> {
+  private async repair(subscription: Subscription): Promise<void> {
     const current = this.currentMinute();
-    const late = (): Follower[] => [...reel.followers].filter((follower) => follower.nextMinute < current);
+    const late = (): Follower[] => [...subscription.followers].filter((follower) => follower.nextMinute < current);
     if (late().length === 0) return;
     // The followers hear that they are late, whatever the reason; the next timer asks again.
-    if (!reel.repair) await this.catchUp(reel.symbol).catch(() => {});
+    if (!subscription.repair) await this.catchUp(subscription.symbol).catch(() => {});
     for (const follower of late()) follower.onLate?.();
   }
 
@@ -123,10 +124,10 @@ export class MinuteTape {
     this.cancelTimer = this.clock.after(dueMs - intoMinuteMs, () => {
       this.schedule();
       const current = this.currentMinute();
-      for (const reel of this.reels.values()) {
-        for (const follower of reel.followers) {
+      for (const subscription of this.subscriptions.values()) {
+        for (const follower of subscription.followers) {
           if (follower.nextMinute >= current) continue;
-          void this.repair(reel);
+          void this.repair(subscription);
           break;
         }
       }
@@ -140,10 +141,10 @@ export function isPriced(candle: Candle): boolean {
 }
 
 /** Only a later candle proves that a minute had no trades; until then it is merely late. */
-function deliver(reel: Reel, follower: Follower, candle: Candle): void {
+function deliver(subscription: Subscription, follower: Follower, candle: Candle): void {
   const minute = candle.openMs / MINUTE_MS;
   while (follower.nextMinute < minute) follower.onMinute(follower.nextMinute++, undefined);
   if (follower.nextMinute > minute) return;
-  reel.price = candle.close;
+  subscription.price = candle.close;
   follower.onMinute(follower.nextMinute++, candle.volume === NO_ROW ? undefined : candle);
 }
