@@ -2,8 +2,8 @@ import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { importFiles } from "../../src/data/import/import.ts";
+import { MINUTE, type StandInCandle, standInCandles } from "../stand-ins/history/candles.ts";
 import { startHistoryStandIn } from "../stand-ins/history/server.ts";
-import { MINUTE, type TapeCandle, tapeCandles } from "../stand-ins/history/tape.ts";
 import { burrow } from "../support/cli.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
@@ -14,8 +14,8 @@ const at = Date.parse;
 const LISTED = at("2024-12-20T12:00Z");
 const archive = { symbols: ["SUIUSDT"], from: LISTED, until: at("2026-02-08") };
 const PERIOD = { symbols: ["SUIUSDT"], start: "2026-01-05", end: "2026-01-08" };
-const ROWS = tapeCandles(at(PERIOD.start), at(PERIOD.end) - 1);
-const between = (start: string, end: string) => (row: TapeCandle) => row.time >= at(start) && row.time < at(end);
+const ROWS = standInCandles(at(PERIOD.start), at(PERIOD.end) - 1);
+const between = (start: string, end: string) => (row: StandInCandle) => row.time >= at(start) && row.time < at(end);
 
 let nowMs = at("2026-02-10T00:05Z");
 let standIn: Awaited<ReturnType<typeof startHistoryStandIn>>;
@@ -130,13 +130,13 @@ describe("pages that come back empty", () => {
 });
 
 describe("candles that no market would make", () => {
-  const times = (row: TapeCandle, factor: number) => ({
+  const times = (row: StandInCandle, factor: number) => ({
     ...row,
     ...Object.fromEntries(
       ["open", "high", "low", "close"].map((name) => [name, Number((row[name] * factor).toFixed(3))]),
     ),
   });
-  const onSecondDay = (change: (row: TapeCandle, index: number) => TapeCandle | TapeCandle[]) =>
+  const onSecondDay = (change: (row: StandInCandle, index: number) => StandInCandle | StandInCandle[]) =>
     ROWS.flatMap((row, index) => (between("2026-01-06", "2026-01-07")(row) ? change(row, index) : row));
   const flat = { open: 3, high: 3, low: 3, close: 3, volume: 0 };
 
@@ -198,10 +198,10 @@ describe("candles that no market would make", () => {
 
 describe("files of other programs", () => {
   const rows = ROWS.slice(0, 60);
-  const lines = (write: (row: TapeCandle) => unknown[], separator = ",") =>
+  const lines = (write: (row: StandInCandle) => unknown[], separator = ",") =>
     rows.map((row) => write(row).join(separator)).join("\n");
   const iso = (time: number) => new Date(time).toISOString().replace("T", " ").replace(".000Z", "+00:00");
-  const ohlc = ({ open, high, low, close }: TapeCandle) => [open, high, low, close];
+  const ohlc = ({ open, high, low, close }: StandInCandle) => [open, high, low, close];
   const yahooRows = lines((row) => [iso(row.time), row.close, row.high, row.low, row.open, row.volume]);
   const [PRICE, TICKER, INDEX] = ["Price,Close,High,Low,Open,Volume", `Ticker${",SUI-USD".repeat(5)}`, "Datetime,,,,,"];
   const OKX = "instrument_name,open,high,low,close,vol,vol_ccy,vol_quote,open_time,confirm";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { readDayFile } from "../../src/data/store/day-files.ts";
 import { readThroughCache } from "../../src/data/store/month-cache.ts";
+import { MINUTE, standInCandle, standInCandles, standInFunding } from "../stand-ins/history/candles.ts";
 import { startHistoryStandIn } from "../stand-ins/history/server.ts";
-import { MINUTE, tapeCandle, tapeCandles, tapeFunding } from "../stand-ins/history/tape.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { asLines, inEnglish, marketRequest, storedRows } from "./support.ts";
 
@@ -35,7 +35,7 @@ beforeEach(() => {
 });
 
 const pair = (exchange: string, symbol = "SUIUSDT") => server.services.candles.pair(exchange, symbol);
-const tape = (start: string, end: string) => asLines(tapeCandles(at(start), at(end) - 1));
+const knownCandles = (start: string, end: string) => asLines(standInCandles(at(start), at(end) - 1));
 const stored = async (exchange: string, symbol?: string) => asLines(await storedRows(pair(exchange, symbol)));
 const asked = (pattern: RegExp) => standIn.requests.filter((path) => pattern.test(path));
 const coverage = async (exchange: string, start: string, end: string) =>
@@ -70,7 +70,7 @@ describe("every exchange", () => {
         status: "Completed",
         days_done: 2,
       });
-      expect(await stored(exchange)).toBe(tape("2026-02-07", "2026-02-09"));
+      expect(await stored(exchange)).toBe(knownCandles("2026-02-07", "2026-02-09"));
       expect(pair(exchange).instrument()).toEqual({ tick_size: 0.001, qty_step, min_qty: 10, min_notional });
       if (exchange === "binance-spot") return;
 
@@ -79,11 +79,11 @@ describe("every exchange", () => {
       const signal = new AbortController().signal;
       const [start, end] = [at("2025-11-01"), at("2026-01-20")];
       const rates = await api.funding(await api.find("SUIUSDT", signal), [start / MINUTE, end / MINUTE], signal);
-      for (const { time, rate } of tapeFunding(start, end - 1)) expect(rates.get(time / MINUTE)).toBe(rate);
+      for (const { time, rate } of standInFunding(start, end - 1)) expect(rates.get(time / MINUTE)).toBe(rate);
 
       const request = marketRequest(exchange, "SUIUSDT", "2026-02-07", "2026-02-09", { realFunding: true });
       const { market, warnings } = await server.services.marketData.load(request);
-      const expected = tapeFunding(at("2026-02-07"), at("2026-02-09") - 1);
+      const expected = standInFunding(at("2026-02-07"), at("2026-02-09") - 1);
       expect(market.funding).toEqual({
         minute: expected.map(({ time }) => time / MINUTE),
         rate: expected.map(({ rate }) => rate),
@@ -101,8 +101,8 @@ describe("archives", () => {
     expect(status.message).toBe("Downloaded 10 days for 1 pair");
     expect(asked(/1m.*zip$/).map((path) => path.split("-1m-")[1])).toEqual(["2024-12.zip", "2025-01-01.zip"]);
     const folder = blocked.services.candles.pair("binance", "SUIUSDT");
-    expect(asLines(await storedRows(folder))).toBe(tape("2024-12-23", "2025-01-02"));
-    const rates = tapeFunding(LISTED, at("2025-02-01") - 1);
+    expect(asLines(await storedRows(folder))).toBe(knownCandles("2024-12-23", "2025-01-02"));
+    const rates = standInFunding(LISTED, at("2025-02-01") - 1);
     expect([...folder.funding()]).toEqual(rates.map(({ time, rate }) => [time / MINUTE, rate]));
     expect(await blocked.tool("tester_exchange_symbols", { exchange: "binance" })).toEqual(["SUIUSDT"]);
   });
@@ -117,7 +117,7 @@ describe("archives", () => {
   test.each(["binance", "bybit"])("%s's buys, sells and trade counts are kept", async (exchange) => {
     await download(exchange, "2026-01-05", "2026-01-06");
     const day = await readDayFile((await pair(exchange).list()).files[0]);
-    const { volume } = tapeCandles(at("2026-01-05"), at("2026-01-05"))[0];
+    const { volume } = standInCandles(at("2026-01-05"), at("2026-01-05"))[0];
     expect([day.buy_volume[0], day.sell_volume[0], day.trades[0]]).toEqual([volume / 4, (volume * 3) / 4, 4]);
     expect(asked(/kline$|klines$/)).toEqual([]);
   });
@@ -129,12 +129,12 @@ describe("archives", () => {
     };
     standIn.reset({ archive: { ...archive, edit } });
     await download("bybit", "2026-01-05", "2026-01-06");
-    expect(await stored("bybit")).toBe(tape("2026-01-05", "2026-01-06"));
+    expect(await stored("bybit")).toBe(knownCandles("2026-01-05", "2026-01-06"));
   });
 
   test("spot files in milliseconds and in microseconds make one series", async () => {
     await download("binance-spot", "2024-12-31", "2025-01-02");
-    expect(await stored("binance-spot")).toBe(tape("2024-12-31", "2025-01-02"));
+    expect(await stored("binance-spot")).toBe(knownCandles("2024-12-31", "2025-01-02"));
     expect(asked(/klines$/)).toEqual([]);
   });
 
@@ -177,7 +177,7 @@ describe("archives", () => {
     standIn.reset();
     expect((await download(exchange, "2026-01-05", "2026-01-07")).status).toBe("Completed");
     expect(asked(/01-05/)).toEqual([]);
-    expect(await stored(exchange)).toBe(tape("2026-01-05", "2026-01-07"));
+    expect(await stored(exchange)).toBe(knownCandles("2026-01-05", "2026-01-07"));
   });
 
   test("a file that is always refused does not hold up the days after it", async () => {
@@ -200,12 +200,12 @@ describe("archives", () => {
 
     standIn.reset({ intercept: refuse(/gz$/, 503) });
     expect((await download("bybit", "2026-01-05", "2026-01-07")).status).toBe("Completed");
-    expect(await stored("bybit")).toBe(tape("2026-01-05", "2026-01-07"));
+    expect(await stored("bybit")).toBe(knownCandles("2026-01-05", "2026-01-07"));
   });
 
   test("a delisted pair comes from the archive, and a misspelt one is named without a folder being made", async () => {
     const status = await download("bybit", "2026-01-05", "2026-01-07", { symbols: ["GONEUSDT", "SIUUSDT"] });
-    expect(await stored("bybit", "GONEUSDT")).toBe(tape("2026-01-05", "2026-01-07"));
+    expect(await stored("bybit", "GONEUSDT")).toBe(knownCandles("2026-01-05", "2026-01-07"));
     expect(status.result.pairs.map(({ error }) => error)).toEqual([
       null,
       expect.stringContaining("bybit has no pair SIUUSDT"),
@@ -218,12 +218,12 @@ describe("pages of candles", () => {
   test.each(["okx", "kucoin"])("on %s, pages shorter than asked lose no minute", async (exchange) => {
     standIn.reset({ pageCap: 100 });
     await download(exchange, "2026-01-05", "2026-01-06");
-    expect(await stored(exchange)).toBe(tape("2026-01-05", "2026-01-06"));
+    expect(await stored(exchange)).toBe(knownCandles("2026-01-05", "2026-01-06"));
   });
 
   test("today's minutes are left out, and yesterday's last one is kept", async () => {
     await download("kucoin", "2026-02-09");
-    expect(await stored("kucoin")).toBe(tape("2026-02-09", "2026-02-10"));
+    expect(await stored("kucoin")).toBe(knownCandles("2026-02-09", "2026-02-10"));
     expect((await coverage("kucoin", "2026-02-09", "2026-02-10")).period.covered).toBe(true);
   });
 
@@ -240,7 +240,7 @@ describe("pages of candles", () => {
 
     standIn.reset();
     await download("gate", "2026-02-09");
-    expect(await stored("gate")).toBe(tape("2026-02-09", "2026-02-10"));
+    expect(await stored("gate")).toBe(knownCandles("2026-02-09", "2026-02-10"));
     expect(await coverage("gate", "2026-02-09", "2026-02-10")).toMatchObject({
       partial_days: 0,
       period: { covered: true },
@@ -251,7 +251,7 @@ describe("pages of candles", () => {
     "on %s, days before the listing are noted and not asked for again",
     async (exchange) => {
       await download(exchange, "2024-12-18", "2024-12-21");
-      expect(await stored(exchange)).toBe(tape("2024-12-20T12:00Z", "2024-12-21"));
+      expect(await stored(exchange)).toBe(knownCandles("2024-12-20T12:00Z", "2024-12-21"));
       expect(JSON.parse(readFileSync(join(pair(exchange).path, "_no_data_days.json"), "utf8"))).toEqual([
         "2024-12-18",
         "2024-12-19",
@@ -312,11 +312,11 @@ describe("UpdateData", () => {
       });
     const [free, funded] = [await run(false), await run(true)];
     // The one position opens in the first hours and is held to the end.
-    const payments = tapeFunding(at("2026-01-06T08:00Z"), at("2026-01-08") - 1);
-    const paid = payments.reduce((sum, { time, rate }) => sum + 100 * tapeCandle(time - MINUTE).close * rate, 0);
+    const payments = standInFunding(at("2026-01-06T08:00Z"), at("2026-01-08") - 1);
+    const paid = payments.reduce((sum, { time, rate }) => sum + 100 * standInCandle(time - MINUTE).close * rate, 0);
     expect([funded.warnings, funded.stats.TotalTrades]).toEqual([null, 1]);
     expect(free.stats.TotalPnL - funded.stats.TotalPnL).toBeCloseTo(paid, 9);
-    expect(await stored("binance")).toBe(tape("2026-01-05", "2026-01-08"));
+    expect(await stored("binance")).toBe(knownCandles("2026-01-05", "2026-01-08"));
   });
 
   test("when off, never uses the network", async () => {

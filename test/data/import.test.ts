@@ -9,8 +9,8 @@ import { coverageOf } from "../../src/data/coverage.ts";
 import { importFiles } from "../../src/data/import/import.ts";
 import { PairFolder } from "../../src/data/store/pair-folder.ts";
 import { builtFile } from "../../src/platform/package.ts";
+import { standInCandles } from "../stand-ins/history/candles.ts";
 import { startHistoryStandIn } from "../stand-ins/history/server.ts";
-import { tapeCandles } from "../stand-ins/history/tape.ts";
 import { OFFLINE_ENV, startServer } from "../support/server.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
 import { tempFolder } from "../support/temp.ts";
@@ -19,7 +19,7 @@ import { asCsv, asLines, snapshotOf, storedRows } from "./support.ts";
 const at = Date.parse;
 const NOW = at("2026-12-01");
 const newPair = () => new PairFolder("binance", "SUIUSDT", join(tempFolder(), "SUIUSDT"));
-const tape = (start: string, end: string) => tapeCandles(at(start), at(end) - 1);
+const knownCandles = (start: string, end: string) => standInCandles(at(start), at(end) - 1);
 
 function fileWith(content: string, name = "candles.csv", folder = tempFolder()) {
   writeFileSync(join(folder, name), content);
@@ -78,7 +78,7 @@ describe.skipIf(lacksShared("market"))("files as exchanges and other tools write
 
 test("a day file is written as hamster-bot's are", async () => {
   const pair = newPair();
-  await importFiles(pair, [fileWith(asCsv(tape("2026-01-05", "2026-01-06")))], NOW);
+  await importFiles(pair, [fileWith(asCsv(knownCandles("2026-01-05", "2026-01-06")))], NOW);
   expect(readdirSync(pair.path)).toEqual([".cache", "SUIUSDT2026-01-05_1m.parquet"]);
   const metadata = parquetMetadata(
     new Uint8Array(readFileSync(join(pair.path, "SUIUSDT2026-01-05_1m.parquet"))).buffer,
@@ -99,16 +99,16 @@ test("two parts of a day count as covered only once both are there", async () =>
   const pair = newPair();
   const day = at("2026-01-05") / 86_400_000;
   const covered = async () => (await coverageOf(pair, { period: { from: day, to: day + 1 } })).period?.covered;
-  await importFiles(pair, [fileWith(asCsv(tape("2026-01-05T10:00Z", "2026-01-06")))], NOW);
-  await importFiles(pair, [fileWith(asCsv(tape("2026-01-05", "2026-01-05T09:59Z")))], NOW);
+  await importFiles(pair, [fileWith(asCsv(knownCandles("2026-01-05T10:00Z", "2026-01-06")))], NOW);
+  await importFiles(pair, [fileWith(asCsv(knownCandles("2026-01-05", "2026-01-05T09:59Z")))], NOW);
   expect(await covered()).toBe(false);
-  await importFiles(pair, [fileWith(asCsv(tape("2026-01-05T09:00Z", "2026-01-05T11:00Z")))], NOW);
+  await importFiles(pair, [fileWith(asCsv(knownCandles("2026-01-05T09:00Z", "2026-01-05T11:00Z")))], NOW);
   expect(await covered()).toBe(true);
-  expect(asLines(await storedRows(pair))).toBe(asLines(tape("2026-01-05", "2026-01-06")));
+  expect(asLines(await storedRows(pair))).toBe(asLines(knownCandles("2026-01-05", "2026-01-06")));
 });
 
 test("minutes without trades leave a day whole, and hours of silence do not", async () => {
-  const thin = tape("2026-01-05", "2026-01-07").filter(
+  const thin = knownCandles("2026-01-05", "2026-01-07").filter(
     (_, minute) => minute % 7 > 3 && (minute < 1500 || minute > 2000),
   );
   const { warnings } = await importFiles(newPair(), [fileWith(asCsv(thin))], NOW);
@@ -117,7 +117,7 @@ test("minutes without trades leave a day whole, and hours of silence do not", as
 
 test("new values replace stored ones, and the import says so", async () => {
   const pair = newPair();
-  const rows = tape("2026-01-05", "2026-01-06");
+  const rows = knownCandles("2026-01-05", "2026-01-06");
   await importFiles(pair, [fileWith(asCsv(rows))], NOW);
   rows[7].volume = 1;
   const { warnings } = await importFiles(pair, [fileWith(asCsv(rows.slice(5, 9)))], NOW);
@@ -127,12 +127,12 @@ test("new values replace stored ones, and the import says so", async () => {
 
 test("a fault in the last file leaves the folder as it was", async () => {
   const pair = newPair();
-  await importFiles(pair, [fileWith(asCsv(tape("2026-01-05", "2026-01-05T01:00Z")))], NOW);
+  await importFiles(pair, [fileWith(asCsv(knownCandles("2026-01-05", "2026-01-05T01:00Z")))], NOW);
   const before = snapshotOf(pair.path);
   const folder = tempFolder();
-  fileWith(asCsv(tape("2026-01-05", "2026-01-07")), "a.csv", folder);
+  fileWith(asCsv(knownCandles("2026-01-05", "2026-01-07")), "a.csv", folder);
   fileWith('{"tick_size": 0.001, "qty_step": 10}', "instrument.json", folder);
-  const broken = fileWith(`${asCsv(tape("2026-01-08", "2026-01-08T00:03Z"))}oops\n`, "z.csv", folder);
+  const broken = fileWith(`${asCsv(knownCandles("2026-01-08", "2026-01-08T00:03Z"))}oops\n`, "z.csv", folder);
   await expect(importFiles(pair, [folder], NOW)).rejects.toThrow(`${broken}, line 5: `);
   await expect(importFiles(pair, [join(folder, "a.csv"), "nowhere"], NOW)).rejects.toThrow("nowhere does not exist");
   await expect(importFiles(pair, [fileWith("")], NOW)).rejects.toThrow("There are no candles in");

@@ -6,7 +6,7 @@ import { NO_ROW } from "../../src/core/minutes.ts";
 import { importFiles } from "../../src/data/import/import.ts";
 import { hashMarket } from "../../src/data/market-hash.ts";
 import { SYNTHETIC_WARNING, syntheticMinutes } from "../../src/data/synthetic.ts";
-import { type TapeCandle, tapeCandle, tapeCandles } from "../stand-ins/history/tape.ts";
+import { type StandInCandle, standInCandle, standInCandles } from "../stand-ins/history/candles.ts";
 import { addMarket } from "../support/market.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
@@ -15,7 +15,7 @@ import { asCsv, asLines, inEnglish, marketRequest, minuteOf } from "./support.ts
 
 const at = Date.parse;
 const RULES = { tick_size: 0.001, qty_step: 10, min_qty: 10, min_notional: 5 };
-const tape = (start: string, end: string) => tapeCandles(at(start), at(end) - 1);
+const knownCandles = (start: string, end: string) => standInCandles(at(start), at(end) - 1);
 const ticks = (price: number) => Math.round(price * 1000);
 
 let server: TestServer;
@@ -27,7 +27,7 @@ beforeEach(() => rmSync(server.services.candles.root(), { recursive: true, force
 const load = (start: string, end: string, more = {}) =>
   server.services.marketData.load(marketRequest("binance", "SUIUSDT", start, end, more)).then(inEnglish);
 
-async function store(rows: TapeCandle[], exchange = "binance", symbol = "SUIUSDT") {
+async function store(rows: StandInCandle[], exchange = "binance", symbol = "SUIUSDT") {
   const file = join(tempFolder(), "rows.csv");
   writeFileSync(file, asCsv(rows));
   const pair = server.services.candles.pair(exchange, symbol);
@@ -39,11 +39,11 @@ async function store(rows: TapeCandle[], exchange = "binance", symbol = "SUIUSDT
 describe("loading", () => {
   test("gives the warm-up and the period in ticks and steps, with gaps flat even at the edges", async () => {
     const gaps = ["2026-01-05T00:00Z", "2026-01-05T12:00Z", "2026-01-06T23:59Z"].map(at);
-    await store(tape("2026-01-04", "2026-01-08").filter(({ time }) => !gaps.includes(time)));
+    await store(knownCandles("2026-01-04", "2026-01-08").filter(({ time }) => !gaps.includes(time)));
     const { market, warnings } = await load("2026-01-06", "2026-01-07", { warmupDays: 1 });
     const { first, open, high, low, close, volume } = market.minutes;
-    const expected = tape("2026-01-05", "2026-01-07").map((row) => {
-      const before = ticks(tapeCandle(row.time - 60_000).close);
+    const expected = knownCandles("2026-01-05", "2026-01-07").map((row) => {
+      const before = ticks(standInCandle(row.time - 60_000).close);
       const prices = [row.open, row.high, row.low, row.close].map(ticks);
       return (gaps.includes(row.time) ? [before, before, before, before, NO_ROW] : [...prices, row.volume / 10]).join();
     });
@@ -54,7 +54,7 @@ describe("loading", () => {
   });
 
   test("starts at the first row and ends at the last, and warns of what is missing between", async () => {
-    await store([...tape("2026-01-04T06:00Z", "2026-01-05"), ...tape("2026-01-07", "2026-01-08")]);
+    await store([...knownCandles("2026-01-04T06:00Z", "2026-01-05"), ...knownCandles("2026-01-07", "2026-01-08")]);
     const { market, warnings } = await load("2026-01-03", "2026-01-20");
     expect([market.minutes.first, market.minutes.close.length]).toEqual([
       minuteOf("2026-01-04T06:00"),
@@ -67,12 +67,12 @@ describe("loading", () => {
   });
 
   test("the hash follows candles and rules, and not days outside the period", async () => {
-    const rows = tape("2026-01-05", "2026-01-06");
+    const rows = knownCandles("2026-01-05", "2026-01-06");
     const pair = await store(rows);
     const hash = async () => (await load("2026-01-05", "2026-01-06")).hash;
     const first = await hash();
     expect(await hashMarket(structuredClone((await load("2026-01-05", "2026-01-06")).market))).toBe(first);
-    await store([...tape("2026-01-04", "2026-01-05"), ...tape("2026-01-06", "2026-01-07")]);
+    await store([...knownCandles("2026-01-04", "2026-01-05"), ...knownCandles("2026-01-06", "2026-01-07")]);
     expect(await hash()).toBe(first);
     pair.saveInstrument({ ...RULES, min_notional: 6 });
     const second = await hash();
@@ -81,7 +81,7 @@ describe("loading", () => {
   });
 
   test("real funding covers the period alone, and says where it is missing", async () => {
-    const pair = await store(tape("2026-01-05", "2026-01-07"));
+    const pair = await store(knownCandles("2026-01-05", "2026-01-07"));
     const funded = () => load("2026-01-05", "2026-01-07", { realFunding: true });
     expect(await funded()).toMatchObject({ warnings: [expect.stringContaining("so FundingRate applies")] });
     const start = minuteOf("2026-01-05");
@@ -106,7 +106,7 @@ describe("loading", () => {
   });
 
   test("rules that do not fit the prices warn or refuse", async () => {
-    const pair = await store(tape("2026-01-05", "2026-01-06"));
+    const pair = await store(knownCandles("2026-01-05", "2026-01-06"));
     pair.saveInstrument({ ...RULES, tick_size: 0.01 });
     expect((await load("2026-01-05", "2026-01-06")).warnings).toEqual([expect.stringContaining("which were rounded")]);
     pair.saveInstrument({ ...RULES, tick_size: 100 });
@@ -129,7 +129,7 @@ describe("loading", () => {
     ],
     [{ warmupDays: 1e6 }, /at most 30 years/],
   ])("refuses %j", async (change, message) => {
-    await store(tape("2026-01-05", "2026-01-05T00:05Z"));
+    await store(knownCandles("2026-01-05", "2026-01-05T00:05Z"));
     await expect(load("2026-01-05", "2026-01-07", change)).rejects.toMatchObject({
       status: 400,
       message: expect.stringMatching(message),
@@ -148,7 +148,7 @@ describe("loading", () => {
 
 describe("the cache", () => {
   const closes = async (pair) => (await pair.read((await pair.list()).files))[0].close.join();
-  const rows = tape("2026-01-05", "2026-01-06");
+  const rows = knownCandles("2026-01-05", "2026-01-06");
   const expected = rows.map(({ close }) => close).join();
 
   test("answers for a day file until its size or time changes", async () => {
@@ -181,7 +181,7 @@ test("hamster-bot's folder works in place, through tester_data_dir", async () =>
   mkdirSync(folder, { recursive: true });
   const csv = (rows) =>
     `\uFEFFtimestamp,open,high,low,close,volume,buy_volume,sell_volume,trades\n${asLines(rows).replace(/$/gm, ",0,0,0")}\n`;
-  const second = tape("2026-01-06", "2026-01-07");
+  const second = knownCandles("2026-01-06", "2026-01-07");
   const written = second.with(9, { ...second[9], open: 0, high: 0, low: 0, close: 0, volume: 0 });
   const columnData = [
     { name: "timestamp", type: "INT64", data: written.map(({ time }) => BigInt(time)) },
@@ -191,7 +191,7 @@ test("hamster-bot's folder works in place, through tester_data_dir", async () =>
       data: written.map((row) => row[name]),
     })),
   ];
-  writeFileSync(join(folder, "SUI-USDT-SWAP2026-01-05_1m.csv"), csv(tape("2026-01-05", "2026-01-06")));
+  writeFileSync(join(folder, "SUI-USDT-SWAP2026-01-05_1m.csv"), csv(knownCandles("2026-01-05", "2026-01-06")));
   writeFileSync(
     join(folder, "SUI-USDT-SWAP2026-01-06_1m.csv"),
     csv(second.map((row) => ({ ...row, high: 9, close: 9 }))),
@@ -202,15 +202,15 @@ test("hamster-bot's folder works in place, through tester_data_dir", async () =>
 
   const { marketData } = (await startServer({ dir })).services;
   const { market } = await marketData.load(marketRequest("OKX", "SuiUsdt", "2026-01-05", "2026-01-07"));
-  const closes = tape("2026-01-05", "2026-01-07").map(({ close }) => ticks(close));
+  const closes = knownCandles("2026-01-05", "2026-01-07").map(({ close }) => ticks(close));
   expect(market.minutes.close.join()).toBe(closes.with(1449, closes[1448]).join());
   expect(market.instrument).toEqual({ tick_size: 0.001, qty_step: 1, min_qty: 1, min_notional: 5 });
 });
 
 describe("the tools", () => {
   test("tester_exchanges and tester_exchange_symbols include what was imported", async () => {
-    await store(tape("2026-01-05", "2026-01-05T00:05Z"), "kraken", "XBTUSD");
-    await store(tape("2026-01-05", "2026-01-05T00:05Z"));
+    await store(knownCandles("2026-01-05", "2026-01-05T00:05Z"), "kraken", "XBTUSD");
+    await store(knownCandles("2026-01-05", "2026-01-05T00:05Z"));
     const downloadable = "bybit binance binance-spot okx bingx bitget kucoin gate mexc".split(" ");
     expect(await server.tool("tester_exchanges")).toEqual([...downloadable, "kraken", "synthetic"]);
     expect(await server.tool("tester_exchange_symbols", { exchange: "Kraken" })).toEqual(["XBTUSD"]);
@@ -220,7 +220,10 @@ describe("the tools", () => {
   });
 
   test("tester_data_coverage counts days, gaps and what a period lacks", async () => {
-    const pair = await store([...tape("2026-01-03", "2026-01-05"), ...tape("2026-01-07", "2026-01-08T03:00Z")]);
+    const pair = await store([
+      ...knownCandles("2026-01-03", "2026-01-05"),
+      ...knownCandles("2026-01-07", "2026-01-08T03:00Z"),
+    ]);
     pair.addNoDataDays([at("2026-01-05") / 86_400_000]);
     const bytes = readdirSync(pair.path).reduce(
       (sum, name) => sum + (name.endsWith("parquet") ? statSync(join(pair.path, name)).size : 0),

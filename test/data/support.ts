@@ -4,13 +4,13 @@ import { readDayFile } from "../../src/data/store/day-files.ts";
 import type { PairFolder } from "../../src/data/store/pair-folder.ts";
 import type { LoadedMarket } from "../../src/exchanges/history/market-request.ts";
 import { textOf } from "../../src/platform/messages.ts";
-import type { TapeCandle } from "../stand-ins/history/tape.ts";
+import type { StandInCandle } from "../stand-ins/history/candles.ts";
 
 export const minuteOf = (date: string) => Date.parse(date.length > 10 ? `${date}Z` : date) / 60_000;
 
 /** Every row in a pair's day files. */
-export async function storedRows(pair: PairFolder): Promise<TapeCandle[]> {
-  const rows: TapeCandle[] = [];
+export async function storedRows(pair: PairFolder): Promise<StandInCandle[]> {
+  const rows: StandInCandle[] = [];
   for (const file of (await pair.list()).files) {
     const { timestamp, open, high, low, close, volume } = await readDayFile(file);
     for (const [at, time] of timestamp.entries()) {
@@ -21,10 +21,10 @@ export async function storedRows(pair: PairFolder): Promise<TapeCandle[]> {
 }
 
 /** Rows as text, which compares far quicker than thousands of objects do. */
-export const asLines = (rows: TapeCandle[]) =>
+export const asLines = (rows: StandInCandle[]) =>
   rows.map(({ time, open, high, low, close, volume }) => [time, open, high, low, close, volume].join()).join("\n");
 
-export const asCsv = (rows: TapeCandle[]) => `timestamp,open,high,low,close,volume\n${asLines(rows)}\n`;
+export const asCsv = (rows: StandInCandle[]) => `timestamp,open,high,low,close,volume\n${asLines(rows)}\n`;
 
 /** Names and contents, to show that a folder has not changed. */
 export function snapshotOf(folder: string) {

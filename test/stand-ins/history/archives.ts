@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { DAY, MINUTE, type TapeCandle, tapeCandles, tapeFunding } from "./tape.ts";
+import { DAY, MINUTE, type StandInCandle, standInCandles, standInFunding } from "./candles.ts";
 
 const BINANCE =
   /^\/data\/(futures\/um|spot)\/(?:daily|monthly)\/(klines|fundingRate)\/(\w+)\/(?:1m\/)?(\3-\w+-([\d-]+))\.zip(\.CHECKSUM)?$/;
@@ -26,7 +26,7 @@ function periodOf(date: string): [number, number] {
   return [start.getTime(), end];
 }
 
-function klines(candles: TapeCandle[], spot: boolean): string[] {
+function klines(candles: StandInCandle[], spot: boolean): string[] {
   const rows = candles.map(({ time, open, high, low, close, volume }) => {
     const unit = spot && time >= Date.UTC(2025, 0, 1) ? 1000 : 1;
     return [
@@ -48,7 +48,7 @@ function klines(candles: TapeCandle[], spot: boolean): string[] {
 }
 
 /** Four trades make each candle; the last two share a time. Only the first is a buy. */
-function trades(candles: TapeCandle[], symbol: string): string[] {
+function trades(candles: StandInCandle[], symbol: string): string[] {
   const rows = candles.flatMap(({ time, open, high, low, close, volume }) =>
     [open, high, low, close].map((price, index) => {
       const seconds = (time / 1000 + [0, 20.5, 59.9999, 59.9999][index]).toFixed(4);
@@ -78,15 +78,15 @@ export function archiveFile(path: string, content: ArchiveContent): Buffer | und
   if (end <= content.from || end > content.until) return undefined;
   const from = Math.max(start, content.from);
   const text = (rows: string[]) => Buffer.from((content.edit ?? String)(`${rows.join("\n")}\n`, path));
-  if (!binance) return gzipSync(text(trades(tapeCandles(from, end - 1), symbol)), { level: 1 });
+  if (!binance) return gzipSync(text(trades(standInCandles(from, end - 1), symbol)), { level: 1 });
 
   const [, market, kind, , name, , checksum] = binance;
   const rows =
     kind === "klines"
-      ? klines(tapeCandles(from, end - 1), market === "spot")
+      ? klines(standInCandles(from, end - 1), market === "spot")
       : [
           "calc_time,funding_interval_hours,last_funding_rate",
-          ...tapeFunding(from, end - 1).map(({ time, rate }) => `${time + 7},8,${rate.toFixed(8)}`),
+          ...standInFunding(from, end - 1).map(({ time, rate }) => `${time + 7},8,${rate.toFixed(8)}`),
         ];
   const zip = zipSync({ [`${name}.csv`]: text(rows) }, { level: 1, mtime: end });
   return Buffer.from(checksum ? `${createHash("sha256").update(zip).digest("hex")}  ${name}.zip\n` : zip);

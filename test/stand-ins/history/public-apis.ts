@@ -1,11 +1,11 @@
-import { MINUTE, type TapeCandle } from "./tape.ts";
+import { MINUTE, type StandInCandle } from "./candles.ts";
 
 /** What an exchange holds. Both ends of a range are included, and `keep` says which end survives a short page. */
 export interface Shelf {
   /** Base coins of the listed USDT pairs. */
   coins: string[];
   listedAt: number;
-  candles(from: number, until: number, limit: number, keep: "oldest" | "newest"): TapeCandle[];
+  candles(from: number, until: number, limit: number, keep: "oldest" | "newest"): StandInCandle[];
   funding(from: number, until: number): { time: number; rate: number }[];
 }
 
@@ -14,7 +14,7 @@ type Routes = Record<string, (query: Query, shelf: Shelf) => unknown>;
 
 const CONTRACT_COINS = 10;
 const FOREVER = Number.POSITIVE_INFINITY;
-const ohlc = ({ open, high, low, close }: TapeCandle) => [open, high, low, close];
+const ohlc = ({ open, high, low, close }: StandInCandle) => [open, high, low, close];
 const asText = (row: unknown[]) => row.map(String);
 const newest = <Row>(rows: Row[], count: number, page = 1) => rows.toReversed().slice((page - 1) * count, page * count);
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import { type ArchiveContent, archiveFile } from "./archives.ts";
+import { MINUTE, type StandInCandle, standInCandles, standInFunding } from "./candles.ts";
 import { publicReply, type Shelf } from "./public-apis.ts";
-import { MINUTE, type TapeCandle, tapeCandles, tapeFunding } from "./tape.ts";
 
 export interface HistoryState {
   /** Base coins that the APIs list. */
@@ -13,7 +13,7 @@ export interface HistoryState {
   archive: ArchiveContent;
   /** The most candles in a page, whatever is asked for. */
   pageCap: number;
-  editPage?: (candles: TapeCandle[]) => TapeCandle[];
+  editPage?: (candles: StandInCandle[]) => StandInCandle[];
   /** Sees each request with its proper answer, and returns true once it has answered in another way. */
   intercept?: (path: string, body: Buffer | undefined, response: ServerResponse) => boolean | undefined;
 }
@@ -30,10 +30,10 @@ export async function startHistoryStandIn(initial: HistoryState) {
       candles(from, until, limit, keep) {
         const [first, last, count] = [Math.max(from, listedAt), Math.min(until, now), Math.min(limit, pageCap)];
         const reach = (count + 1) * MINUTE;
-        if (keep === "oldest") return editPage(tapeCandles(first, Math.min(last, first + reach)).slice(0, count));
-        return editPage(tapeCandles(Math.max(first, last - reach), last).slice(-count));
+        if (keep === "oldest") return editPage(standInCandles(first, Math.min(last, first + reach)).slice(0, count));
+        return editPage(standInCandles(Math.max(first, last - reach), last).slice(-count));
       },
-      funding: (from, until) => tapeFunding(Math.max(from, listedAt), Math.min(until, now)),
+      funding: (from, until) => standInFunding(Math.max(from, listedAt), Math.min(until, now)),
     };
   }
 

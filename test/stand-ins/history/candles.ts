@@ -2,7 +2,7 @@ export const MINUTE = 60_000;
 export const DAY = 1440 * MINUTE;
 const FUNDING_INTERVAL = 8 * 60 * MINUTE;
 
-export interface TapeCandle {
+export interface StandInCandle {
   time: number;
   open: number;
   high: number;
@@ -13,7 +13,7 @@ export interface TapeCandle {
 }
 
 /** The one candle that every stand-in exchange has for a minute, on a tick of 0.001. */
-export function tapeCandle(time: number): TapeCandle {
+export function standInCandle(time: number): StandInCandle {
   const minute = time / MINUTE;
   const ticksAt = (at: number) => 3000 + ((at * 37) % 101) + Math.round(60 * Math.sin(at / 90));
   const [open, close] = [ticksAt(minute), ticksAt(minute + 1)];
@@ -37,9 +37,9 @@ function multiples(step: number, from: number, until: number): number[] {
 }
 
 /** Both ends are included. */
-export const tapeCandles = (from: number, until: number) => multiples(MINUTE, from, until).map(tapeCandle);
+export const standInCandles = (from: number, until: number) => multiples(MINUTE, from, until).map(standInCandle);
 
-export const tapeFunding = (from: number, until: number) =>
+export const standInFunding = (from: number, until: number) =>
   multiples(FUNDING_INTERVAL, from, until).map((time) => ({
     time,
     rate: (((time / FUNDING_INTERVAL) % 7) - 2) / 100_000,
