@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
-import { book, botOf, ladder, noticesLike, scene, trade } from "./support/scene.ts";
+import { botOf, ladder, noticesLike, restingOrders, scene, trade } from "./support/scene.ts";
 import { ACCOUNT, BY } from "./support/world.ts";
 
 const symbols = ["AUSDT", "BUSDT", "CUSDT"];
@@ -11,10 +11,10 @@ const order = (world, symbol, side, size, reduceOnly = false) =>
 test("at the open_positions_limiter, flat bots want no entries until a position closes", async () => {
   const world = await scene({ symbols, account: { open_positions_limiter: 1 } });
   await trade(world, 98);
-  expect([book(world, "BUSDT"), book(world, "CUSDT")]).toEqual([{}, {}]);
-  expect(book(world)).toHaveProperty("long2");
+  expect([restingOrders(world, "BUSDT"), restingOrders(world, "CUSDT")]).toEqual([{}, {}]);
+  expect(restingOrders(world)).toHaveProperty("long2");
   await trade(world, 102);
-  expect(book(world, "BUSDT")).toHaveProperty("long1");
+  expect(restingOrders(world, "BUSDT")).toHaveProperty("long1");
   expect(world.notices).toEqual([]);
 
   world.engine.trade("BUSDT", 98);
@@ -49,15 +49,15 @@ describe("max_daily_loss_percent", () => {
     await world.fleet.pause(botOf("CUSDT"), BY);
     await trade(world, 96.5);
     await world.pass(20_000);
-    expect(Object.keys(book(world)).sort()).toEqual(["exit", "stop_loss"]);
-    expect([book(world, "BUSDT"), book(world, "CUSDT")]).toEqual([{}, {}]);
+    expect(Object.keys(restingOrders(world)).sort()).toEqual(["exit", "stop_loss"]);
+    expect([restingOrders(world, "BUSDT"), restingOrders(world, "CUSDT")]).toEqual([{}, {}]);
     expect(world.notices).toEqual([expect.stringMatching(/lost 1.52% of 10000.00 USDT today/)]);
 
     await trade(world, 100);
     world.kill();
     await world.start();
     await world.pass(MINUTE_MS);
-    expect(book(world, "BUSDT")).toEqual({});
+    expect(restingOrders(world, "BUSDT")).toEqual({});
     await expect(order(world, "BUSDT", "buy", 1)).rejects.toMatchObject({
       status: 403,
       message: expect.stringMatching(/max_daily_loss_percent/),
@@ -68,7 +68,7 @@ describe("max_daily_loss_percent", () => {
     await world.pass(24 * 60 * MINUTE_MS);
     await world.start();
     await world.pass(MINUTE_MS);
-    expect(book(world, "BUSDT")).toHaveProperty("long1");
+    expect(restingOrders(world, "BUSDT")).toHaveProperty("long1");
   });
 
   test("is net of transfers", async () => {
@@ -196,7 +196,7 @@ describe("no sequence of calls takes an account past its limits, and closing alw
     await order(world, "AUSDT", "buy", 50);
     world.saveAccount({ limits: { max_order_notional: 10, max_total_notional: 10, allowed_symbols: ["BUSDT"] } });
     await world.pass(1_000);
-    expect(Object.keys(book(world)).sort()).toEqual(["exit", "stop_loss"]);
+    expect(Object.keys(restingOrders(world)).sort()).toEqual(["exit", "stop_loss"]);
     expect(await order(world, "AUSDT", "sell", 20)).toMatchObject({ filled: 20 });
     await expect(order(world, "AUSDT", "sell", 31)).rejects.toMatchObject({ status: 403 });
     expect(await world.fleet.closePositions(botOf(), BY)).toBe(1);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { deleteStrategyFully } from "../../src/admin/strategies.ts";
 import { MINUTE_MS } from "../../src/core/time.ts";
-import { book, botOf, flatPast, ladder, noticesLike, RULES, scene, trade } from "./support/scene.ts";
+import { botOf, flatPast, ladder, noticesLike, RULES, restingOrders, scene, trade } from "./support/scene.ts";
 import { BY, World } from "./support/world.ts";
 
 const HOUR_MS = 60 * MINUTE_MS;
@@ -26,17 +26,17 @@ describe("a file that can no longer be traded by", () => {
     await trade(world, 98);
     spoil(world);
     await world.pass(1_000);
-    expect(book(world)).toEqual(EXITS);
+    expect(restingOrders(world)).toEqual(EXITS);
     expect(noticesLike(world, why)).toHaveLength(1);
     world.kill();
     await world.start();
     await world.pass(HOUR_MS);
-    expect(book(world)).toEqual({ ...EXITS, exit: "1@100.98" });
+    expect(restingOrders(world)).toEqual({ ...EXITS, exit: "1@100.98" });
     expect(world.fleet.bots({ symbol: "AUSDT" })).toMatchObject([
       { state: "exits_only", status_text: expect.stringMatching(why) },
     ]);
     await trade(world, 101);
-    expect(book(world)).toEqual({});
+    expect(restingOrders(world)).toEqual({});
   });
 
   test("an account whose file breaks keeps its exits", async () => {
@@ -44,10 +44,10 @@ describe("a file that can no longer be traded by", () => {
     await trade(world, 98);
     world.parts.settings.accounts.break("main", "line 1: not JSON");
     await world.pass(1_000);
-    expect(book(world)).toEqual(EXITS);
+    expect(restingOrders(world)).toEqual(EXITS);
     world.saveAccount();
     await world.pass(1_000);
-    expect(book(world)).toHaveProperty("long2");
+    expect(restingOrders(world)).toHaveProperty("long2");
   });
 
   test("a guarded key refuses to play, by name", async () => {
@@ -72,7 +72,7 @@ test("a strategy that burrow did not write waits for a play, the first time only
   ]);
 
   await world.during(world.fleet.play(botOf(), BY));
-  expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@80.01" });
+  expect(restingOrders(world)).toEqual({ exit: "1@102", stop_loss: "1@80.01" });
   world.kill();
   await world.start();
   await world.pass(1_000);
@@ -142,9 +142,9 @@ test("a clean stop leaves a reversal only its closing part", async () => {
   world.fleet.decideNow("AUSDT");
   await world.pass(1_000);
   await trade(world, 103);
-  expect(book(world)).toEqual({ short1: "2@97" });
+  expect(restingOrders(world)).toEqual({ short1: "2@97" });
   await world.during(world.fleet.stop());
-  expect(book(world)).toEqual({ short1: "1@97" });
+  expect(restingOrders(world)).toEqual({ short1: "1@97" });
   expect(world.resting("AUSDT").short1.reduceOnly).toBe(true);
 });
 
@@ -199,10 +199,10 @@ describe("warm-up", () => {
 test("a strategy that is renamed keeps its pair, its orders and its filled entries", async () => {
   const world = await scene();
   await trade(world, 98);
-  const [before, sent] = [book(world), world.actions.length];
+  const [before, sent] = [restingOrders(world), world.actions.length];
   world.parts.settings.strategies.rename("AUSDT", "new name");
   await world.pass(1_000);
-  expect([book(world), world.actions.length]).toEqual([before, sent]);
+  expect([restingOrders(world), world.actions.length]).toEqual([before, sent]);
   expect(world.fleet.bots()).toMatchObject([{ strategy: "new name", state: "running" }]);
   expect(world.fleet.fills(["main"], { strategy: "NEW NAME" }).fills).toMatchObject([{ strategy: "new name" }]);
 });
@@ -216,8 +216,8 @@ test("after a loss that sets off a pause, entries stay off across a restart unti
   world.kill();
   await world.start();
   await world.pass(2 * MINUTE_MS);
-  expect(book(world)).toEqual({});
+  expect(restingOrders(world)).toEqual({});
   expect(world.notices[0]).toMatch(/its last trade set off a pause/);
   await world.during(world.fleet.play(botOf(), BY));
-  expect(book(world)).toHaveProperty("long1");
+  expect(restingOrders(world)).toHaveProperty("long1");
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
 import { ExchangeError } from "../../src/exchanges/port.ts";
-import { book, botOf, intercepting, ladder, noticesLike, scene, trade } from "./support/scene.ts";
+import { botOf, intercepting, ladder, noticesLike, restingOrders, scene, trade } from "./support/scene.ts";
 import { ACCOUNT, BY } from "./support/world.ts";
 
 test("a market order that is out is never told to try again, however many others crowd its pair", async () => {
@@ -52,9 +52,9 @@ test("a position gets its stop loss while a long warm-up is still loading", asyn
   warmUp = new Promise((resolve) => world.clock.after(10 * MINUTE_MS, resolve));
   await world.start();
   await world.pass(40_000);
-  expect(book(world)).toEqual({ stop_loss: "1@78.4" });
+  expect(restingOrders(world)).toEqual({ stop_loss: "1@78.4" });
   await world.pass(10 * MINUTE_MS);
-  expect(book(world)).toEqual({ long2: "1@96", long3: "1@94", exit: "1@102", stop_loss: "1@78.4" });
+  expect(restingOrders(world)).toEqual({ long2: "1@96", long3: "1@94", exit: "1@102", stop_loss: "1@78.4" });
 });
 
 test("a position gets its exits while the exchange will not list fills, and the fill is counted once afterwards", async () => {
@@ -65,7 +65,7 @@ test("a position gets its exits while the exchange will not list fills, and the 
   world.weather.lostEvent = 1;
   await trade(world, 98);
   await world.pass(2 * MINUTE_MS);
-  expect(book(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
+  expect(restingOrders(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
   await world.pass(10 * MINUTE_MS);
   isDown = false;
   await world.pass(MINUTE_MS);
@@ -110,7 +110,7 @@ test("a pair that is retrying during every slow pass still learns of a fill that
   await world.pass(MINUTE_MS);
   await trade(world, 98);
   await world.pass(2 * MINUTE_MS);
-  expect(book(world)).toMatchObject({ exit: "500@102", stop_loss: "500@78.4" });
+  expect(restingOrders(world)).toMatchObject({ exit: "500@102", stop_loss: "500@78.4" });
 });
 
 test("a part of an exit that filled while fills could not be listed is not counted twice", async () => {
@@ -126,7 +126,7 @@ test("a part of an exit that filled while fills could not be listed is not count
   isDown = false;
   await world.pass(MINUTE_MS);
   expect(world.placed("exit")).toHaveLength(1);
-  expect(book(world)).toMatchObject({ exit: "0.4@102", stop_loss: "0.4@78.4" });
+  expect(restingOrders(world)).toMatchObject({ exit: "0.4@102", stop_loss: "0.4@78.4" });
 });
 
 /** A position of 1 on an exchange whose market orders and stops take at most 0.3. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
 import { LOST_REQUEST_MS } from "../../src/exchanges/port.ts";
-import { book, botOf, intercepting, ladder, noticesLike, RULES, scene, trade } from "./support/scene.ts";
+import { botOf, intercepting, ladder, noticesLike, RULES, restingOrders, scene, trade } from "./support/scene.ts";
 import { ACCOUNT, BY } from "./support/world.ts";
 
 const LADDER = { long1: "1@98", long2: "1@96", long3: "1@94" };
@@ -39,9 +39,9 @@ test("an order that never arrived is placed again, under a new id, only once it 
   await world.pass(1_000);
   world.weather.timeout = 0;
   await world.pass(40_000);
-  expect(book(world)).toEqual({});
+  expect(restingOrders(world)).toEqual({});
   await world.pass(20_000);
-  expect(book(world)).toEqual(LADDER);
+  expect(restingOrders(world)).toEqual(LADDER);
 });
 
 test("killed with a ladder resting while entry 2 fills: adopts its orders, resizes the exit, repeats nothing", async () => {
@@ -53,7 +53,7 @@ test("killed with a ladder resting while entry 2 fills: adopts its orders, resiz
   await trade(world, 99);
   await world.start();
   await world.pass(1_000);
-  expect(book(world)).toEqual(AFTER_TWO);
+  expect(restingOrders(world)).toEqual(AFTER_TWO);
   expect(world.resting("AUSDT").long3).toBe(before.long3);
   expect(world.resting("AUSDT").exit).toBe(before.exit);
   expect(world.placed("long2")).toHaveLength(1);
@@ -73,14 +73,14 @@ test("an entry that fills while it is cancelled for replacement is counted, and 
   });
   world.saveStrategy(ladder("AUSDT", { basic: { lot_long: 2 } }));
   await world.pass(2_000);
-  expect(book(world)).toEqual({ long2: "2@96", long3: "2@94", exit: "1@102", stop_loss: "1@78.4" });
+  expect(restingOrders(world)).toEqual({ long2: "2@96", long3: "2@94", exit: "1@102", stop_loss: "1@78.4" });
   expect(world.placed("long1")).toHaveLength(1);
 });
 
 test("3% of an entry, worth less than the minimum, gets its exit and its stop loss", async () => {
   const world = await scene();
   await trade(world, 98, { volume: 0.03 });
-  expect(book(world)).toEqual({ ...LADDER, long1: "0.97@98", exit: "0.03@102", stop_loss: "0.03@78.4" });
+  expect(restingOrders(world)).toEqual({ ...LADDER, long1: "0.97@98", exit: "0.03@102", stop_loss: "0.03@78.4" });
 });
 
 test("an exit that the exchange finds too small is reported once, retried slowly, and placed when the position grows", async () => {
@@ -98,7 +98,7 @@ test("an exit that the exchange finds too small is reported once, retried slowly
   expect(world.fleet.bots()[0].unmanaged).toBe(true);
   expect(tries).toBeLessThan(25);
   await trade(world, 98);
-  expect(book(world)).toEqual(AFTER_ONE);
+  expect(restingOrders(world)).toEqual(AFTER_ONE);
 });
 
 test("a silent socket: fills and candles are recovered by asking", async () => {
@@ -106,21 +106,21 @@ test("a silent socket: fills and candles are recovered by asking", async () => {
   world.weather.silentUntilMs = Number.POSITIVE_INFINITY;
   await trade(world, 98);
   await world.pass(15_000);
-  expect(book(world)).toEqual(AFTER_ONE);
+  expect(restingOrders(world)).toEqual(AFTER_ONE);
   await world.pass(60 * MINUTE_MS);
   // The closes are now 100 and 98.
-  expect(book(world)).toMatchObject({ long2: "1@95.04", exit: "1@100.98" });
+  expect(restingOrders(world)).toMatchObject({ long2: "1@95.04", exit: "1@100.98" });
 });
 
 test("stale prices withdraw the entries and keep the exits, and say so", async () => {
   const world = await scene();
   await trade(world, 98);
   await world.pass(4 * MINUTE_MS, { candles: false });
-  expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
+  expect(restingOrders(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
   expect(world.fleet.bots()[0]).toMatchObject({ state: "exits_only", is_live: false, unmanaged: false });
   expect(noticesLike(world, /prices are stale/)).toHaveLength(1);
   await world.pass(MINUTE_MS + 5_000);
-  expect(book(world)).toEqual(AFTER_ONE);
+  expect(restingOrders(world)).toEqual(AFTER_ONE);
 });
 
 test("a fill that comes by stream, by REST and again after a restart counts once", async () => {
@@ -148,7 +148,7 @@ test("the owner closes on the exchange's site and places an order: the stop goes
   world.engine.place({ ...byHand, clientId: "", side: "sell", type: "market" });
   const foreign = world.engine.place({ ...byHand, clientId: "web1", side: "buy", type: "limit", price: 50 });
   await world.pass(5 * MINUTE_MS);
-  expect(book(world)).toEqual(LADDER);
+  expect(restingOrders(world)).toEqual(LADDER);
   expect(foreign.status).toBe("open");
   expect(world.placed("exit")).toHaveLength(1);
   expect(world.fleet.fills([ACCOUNT], {}).fills[0].cause).toBe("foreign");
@@ -184,7 +184,7 @@ test("a tick that goes from 0.01 to 0.1 is rounded to at once", async () => {
   await trade(world, 99.1);
   await world.pass(60 * MINUTE_MS);
   // The average is 99.55.
-  expect(book(world)).toEqual({ long1: "1@97.6", long2: "1@95.6", long3: "1@93.6" });
+  expect(restingOrders(world)).toEqual({ long1: "1@97.6", long2: "1@95.6", long3: "1@93.6" });
   expect(world.notices).toEqual([]);
 });
 
@@ -195,7 +195,7 @@ test("during a ban nothing is lost, the account says that it is out of sync, and
   await world.pass(2 * MINUTE_MS);
   expect(world.fleet.bots()[0].out_of_sync).toBe(true);
   await world.pass(2 * MINUTE_MS);
-  expect(book(world)).toEqual(AFTER_ONE);
+  expect(restingOrders(world)).toEqual(AFTER_ONE);
   expect(world.actions.slice(3).map(({ order }) => order.reduceOnly)).toEqual([true, true]);
   expect(noticesLike(world, /out of sync/i)).toHaveLength(1);
   expect(noticesLike(world, /in sync again/)).toHaveLength(1);
@@ -209,11 +209,11 @@ test.each([true, false])(
     world.engine.pair("AUSDT").price = 97;
     world.saveStrategy(ladder());
     await world.pass(30_000);
-    expect(book(world)).toEqual({ long2: "1@96", long3: "1@94" });
+    expect(restingOrders(world)).toEqual({ long2: "1@96", long3: "1@94" });
     expect(world.fleet.botState(botOf()).slots.find(({ slot }) => slot === "long1").held).toMatchObject({ price: 98 });
     await trade(world, 99);
     await world.pass(MINUTE_MS);
-    expect(book(world)).toEqual(LADDER);
+    expect(restingOrders(world)).toEqual(LADDER);
     expect(world.placed("long1").map(({ order }) => order.postOnly)).toEqual([true, true]);
   },
 );
@@ -231,7 +231,7 @@ test("an entry refused for margin is reported once and backs off, and exits are 
   const world = await scene({ strategies: [ladder("AUSDT", { basic: { lot_long: 500 } })] });
   await trade(world, 98);
   await world.pass(50 * MINUTE_MS);
-  expect(book(world)).toEqual({ long2: "500@96", exit: "500@102", stop_loss: "500@78.4" });
+  expect(restingOrders(world)).toEqual({ long2: "500@96", exit: "500@102", stop_loss: "500@78.4" });
   expect(noticesLike(world, /margin/)).toHaveLength(1);
   expect(world.placed("long3").length).toBeLessThan(10);
 });
@@ -244,7 +244,7 @@ test.each(["liquidation", "adl"])("a %s is recorded, pauses that bot without ent
   world.kill();
   await world.start();
   await world.pass(MINUTE_MS);
-  expect(book(world)).toEqual({});
+  expect(restingOrders(world)).toEqual({});
   expect(world.fleet.bots()).toMatchObject([
     { state: "paused", is_runing: false, position: null },
     { state: "running" },
@@ -257,16 +257,16 @@ test("a full disk withdraws entries and still sends exits, which a restart then 
   const world = await scene();
   world.setDiskFull(true);
   await trade(world, 98);
-  expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
+  expect(restingOrders(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
   expect(noticesLike(world, /journal cannot be written/)).toHaveLength(1);
   const buy = world.fleet.marketOrder(ACCOUNT, "AUSDT", { side: "buy", size: 1, reduceOnly: false }, BY);
   await expect(world.during(buy)).rejects.toThrow(/journal cannot be written/);
   world.kill();
   await world.start();
   await world.pass(5_000);
-  expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
+  expect(restingOrders(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
   await world.pass(LOST_REQUEST_MS);
-  expect(book(world)).toEqual(AFTER_ONE);
+  expect(restingOrders(world)).toEqual(AFTER_ONE);
   expect(world.placed("exit")).toHaveLength(1);
   expect(world.fleet.fills([ACCOUNT], {}).total).toBe(1);
 });
@@ -277,7 +277,7 @@ test("once the disk has room again, what waited is written and entries come back
   await trade(world, 98);
   world.setDiskFull(false);
   await world.pass(20_000);
-  expect(book(world)).toEqual(AFTER_ONE);
+  expect(restingOrders(world)).toEqual(AFTER_ONE);
   expect(world.parts.database.prepare("SELECT count(*) AS fills FROM live_fills").get().fills).toBe(1);
 });
 
@@ -300,7 +300,7 @@ test("a close that the exchange refuses is an error, never a success", async () 
       failed: [{ account: ACCOUNT, strategy: "AUSDT", error: expect.stringMatching(/refused to close/) }],
     },
   });
-  expect(book(world)).toEqual(AFTER_ONE);
+  expect(restingOrders(world)).toEqual(AFTER_ONE);
 });
 
 describe("an exit and the other side's entry both fill, and the entry is learned of first", () => {
@@ -316,7 +316,7 @@ describe("an exit and the other side's entry both fill, and the entry is learned
     const world = await scene({ strategies: [strategy], wrap: intercepting(methods) });
     world.outages.set("cancel", "refuses");
     await trade(world, 98);
-    expect(book(world)).toEqual({ exit: "1@101", short1: "1@102" });
+    expect(restingOrders(world)).toEqual({ exit: "1@101", short1: "1@102" });
     return world;
   }
 
@@ -324,7 +324,7 @@ describe("an exit and the other side's entry both fill, and the entry is learned
     world.outages.clear();
     await trade(world, 100);
     await world.pass(MINUTE_MS);
-    expect(book(world)).toEqual({ exit: "1@99" });
+    expect(restingOrders(world)).toEqual({ exit: "1@99" });
     expect(world.placed("short1")).toHaveLength(1);
   }
 

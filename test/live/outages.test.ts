@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
-import { book, botOf, ladder, noticesLike, scene, trade } from "./support/scene.ts";
+import { botOf, ladder, noticesLike, restingOrders, scene, trade } from "./support/scene.ts";
 import { BY } from "./support/world.ts";
 
 // One endpoint fails for minutes on end, while the rest of the exchange works.
@@ -15,7 +15,7 @@ test.each(["balance", "positions", "openOrders", "findOrder"])(
     world.weather.lostEvent = 1;
     await trade(world, 98);
     await world.pass(2 * MINUTE_MS);
-    expect(book(world)).toMatchObject(EXITS);
+    expect(restingOrders(world)).toMatchObject(EXITS);
     world.outages.clear();
     await world.pass(2 * MINUTE_MS);
     expect(world.fleet.bots()).toMatchObject([{ state: "running", position: { size: 1 }, out_of_sync: false }]);
@@ -32,7 +32,8 @@ test("while positions is down, a trade by hand that the stream lost gets its exi
   for (const symbol of traded)
     world.engine.place({ clientId: symbol, symbol, side: "buy", type: "market", quantity: 1 });
   await world.pass(2 * MINUTE_MS);
-  for (const symbol of traded) expect(book(world, symbol)).toMatchObject({ exit: "1@102", stop_loss: "1@80.01" });
+  for (const symbol of traded)
+    expect(restingOrders(world, symbol)).toMatchObject({ exit: "1@102", stop_loss: "1@80.01" });
 });
 
 test("a start without the balance places exits and no entry, and the position can be closed", async () => {
@@ -43,7 +44,7 @@ test("a start without the balance places exits and no entry, and the position ca
   world.outages.set("balance", "refuses");
   await world.start();
   await world.pass(MINUTE_MS);
-  expect(book(world)).toEqual({ ...EXITS, long3: "1@94" });
+  expect(restingOrders(world)).toEqual({ ...EXITS, long3: "1@94" });
   expect(await world.during(world.fleet.closePositions(botOf(), BY))).toBe(1);
 });
 
@@ -62,7 +63,7 @@ test("exits that cannot grow with the position are reported", async () => {
   world.outages.set("amend", "refuses");
   await trade(world, 96);
   await world.pass(2 * MINUTE_MS);
-  expect(book(world)).toMatchObject(EXITS);
+  expect(restingOrders(world)).toMatchObject(EXITS);
   expect(noticesLike(world, /long 2 from 97.*too small/)).toHaveLength(1);
   world.outages.clear();
   await world.pass(MINUTE_MS);
@@ -77,5 +78,5 @@ test("a stop that is being replaced does not wait for a leverage that cannot be 
   changed.mrs3.ma_long.push({ ...changed.mrs3.ma_long[0], multiplier: 0.92 });
   world.saveStrategy(changed);
   await world.pass(1_000);
-  expect(book(world)).toMatchObject({ stop_loss: "1@88.2", long4: "1@92" });
+  expect(restingOrders(world)).toMatchObject({ stop_loss: "1@88.2", long4: "1@92" });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
-import { book, scene } from "./support/scene.ts";
+import { restingOrders, scene } from "./support/scene.ts";
 import { ACCOUNT } from "./support/world.ts";
 
 // Random seeds seldom hide a fill and restart burrow too. This hides each stretch of a story's prices in each way.
@@ -36,7 +36,7 @@ describe.each(STORIES)("%s", (_, story) => {
 
         const when = `from step ${from} to ${to}`;
         const { size } = engine.pair("AUSDT");
-        const { exit = "0@", stop_loss = "0@" } = book(world);
+        const { exit = "0@", stop_loss = "0@" } = restingOrders(world);
         expect(world.violations, when).toEqual([]);
         expect([exit, stop_loss].map(Number.parseFloat), when).toEqual([size, size]);
         expect(world.fleet.fills([ACCOUNT], {}).total, when).toBe(engine.fills.length);

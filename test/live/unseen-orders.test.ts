@@ -6,7 +6,7 @@ import { alertAt } from "../../src/core/strategies/webhook.ts";
 import { MINUTE_MS } from "../../src/core/time.ts";
 import { newClientId } from "../../src/exchanges/client-id.ts";
 import { journalMarkIn } from "../../src/live/store/mark.ts";
-import { book, botOf, intercepting, ladder, scene, trade } from "./support/scene.ts";
+import { botOf, intercepting, ladder, restingOrders, scene, trade } from "./support/scene.ts";
 import { BY } from "./support/world.ts";
 
 describe("an entry that filled unseen is not placed again", () => {
@@ -24,9 +24,9 @@ describe("an entry that filled unseen is not placed again", () => {
     world.outages.clear();
     await world.pass(MINUTE_MS);
     expect(world.placed("long3")).toHaveLength(1);
-    expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@75.2" });
+    expect(restingOrders(world)).toEqual({ exit: "1@102", stop_loss: "1@75.2" });
     await trade(world, 102);
-    expect(Object.keys(book(world))).toEqual(["long1", "long2", "long3"]);
+    expect(Object.keys(restingOrders(world))).toEqual(["long1", "long2", "long3"]);
   });
 
   test("when the position has its old size, and the fills are never listed", async () => {
@@ -42,7 +42,7 @@ describe("an entry that filled unseen is not placed again", () => {
     await world.start();
     await world.pass(3 * MINUTE_MS);
     expect(world.placed("long2")).toHaveLength(1);
-    expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@76.8" });
+    expect(restingOrders(world)).toEqual({ exit: "1@102", stop_loss: "1@76.8" });
   });
 
   test("when fills come out of order across a restart", async () => {
@@ -59,7 +59,7 @@ describe("an entry that filled unseen is not placed again", () => {
     await world.start();
     await world.pass(MINUTE_MS);
     expect(world.placed("long1")).toHaveLength(1);
-    expect(Object.keys(book(world)).sort()).toEqual(["exit", "stop_loss"]);
+    expect(Object.keys(restingOrders(world)).sort()).toEqual(["exit", "stop_loss"]);
   });
 
   test.each(["seen", "unseen"])("on the same signal, after a close that was %s", async (close) => {
@@ -106,19 +106,19 @@ test("an entry that fills while it is being made smaller has no remainder", asyn
   await trade(world, 100);
   await world.pass(MINUTE_MS);
   expect(world.placed("long1")).toHaveLength(1);
-  expect(book(world)).toEqual({ long2: "0.5@96", long3: "0.5@94", exit: "0.5@102", stop_loss: "0.5@78.4" });
+  expect(restingOrders(world)).toEqual({ long2: "0.5@96", long3: "0.5@94", exit: "0.5@102", stop_loss: "0.5@78.4" });
 });
 
 test("a reversal of a position that was closed unseen gets a stop for all that it opened, at once", async () => {
   const basic = { strategy: "dc", use_short: true, lot_short: 1 };
   const world = await scene({ strategies: [ladder("AUSDT", { basic, dc: { len: 2, exit_len: 2 } })] });
   await trade(world, 99.99);
-  expect(book(world)).toEqual({ long1: "2@100.01" });
+  expect(restingOrders(world)).toEqual({ long1: "2@100.01" });
   world.weather.lostEvent = 1;
   world.engine.place({ clientId: "hand", symbol: "AUSDT", side: "buy", type: "market", quantity: 1 });
   world.weather.lostEvent = 0;
   await trade(world, 100.01);
-  expect(book(world)).toEqual({ short1: "3@99.99", stop_loss: "2@80.01" });
+  expect(restingOrders(world)).toEqual({ short1: "3@99.99", stop_loss: "2@80.01" });
 });
 
 test("a pause withdraws plain entries even before the pair can be read", async () => {
@@ -128,7 +128,7 @@ test("a pause withdraws plain entries even before the pair can be read", async (
   await world.start();
   await world.pass(MINUTE_MS);
   await world.during(Promise.allSettled([world.fleet.pause(botOf(), { ...BY, cancelEntries: true })]));
-  expect(book(world)).toEqual({});
+  expect(restingOrders(world)).toEqual({});
 });
 
 describe("exits that a full disk kept out of the journal", () => {
@@ -153,7 +153,7 @@ describe("exits that a full disk kept out of the journal", () => {
     await world.pass(MINUTE_MS);
     expect(world.violations).toEqual([]);
     expect([world.placed("exit").length, world.placed("stop_loss").length]).toEqual([1, 1]);
-    expect(book(world)).toEqual({ long2: "1@96", long3: "1@94", exit: "1@102", stop_loss: "1@78.4" });
+    expect(restingOrders(world)).toEqual({ long2: "1@96", long3: "1@94", exit: "1@102", stop_loss: "1@78.4" });
   });
 
   test.each(["openOrders", "positions", "fills"])(
@@ -169,10 +169,10 @@ describe("exits that a full disk kept out of the journal", () => {
       await world.during(world.fleet.play(botOf(), BY));
       await world.pass(2 * MINUTE_MS);
       expect(world.placed("exit")).toEqual([]);
-      expect(book(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
+      expect(restingOrders(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
       await trade(world, 96);
       await world.pass(MINUTE_MS);
-      expect(book(world)).toMatchObject({ exit: "2@102" });
+      expect(restingOrders(world)).toMatchObject({ exit: "2@102" });
     },
   );
 
@@ -202,7 +202,7 @@ describe("exits that a full disk kept out of the journal", () => {
     world.weather.timeout = 0;
     await world.start();
     await world.pass(41_000);
-    expect(book(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
+    expect(restingOrders(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
   });
 
   test("hold up no restart once the journal has caught up", async () => {
@@ -213,7 +213,7 @@ describe("exits that a full disk kept out of the journal", () => {
     world.engine.cancel(world.resting("AUSDT").stop_loss.clientId);
     await world.start();
     await world.pass(5_000);
-    expect(book(world)).toMatchObject({ stop_loss: "1@78.4" });
+    expect(restingOrders(world)).toMatchObject({ stop_loss: "1@78.4" });
   });
 
   test("go out even when nothing can be noted of them", async () => {
@@ -225,7 +225,7 @@ describe("exits that a full disk kept out of the journal", () => {
     await world.start();
     world.setDiskFull(true);
     await trade(world, 98);
-    expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
+    expect(restingOrders(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
   });
 
   test("are noted in the name of one file", () => {

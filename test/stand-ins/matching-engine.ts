@@ -13,7 +13,7 @@ import type {
   Reason,
 } from "../../src/exchanges/port.ts";
 
-export interface BookOrder extends Order {
+export interface EngineOrder extends Order {
   postOnly: boolean;
   createdMs: number;
   /** The id of the market order that a fired stop became. */
@@ -35,14 +35,14 @@ export interface Pair {
   marketMaximum?: number;
   size: number;
   entryPrice: number;
-  open: BookOrder[];
+  open: EngineOrder[];
   /** Closed minutes, oldest first. */
   minutes: Candle[];
 }
 
 export type EngineEvent =
-  | { type: "order"; order: BookOrder }
-  | { type: "fill"; fill: Fill; order: BookOrder }
+  | { type: "order"; order: EngineOrder }
+  | { type: "fill"; fill: Fill; order: EngineOrder }
   | { type: "price"; symbol: string; price: number }
   | { type: "minute"; symbol: string; candle: Candle };
 
@@ -67,7 +67,7 @@ export class MatchingEngine {
   readonly clock: { now(): number };
   readonly pairs = new Map<string, Pair>();
   /** Every order ever accepted, oldest first. */
-  readonly orders: BookOrder[] = [];
+  readonly orders: EngineOrder[] = [];
   readonly fills: Fill[] = [];
   /** One without an `asset` is in the wallet's coin. */
   readonly cashFlows: (CashFlow & { asset?: string })[] = [];
@@ -84,7 +84,7 @@ export class MatchingEngine {
   makerFee: number;
   takerFee: number;
   /** By id and by client id. */
-  private readonly byName = new Map<string, BookOrder>();
+  private readonly byName = new Map<string, EngineOrder>();
   private readonly listeners = new Set<(event: EngineEvent) => void>();
   private serial = 0;
 
@@ -155,7 +155,7 @@ export class MatchingEngine {
     this.emit({ type: "minute", symbol, candle });
   }
 
-  place(request: OrderRequest): BookOrder | Reason {
+  place(request: OrderRequest): EngineOrder | Reason {
     const refusal = this.byName.get(request.clientId)?.status === "open" ? "duplicate" : this.check(request);
     if (refusal) return refusal;
     const order = this.record(request, "trade");
@@ -165,7 +165,7 @@ export class MatchingEngine {
   }
 
   /** Accepts an order and cancels it at once, as some exchanges do with a post-only one that crosses. */
-  placeCancelled(request: OrderRequest, reason: Reason): BookOrder {
+  placeCancelled(request: OrderRequest, reason: Reason): EngineOrder {
     const order = this.record(request, "trade");
     this.finish(order, "cancelled", reason);
     return order;
@@ -174,7 +174,7 @@ export class MatchingEngine {
   amend(
     name: string,
     change: { price: number; quantity: number } & Pick<OrderRequest, "stopLoss">,
-  ): BookOrder | Reason {
+  ): EngineOrder | Reason {
     const order = this.byName.get(name);
     if (order?.status !== "open") return "not-found";
     const refusal = this.check({ ...order, price: change.price, quantity: change.quantity }, order);
@@ -191,7 +191,7 @@ export class MatchingEngine {
     return order;
   }
 
-  cancel(name: string, reason?: Reason): BookOrder | Reason {
+  cancel(name: string, reason?: Reason): EngineOrder | Reason {
     const order = this.byName.get(name);
     if (order?.status !== "open") return "not-found";
     this.finish(order, "cancelled", reason);
@@ -217,11 +217,11 @@ export class MatchingEngine {
     this.credit({ kind: "transfer", amount });
   }
 
-  find(name: string): BookOrder | undefined {
+  find(name: string): EngineOrder | undefined {
     return this.byName.get(name);
   }
 
-  openOrders(symbol?: string): BookOrder[] {
+  openOrders(symbol?: string): EngineOrder[] {
     return symbol ? [...(this.pairs.get(symbol)?.open ?? [])] : [...this.pairs.values()].flatMap((pair) => pair.open);
   }
 
@@ -258,7 +258,7 @@ export class MatchingEngine {
     return joinCandles(within, frame).filter((bar) => bar.openMs >= fromMs && bar.openMs < toMs);
   }
 
-  private check(request: OrderRequest, replaced?: BookOrder): Reason | undefined {
+  private check(request: OrderRequest, replaced?: EngineOrder): Reason | undefined {
     const pair = this.pairs.get(request.symbol);
     if (!pair?.listed) return "unknown-symbol";
     if (this.hedgeMode) return "hedge-mode";
@@ -291,15 +291,15 @@ export class MatchingEngine {
     return (order.price! - this.pair(order.symbol).price) * signOf(order) > 0;
   }
 
-  private takeIfCrossing(order: BookOrder): void {
+  private takeIfCrossing(order: EngineOrder): void {
     if (!this.crosses(order)) return;
     const { bid, ask } = this.quote(order.symbol);
     this.execute(order, tidy(order.quantity - order.filled), order.side === "buy" ? ask : bid, false);
   }
 
-  private record(request: OrderRequest, kind: Fill["kind"]): BookOrder {
+  private record(request: OrderRequest, kind: Fill["kind"]): EngineOrder {
     const { clientId, symbol, side, type, quantity, price, reduceOnly = false, postOnly = false } = request;
-    const order: BookOrder = {
+    const order: EngineOrder = {
       ...{ id: this.nextId(), clientId, symbol, side, type, quantity, price, reduceOnly, postOnly, kind },
       ...{ status: "open", filled: 0, createdMs: this.clock.now() },
     };
@@ -312,7 +312,7 @@ export class MatchingEngine {
   }
 
   /** Answers the quantity that filled, which for a reduce-only order is at most the position. */
-  private execute(order: BookOrder, wanted: number, price: number, maker: boolean): number {
+  private execute(order: EngineOrder, wanted: number, price: number, maker: boolean): number {
     const pair = this.pair(order.symbol);
     const sign = signOf(order);
     const closed = Math.min(wanted, Math.max(0, -pair.size * sign));
@@ -346,8 +346,8 @@ export class MatchingEngine {
 
   /** Each part of an entry that fills adds to its stop, or places it anew once that has ended. */
   private attachStop(
-    entry: BookOrder,
-    { clientId, price }: NonNullable<BookOrder["stopLoss"]>,
+    entry: EngineOrder,
+    { clientId, price }: NonNullable<EngineOrder["stopLoss"]>,
     quantity: number,
   ): void {
     const { symbol, price: last } = this.pair(entry.symbol);
@@ -361,7 +361,7 @@ export class MatchingEngine {
     this.execute(stop, stop.quantity, last, false);
   }
 
-  private finish(order: BookOrder, status: "filled" | "cancelled", reason?: Reason): void {
+  private finish(order: EngineOrder, status: "filled" | "cancelled", reason?: Reason): void {
     const pair = this.pair(order.symbol);
     pair.open = pair.open.filter((other) => other !== order);
     order.status = status;

@@ -8,14 +8,14 @@ import {
   type Reason,
   type TradingAccount,
 } from "../../src/exchanges/port.ts";
-import type { BookOrder, MatchingEngine } from "./matching-engine.ts";
+import type { EngineOrder, MatchingEngine } from "./matching-engine.ts";
 
-function toOrder(order: BookOrder): Order {
+function toOrder(order: EngineOrder): Order {
   const { id, clientId, symbol, side, type, status, quantity, filled, price, reduceOnly, cancelReason } = order;
   return { id, clientId, symbol, side, type, status, quantity, filled, price, reduceOnly, cancelReason };
 }
 
-function toOutcome(result: BookOrder | Reason): Outcome {
+function toOutcome(result: EngineOrder | Reason): Outcome {
   if (typeof result !== "string") return { status: "accepted", id: result.id };
   return { status: "refused", reason: result, message: `The exchange refused it: ${result}` };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
-import { book, ladder } from "../support/scene.ts";
+import { ladder, restingOrders } from "../support/scene.ts";
 import type { World } from "../support/world.ts";
 import { bot, buyEntries, checkedScene, ENTRIES, HOUR_MS, preparedScene, restingEntries } from "./support.ts";
 
@@ -46,7 +46,7 @@ describe("a bot that can place no entry is not running, says why, and runs again
     const world = await preparedScene(prepare, options);
     for (let minutes = 0; minutes < 10; minutes++) {
       await world.pass(MINUTE_MS + 7_000);
-      expect(book(world)).toEqual({});
+      expect(restingOrders(world)).toEqual({});
       expect(bot(world).state).not.toBe("running");
       expect(bot(world).status_text).toMatch(why);
     }

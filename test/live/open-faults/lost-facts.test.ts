@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
 import { shortKey } from "../../../src/exchanges/client-id.ts";
 import { registerStateful } from "../../support/stateful-strategy.ts";
-import { book, botOf, ladder, noticesLike, trade } from "../support/scene.ts";
+import { botOf, ladder, noticesLike, restingOrders, trade } from "../support/scene.ts";
 import { BY, type World } from "../support/world.ts";
 import {
   bot,
@@ -40,7 +40,7 @@ describe("no edit buys again what the position has bought", () => {
       if (restarts) await restart(world);
       world.saveStrategy(ladder());
       await world.pass(2 * MINUTE_MS);
-      expect(book(world)).toEqual({ exit: "3@102", stop_loss: "3@76.8" });
+      expect(restingOrders(world)).toEqual({ exit: "3@102", stop_loss: "3@76.8" });
       await trade(world, 94);
       expect(held(world)).toBe(3);
     });
@@ -56,7 +56,7 @@ describe("no edit buys again what the position has bought", () => {
       await world.pass(MINUTE_MS);
     }
     expect(restingEntries(world)).toEqual(["long2", "long3"]);
-    expect(book(world)).toMatchObject({ long2: "0.6@96", long3: "1@94" });
+    expect(restingOrders(world)).toMatchObject({ long2: "0.6@96", long3: "1@94" });
   });
 
   test("the strategy is deleted and saved again under another name", async () => {
@@ -66,7 +66,7 @@ describe("no edit buys again what the position has bought", () => {
     await world.pass(MINUTE_MS);
     world.saveStrategy({ ...ladder(), name: "another" });
     await world.pass(2 * MINUTE_MS);
-    expect(book(world)).toEqual({ exit: "3@102", stop_loss: "3@76.8" });
+    expect(restingOrders(world)).toEqual({ exit: "3@102", stop_loss: "3@76.8" });
   });
 
   test("the next position buys the whole ladder again", async () => {
@@ -76,7 +76,7 @@ describe("no edit buys again what the position has bought", () => {
     await trade(world, 102);
     world.saveStrategy(ladder());
     await world.pass(MINUTE_MS);
-    expect(book(world)).toEqual(ENTRIES);
+    expect(restingOrders(world)).toEqual(ENTRIES);
   });
 });
 
@@ -134,13 +134,13 @@ describe("a trade that ends while burrow is down sets off its pause", () => {
     await restart(world, 2 * MINUTE_MS);
     world.outages.clear();
     await restart(world, 2 * MINUTE_MS);
-    expect([book(world), sent().filter((action) => action.startsWith("place long"))]).toEqual([{}, []]);
+    expect([restingOrders(world), sent().filter((action) => action.startsWith("place long"))]).toEqual([{}, []]);
     expect(bot(world).state).not.toBe("running");
     expect(bot(world).status_text).toMatch(/pause/i);
 
     await world.during(world.fleet.play(botOf(), BY));
     await restart(world);
-    expect(book(world)).toEqual(ENTRIES);
+    expect(restingOrders(world)).toEqual(ENTRIES);
   });
 });
 
@@ -159,7 +159,7 @@ describe("a lost database", () => {
       await restart(world);
       expect(noticesLike(world, /burrow\.db was/)).not.toEqual([]);
       for (let run = 0; run < 2; run++) {
-        expect(book(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
+        expect(restingOrders(world)).toEqual({ exit: "1@102", stop_loss: "1@78.4" });
         expect(bot(world)).toMatchObject({
           state: "exits_only",
           status_text: expect.stringMatching(/burrow\.db|database/),
@@ -173,12 +173,12 @@ describe("a lost database", () => {
       await trade(world, 96);
       await trade(world, 99);
       await restart(world);
-      expect(book(world)).toEqual({ exit: "2@102", stop_loss: "2@77.6" });
+      expect(restingOrders(world)).toEqual({ exit: "2@102", stop_loss: "2@77.6" });
       await world.during(world.fleet.play(botOf(), BY));
       await world.pass(MINUTE_MS);
       expect(restingEntries(world).filter((key) => key !== "long3")).toEqual([]);
       await trade(world, 102);
-      expect([bot(world).state, book(world)]).toEqual(["running", ENTRIES]);
+      expect([bot(world).state, restingOrders(world)]).toEqual(["running", ENTRIES]);
     });
   });
 
@@ -203,7 +203,7 @@ describe("a lost database", () => {
     const world = await checkedScene();
     world.loseDatabaseWhileRunning();
     await world.pass(2 * MINUTE_MS);
-    expect(book(world)).toEqual({});
+    expect(restingOrders(world)).toEqual({});
     expect(bot(world).state).toBe("exits_only");
     expect(noticesLike(world, /burrow\.db was deleted/)).toHaveLength(1);
   });

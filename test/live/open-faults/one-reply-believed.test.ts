@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
-import { book, ladder, noticesLike, trade } from "../support/scene.ts";
+import { ladder, noticesLike, restingOrders, trade } from "../support/scene.ts";
 import { ACCOUNT, type World } from "../support/world.ts";
 import {
   bot,
@@ -34,12 +34,12 @@ describe.each(WRONG_POSITIONS)("long 2, and the position reads as %s", (_, wrong
     await world.pass(durationMs);
     await trade(world, 96);
     expect([held(world), touchingRisk(sent())]).toEqual([2, []]);
-    expect(book(world)).toMatchObject(exits);
+    expect(restingOrders(world)).toMatchObject(exits);
     if (durationMs > MINUTE_MS) expect(bot(world).status_text).not.toBe("Running");
 
     world.wrongReadings.clear();
     await world.pass(2 * MINUTE_MS);
-    expect([bot(world).state, book(world)]).toEqual(["running", { ...LONG_2, long3: "1@94" }]);
+    expect([bot(world).state, restingOrders(world)]).toEqual(["running", { ...LONG_2, long3: "1@94" }]);
   });
 
   test("across a restart", async () => {
@@ -49,7 +49,7 @@ describe.each(WRONG_POSITIONS)("long 2, and the position reads as %s", (_, wrong
     world.wrongReadings.set("positions", wrong);
     await restart(world, 5 * MINUTE_MS);
     expect(touchingRisk(sent())).toEqual([]);
-    expect(book(world)).toMatchObject(exits);
+    expect(restingOrders(world)).toMatchObject(exits);
   });
 });
 
@@ -60,7 +60,7 @@ describe("other wrong readings", () => {
     const sent = recordActions(world);
     world.wrongReadings.set("positions", sized(4));
     await world.pass(5 * MINUTE_MS);
-    expect([touchingRisk(sent()), book(world).stop_loss]).toEqual([[], LONG_2.stop_loss]);
+    expect([touchingRisk(sent()), restingOrders(world).stop_loss]).toEqual([[], LONG_2.stop_loss]);
   });
 
   test("an empty position list while the price is at the entry, so that the balance shows no profit or loss", async () => {
@@ -68,7 +68,7 @@ describe("other wrong readings", () => {
     await trade(world, 98);
     world.wrongReadings.set("positions", () => []);
     await world.pass(10 * MINUTE_MS);
-    expect(book(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
+    expect(restingOrders(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
     expect(world.placed("long1")).toHaveLength(1);
   });
 
@@ -77,7 +77,7 @@ describe("other wrong readings", () => {
     world.wrongReadings.set("positions", () => []);
     await buyEntries(world, 2);
     await world.pass(2 * MINUTE_MS);
-    expect(book(world)).toMatchObject(LONG_2);
+    expect(restingOrders(world)).toMatchObject(LONG_2);
   });
 
   test("a position that is not there is not traded against", async () => {
@@ -88,7 +88,7 @@ describe("other wrong readings", () => {
     expect(world.engine.fills).toEqual([]);
     world.wrongReadings.clear();
     await world.pass(6 * MINUTE_MS);
-    expect([bot(world).state, book(world)]).toEqual(["running", ENTRIES]);
+    expect([bot(world).state, restingOrders(world)]).toEqual(["running", ENTRIES]);
   });
 
   test("a wrong entry price does not set off the stop", async () => {
@@ -96,7 +96,7 @@ describe("other wrong readings", () => {
     await buyEntries(world, 2);
     world.wrongReadings.set("positions", (positions) => positions.map((one) => ({ ...one, entryPrice: 970 })));
     await world.pass(5 * MINUTE_MS);
-    expect([held(world), book(world)]).toEqual([2, expect.objectContaining(LONG_2)]);
+    expect([held(world), restingOrders(world)]).toEqual([2, expect.objectContaining(LONG_2)]);
   });
 
   test.each([
@@ -110,7 +110,7 @@ describe("other wrong readings", () => {
     await world.pass(5 * MINUTE_MS);
     await restart(world, 5 * MINUTE_MS);
     expect(touchingRisk(sent())).toEqual([]);
-    expect(book(world)).toMatchObject(LONG_2);
+    expect(restingOrders(world)).toMatchObject(LONG_2);
   });
 });
 
@@ -130,12 +130,12 @@ describe("a reading that a second source confirms is followed", () => {
 
   test("closed on the exchange's site, with no fill listed", async () => {
     const world = await unseen(byHand("sell", 2));
-    expect([bot(world).position, book(world)]).toEqual([null, ENTRIES]);
+    expect([bot(world).position, restingOrders(world)]).toEqual([null, ENTRIES]);
   });
 
   test("an own entry fills, with no fill listed", async () => {
     const world = await unseen(({ engine }) => engine.trade("AUSDT", 94));
-    expect(book(world)).toEqual({ exit: "3@102", stop_loss: "3@76.8" });
+    expect(restingOrders(world)).toEqual({ exit: "3@102", stop_loss: "3@76.8" });
   });
 
   test("added to on the exchange's site, with no fill listed", async () => {
@@ -164,10 +164,10 @@ describe.each([
     await buyEntries(world, 2);
     world.wrongReadings.set("balance", wrong);
     await world.pass(durationMs);
-    expect([held(world), isHalted(world), book(world)]).toEqual([2, false, expect.objectContaining(LONG_2)]);
+    expect([held(world), isHalted(world), restingOrders(world)]).toEqual([2, false, expect.objectContaining(LONG_2)]);
     world.wrongReadings.clear();
     await world.pass(2 * MINUTE_MS);
-    expect([bot(world).state, book(world)]).toEqual(["running", { ...LONG_2, long3: "1@94" }]);
+    expect([bot(world).state, restingOrders(world)]).toEqual(["running", { ...LONG_2, long3: "1@94" }]);
     expect(world.fleet.limits(ACCOUNT).max_daily_loss_percent.used).toBe(0);
     expect(noticesLike(world, /close_by_margin fired|has lost/)).toEqual([]);
   });
@@ -199,7 +199,7 @@ test("a balance that reads too high at midnight does not become the day's base",
   await world.pass(3 * MINUTE_MS);
   world.wrongReadings.clear();
   await world.pass(15 * MINUTE_MS);
-  expect([isHalted(world), book(world)]).toEqual([false, ENTRIES]);
+  expect([isHalted(world), restingOrders(world)]).toEqual([false, ENTRIES]);
 });
 
 test("a wallet that really changed, with no transfer listed, is accepted after ten minutes", async () => {
@@ -208,7 +208,11 @@ test("a wallet that really changed, with no transfer listed, is accepted after t
   await world.pass(5 * MINUTE_MS);
   expect(bot(world).status_text).not.toBe("Running");
   await world.pass(7 * MINUTE_MS);
-  expect([bot(world).state, world.fleet.balances()[0].wallet, book(world)]).toEqual(["running", 9_000, ENTRIES]);
+  expect([bot(world).state, world.fleet.balances()[0].wallet, restingOrders(world)]).toEqual([
+    "running",
+    9_000,
+    ENTRIES,
+  ]);
 });
 
 describe.each([

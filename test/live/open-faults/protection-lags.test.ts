@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
-import { book, botOf, ladder, noticesLike, trade } from "../support/scene.ts";
+import { botOf, ladder, noticesLike, restingOrders, trade } from "../support/scene.ts";
 import { BY, type World } from "../support/world.ts";
 import {
   bot,
@@ -146,7 +146,7 @@ describe("where the exchange can attach a stop to an entry", () => {
     expect(covered(world, "entry_stop")).toBe(2);
     world.refusals.clear();
     await world.pass(5 * MINUTE_MS);
-    expect(book(world)).toEqual({ long3: "1@94", exit: "2@102", stop_loss: "2@77.6" });
+    expect(restingOrders(world)).toEqual({ long3: "1@94", exit: "2@102", stop_loss: "2@77.6" });
   });
 
   test("it follows the entry's price and the setting", async () => {
@@ -169,7 +169,7 @@ describe("where the exchange can attach a stop to an entry", () => {
     for (const price of [98, 97, 100]) await trade(world, price);
     await restart(world);
     expect(world.fleet.fills(["main"], {}).fills.map((fill) => fill.cause)).toEqual(["bot", "bot"]);
-    expect([book(world), noticesLike(world, /pause/).length]).toEqual([{}, 1]);
+    expect([restingOrders(world), noticesLike(world, /pause/).length]).toEqual([{}, 1]);
   });
 
   test("one that is left after a close by hand is cancelled", async () => {
@@ -178,7 +178,7 @@ describe("where the exchange can attach a stop to an entry", () => {
     await buyEntries(world, 1);
     world.engine.place({ clientId: "web", symbol: "AUSDT", side: "sell", type: "market", quantity: 1 });
     await restart(world);
-    expect(book(world)).toEqual(ENTRIES);
+    expect(restingOrders(world)).toEqual(ENTRIES);
   });
 });
 

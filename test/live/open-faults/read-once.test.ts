@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
-import { book, ladder, trade } from "../support/scene.ts";
+import { ladder, restingOrders, trade } from "../support/scene.ts";
 import type { World } from "../support/world.ts";
 import { bot, checkedScene, ENTRIES, HOUR_MS, preparedScene } from "./support.ts";
 
@@ -19,24 +19,24 @@ describe("a pair's rules are read again, though no order is refused", () => {
     await world.pass(20 * MINUTE_MS);
     world.outages.clear();
     await world.pass(REREAD_MS - 20 * MINUTE_MS);
-    expect(book(world)).toEqual({ long1: "100@0.2106", long2: "100@0.2063", long3: "100@0.202" });
+    expect(restingOrders(world)).toEqual({ long1: "100@0.2106", long2: "100@0.2063", long3: "100@0.202" });
   });
 
   test("the step goes from 1 to 0.01", async () => {
     const strategy = ladder("AUSDT", { basic: { lot_long: 1.75 } });
     const world = await preparedScene(() => {}, { strategy, rules: { qty_step: 1 } });
-    expect(book(world)).toEqual(ENTRIES);
+    expect(restingOrders(world)).toEqual(ENTRIES);
     changeRules(world, { qty_step: 0.01 });
     await world.pass(REREAD_MS);
-    expect(book(world)).toEqual({ long1: "1.75@98", long2: "1.75@96", long3: "1.75@94" });
+    expect(restingOrders(world)).toEqual({ long1: "1.75@98", long2: "1.75@96", long3: "1.75@94" });
   });
 
   test("the least notional falls to where the entries fit", async () => {
     const world = await preparedScene(() => {}, { rules: { min_notional: 100 } });
-    expect(book(world)).toEqual({});
+    expect(restingOrders(world)).toEqual({});
     changeRules(world, { min_notional: 5 });
     await world.pass(REREAD_MS);
-    expect([bot(world).state, book(world)]).toEqual(["running", ENTRIES]);
+    expect([bot(world).state, restingOrders(world)]).toEqual(["running", ENTRIES]);
   });
 
   test("the tick and the step change under a position, which keeps its size and its exits", async () => {
@@ -48,7 +48,7 @@ describe("a pair's rules are read again, though no order is refused", () => {
     await world.pass(16 * MINUTE_MS);
     world.fleet.decideNow("AUSDT");
     await world.pass(MINUTE_MS);
-    expect(book(world)).toEqual({ long2: "0.6@96", long3: "1@94", exit: "1.4@102", stop_loss: "1.4@77.943" });
+    expect(restingOrders(world)).toEqual({ long2: "0.6@96", long3: "1@94", exit: "1.4@102", stop_loss: "1.4@77.943" });
   });
 });
 
@@ -67,7 +67,7 @@ describe("the owner changes the pair's margin on the exchange's site", () => {
     world.engine.pair("AUSDT").leverage = 1;
     world.saveStrategy(large);
     await world.pass(3 * MINUTE_MS);
-    expect(book(world)).toEqual({ long1: "60@98", long2: "60@96", long3: "60@94" });
+    expect(restingOrders(world)).toEqual({ long1: "60@98", long2: "60@96", long3: "60@94" });
   });
 
   test("one that cannot be set back is named as the cause", async () => {

@@ -1,10 +1,11 @@
 import { ATTACHED_STOP_KEY, keyOfClientId, MANUAL_KEY } from "../../../src/exchanges/client-id.ts";
 import type { Fill, OrderRequest } from "../../../src/exchanges/port.ts";
-import type { BookOrder, MatchingEngine } from "../../stand-ins/matching-engine.ts";
+import type { EngineOrder, MatchingEngine } from "../../stand-ins/matching-engine.ts";
 
 export const DUST = 1e-9;
 export const signOf = (order: { side: string }) => (order.side === "buy" ? 1 : -1);
-export const unfilled = (orders: BookOrder[]) => orders.reduce((sum, order) => sum + order.quantity - order.filled, 0);
+export const unfilled = (orders: EngineOrder[]) =>
+  orders.reduce((sum, order) => sum + order.quantity - order.filled, 0);
 
 /** Newest first. None unless burrow alone has made the position, since a trade by hand can end one unseen. */
 export function fillsOfPosition(engine: MatchingEngine, symbol: string): Fill[] {

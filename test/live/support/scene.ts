@@ -40,7 +40,7 @@ export async function scene(options: WorldOptions & { symbols?: string[]; strate
 export const botOf = (symbol = "AUSDT") => ({ account: ACCOUNT, strategy: symbol });
 
 /** What rests on the exchange, as `slot: unfilled@price`. */
-export function book(world: World, symbol = "AUSDT") {
+export function restingOrders(world: World, symbol = "AUSDT") {
   const orders = Object.entries(world.resting(symbol));
   return Object.fromEntries(
     orders.map(([slot, order]) => [slot, `${+(order.quantity - order.filled).toFixed(8)}@${order.price}`]),

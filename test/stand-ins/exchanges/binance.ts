@@ -1,5 +1,5 @@
 import type { Fill } from "../../../src/exchanges/port.ts";
-import type { BookOrder, MatchingEngine, Pair } from "../matching-engine.ts";
+import type { EngineOrder, MatchingEngine, Pair } from "../matching-engine.ts";
 import {
   attempt,
   bare,
@@ -57,7 +57,7 @@ function errorOf(why: Why) {
   return { code, msg };
 }
 
-function orderRow(order: BookOrder) {
+function orderRow(order: EngineOrder) {
   const forced = { trade: "web_0", liquidation: "autoclose-1", adl: "adl_autoclose" }[order.kind];
   const open = order.filled > 0 ? "PARTIALLY_FILLED" : "NEW";
   return {
@@ -78,7 +78,7 @@ function orderRow(order: BookOrder) {
   };
 }
 
-function algoRow(order: BookOrder) {
+function algoRow(order: EngineOrder) {
   return {
     algoId: bare(order.id),
     clientAlgoId: order.clientId,
@@ -114,7 +114,7 @@ function symbolRow({ symbol, instrument }: Pair) {
   };
 }
 
-function orderEvent(engine: MatchingEngine, order: BookOrder, fill?: Fill) {
+function orderEvent(engine: MatchingEngine, order: EngineOrder, fill?: Fill) {
   const row = orderRow(order);
   const trade = fill && { n: text(feeOf(engine, fill).amount), N: feeOf(engine, fill).coin, m: fill.maker };
   return {
@@ -141,7 +141,7 @@ function orderEvent(engine: MatchingEngine, order: BookOrder, fill?: Fill) {
   };
 }
 
-function algoEvent(order: BookOrder) {
+function algoEvent(order: EngineOrder) {
   const row = algoRow(order);
   const ids = { aid: row.algoId, caid: row.clientAlgoId, ai: row.actualOrderId };
   const terms = { s: row.symbol, S: row.side, q: row.quantity, tp: row.triggerPrice, R: row.reduceOnly, cp: false };
@@ -149,7 +149,7 @@ function algoEvent(order: BookOrder) {
 }
 
 export function binance(engine: MatchingEngine): Protocol {
-  function place(item: Fields, type: "limit" | "market" | "stop"): BookOrder {
+  function place(item: Fields, type: "limit" | "market" | "stop"): EngineOrder {
     const clientId = item.newClientOrderId ?? item.clientAlgoId ?? "";
     refuseUnless(/^[\w.:/-]{0,36}$/.test(clientId), "other");
     const price = type === "market" ? undefined : decimal(type === "stop" ? item.triggerPrice : item.price);

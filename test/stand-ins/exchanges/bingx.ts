@@ -1,5 +1,5 @@
 import type { Fill } from "../../../src/exchanges/port.ts";
-import type { BookOrder, MatchingEngine, Pair } from "../matching-engine.ts";
+import type { EngineOrder, MatchingEngine, Pair } from "../matching-engine.ts";
 import {
   bare,
   barsOf,
@@ -54,7 +54,7 @@ const idOf = (symbol: string) => `${baseOf(symbol)}-${coinOf(symbol)}`;
 const symbolOf = (id?: string) => id?.replace(/^(.+)-(USD[TC])$|.*/, "$1$2");
 
 /** A fired stop is two orders: itself, and (`asFired`) the one that it became. */
-function orderRow(order: BookOrder, asFired = false) {
+function orderRow(order: EngineOrder, asFired = false) {
   const isStop = order.type === "stop" && !asFired;
   const open = order.filled > 0 ? "PARTIALLY_FILLED" : "NEW";
   const stopType = order.reduceOnly ? "STOP_MARKET" : "TRIGGER_MARKET";
@@ -102,7 +102,7 @@ function contractRow({ symbol, instrument }: Pair) {
 }
 
 export function bingx(engine: MatchingEngine): Protocol {
-  function existing({ clientOrderId, orderId }: Fields): BookOrder {
+  function existing({ clientOrderId, orderId }: Fields): EngineOrder {
     const order = lookUp(engine, clientOrderId, orderId);
     refuseUnless(order && (orderId || order.type !== "stop"), "not-found");
     return order;
@@ -113,7 +113,7 @@ export function bingx(engine: MatchingEngine): Protocol {
     return { symbol: idOf(symbol), lastPrice: text(last), lastQty: "1", bidPrice: text(bid), askPrice: text(ask) };
   }
 
-  function ordersBetween({ symbol, startTime, endTime }: Fields): BookOrder[] {
+  function ordersBetween({ symbol, startTime, endTime }: Fields): EngineOrder[] {
     const timed = engine.orders.map((order) => ({ ...order, timeMs: order.createdMs }));
     return within(timed, startTime, endTime, 7).filter((order) => order.symbol === symbolOf(symbol));
   }

@@ -1,5 +1,5 @@
 import type { Candle, Fill } from "../../../src/exchanges/port.ts";
-import type { BookOrder, MatchingEngine, Pair } from "../matching-engine.ts";
+import type { EngineOrder, MatchingEngine, Pair } from "../matching-engine.ts";
 import {
   attempt,
   barsOf,
@@ -55,7 +55,7 @@ const errorOf = (why: Why) =>
 const productOf = (symbol: string) => `${coinOf(symbol)}-FUTURES`;
 const modeOf = (pair: Pair) => (pair.isolated ? "isolated" : "crossed");
 
-function orderRow(order: BookOrder, statusKey = "status") {
+function orderRow(order: EngineOrder, statusKey = "status") {
   const open = order.filled > 0 ? "partially_filled" : "live";
   return {
     orderId: order.firedId ?? order.id,
@@ -75,7 +75,7 @@ function orderRow(order: BookOrder, statusKey = "status") {
   };
 }
 
-function planRow(order: BookOrder) {
+function planRow(order: EngineOrder) {
   return {
     ...{ orderId: order.id, clientOid: order.clientId, executeOrderId: order.firedId ?? "", planType: "normal_plan" },
     ...{ symbol: order.symbol, side: order.side, size: text(order.quantity), triggerPrice: text(order.price) },
@@ -121,7 +121,7 @@ function page<Row extends { id: string }>(key: string, rows: Row[], params: Fiel
 }
 
 export function bitget(engine: MatchingEngine): Protocol {
-  const ids = (order: BookOrder) => ({ orderId: order.id, clientOid: order.clientId });
+  const ids = (order: EngineOrder) => ({ orderId: order.id, clientOid: order.clientId });
 
   const pairsOf = ({ productType }: Fields) =>
     listedPairs(engine).filter((pair) => productOf(pair.symbol) === productType);

@@ -1,6 +1,6 @@
 import { DAY_MINUTES } from "../../../src/core/time.ts";
 import type { Fill } from "../../../src/exchanges/port.ts";
-import type { BookOrder, MatchingEngine, Pair } from "../matching-engine.ts";
+import type { EngineOrder, MatchingEngine, Pair } from "../matching-engine.ts";
 import {
   attempt,
   barsOf,
@@ -63,7 +63,7 @@ function linksOf(clientId: string) {
     : { orderLinkId: clientId, parentOrderLinkId: "", stopOrderType: "" };
 }
 
-function orderRow(order: BookOrder) {
+function orderRow(order: EngineOrder) {
   const isStop = order.type === "stop";
   const open = isStop ? "Untriggered" : order.filled > 0 ? "PartiallyFilled" : "New";
   return {
@@ -165,13 +165,13 @@ export function bybit(engine: MatchingEngine): Protocol {
     stopLosses.set(clientId, price);
   }
 
-  function existing({ orderLinkId, orderId }: Fields): BookOrder {
+  function existing({ orderLinkId, orderId }: Fields): EngineOrder {
     const order = lookUp(engine, orderLinkId, orderId);
     refuseUnless(order?.status === "open", "not-found");
     return order;
   }
 
-  const actions: Record<string, (item: Fields) => BookOrder> = {
+  const actions: Record<string, (item: Fields) => EngineOrder> = {
     create(item) {
       const { orderLinkId: clientId = "", symbol = "", triggerPrice } = item;
       const side = sideOf(item.side);
@@ -197,7 +197,7 @@ export function bybit(engine: MatchingEngine): Protocol {
     cancel: (item) => orRefuse(engine.cancel(existing(item).id)),
   };
 
-  const ids = (order?: BookOrder) => ({ orderId: order?.id ?? "", orderLinkId: order?.clientId ?? "" });
+  const ids = (order?: EngineOrder) => ({ orderId: order?.id ?? "", orderLinkId: order?.clientId ?? "" });
   const orderRoutes = Object.entries(actions).flatMap(([verb, act]) => [
     [`POST /v5/order/${verb}`, ({ params }: Call) => ids(act(params))],
     [
@@ -205,7 +205,7 @@ export function bybit(engine: MatchingEngine): Protocol {
       ({ items }: Call) => {
         refuseUnless(items.length <= 20, "other");
         const results = items.map((item) =>
-          attempt<[BookOrder | undefined, number, string]>(
+          attempt<[EngineOrder | undefined, number, string]>(
             () => [act(item), 0, "OK"],
             (why) => [undefined, ...errorOf(why)],
           ),

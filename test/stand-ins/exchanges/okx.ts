@@ -1,5 +1,5 @@
 import type { Candle, Fill } from "../../../src/exchanges/port.ts";
-import type { BookOrder, MatchingEngine, Pair } from "../matching-engine.ts";
+import type { EngineOrder, MatchingEngine, Pair } from "../matching-engine.ts";
 import {
   attempt,
   barsOf,
@@ -59,7 +59,7 @@ const symbolOf = (instId?: string) => instId?.replace(/^(.+)-USDT-SWAP$|.*/, "$1
 const contracts = (coins: number) => text(coins / CONTRACT);
 const coins = (size?: string) => Number((decimal(size) * CONTRACT).toPrecision(15));
 
-function orderRow(order: BookOrder) {
+function orderRow(order: EngineOrder) {
   const open = order.filled > 0 ? "partially_filled" : "live";
   return {
     instType: "SWAP",
@@ -80,7 +80,7 @@ function orderRow(order: BookOrder) {
   };
 }
 
-function algoRow(order: BookOrder) {
+function algoRow(order: EngineOrder) {
   return {
     ...{ instType: "SWAP", instId: instIdOf(order.symbol), algoId: order.id, algoClOrdId: order.clientId },
     ...{
@@ -138,7 +138,7 @@ export function okx(engine: MatchingEngine): Protocol {
     return { clientId, symbol: symbolOf(item.instId)!, side: sideOf(item.side), quantity: coins(item.sz), reduceOnly };
   }
 
-  const each = (act: (item: Fields) => BookOrder) => (call: Call) => {
+  const each = (act: (item: Fields) => EngineOrder) => (call: Call) => {
     refuseUnless(call.items.length <= 20, "other");
     return call.items.map((item) =>
       attempt<Fields>(

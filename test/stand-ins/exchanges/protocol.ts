@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import type { Candle, Fill, OrderRequest, Reason } from "../../../src/exchanges/port.ts";
-import type { BookOrder, EngineEvent, MatchingEngine, Pair } from "../matching-engine.ts";
+import type { EngineEvent, EngineOrder, MatchingEngine, Pair } from "../matching-engine.ts";
 
 /** In coins, on every pair. It is only announced. */
 export const MARKET_MAXIMUM = 500_000;
@@ -94,7 +94,7 @@ export function refuseUnless(condition: unknown, why: Why): asserts condition {
   if (!condition) throw new Refusal(why);
 }
 
-export function orRefuse(result: BookOrder | Reason): BookOrder {
+export function orRefuse(result: EngineOrder | Reason): EngineOrder {
   if (typeof result === "string") throw new Refusal(result);
   return result;
 }
@@ -110,18 +110,18 @@ export function attempt<Result>(work: () => Result, refused: (why: Why) => Resul
 }
 
 /** For exchanges that accept a crossing post-only order and then cancel it. */
-export function placeOrCancel(engine: MatchingEngine, request: OrderRequest): BookOrder {
+export function placeOrCancel(engine: MatchingEngine, request: OrderRequest): EngineOrder {
   const result = engine.place(request);
   return result === "would-cross" ? engine.placeCancelled(request, result) : orRefuse(result);
 }
 
 /** Finds an order by client id, or by its own id or the one that it got by firing. */
-export function lookUp(engine: MatchingEngine, clientId?: string, id?: string): BookOrder | undefined {
+export function lookUp(engine: MatchingEngine, clientId?: string, id?: string): EngineOrder | undefined {
   if (!id) return engine.find(clientId ?? "");
   return engine.orders.findLast((order) => order.id === id || order.firedId === id);
 }
 
-export function openOrder(engine: MatchingEngine, isStop: boolean, clientId?: string, id?: string): BookOrder {
+export function openOrder(engine: MatchingEngine, isStop: boolean, clientId?: string, id?: string): EngineOrder {
   const order = lookUp(engine, clientId, id);
   refuseUnless(order?.status === "open" && (order.type === "stop") === isStop, "not-found");
   return order;
