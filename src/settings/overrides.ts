@@ -134,7 +134,7 @@ function describeUnread(edits: readonly Edit[]): Message[] {
   const unread = new Map<string, { path: string; reason: Message; names: Set<string> }>();
   for (const { settings, touched } of edits) {
     for (const steps of touched) {
-      const reason = whyNoEffect({ shape: SHAPES.strategy, settings, venue: "tester" }, steps);
+      const reason = whyNoEffect({ shape: SHAPES.strategy, settings, usedIn: "tester" }, steps);
       if (!reason) continue;
       const path = formatPath(steps);
       const key = `${path} ${reason.text}`;

@@ -12,7 +12,7 @@ import type { AccountSettings } from "./schema/account.ts";
 import type { ProgramSettings } from "./schema/program.ts";
 import { codeInAnyCase } from "./schema/sections.ts";
 import { SHAPES } from "./schema/shapes.ts";
-import type { StrategySettings, Venue } from "./schema/strategy.ts";
+import type { StrategySettings, UsedIn } from "./schema/strategy.ts";
 import type { TesterConfig } from "./schema/tester-config.ts";
 
 const NEW_PERIOD_DAYS = 90;
@@ -31,11 +31,11 @@ export function readProgram(input: unknown): ProgramSettings {
   return readWhole(SHAPES.program, input);
 }
 
-export function readStrategy(input: unknown, venue: Venue): StrategySettings {
+export function readStrategy(input: unknown, usedIn: UsedIn): StrategySettings {
   const { value, faults } = decode(SHAPES.strategy, withOwnSection(input));
   const settings = value as StrategySettings;
   const harmful = faults.filter((fault) => !isHarmless(fault, settings));
-  if (harmful.length === 0) harmful.push(...missingParts(settings, venue));
+  if (harmful.length === 0) harmful.push(...missingParts(settings, usedIn));
   if (harmful.length > 0) throw new InvalidSettings(harmful);
   return settings;
 }
@@ -51,17 +51,17 @@ function withOwnSection(input: unknown): unknown {
 
 /** hamster-bot allows values that burrow does not, so one in an unused section or an unused option only warns. */
 function isHarmless({ path }: Fault, settings: unknown): boolean {
-  if (isOtherSection({ shape: SHAPES.strategy, settings, venue: "live" }, path[0])) return true;
+  if (isOtherSection({ shape: SHAPES.strategy, settings, usedIn: "live" }, path[0])) return true;
   const switches = conditionsOf(SHAPES.strategy, path).filter((condition) => condition.path[0] === "options");
   return switches.some((condition) => !holds(condition, settings));
 }
 
-function missingParts({ basic, exchange }: StrategySettings, venue: Venue): Fault[] {
+function missingParts({ basic, exchange }: StrategySettings, usedIn: UsedIn): Fault[] {
   const faults: Fault[] = [];
   if (basic.symbol === "" && !basic.symbols?.length) {
     faults.push({ path: ["basic", "symbol"], problem: problems.pair_is_missing() });
   }
-  if (venue === "live" && exchange.account === "") {
+  if (usedIn === "live" && exchange.account === "") {
     faults.push({ path: ["exchange", "account"], problem: problems.account_is_missing() });
   }
   return faults;

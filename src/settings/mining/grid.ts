@@ -140,7 +140,7 @@ function reviewAxes(grid: Grid, { settings, config }: RunInput): Message[] {
       const subject = own
         ? { shape: SHAPES.strategy, settings: own }
         : { shape: SHAPES.testerConfig, settings: config };
-      const reason = whyNoEffect({ ...subject, venue: "tester", varied: variedIn.get(index) }, path);
+      const reason = whyNoEffect({ ...subject, usedIn: "tester", varied: variedIn.get(index) }, path);
       if (!reason) {
         read ??= path;
         continue;

@@ -3,7 +3,7 @@ import { formatPath, type Path, valueAt } from "../paths.ts";
 import type { Shape } from "../reading/shape.ts";
 import { SECTION_CODES } from "../schema/sections.ts";
 import { SHAPES } from "../schema/shapes.ts";
-import type { Venue } from "../schema/strategy.ts";
+import type { UsedIn } from "../schema/strategy.ts";
 import { conditionsOf, holds, shapesAlong } from "./conditions.ts";
 import { say } from "./messages.ts";
 
@@ -11,7 +11,7 @@ import { say } from "./messages.ts";
 export interface Subject {
   shape: Shape;
   settings: unknown;
-  venue: Venue;
+  usedIn: UsedIn;
   /** Paths whose value changes from run to run, so that a switch among them may be on. */
   varied?: ReadonlySet<string>;
 }
@@ -43,5 +43,5 @@ export function whyNoEffect(subject: Subject, path: Path): Message | undefined {
   if (role === "unknown") return say.reason_unknown_meaning();
   if (along.length < path.length) return say.reason_unknown_key();
   const isLiveOnly = along.some((shape) => shape.info.liveOnly);
-  return isLiveOnly && subject.venue === "tester" ? say.reason_live_only() : undefined;
+  return isLiveOnly && subject.usedIn === "tester" ? say.reason_live_only() : undefined;
 }

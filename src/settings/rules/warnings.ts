@@ -7,7 +7,7 @@ import type { AccountSettings } from "../schema/account.ts";
 import type { ProgramSettings } from "../schema/program.ts";
 import { SUPPORTED_CODES } from "../schema/sections.ts";
 import { SHAPES } from "../schema/shapes.ts";
-import type { StrategySettings, Venue } from "../schema/strategy.ts";
+import type { StrategySettings, UsedIn } from "../schema/strategy.ts";
 import type { TesterConfig } from "../schema/tester-config.ts";
 import { checkAccount, checkProgram, checkTesterConfig } from "./config-checks.ts";
 import { say } from "./messages.ts";
@@ -34,33 +34,33 @@ export function unsupportedCode(settings: StrategySettings): string | undefined 
 export function strategyBlockers(settings: StrategySettings): string[] {
   const unsupported = unsupportedCode(settings);
   if (unsupported) return [unsupported];
-  const guarded = review({ shape: SHAPES.strategy, settings, venue: "live" }).guarded.map(textOf);
+  const guarded = review({ shape: SHAPES.strategy, settings, usedIn: "live" }).guarded.map(textOf);
   return isSupplied(seriesNeeds(settings) ?? {}, NO_SERIES) ? guarded : [TESTER_ONLY, ...guarded];
 }
 
 export function accountBlockers(settings: AccountSettings): string[] {
-  return review({ shape: SHAPES.account, settings, venue: "live" }).guarded.map(textOf);
+  return review({ shape: SHAPES.account, settings, usedIn: "live" }).guarded.map(textOf);
 }
 
-export function strategyWarnings(settings: StrategySettings, venue: Venue): Message[] {
-  const { guarded, unusual, idle } = review({ shape: SHAPES.strategy, settings, venue });
+export function strategyWarnings(settings: StrategySettings, usedIn: UsedIn): Message[] {
+  const { guarded, unusual, idle } = review({ shape: SHAPES.strategy, settings, usedIn });
   const lacking = { strategy: show(settings.basic.strategy), codes: SUPPORTED_CODES };
   return [
     ...(unsupportedCode(settings) ? [say.strategy_lacking(lacking)] : []),
     ...unusual,
     ...checkStrategy(settings),
-    ...guarded.map((use) => (venue === "live" ? say.guarded_live({ use }) : say.guarded_tested({ use }))),
+    ...guarded.map((use) => (usedIn === "live" ? say.guarded_live({ use }) : say.guarded_tested({ use }))),
     ...idle,
   ];
 }
 
 export function accountWarnings(settings: AccountSettings): Message[] {
-  const { guarded, unusual, idle } = review({ shape: SHAPES.account, settings, venue: "live" });
+  const { guarded, unusual, idle } = review({ shape: SHAPES.account, settings, usedIn: "live" });
   return [...guarded.map((use) => say.guarded_account({ use })), ...unusual, ...checkAccount(settings), ...idle];
 }
 
 export function testerConfigWarnings(settings: TesterConfig): Message[] {
-  const { guarded, unusual, idle } = review({ shape: SHAPES.testerConfig, settings, venue: "tester" });
+  const { guarded, unusual, idle } = review({ shape: SHAPES.testerConfig, settings, usedIn: "tester" });
   return [
     ...guarded.map((use) => say.guarded_tester_config({ use })),
     ...unusual,
@@ -70,6 +70,6 @@ export function testerConfigWarnings(settings: TesterConfig): Message[] {
 }
 
 export function programWarnings(settings: ProgramSettings): Message[] {
-  const { unusual, idle } = review({ shape: SHAPES.program, settings, venue: "live" });
+  const { unusual, idle } = review({ shape: SHAPES.program, settings, usedIn: "live" });
   return [...unusual, ...checkProgram(settings), ...idle];
 }

@@ -153,7 +153,7 @@ export const strategySchema = z.looseObject({ ...sharedFields, ...sectionFields 
 export type StrategySettings = z.output<typeof strategySchema>;
 
 /** Where a strategy's settings are used. */
-export type Venue = "live" | "tester";
+export type UsedIn = "live" | "tester";
 
 export function symbolsOf(settings: StrategySettings): string[] {
   const { symbol, symbols } = settings.basic;
