@@ -74,7 +74,7 @@ function refuseWhileBusy(parts: AdminParts, account: string, field: string): voi
 }
 
 /** What a save would do, or its refusal by what is known now. Nothing is written. */
-export function planAccount(parts: AdminParts, input: unknown, options: AccountOptions): AccountChange {
+export function prepareAccount(parts: AdminParts, input: unknown, options: AccountOptions): AccountChange {
   const { accounts } = parts.settings;
   const { oldName, expectedVersion, mustBeNew } = options;
   const taken = mustBeNew && oldName === undefined && accounts.find(readAccount(input).name);
@@ -131,10 +131,10 @@ export async function saveAccount(
   options: AccountOptions,
 ): Promise<{ name: string; applied: number; warnings: Text[] }> {
   const { settings, fleet, balanceHistory } = parts;
-  const planned = planAccount(parts, input, options);
-  const unread = planned.previous && upheaval(planned) ? await lookAtExchange(parts, planned.previous.name) : [];
-  // Planned again, so that nothing can come between the checks and the write.
-  const change = planAccount(parts, input, options);
+  const prepared = prepareAccount(parts, input, options);
+  const unread = prepared.previous && upheaval(prepared) ? await lookAtExchange(parts, prepared.previous.name) : [];
+  // Prepared again, so that nothing can come between the checks and the write.
+  const change = prepareAccount(parts, input, options);
   const { previous, next } = change;
   const warnings = [...accountChangeWarnings(parts, change), ...unread];
   const renamedFrom = previous && previous.name !== next.name ? previous.name : undefined;

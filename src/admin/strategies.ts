@@ -173,7 +173,7 @@ export async function saveStrategy(parts: AdminParts, next: StrategySettings, op
   }
 }
 
-export function planCopy({ settings }: AdminParts, source: string, name: string, symbol?: string): StrategySettings {
+export function prepareCopy({ settings }: AdminParts, source: string, name: string, symbol?: string): StrategySettings {
   return copyStrategy(settings.strategies.get(source), { name, symbol });
 }
 

@@ -28,7 +28,7 @@ const MAX_DAYS = 92;
 const LEAD_IN_MINUTES = 2 * DAY_MINUTES;
 
 export interface ComparisonParts {
-  fleet: Pick<Fleet, "historyOf" | "pricesOf" | "refresh">;
+  fleet: Pick<Fleet, "recordsOf" | "pricesOf" | "refresh">;
   tester: Pick<Tester, "replay">;
   settings: Pick<SettingsStore, "testerConfig">;
   alerts: AlertLog;
@@ -97,14 +97,14 @@ async function loadMarket(prices: PriceFeed, symbol: string, from: number, end: 
 
 /** The real fills and funding of the period. A position that appeared without a fill counts as one at the last price. */
 function realResult(
-  history: BotRecords,
+  records: BotRecords,
   market: MarketData,
   start: number,
   end: number,
 ): { live: Replayed; startSize: number } {
   const changes = [
-    ...history.fills.map((fill) => ({ timeMs: fill.timeMs, size: fill.sizeAfter, fill })),
-    ...foundPositions(history.events).map(({ timeMs, size }) => ({ timeMs, size, fill: undefined })),
+    ...records.fills.map((fill) => ({ timeMs: fill.timeMs, size: fill.sizeAfter, fill })),
+    ...foundPositions(records.events).map(({ timeMs, size }) => ({ timeMs, size, fill: undefined })),
   ].sort((a, b) => a.timeMs - b.timeMs);
   const startSize = changes.findLast(({ timeMs }) => minuteOf(timeMs) < start)?.size ?? 0;
   const fills: ReplayFill[] = [];
@@ -129,7 +129,7 @@ function realResult(
       held = size;
     }
   }
-  const funding = history.funding
+  const funding = records.funding
     .map(({ timeMs, amount }) => ({ minute: minuteOf(timeMs), amount }))
     .filter(({ minute }) => minute >= start && minute < end);
   return { live: { fills, funding }, startSize };
@@ -145,7 +145,7 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
       `The latest fills and funding may be missing, since the account could not be read: ${messageOf(error)}`,
     );
   });
-  const outline = fleet.historyOf(asked, nowMs);
+  const outline = fleet.recordsOf(asked, nowMs);
   const { symbol, events } = outline;
   const period = periodOf(outline, asked, nowMs);
   const { start } = period;
@@ -160,7 +160,7 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     );
   }
 
-  const history = fleet.historyOf(asked, from * MINUTE_MS);
+  const records = fleet.recordsOf(asked, from * MINUTE_MS);
   const loaded = new Map<string, Promise<Bars>>();
   const loadBars = (frame: TimeFrame, first: number): Promise<Bars> => {
     const key = `${frame.minutes} ${first}`;
@@ -172,21 +172,21 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     loaded.set(key, bars);
     return bars;
   };
-  const timeline = await timelineOf(history, { from: minutes.first, end, instrument }, loadBars);
+  const timeline = await timelineOf(records, { from: minutes.first, end, instrument }, loadBars);
   const stages = await tester.replay({
     start,
     end,
     market,
     events: timeline,
     rules: settings.testerConfig.get(),
-    wallets: walletsOf(history, minutes.first, end),
+    wallets: walletsOf(records, minutes.first, end),
     alerts: alerts
-      .all(history.name, [history.account.name])
+      .all(records.name, [records.account.name])
       .filter((alert) => alert.symbol === symbol)
       .map(({ timeMs, action }) => ({ ...alertAt(timeMs, action), minute: effectiveMinute(timeMs) })),
   });
 
-  const { live, startSize } = realResult(history, market, start, end);
+  const { live, startSize } = realResult(records, market, start, end);
   const [own = live] = stages;
   const lastPrice = closeAt(market, end - 1);
   const carried = startSize * (lastPrice - closeAt(market, start - 1));
@@ -194,8 +194,8 @@ export async function compare({ fleet, tester, settings, alerts }: ComparisonPar
     warnings.push("With use_upnl, other bots' open PnL changed the real sizes, and the replay does not know it");
   }
   return {
-    ...{ account: history.account.name, strategy: history.name, symbol, start, end, market, startSize, live },
-    generatedPrices: history.account.exchange === SYNTHETIC,
+    ...{ account: records.account.name, strategy: records.name, symbol, start, end, market, startSize, live },
+    generatedPrices: records.account.exchange === SYNTHETIC,
     tester: own,
     pairing: pairFills(live.fills, own.fills),
     pnlLive: carried + pnlOf(live, lastPrice),

@@ -62,9 +62,9 @@ export class DailyComparison {
   private async send(endMs: number): Promise<void> {
     const { fleet, settings, telegram, logs } = this.parts;
     for (const { account, strategy, symbol, is_runing } of fleet.bots()) {
-      const wishes = settings.strategies.find(strategy)?.tg_notification;
-      const to = { chatId: wishes?.id_chat || settings.accounts.find(account)?.telegram_id || undefined };
-      if (this.stopping.signal.aborted || !is_runing || !wishes?.report || !telegram.reaches(to)) continue;
+      const notifications = settings.strategies.find(strategy)?.tg_notification;
+      const to = { chatId: notifications?.id_chat || settings.accounts.find(account)?.telegram_id || undefined };
+      if (this.stopping.signal.aborted || !is_runing || !notifications?.report || !telegram.reaches(to)) continue;
       try {
         telegram.notify(
           messageFor(await compare(this.parts, { account, strategy, symbol, startMs: endMs - DAY_MS, endMs })),

@@ -74,7 +74,7 @@ export function syntheticInstrument(symbol: string): Instrument {
   return { tick_size: Number(`1e${magnitude - 4}`), qty_step: step, min_qty: step, min_notional: 5 };
 }
 
-/** Octaves whose size grows with the root of their length add up to a random walk that never strays for good. */
+/** Octaves whose size grows with the root of their length add up to a random walk that never drifts off for good. */
 function trendAt(key: number, block: number): number {
   let sum = 0;
   for (let octave = 0; octave < OCTAVES; octave++) {

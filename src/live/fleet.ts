@@ -204,7 +204,7 @@ export class Fleet {
   }
 
   /** Its settings versions, states, pauses, downtime, manual actions, fills and funding. */
-  historyOf(name: BotName, sinceMs = 0): BotRecords {
+  recordsOf(name: BotName, sinceMs = 0): BotRecords {
     const { account, symbol, bot } = this.finder.bot(name);
     const strategy = bot.settings.name;
     this.parts.journal.batch.commitNow();

@@ -94,7 +94,7 @@ describe("every exchange", () => {
 });
 
 describe("archives", () => {
-  test("a month comes as one file and stray days singly, with funding, even where the API is blocked", async () => {
+  test("a month comes as one file and odd days singly, with funding, even where the API is blocked", async () => {
     standIn.reset({ intercept: refuse(API, 451) });
     const blocked = await startServer({ clock, env: standIn.env });
     const status = await download("binance", "2024-12-23", "2025-01-02", { funding: true }, blocked);

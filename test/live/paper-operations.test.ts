@@ -122,7 +122,7 @@ describe("a running bot", () => {
     const [after] = await orders();
     expect(after.Id).toBe(before.Id);
     expect(after.Price).toBeCloseTo(before.Price / 2, 0);
-    const versions = s.services.fleet.historyOf(bot).events.filter((event) => event.kind === "settings");
+    const versions = s.services.fleet.recordsOf(bot).events.filter((event) => event.kind === "settings");
     expect(versions.map((event) => event.settings.mrs2.ma_long.multiplier)).toEqual([0.7, 0.35]);
   });
 });
@@ -142,7 +142,7 @@ describe("pausing", () => {
     expect(await bots()).toMatchObject([{ state: "running", unmanaged: false }]);
   });
 
-  test("a token sees and steers only its own accounts, and one that needs approval always withdraws entries", async () => {
+  test("a token sees and controls only its own accounts, and one that needs approval always withdraws entries", async () => {
     const [mine, other] = [await desk(["ETHUSDT", "SOLUSDT"]), await desk()];
     const agent = await s.withToken({ scope: "trade", accounts: [mine.account] });
     for (const tool of ["list_bots", "list_positions", "list_orders", "get_balances"]) {
@@ -251,9 +251,9 @@ test("a stop withdraws entries and leaves exits; the wallet, the holder and the 
   const eight = Date.parse("2026-01-05T08:00Z") / 60_000;
   const funding = 0.5 * syntheticCandles(SYNTHETIC_SEED, "ETHUSDT", eight - 1, eight).close[0] * 0.0001;
   expect((await s.tool("get_balances", { account }))[0].wallet).toBeCloseTo(wallet - funding, 8);
-  const history = s.services.fleet.historyOf(bot);
-  expect(history.funding).toMatchObject([{ timeMs: eight * 60_000 }]);
-  expect(history.events.find((event) => event.kind === "downtime")).toMatchObject({
+  const records = s.services.fleet.recordsOf(bot);
+  expect(records.funding).toMatchObject([{ timeMs: eight * 60_000 }]);
+  expect(records.events.find((event) => event.kind === "downtime")).toMatchObject({
     size: 0.5,
     fromMs: clock.now() - 9 * 3_600_000,
   });

@@ -213,7 +213,7 @@ test("filters combine, in listing, copying and deleting", async () => {
 
 test("the check lists only settings with warnings, and broken files", async () => {
   const folder = "check";
-  await fill(folder, [least("clean"), least("stray", { mrs2: { distance_filter: 1, only_profit: true } })]);
+  await fill(folder, [least("clean"), least("idle", { mrs2: { distance_filter: 1, only_profit: true } })]);
   writeFileSync(join(top, folder, "torn.json"), '{"name":');
   expect(await server.tool("check_tester_settings", { folder })).toEqual({
     folder,
@@ -222,7 +222,7 @@ test("the check lists only settings with warnings, and broken files", async () =
     settings: [
       { name: "torn", strategy: null, warnings: [expect.stringContaining("check/torn.json, line 1")] },
       {
-        name: "stray",
+        name: "idle",
         strategy: "zigzag",
         warnings: ["The section mrs2 has no effect, because basic.strategy is zigzag"],
       },

@@ -176,7 +176,7 @@ test("extra slippage, fees and funding show as themselves", async () => {
     fees += size * usual * (slot === "stop_loss" ? 0.00055 : 0.0002) - fee;
   }
   // The tester pays funding at midnight, which this life does not reach.
-  const funding = s.services.fleet.historyOf(BOT).funding.reduce((sum, { amount }) => sum + amount, 0);
+  const funding = s.services.fleet.recordsOf(BOT).funding.reduce((sum, { amount }) => sum + amount, 0);
   expect([slippage < -1, fees < -1, Math.abs(funding) > 0.1]).toEqual([true, true, true]);
   expect(causes).toEqual(toTheCent({ slippage, fees, funding }));
   expect(result.pnl_tester + slippage + fees + funding).toBeCloseTo(pnl, 6);

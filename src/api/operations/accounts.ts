@@ -5,7 +5,7 @@ import {
   type AccountOptions,
   checkAccountDeletion,
   deleteAccount,
-  planAccount,
+  prepareAccount,
   saveAccount,
 } from "../../admin/accounts.ts";
 import { balancePoint, POINT_BYTES, type Wallet } from "../../admin/balance-history.ts";
@@ -91,7 +91,7 @@ const save = operation({
   output: z.object({ success, name: z.string(), applied: z.number().describe("Bots that got new keys"), warnings }),
   accounts: ({ settings, old_name }) => [readAccount(settings).name, ...(old_name ? [old_name] : [])],
   preview: (input, context) =>
-    previewAccountSave(context, planAccount(context, input.settings, optionsOf(input, context))),
+    previewAccountSave(context, prepareAccount(context, input.settings, optionsOf(input, context))),
   async handler(input, context) {
     const saved = await saveAccount(context, input.settings, optionsOf(input, context));
     return { success: true as const, ...saved, warnings: warningsOrNull(saved.warnings) };

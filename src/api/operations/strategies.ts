@@ -6,7 +6,7 @@ import {
   accountsOfStrategy,
   deleteStrategy,
   deleteStrategyFully,
-  planCopy,
+  prepareCopy,
   replacedBy,
   type SaveOptions,
   saveStrategy,
@@ -164,11 +164,11 @@ const copy = operation({
   output: z.object({ success, name: z.string(), warnings }),
   accounts: (input, context) => accountsOfStrategy(context, input.strategy),
   preview(input, context) {
-    const next = planCopy(context, input.strategy, input.new_name, input.new_symbol);
+    const next = prepareCopy(context, input.strategy, input.new_name, input.new_symbol);
     return previewStrategySave(context, next, replacedBy(context, next, NEW));
   },
   async handler(input, context) {
-    const next = planCopy(context, input.strategy, input.new_name, input.new_symbol);
+    const next = prepareCopy(context, input.strategy, input.new_name, input.new_symbol);
     const { settings, warnings } = await saveStrategy(context, next, { ...NEW, by: context.caller.name });
     return { success: true as const, name: settings.name, warnings: warningsOrNull(warnings) };
   },

@@ -6,8 +6,8 @@ import type { Platform } from "../../platform/platform.ts";
 import { PassingFault, withRetries } from "./retry.ts";
 
 const PARALLEL_FILES = 4;
-/** The least time that a lane spends on a request, which holds the archive to 50 requests a second. */
-const LANE_PACE_MS = 80;
+/** The least time that each parallel download spends on a request, which holds the archive to 50 requests a second. */
+const REQUEST_PACE_MS = 80;
 const SILENCE_LIMIT_MS = 30_000;
 /** With these there is no connection at all, and trying again at once is useless. */
 const UNREACHABLE = [
@@ -83,7 +83,7 @@ export class ArchiveClient {
     try {
       watch();
       const response = await fetch(url, { signal: AbortSignal.any([signal, request.signal]) });
-      paced = sleep(this.clock, LANE_PACE_MS, signal);
+      paced = sleep(this.clock, REQUEST_PACE_MS, signal);
       if (response.ok) return await consume(watched(response.body ?? []));
       await response.body?.cancel();
       if (response.status === 404) return undefined;

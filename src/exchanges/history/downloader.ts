@@ -22,7 +22,7 @@ const REST_MS = 60_000;
 
 export type DownloaderParts = Pick<Platform, "clock" | "env"> & { exchanges: Exchanges };
 
-export interface Wanted {
+export interface DownloadRequest {
   pair: PairFolder;
   /** Minutes since the epoch. Of the days that they touch, the closed ones are fetched. */
   candles: Span;
@@ -77,17 +77,17 @@ export class Downloader {
   }
 
   /** Rejects only when it is aborted. */
-  async fetch(wanted: Wanted): Promise<PairOutcome> {
-    const { pair, funding, onDay } = wanted;
+  async fetch(request: DownloadRequest): Promise<PairOutcome> {
+    const { pair, funding, onDay } = request;
     const exchange = toExchangeId(pair.exchange);
-    const signal = AbortSignal.any([this.stopping.signal, ...(wanted.signal ? [wanted.signal] : [])]);
+    const signal = AbortSignal.any([this.stopping.signal, ...(request.signal ? [request.signal] : [])]);
     const download = new PairDownload(
       { ...this.parts, source: SOURCES[exchange], api: this.api(exchange), archives: this.archives },
       {
         pair,
-        range: daysTouched(...this.closed(wanted.candles)),
+        range: daysTouched(...this.closed(request.candles)),
         funding: funding && this.closed(funding),
-        explicit: wanted.explicit,
+        explicit: request.explicit,
         signal,
         onDay,
       },
@@ -96,7 +96,7 @@ export class Downloader {
     if (!(await download.isNeeded())) return { downloadedDays: 0, fault: undefined };
 
     const before = this.busy.get(pair.path) ?? Promise.resolve();
-    const outcome = before.then(() => this.limit(() => this.attempt(download, wanted)));
+    const outcome = before.then(() => this.limit(() => this.attempt(download, request)));
     const release = (): void => {
       if (this.busy.get(pair.path) === ended) this.busy.delete(pair.path);
     };
@@ -109,7 +109,7 @@ export class Downloader {
     return [Math.max(0, start), Math.min(end, this.closedUntil())];
   }
 
-  private async attempt(download: PairDownload, { pair, explicit }: Wanted): Promise<PairOutcome> {
+  private async attempt(download: PairDownload, { pair, explicit }: DownloadRequest): Promise<PairOutcome> {
     const { clock } = this.parts;
     const startedMs = clock.now();
     if (!explicit && startedMs < (this.restingUntilMs.get(pair.exchange) ?? 0)) {

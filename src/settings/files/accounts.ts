@@ -85,11 +85,11 @@ export class Accounts {
 
   /** The account as it would be after `save`, or the error that that would throw. */
   prepare(input: unknown, options: SaveOptions = {}): AccountSettings {
-    return this.plan(input, options).account;
+    return this.check(input, options).account;
   }
 
   save(input: unknown, options: SaveOptions = {}): { settings: AccountSettings; created: boolean } {
-    const { account, unreadable } = this.plan(input, options);
+    const { account, unreadable } = this.check(input, options);
     const stored = { ...account };
     for (const key of KEYS) {
       if (unreadable) stored[key] = unreadable[key];
@@ -100,7 +100,7 @@ export class Accounts {
   }
 
   /** `unreadable` is the stored account when its keys cannot be read and no new ones came: they then stay as they are. */
-  private plan(input: unknown, options: SaveOptions): { account: AccountSettings; unreadable?: AccountSettings } {
+  private check(input: unknown, options: SaveOptions): { account: AccountSettings; unreadable?: AccountSettings } {
     const given = this.files.prepare(input, { ...options, expectedVersion: undefined });
     const stored = this.files.find(options.oldName || given.name);
     const before = stored && this.open(stored);

@@ -79,11 +79,11 @@ export class NamedFiles<Value extends { name: string }> {
 
   /** The settings that `save` would write, or the error that it would throw. */
   prepare(input: unknown, options: SaveOptions = {}): Value {
-    return this.plan(input, options).settings;
+    return this.check(input, options).settings;
   }
 
   save(input: unknown, options: SaveOptions = {}): { settings: Value; created: boolean } {
-    const { settings, replaced } = this.plan(input, options);
+    const { settings, replaced } = this.check(input, options);
     const { name } = settings;
     const oldName = replaced && replaced.name !== name ? replaced.name : undefined;
     let entry = replaced ?? this.index.newEntry(`${name}.json`);
@@ -108,7 +108,7 @@ export class NamedFiles<Value extends { name: string }> {
     if (this.index.holder(entry.name)) this.index.reportOn(entry.name);
   }
 
-  private plan(input: unknown, options: SaveOptions): { settings: Value; replaced: Entry<Value> | undefined } {
+  private check(input: unknown, options: SaveOptions): { settings: Value; replaced: Entry<Value> | undefined } {
     const { noun } = this.kind;
     const settings = this.kind.read(input);
     const { name } = settings;

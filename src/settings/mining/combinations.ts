@@ -5,7 +5,7 @@ import type { TesterConfig } from "../schema/tester-config.ts";
 
 export type MinedValue = string | number | boolean;
 
-export interface Target {
+export interface AxisField {
   /** Index into the run's settings; null is the tester's config. */
   settings: number | null;
   path: Path;
@@ -16,7 +16,7 @@ export interface Axis {
   name: string;
   /** Checked, and of the field's type. */
   values: MinedValue[];
-  targets: Target[];
+  targets: AxisField[];
 }
 
 /** Plain JSON. Combinations count from 1, and the last axis varies fastest. */
