@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { botBarsOf } from "../../src/sim/bot-bars.ts";
+import { replayInStages } from "../../src/sim/replay/replay.ts";
 import { simulateInDetail } from "../../src/sim/simulate.ts";
 import { KEYED, keyedRun } from "./keyed-runs.ts";
 import { plainKeyedFills } from "./plain/keyed.ts";
@@ -30,4 +32,33 @@ test.each(KEYED)("$code gets the fills of a plain minute-by-minute reference", (
   }
   expect(compared).toBeGreaterThan(5000);
   expect([...keys]).toEqual(expect.arrayContaining(["stop_loss", "liquidation", "_close", "_exit"]));
+});
+
+test.each(KEYED)("$code gets the same fills in the replay that a comparison uses", (strategy) => {
+  let compared = 0;
+  for (let seed = 1; seed <= SEEDS / 4; seed++) {
+    const run = keyedRun(seed, strategy);
+    if (!run) continue;
+    const { start, end, rules, bots } = run;
+    const [{ market, settings }] = bots;
+    const { bars } = botBarsOf(run, bots[0]).indicators;
+    const [{ fills }] = replayInStages({
+      ...{ start, end, rules, market, alerts: [], wallets: new Float64Array(market.minutes.close.length).fill(1e9) },
+      events: [
+        { kind: "settings", settings, bars, minute: start, late: false },
+        { kind: "permission", cause: "pause", permission: "all", withdraws: false, minute: start, late: false },
+      ],
+    });
+    const tested = simulateInDetail(run).fills;
+    // The tester records a reversal as two fills.
+    const turnover = (all) => {
+      const sums = {};
+      for (const { minute, slot, quantity, price } of all.filter(({ slot }) => slot !== "end"))
+        sums[`${minute} ${slot}`] = (sums[`${minute} ${slot}`] ?? 0) + quantity * price;
+      return Object.entries(sums).map(([name, sum]) => `${name} ${(sum + 1e-7).toFixed(3)}`);
+    };
+    expect(turnover(fills), `seed ${seed}`).toEqual(turnover(tested));
+    compared += fills.length;
+  }
+  expect(compared).toBeGreaterThan(1000);
 });
