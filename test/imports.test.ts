@@ -21,6 +21,7 @@ function faultsIn(file: string, text: string) {
     if (!target.startsWith(".")) return pure.includes(from) && target !== "zod" ? fault : [];
     const to = layerOf(resolve(dirname(file), target));
     if (to === from) return [];
+    if (from === "web" && /\/src\/reports\/(drawing|browser)\//.test(target)) return [];
     if (from === "web") return to === "api" && typeOnly ? [] : fault;
     if (pure.includes(from) && to === "platform") return fault;
     return layers.includes(from) && layers.indexOf(to) > layers.indexOf(from) ? [] : fault;

@@ -162,7 +162,7 @@ export function writeComparisonReport(reports: string, comparison: Comparison, n
         "Causes",
         bars(
           causes.map((cause) => ({ label: labelOf(cause), value: cause.pnl })),
-          "",
+          signed,
         ),
         note(`In ${coin}; they add up to the difference. Each includes what followed from it.`),
         examples.length > 0 && html`<table class="terms">${examples}</table>`,

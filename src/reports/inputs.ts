@@ -96,6 +96,8 @@ export interface WalkForwardWindow {
 
 export interface WalkForwardReportInput extends SummaryPlace {
   metric: string;
+  /** How many windows each set of strategies was to have. */
+  planned: number;
   windows: readonly WalkForwardWindow[];
 }
 
@@ -110,5 +112,7 @@ export interface StressScenario extends SummarisedRun {
 export interface StressReportInput extends SummaryPlace {
   start: number;
   end: number;
+  /** The names of the scenarios that were to run, the base first. */
+  planned: readonly string[];
   scenarios: readonly StressScenario[];
 }

@@ -1,8 +1,10 @@
-import { AppError, messageOf } from "../platform/errors.ts";
+import { AppError, causeOf } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
 import type { StrategySettings } from "../settings/index.ts";
 import type { HeatMapQuery } from "./analysis/mining/heat-map.ts";
 import type { RobustnessQuery } from "./analysis/mining/robustness.ts";
 import type { TopQuery } from "./analysis/mining/top.ts";
+import type { OriginQuery } from "./analysis/overfitting/origin.ts";
 import { analyse } from "./analysis/pool.ts";
 import type { ReportPath } from "./analysis/reading/load.ts";
 import type { PortfolioQuery } from "./analysis/reading/portfolio.ts";
@@ -11,6 +13,7 @@ import type { SectionQuery, SectionReply } from "./analysis/reading/sections.ts"
 import type { MiningHeatMap, MiningRobustness, MiningTop, Overfitting } from "./analysis/replies.ts";
 import { Sharing, type SharingParts } from "./files/sharing.ts";
 import { type FileParts, TesterFiles } from "./files/tester-files.ts";
+import { testerText } from "./messages.ts";
 
 /** A query as a caller puts it, before its paths are checked and made absolute. */
 type Asked<Query, Place> = Omit<Query, "directory" | "report" | "folders"> & Place;
@@ -45,23 +48,31 @@ export class Results {
     return analyse("findHeatMap", { ...query, directory: this.files.historyFolder(query.report_folder) });
   }
 
-  robustness(query: Asked<RobustnessQuery, { folders: string[] }>): Promise<MiningRobustness> {
-    const folders = query.folders.map((name) => ({ name, directory: this.files.historyFolder(name) }));
-    if (new Set(folders.map(({ directory }) => directory)).size < folders.length) {
+  robustness(query: Asked<RobustnessQuery, { folders: string[]; search_ids?: string[] }>): Promise<MiningRobustness> {
+    const { search_ids } = query;
+    if (search_ids && search_ids.length !== query.folders.length) {
+      throw new AppError(400, "search_ids needs one id for each of folders, in the same order");
+    }
+    const folders = query.folders.map((name, at) => ({
+      name,
+      directory: this.files.historyFolder(name),
+      search_id: search_ids?.[at],
+    }));
+    if (new Set(folders.map(({ directory, search_id }) => `${directory} ${search_id}`)).size < folders.length) {
       throw new AppError(400, "folders names one folder twice. Give a different folder for each period");
     }
     return analyse("findRobust", { ...query, folders });
   }
 
-  overfitting(reportFolder: string): Promise<Overfitting> {
-    return analyse("assessFolder", this.files.historyFolder(reportFolder));
+  overfitting(reportFolder: string, search_id: string | undefined): Promise<Overfitting> {
+    return analyse("assessFolder", { directory: this.files.historyFolder(reportFolder), search_id });
   }
 
-  /** For settings that are about to be traded. `reportFolder` is where their row is, if they were taken from one. */
-  async overfittingWarnings(settings: StrategySettings, reportFolder?: string): Promise<string[]> {
-    const query = { reports: this.files.locate("report", ""), settings, folder: reportFolder };
+  /** For settings that are about to be traded. Without `search`, the newest search that tried their values is taken. */
+  async overfittingWarnings(settings: StrategySettings, search?: OriginQuery["search"]): Promise<Text[]> {
+    const query = { reports: this.files.locate("report", ""), settings, search };
     return analyse("warnOfOrigin", query).catch((error: unknown) => [
-      `It could not be checked for overfitting: ${messageOf(error)}`,
+      testerText.overfitting_unchecked({ cause: causeOf(error) }),
     ]);
   }
 

@@ -1,45 +1,29 @@
 import { join, sep } from "node:path";
 import { sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
-import type { ParameterValues } from "../reports/inputs.ts";
-import { type StrategySettings, type TesterConfig, warningsOrNull } from "../settings/index.ts";
+import { warningsOrNull } from "../settings/index.ts";
 import type { Replayed, ReplayInput } from "../sim/replay/input.ts";
 import type { TesterContext } from "./context.ts";
 import { FullRuns } from "./full/full-runs.ts";
-import { totalRunsOf } from "./full/progress.ts";
 import { type Proposal, proposeRequest, proposeSnapshot, type SnapshotRequest } from "./full/requests.ts";
 import { ReportFolders } from "./history/report-folder.ts";
 import type { TesterParts } from "./parts.ts";
-import { PlannedRuns } from "./plan/planned-runs.ts";
+import { totalRunsOf } from "./plan/plan.ts";
 import { newId, shortened } from "./plan/planner.ts";
 import type { RunRequest } from "./plan/request.ts";
-import { reportRun } from "./report-run.ts";
+import { Searches } from "./searches.ts";
 import { inBatch, planSets, withDefaults } from "./single/batches.ts";
 import type { NewRun } from "./single/run-store.ts";
 import { SingleRuns } from "./single/single-runs.ts";
 import { Speed } from "./speed.ts";
 import { migrateTester } from "./tables.ts";
+import { testedRow } from "./tested-rows.ts";
 import { type FullStartView, type StartView, type StatusView, utcOf } from "./views.ts";
-import { PlanCandles } from "./work/plan-candles.ts";
 import { Pool, threadsFor } from "./work/pool.ts";
-import { sharePlan } from "./work/tasks.ts";
 
 export interface BatchRequest extends RunRequest {
   runs: (RunRequest & { name?: string })[];
   parallel?: number;
-}
-
-export interface RowSettings {
-  /** With the overrides and the mined values applied. */
-  settings: StrategySettings[];
-  config: TesterConfig;
-  parameters: ParameterValues;
-}
-
-export interface RowReport {
-  report_path: string | null;
-  report_json_path: string | null;
-  warnings: string[] | null;
 }
 
 const STOP_GRACE_MS = 1000;
@@ -49,6 +33,7 @@ export class Tester {
   readonly context: TesterContext;
   readonly fullRuns: FullRuns;
   readonly singleRuns: SingleRuns;
+  readonly searches: Searches;
 
   constructor(parts: TesterParts) {
     migrateTester(parts.database);
@@ -56,6 +41,7 @@ export class Tester {
     this.context = { ...parts, ...own };
     this.fullRuns = new FullRuns(this.context);
     this.singleRuns = new SingleRuns(this.context);
+    this.searches = new Searches(parts.folder.reports, this.fullRuns);
   }
 
   async start(): Promise<void> {
@@ -78,7 +64,7 @@ export class Tester {
 
   /** With `periods`, or several settings in `single_mode`, it makes a batch. */
   async startSingle(request: RunRequest): Promise<{ runId: string } | { batchId: string; start: StartView }> {
-    const runs = await planSets([{ request, name: undefined }], this.context);
+    const runs = await planSets([{ request: await this.withRow(request), name: undefined }], this.context);
     const [first] = runs;
     if (first && runs.length === 1 && !request.periods?.length) {
       this.singleRuns.submit(runs);
@@ -87,7 +73,8 @@ export class Tester {
     return this.submitBatch(runs, undefined);
   }
 
-  async startBatch({ runs, parallel, ...defaults }: BatchRequest): Promise<{ batchId: string; start: StartView }> {
+  async startBatch({ runs, parallel, ...shared }: BatchRequest): Promise<{ batchId: string; start: StartView }> {
+    const defaults = await this.withRow(shared);
     const sets = runs.map(({ name, ...set }, index) => {
       return { request: withDefaults(defaults, set), name: name ?? `run ${index + 1}`, label: `runs[${index}]` };
     });
@@ -95,7 +82,7 @@ export class Tester {
   }
 
   async startFull(kind: "mining" | "stress", request: RunRequest, mayQueue: boolean): Promise<FullStartView> {
-    return this.submit(await proposeRequest(kind, request, this.context), mayQueue);
+    return this.submit(await proposeRequest(kind, await this.withRow(request), this.context), mayQueue);
   }
 
   async startSnapshot(request: SnapshotRequest, mayQueue: boolean): Promise<FullStartView> {
@@ -103,41 +90,14 @@ export class Tester {
   }
 
   /** What mining would do, and how long it should take at the speed last measured here. */
-  async estimate(request: RunRequest): Promise<StartView & { runs_total: number; expected_seconds: number | null }> {
-    const { plans, start } = await proposeRequest("mining", request, this.context);
+  async estimate(
+    request: RunRequest,
+    kind: "mining" | "stress" = "mining",
+  ): Promise<StartView & { runs_total: number; expected_seconds: number | null }> {
+    const { plans, start } = await proposeRequest(kind, await this.withRow(request), this.context);
     const seconds = plans.map((plan) => this.context.speed.expectedSeconds(plan));
     const expected_seconds = seconds.includes(null) ? null : sum(seconds.map(Number));
     return { ...start, runs_total: sum(plans.map(totalRunsOf)), expected_seconds };
-  }
-
-  /** Of several sweeps in one folder with that tag, the latest. */
-  async settingsOfRow(reportFolder: string, runTag: string): Promise<RowSettings> {
-    const { reportFolders } = this.context;
-    const { record, number } = await reportFolders.look(reportFolders.spelling(reportFolder)).findRow(runTag);
-    const runs = new PlannedRuns(record.plan);
-    const planned = runs.at(number);
-    return { settings: planned.settings, config: planned.config, parameters: runs.parametersOf(planned) };
-  }
-
-  /** Runs a row again, and writes its HTML and JSON reports. */
-  async reportOfRow(reportFolder: string, runTag: string): Promise<RowReport> {
-    const { reportFolders, marketData } = this.context;
-    const folder = reportFolders.look(reportFolders.spelling(reportFolder));
-    const { record, number } = await folder.findRow(runTag);
-    const markets = new PlanCandles(record.plan, marketData, { update: false });
-    await markets.forRuns([number]);
-    const changed = Object.entries(markets.hashes)
-      .filter(([key, hash]) => (record.candles[key] ?? hash) !== hash)
-      .map(([key]) => `The candles of ${key} have changed since this row was mined, so the report may differ from it`);
-    markets.runs.plan.warnings.unshift(...changed);
-    await this.context.pool.requireRoom();
-    const formats = { html: true, json: true };
-    const reported = await reportRun(this.context, { shared: sharePlan(record.plan), markets, number, formats });
-    return {
-      report_path: folder.pathOf(reported.htmlFile),
-      report_json_path: folder.pathOf(reported.jsonFile),
-      warnings: warningsOrNull(shortened(reported.warnings)),
-    };
   }
 
   /** Replays a live bot on a worker thread, and writes nothing. */
@@ -155,6 +115,10 @@ export class Tester {
     const asked = inner(absolutePath);
     const used = [settings.candleFolder(), ...names.map((name) => join(folder.reports, name))].map(inner);
     return used.some((path) => path.startsWith(asked) || asked.startsWith(path));
+  }
+
+  private async withRow(request: RunRequest): Promise<RunRequest> {
+    return request.from_row ? { ...request, tested: await testedRow(this.context, request.from_row) } : request;
   }
 
   private submit({ plans, start, byPeriod }: Proposal, mayQueue: boolean): FullStartView {

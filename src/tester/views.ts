@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { runSummary } from "../reports/schema.ts";
+import { textSchema, verdictSchema } from "../reports/verdicts/verdict.ts";
 
-const warnings = z.array(z.string()).nullable();
+const warnings = z.array(textSchema).nullable();
 const time = z.string().nullable();
 const path = z.string().nullable();
 const names = z.array(z.string());
@@ -43,7 +44,7 @@ export const singleRunView = startView.extend({
   finished_utc: time,
   current_bar: z.number(),
   total_bars: z.number(),
-  message: z.string(),
+  message: textSchema,
   report_folder: z.string(),
   report_path: path,
   report_json_path: path,
@@ -81,11 +82,17 @@ export const batchView = z.object({
   returned: z.number(),
   has_more: z.boolean(),
   warnings,
+  verdict: verdictSchema.nullable().describe("Null until every run has ended"),
   runs: z.array(batchRunView),
 });
 
+export const batchHeadingView = batchView
+  .pick({ batch_id: true, status: true, total: true, failed: true, started_utc: true })
+  .extend({ names });
+
 export const wizardResultView = z.object({
   runId: z.string(),
+  name: z.string().nullable().describe("Its variant"),
   batch_id: z.string().nullable(),
   timestamp: z.string(),
   strategies: names,
@@ -104,7 +111,7 @@ const fullRunView = z.object({
   queue_id: z.string().nullable(),
   started_utc: time,
   finished_utc: time,
-  message: z.string(),
+  message: textSchema,
   runs_done: z.number(),
   runs_total: z.number(),
   runs_failed: z.number(),
@@ -120,7 +127,7 @@ const fullRunView = z.object({
 export const queuedView = z.object({
   queue_id: z.string(),
   position: z.number(),
-  message: z.string(),
+  message: textSchema,
   queued_utc: z.string(),
 });
 
@@ -128,6 +135,7 @@ const ticketView = z.object({
   report_folders: names,
   queued: z.boolean(),
   queue_id: z.string(),
+  search_id: z.string().describe("The same id. It names the search in its results"),
   position: z.number().describe("0 when it started at once"),
 });
 
@@ -144,6 +152,68 @@ export const statusView = z.object({
   batches: z.array(z.object({ batch_id: z.string(), done: z.number(), total: z.number() })),
 });
 
+const searchHeading = z.object({
+  search_id: z.string(),
+  kind: z.enum(["mining", "walk_forward", "stress"]),
+  report_folder: z.string(),
+  created_utc: z.string(),
+  start: z.string(),
+  end: z.string(),
+  strategies: names.describe("The first 20"),
+  parameters: names,
+  runs_total: z.number(),
+  generated_prices: z.boolean(),
+  periods: z.array(z.object({ search_id: z.string(), start: z.string(), end: z.string() })),
+});
+
+const searchState = z.object({
+  status: z
+    .enum(["Queued", "Running", "Completed", "Failed", "Stopped", "Removed"])
+    .nullable()
+    .describe("Null when no longer known"),
+  message: textSchema.nullable(),
+  runs_failed: z.number(),
+});
+
+export const listedSearch = searchHeading.omit({ periods: true }).extend(searchState.shape);
+
+const rowFigures = z.object({
+  pnl_percent: z.number(),
+  max_drawdown_percent: z.number(),
+  trades: z.number(),
+  fees: z.number(),
+});
+
+const namedRow = z.object({
+  name: textSchema.describe("The scenario, or the window's number"),
+  search_id: z.string(),
+  run_tag: z.string().nullable(),
+  start: z.string(),
+  end: z.string(),
+  parameters: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
+  training_pnl_percent: z.number().optional(),
+  figures: rowFigures.nullable().describe("Null when the run gave no result"),
+});
+
+export const searchView = listedSearch.extend({
+  runs_done: z.number(),
+  seconds_left: z.number().nullable(),
+  periods: z.array(searchHeading.shape.periods.element.extend(searchState.shape).extend({ report_folder: path })),
+  verdict: verdictSchema.nullable().describe("Null until it has ended, and for a mining with fewer than two rows"),
+  sets: z
+    .array(z.object({ strategies: z.string(), verdict: verdictSchema, rows: z.array(namedRow) }))
+    .describe("A stress run's scenarios in every period, or a walk-forward's test windows, for each wallet"),
+  summary_path: path,
+  snapshot_path: path,
+  warnings,
+});
+
+export type SearchHeading = z.output<typeof searchHeading>;
+export type SearchState = z.output<typeof searchState>;
+export type ListedSearch = z.output<typeof listedSearch>;
+export type SearchView = z.output<typeof searchView>;
+export type NamedRow = z.output<typeof namedRow>;
+export type BatchHeadingView = z.output<typeof batchHeadingView>;
 export type Applied = z.output<typeof applied>;
 export type StartView = z.output<typeof startView>;
 export type SingleRunView = z.output<typeof singleRunView>;

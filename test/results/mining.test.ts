@@ -186,8 +186,8 @@ describe("tester_mining_robustness", () => {
       worst_period: 3,
       mean: 7.5,
       by_period: [
-        { period: "spring", metric: 12, plateau: (12 + 6 + 9) / 3, run_tag: "run_6_of_7" },
-        { period: "summer", metric: 3, plateau: (3 + 9 + 6) / 3, run_tag: "run_6_of_7" },
+        { period: "spring", metric: 12, plateau: (12 + 6 + 9) / 3, search_id: null, run_tag: "run_6_of_7" },
+        { period: "summer", metric: 3, plateau: (3 + 9 + 6) / 3, search_id: null, run_tag: "run_6_of_7" },
       ],
       beats_base: true,
     });

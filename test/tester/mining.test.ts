@@ -34,6 +34,9 @@ const WIDE_GRID = [
 ];
 
 let server: TestServer;
+const rowOf = async (report_folder: string, run_tag: string) =>
+  (await server.rest("tester_row", { report_folder, run_tag })).body;
+
 beforeAll(async () => {
   server = await startServer();
   await server.tool("save_tester_config", { config: CONFIG });
@@ -95,7 +98,7 @@ describe("mining", () => {
     const answers = async () => [
       await server.tool("tester_mining_top", { report_folder: "sorted" }),
       (await server.tool("tester_overfitting", { report_folder: "sorted" })).best,
-      await server.services.tester.settingsOfRow("sorted", "run_001_of_003"),
+      await rowOf("sorted", "run_001_of_003"),
     ];
     const before = await answers();
     expect(new Set(before[0].rows.map((row) => row.report_path)).size).toBe(6);
@@ -247,7 +250,7 @@ describe("mining", () => {
     await saveSettings(server, "changing", [dips("dips", "ETHUSDT")]);
     expect(rows.map((row) => row[LEN])).toEqual(["3", "4", "7", "8", "", "", ""]);
 
-    const { settings, parameters } = await server.services.tester.settingsOfRow("shared", "run_002_of_002");
+    const { settings, parameters } = await rowOf("shared", "run_002_of_002");
     expect(parameters).toEqual({ [LEN]: 8 });
     expect(settings).toMatchObject([
       { basic: { symbol: "BTCUSDT", balance_percentage_long: 33 }, mrs2: { ma_long: { len: 8 } } },
@@ -298,7 +301,7 @@ test.each([
     expectStats(row, withMultiplier(best), days(window + 3, window + 4));
   });
   expect(filesIn(`${metric}_WF_OOS`, /^walk_forward_.*\.html$/)).toHaveLength(1);
-  const { parameters } = await server.services.tester.settingsOfRow(`${metric}_WF_OOS`, tests[2].RunTag);
+  const { parameters } = await rowOf(`${metric}_WF_OOS`, tests[2].RunTag);
   expect(`${parameters[MULTIPLIER]}`).toBe(tests[2][MULTIPLIER]);
 });
 
@@ -324,7 +327,7 @@ test.each([
     400,
     /sets each window/,
   ],
-  ["tester_run_stress", { periods: [["2025-01-01", "2025-01-02"]] }, 400, /periods/],
+  ["tester_run_stress", { periods: [["2025-01-02", "2025-01-01"]] }, 400, /periods\[0\]/],
   ["tester_row_report", { report_folder: "nowhere", run_tag: "run_001_of_012" }, 404, /no report folder/],
   ["tester_row_report", { report_folder: "grid", run_tag: "best" }, 400, /RunTag/],
   ["tester_row_report", { report_folder: "../data", run_tag: "run_001_of_012" }, 400, /leaves its folder/],

@@ -53,13 +53,12 @@ describeInBrowser("on the demo", () => {
     await field(page, "To").first().fill("4");
     await seen(planned, /^10$/);
     await button(page, "Start").click();
-    await seen(page.getByRole("region", { name: "Progress" }), "Done");
-    await link(page, "See the results").click();
+    await seen(page, /^Done$/);
 
     const { rows } = await server.tool("tester_mining_top", { report_folder: "demo" });
     await seen(page, /The best row (is more than|may be) luck/);
-    await seen(page, "These prices are generated");
-    await page.locator(".heat .best").click();
+    await seen(page, "Generated prices");
+    await page.locator('.heat [tabindex="0"]').click();
     await page.waitForURL(/tag=/);
     // Rows may tie for the first place.
     const best = rows.find(({ RunTag }) => page.url().includes(RunTag));
@@ -253,22 +252,6 @@ describeInBrowser("on the demo", () => {
     expect(Number(trades[1])).toBeLessThan(Number(trades[0]));
   });
 
-  test("a second mining gets its own folder, and a row that another has replaced is not moved", async () => {
-    const [row] = (await server.tool("tester_mining_top", { report_folder: "demo", where: "ma_long.len = 3" })).rows;
-    await link(page, "Run").click();
-    await button(page, "Mining").click();
-    await until(async () => expect(await field(page, "Results folder").inputValue()).toBe("demo-2"));
-    await field(page, "Results folder").fill("demo");
-    await seen(page, "the new ones will mix");
-
-    const parameter_mining = [{ name: "settings[*].mrs2.ma_long.len", start: 11, end: 20, step: 1 }];
-    await server.tool("tester_run_mining", { config: { parameter_mining, report: { enable_html_report: false } } });
-    await until(async () => expect((await server.tool("tester_status")).run.active).toBe(false));
-    await go(page, `/tester/results/report?path=${row.report_path}`);
-    await button(page, "Move to an account").click();
-    await seen(page, "A later mining in this folder");
-  });
-
   test("a snapshot runs again with an edit", async () => {
     await go(page, "/tester/files?path=demo");
     await page
@@ -301,6 +284,7 @@ describeInBrowser("on the demo", () => {
     await until(async () => expect((await server.tool("tester_status")).run.active).toBe(false));
     await server.tool("tester_run_mining", { config });
     await until(async () => expect((await server.tool("tester_status")).run.runs_done).toBeGreaterThan(0));
+    await link(page, "Run").click();
     await button(page, "Stop").click();
     await agree(page, "keep their results");
     await seen(page, "Interrupted");

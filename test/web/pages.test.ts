@@ -31,7 +31,7 @@ describeInBrowser("every page", () => {
     });
     await agent.tool("save_tester_settings", { settings: { ...draft, name: ODD_NAME, tags: [MARKUP] } });
     await agent.tryTool("pause_bot", { account: "demo", strategy: MARKUP });
-    await agent.tool("tester_run_mining", { config: { parameter_mining } });
+    const { search_id } = await agent.tool("tester_run_mining", { config: { parameter_mining } });
     await vi.waitFor(async () => expect((await agent.tool("tester_status")).run.status).toBe("Completed"), {
       timeout: 100_000,
       interval: 100,
@@ -50,7 +50,8 @@ describeInBrowser("every page", () => {
       [`/tester/settings/edit?name=${encodeURIComponent(ODD_NAME)}`, "time_frame"],
       ["/tester/run", "See the results"],
       ["/tester/run/config", "MakerFee"],
-      ["/tester/results?folder=demo", "Median"],
+      ["/tester/results", "Mining · "],
+      [`/tester/results/search?id=${search_id}`, "Median"],
       ["/tester/results/periods", "hold up in every period"],
       ["/tester/results/runs", ODD_NAME],
       [`/tester/results/report?run=${run.run_id}`, "Portfolio"],

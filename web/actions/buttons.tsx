@@ -3,6 +3,7 @@ import { mayCall } from "../api/session.ts";
 import { t } from "../text/language.ts";
 import { BusyButton } from "../ui/busy-button.tsx";
 import { Button, type ButtonProps } from "../ui/button.tsx";
+import { toastFailure } from "../ui/toasts.tsx";
 import { type Action, start, titleOf } from "./action.ts";
 
 interface ActionButtonProps extends Omit<ButtonProps, "onClick"> {
@@ -27,6 +28,11 @@ export function ActionButton({ action, iconOnly, disabled, ...rest }: ActionButt
   );
 }
 
+/** A menu's item that has to look something up or go somewhere first. `operation` is the call that it leads to. */
+export interface Step extends Pick<Action, "label" | "operation" | "danger"> {
+  open(): Promise<void>;
+}
+
 const GAP_PX = 4;
 
 /** The less common actions, behind one button. */
@@ -36,7 +42,7 @@ export function ActionMenu({
   kind,
 }: {
   subject?: string;
-  actions: (Action | false | null | undefined)[];
+  actions: (Action | Step | false | null | undefined)[];
   kind?: "quiet";
 }): ReactElement {
   const id = useId();
@@ -89,7 +95,7 @@ export function ActionMenu({
               onKeyDown={step}
               onClick={() => {
                 menu.current?.hidePopover();
-                void start(action);
+                void ("open" in action ? action.open().catch(toastFailure) : start(action));
               }}
             >
               {action.label}

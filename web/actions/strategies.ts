@@ -51,7 +51,8 @@ export interface TestedSetting {
   /** A run may have had several settings. */
   names: string[];
   folder?: string;
-  row?: { report_folder: string; run_tag: string };
+  /** The run that tested them, with what the dialog says of it. */
+  row?: { search_id: string; run_tag: string; title: string; explain: string };
 }
 
 export function moveToAccount({ names, folder, row }: TestedSetting, balances: Output<"get_balances"> = []): Action {
@@ -60,10 +61,8 @@ export function moveToAccount({ names, folder, row }: TestedSetting, balances: O
   return action({
     operation: "create_strategy_from_tester",
     label: t("Move to an account"),
-    subject: row?.run_tag,
-    explain: row
-      ? t("Makes a strategy with this row's values.")
-      : t("Makes a strategy from the setting as it is saved now."),
+    subject: row?.title,
+    explain: row?.explain ?? t("Makes a strategy from the setting as it is saved now."),
     questions: {
       name: { label: t("Test setting"), choices: names },
       account: {
@@ -79,7 +78,8 @@ export function moveToAccount({ names, folder, row }: TestedSetting, balances: O
       folder,
       new_name: newName || undefined,
       start: start === CHECKED,
-      ...row,
+      search_id: row?.search_id,
+      run_tag: row?.run_tag,
     }),
     done: t("The strategy is on the account"),
     after: ({ account, name }) => navigate(href("/bot", { account, strategy: name })),

@@ -74,17 +74,6 @@ export function bytes(count: number): string {
   ]);
 }
 
-/** `settings[*].mrs2.ma_long.len` as `ma_long.len`, or longer where that would not tell it from the others. */
-export function shortParameter(name: string, all: readonly string[]): string {
-  const ending = (one: string): string =>
-    one
-      .replace(/^settings\[.*?\]\./, "")
-      .split(".")
-      .slice(-2)
-      .join(".");
-  return all.some((other) => other !== name && ending(other) === ending(name)) ? name : ending(name);
-}
-
 const FEW = 4;
 
 /** `a, b, c, d +3`. */

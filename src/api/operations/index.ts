@@ -14,6 +14,7 @@ import { testerFileOperations } from "./tester-files.ts";
 import { testerFolderOperations } from "./tester-folders.ts";
 import { testerReportOperations } from "./tester-reports.ts";
 import { testerRunsOperations } from "./tester-runs.ts";
+import { testerSearchOperations } from "./tester-searches.ts";
 import { testerSettingsOperations } from "./tester-settings.ts";
 import { testerSettingsBulkOperations } from "./tester-settings-bulk.ts";
 import { tradingOperations } from "./trading.ts";
@@ -34,6 +35,7 @@ export const toolsets = {
     ...testerFolderOperations,
     ...testerDataOperations,
     ...testerRunsOperations,
+    ...testerSearchOperations,
     ...testerFileOperations,
     ...testerReportOperations,
     ...testerAnalysisOperations,

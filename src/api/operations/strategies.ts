@@ -177,19 +177,20 @@ const copy = operation({
 const fromTester = operation({
   name: "create_strategy_from_tester",
   description:
-    "Move a tester setting to an account as a live strategy. With report_folder and run_tag it takes the values of " +
-    "that mined row; without them, the saved setting. It arrives paused unless start: read the warnings " +
+    "Move a tester setting to an account as a live strategy. With search_id and run_tag it takes what that row " +
+    "tested; without them, the saved setting. It arrives paused unless start: read the warnings " +
     "(overfitting, another exchange, a taken pair), then play_bot.",
   route: "POST /api/settings/strategy/from-tester",
   effect: "destructive",
   scope: "trade",
   input: z.object({
-    name: z.string().min(1).describe("The tester setting's name"),
+    name: z.string().min(1).optional().describe("The tester setting's name"),
     account,
     folder: z.string().optional().describe("Its tester folder; default: the selected one"),
     new_name: z.string().min(1).optional().describe("The strategy's name; default: the setting's"),
     start: z.boolean().optional().describe("Trade at once"),
-    report_folder: z.string().optional().describe("A mining run's folder"),
+    search_id: z.string().optional().describe("A row's search_id, or a single run's run_id"),
+    report_folder: z.string().optional().describe("Instead of search_id: the newest there"),
     run_tag: z.string().optional().describe("A row's RunTag, such as run_005_of_120"),
   }),
   output: z.object({
@@ -202,7 +203,12 @@ const fromTester = operation({
   }),
   async preview(input, context) {
     const { strategy, warnings } = await planFromTester(context, input);
-    return previewStrategySave(context, keepingChat(strategy, context), replacedBy(context, strategy, NEW), warnings);
+    return previewStrategySave(
+      context,
+      keepingChat(strategy, context),
+      replacedBy(context, strategy, NEW),
+      warnings.map(textOf),
+    );
   },
   async handler(input, context) {
     const plan = await planFromTester(context, input);

@@ -4,6 +4,7 @@ import { DEFAULT_METRIC } from "../../tester/analysis/table/metrics.ts";
 import { operation } from "../operation.ts";
 
 const report_folder = z.string().min(1).describe("From a mining's report_folders");
+const search_id = z.string().optional().describe("Only this search's rows");
 const metric = z.string().default(DEFAULT_METRIC).describe("A column of reports_history.csv");
 const top = z.number().int().min(1).max(1000).default(10).describe("How many");
 const where = z.string().max(2000).optional().describe('Conditions, such as "TotalTrades >= 30 and time_frame = 1h"');
@@ -11,7 +12,7 @@ const where = z.string().max(2000).optional().describe('Conditions, such as "Tot
 const readTop = operation({
   name: "tester_mining_top",
   description:
-    "The best rows of a mining of any size, each with its RunTag; or with group_by, each value's count, median and best, " +
+    "The best rows of a mining of any size, each with its search_id and RunTag; or with group_by, each value's count, median and best, " +
     "ranked by median. Drawdown and Ulcer rank lowest first. A column may be named by its ending, as in ma_long.len. " +
     "The top row is often luck: call tester_overfitting next.",
   route: "GET /api/tester/mining-top",
@@ -19,6 +20,7 @@ const readTop = operation({
   scope: "read",
   input: z.object({
     report_folder,
+    search_id,
     metric,
     top,
     where,
@@ -40,6 +42,7 @@ const readHeatMap = operation({
   restOnly: true,
   input: z.object({
     report_folder,
+    search_id,
     x: z.string().min(1).describe("The parameter across"),
     y: z.string().optional().describe("The parameter down; without it there is one row"),
     metric,
@@ -60,6 +63,7 @@ const readRobustness = operation({
   scope: "read",
   input: z.object({
     folders: z.array(z.string()).min(2).max(24).describe("Report folders of the same grid, one for each period"),
+    search_ids: z.array(z.string()).optional().describe("One for each folder; default: its newest"),
     metric,
     base: z
       .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
@@ -80,9 +84,9 @@ const readOverfitting = operation({
   route: "GET /api/tester/overfitting",
   effect: "read",
   scope: "read",
-  input: z.object({ report_folder }),
+  input: z.object({ report_folder, search_id }),
   output: overfitting,
-  handler: ({ report_folder }, { results }) => results.overfitting(report_folder),
+  handler: ({ report_folder, search_id }, { results }) => results.overfitting(report_folder, search_id),
 });
 
 export const testerAnalysisOperations = [readTop, readHeatMap, readRobustness, readOverfitting] as const;

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { downloadStatusSchema } from "../../exchanges/history/download-status.ts";
 import { AppError } from "../../platform/errors.ts";
-import { MAX_BATCH_RUNS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../../tester/limits.ts";
+import { MAX_BATCH_RUNS, MAX_QUEUED_FULL_RUNS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../../tester/limits.ts";
 import { runRequestSchema } from "../../tester/plan/request.ts";
-import { batchReply, wizardResults } from "../../tester/single/replies.ts";
+import { batchHeading, batchReply, wizardResults } from "../../tester/single/replies.ts";
 import {
+  batchHeadingView,
   batchView,
   fullStartView,
   singleRunView,
@@ -16,6 +17,8 @@ import { operation } from "../operation.ts";
 import { success } from "./common-schemas.ts";
 
 const MAX_WIZARD_RESULTS = 200;
+
+const MAX_LISTED_BATCHES = 50;
 
 const runRequest = runRequestSchema.shape;
 const wait_seconds = z
@@ -31,7 +34,7 @@ const batchPage = {
   limit: z.int().min(1).optional().describe("Most runs to list"),
 };
 const fullStart = fullStartView.extend({ success });
-const FOLLOW = "Answers at once: poll tester_status until run.active is false and the queue is empty.";
+const FOLLOW = "Answers at once: poll tester_search with the search_id.";
 
 const testerStatus = operation({
   name: "tester_status",
@@ -95,7 +98,11 @@ const runBatch = operation({
   scope: "research",
   input: z.object({
     runs: z
-      .array(runRequestSchema.extend({ name: z.string().max(200).optional().describe("The set's label") }))
+      .array(
+        runRequestSchema
+          .omit({ from_row: true })
+          .extend({ name: z.string().max(200).optional().describe("The set's label") }),
+      )
       .min(1)
       .max(MAX_BATCH_RUNS)
       .describe("The sets: run requests, each with a name"),
@@ -137,8 +144,8 @@ const runMining = operation({
     '[{"name":"settings[*].mrs2.ma_long.len","start":3,"end":10,"step":1},' +
     '{"name":"settings[*].basic.time_frame","values":["15m","1h"]}], or a seeded sample of config.monte_carlo; with ' +
     `config.walk_forward.enabled, window by window. At most ${MAX_RUNS} runs. ${FOLLOW} Rows go to ` +
-    "reports_history.csv in the folder config.name_comment: give each sweep its own. Then use tester_mining_top and " +
-    "tester_overfitting. With periods, each goes to <name_comment>_<start>_<end>, for tester_mining_robustness. " +
+    "reports_history.csv in the folder config.name_comment. Then use tester_mining_top and tester_overfitting. " +
+    "With periods, each goes to <name_comment>_<start>_<end>, for tester_mining_robustness. " +
     `Past ${MAX_RUNS_WITH_REPORTS} runs only the best get a report; tester_row_report makes any other.`,
   route: "POST /api/tester/run",
   effect: "write",
@@ -155,12 +162,12 @@ const runStress = operation({
   name: "tester_run_stress",
   description:
     "Check that a result survives worse execution: the base run, then higher fees, more slippage, fills one tick " +
-    `through, worst stop fills, late market orders, the volume check, and all together. ${FOLLOW} Rows, in that ` +
-    "order, and stress_test_*.html go to <name_comment>_STRESS.",
+    `through, worst stop fills, late market orders, the volume check, and all together. Answers at once; ` +
+    "tester_search gives the scenarios and the verdict. Files go to <name_comment>_STRESS.",
   route: "POST /api/tester/stress",
   effect: "write",
   scope: "research",
-  input: z.object({ ...runRequestSchema.omit({ periods: true }).shape, queue }),
+  input: z.object({ ...runRequest, queue }),
   output: fullStart,
   handler: async ({ queue = false, ...request }, { tester, caller }) => ({
     success: true as const,
@@ -194,7 +201,7 @@ const runSnapshot = operation({
 const stop = operation({
   name: "tester_stop",
   description:
-    "Stop a single run, a batch or the full run, or clear the queue; give one or more. Finished rows stay, and an " +
+    "Stop a single run, a batch or a search, or clear the queue; give one or more. Finished rows stay, and an " +
     "interrupted run writes nothing. After full alone, the next queued run starts.",
   route: "POST /api/tester/stop",
   effect: "write",
@@ -202,9 +209,14 @@ const stop = operation({
   input: z.object({
     run_id: z.string().optional().describe("A single run"),
     batch_id: z.string().optional().describe("A batch's unfinished runs"),
-    full: z.boolean().optional().describe("The mining, stress or snapshot run in progress"),
+    search_id: z
+      .union([z.string(), z.array(z.string()).max(MAX_QUEUED_FULL_RUNS)])
+      .optional()
+      .describe("Only these searches"),
+    full: z.boolean().optional().describe("Whichever search is in progress"),
     clear_queue: z.boolean().optional().describe("The full runs that are waiting"),
   }),
+  aliases: { search_id: "queue_id" },
   output: z.object({
     success,
     cancelled_runs: z.array(z.string()),
@@ -212,13 +224,15 @@ const stop = operation({
     cleared_queue: z.number(),
     note: z.string(),
   }),
-  handler({ run_id, batch_id, full, clear_queue }, { tester }) {
-    if (run_id === undefined && batch_id === undefined && !full && !clear_queue) {
-      throw new AppError(400, "Say what to stop: run_id, batch_id, full: true or clear_queue: true");
+  async handler({ run_id, batch_id, search_id, full, clear_queue }, { tester }) {
+    if ([run_id, batch_id, search_id].every((id) => id === undefined) && !full && !clear_queue) {
+      throw new AppError(400, "Say what to stop: run_id, batch_id, search_id, full: true or clear_queue: true");
     }
+    const ids = search_id === undefined ? undefined : await tester.searches.checked([search_id].flat());
     const cancelled_runs = tester.singleRuns.cancel(run_id, batch_id);
-    const cleared_queue = clear_queue ? tester.fullRuns.clearQueue() : 0;
-    const full_run_stopping = full === true && tester.fullRuns.stopActive();
+    const named = ids && tester.fullRuns.stopThese(ids);
+    const cleared_queue = (named?.dropped ?? 0) + (clear_queue ? tester.fullRuns.clearQueue() : 0);
+    const full_run_stopping = named ? named.isStopping : full === true && tester.fullRuns.stopActive();
     const stopped = cancelled_runs.length > 0 || full_run_stopping || cleared_queue > 0;
     const note = stopped
       ? "Finished rows stay; an interrupted run writes nothing"
@@ -252,23 +266,17 @@ const listWizardResults = operation({
   handler: (_, { tester }) => wizardResults(tester.singleRuns.store.latestOfEachSet(MAX_WIZARD_RESULTS)),
 });
 
-const rowReport = operation({
-  name: "tester_row_report",
-  description:
-    "Write the HTML and JSON reports of any mined row, by running it again. Read report_json_path with " +
-    "read_tester_report. Where several sweeps in the folder have that tag, it takes the latest.",
-  route: "POST /api/tester/row-report",
-  effect: "write",
-  scope: "research",
-  input: z.object({
-    report_folder: z.string().describe("The folder that holds the row"),
-    run_tag: z.string().describe("The row's RunTag, like run_005_of_120"),
-  }),
-  output: singleRunView.pick({ report_path: true, report_json_path: true, warnings: true }).extend({ success }),
-  handler: async ({ report_folder, run_tag }, { tester }) => ({
-    success: true as const,
-    ...(await tester.reportOfRow(report_folder, run_tag)),
-  }),
+const listBatches = operation({
+  name: "tester_batches",
+  description: `The last ${MAX_LISTED_BATCHES} batches, newest first, with the names of their first variants.`,
+  route: "GET /api/tester/wizard-batches",
+  effect: "read",
+  scope: "read",
+  restOnly: true,
+  input: z.object({}),
+  output: z.array(batchHeadingView),
+  handler: (_, { tester }) =>
+    tester.singleRuns.store.latestBatches(MAX_LISTED_BATCHES).map(({ batch, runs }) => batchHeading(batch, runs)),
 });
 
 const estimate = operation({
@@ -279,9 +287,10 @@ const estimate = operation({
   effect: "read",
   scope: "read",
   restOnly: true,
-  input: z.object(runRequest),
+  input: z.object({ ...runRequest, stress: z.boolean().optional().describe("As tester_run_stress instead") }),
   output: startView.extend({ runs_total: z.number(), expected_seconds: z.number().nullable() }),
-  handler: (request, { tester, caller }) => tester.estimate({ ...request, accounts: caller.accounts }),
+  handler: ({ stress, ...request }, { tester, caller }) =>
+    tester.estimate({ ...request, accounts: caller.accounts }, stress ? "stress" : "mining"),
 });
 
 export const testerRunsOperations = [
@@ -296,6 +305,6 @@ export const testerRunsOperations = [
   stop,
   cancelQueued,
   listWizardResults,
-  rowReport,
+  listBatches,
   estimate,
 ] as const;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { dataFolder } from "../../platform/data-folder.ts";
 import { AppError } from "../../platform/errors.ts";
+import { textOf } from "../../platform/messages.ts";
 import type { Tester } from "../../tester/tester.ts";
 import type { FullRunView } from "../../tester/views.ts";
 import { dirOption } from "../dir-option.ts";
@@ -58,13 +59,13 @@ async function runFromFiles(tester: Tester): Promise<void> {
 
   for (const plan of plans) {
     const view = await withProgressBar(tester, fullRuns.runNext());
-    for (const warning of view.warnings ?? []) console.warn(`Warning: ${warning}`);
+    for (const warning of view.warnings ?? []) console.warn(`Warning: ${textOf(warning)}`);
     for (const line of tableLines(await bestRows(tester, plan, BEST_ROWS), "right")) console.log(line);
     for (const file of view.result_files) console.log(join(context.folder.reports, file));
-    if (view.status === "Stopped") throw new AppError(409, `${view.message}. Run the same command to go on`);
-    if (view.status === "Completed") console.log(view.message);
+    if (view.status === "Stopped") throw new AppError(409, `${textOf(view.message)}. Run the same command to go on`);
+    if (view.status === "Completed") console.log(textOf(view.message));
     else {
-      console.error(`burrow: ${view.message}`);
+      console.error(`burrow: ${textOf(view.message)}`);
       process.exitCode = 1;
     }
   }
@@ -73,7 +74,7 @@ async function runFromFiles(tester: Tester): Promise<void> {
 async function withProgressBar({ fullRuns }: Tester, ending: Promise<FullRunView>): Promise<FullRunView> {
   const bar = new ProgressBar(process.stdout);
   const draw = ({ runs_done, runs_total, seconds_left, message }: FullRunView): void =>
-    bar.show(runs_done, runs_total, seconds_left === null ? message : `${seconds_left} s left`);
+    bar.show(runs_done, runs_total, seconds_left === null ? textOf(message) : `${seconds_left} s left`);
   const timer = setInterval(() => draw(fullRuns.view()), REDRAW_MS);
   const view = await ending;
   clearInterval(timer);

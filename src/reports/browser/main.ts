@@ -1,6 +1,7 @@
 import { type MiningMapData, miningMap } from "../drawing/mining-map.ts";
 import { mountChart } from "./chart.ts";
 import { find } from "./dom.ts";
+import { moveInHeatMap } from "./heat-keys.ts";
 import { mountTable } from "./table.ts";
 import { Timeline } from "./timeline.ts";
 
@@ -51,3 +52,4 @@ for (const block of document.querySelectorAll<HTMLElement>("script[data-kind]"))
   if (block.dataset.kind === "mining-map") mountMiningMap(host, data);
 }
 document.querySelectorAll<HTMLElement>(".switcher").forEach(mountSwitcher);
+document.addEventListener("keydown", moveInHeatMap);

@@ -5,7 +5,7 @@ import { pack } from "./packed.ts";
 export type Color = "accent" | "gain" | "loss" | "amber" | "violet" | "text";
 
 /** An area is filled to the chart's `base`, or else to 0. Columns and levels hold until the next point. */
-export type SeriesStyle = "line" | "area" | "columns" | "level" | "dashed level";
+export type SeriesStyle = "line" | "dashed line" | "area" | "columns" | "level" | "dashed level";
 
 /** `Numbers` is an array on either side, and `Packed` in the file. */
 export interface Chart<Numbers = ArrayLike<number>> {

@@ -51,6 +51,6 @@ export function shortNames(names: readonly string[]): string[] {
 }
 
 /** Rounded down, so that a figure that misses a threshold never reads as the threshold. */
-export function chance(probability: number): string {
-  return `${Math.floor(probability * 1000 + 1e-9) / 10}%`;
+export function chancePercent(probability: number): number {
+  return Math.floor(probability * 1000 + 1e-9) / 10;
 }

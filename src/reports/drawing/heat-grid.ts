@@ -1,10 +1,10 @@
 import { fixed, toneOf } from "./format.ts";
-import { fileLink, type Html, html } from "./html.ts";
+import { type Html, html } from "./html.ts";
 
 export interface HeatCell {
   value: number;
   title?: string;
-  file?: string | null;
+  href?: string;
   /** It sums up its row, so it stays off the colour scale. */
   isTotal?: boolean;
 }
@@ -19,7 +19,7 @@ export interface HeatGrid {
   lowerIsBetter?: boolean;
   /** Gives each side its own scale, so that a few disasters do not wash out the differences among the good. */
   twoScales?: boolean;
-  decimals: number;
+  format(value: number): string;
   height?: number;
 }
 
@@ -37,13 +37,20 @@ export function heatGrid(grid: HeatGrid): Html {
     quantile(ascending(values.map((value) => (value - neutral) * sign).filter((gap) => gap > 0)), 0.95);
   const [above = 0, below = 0] = [1, -1].map((sign) => (grid.twoScales ? reach(sign) : Math.max(reach(1), reach(-1))));
 
-  const draw = ({ value, title, file, isTotal }: HeatCell): Html => {
-    if (!Number.isFinite(value)) return html`<td class="empty"></td>`;
-    if (isTotal) return html`<td class="total ${toneOf(value)}">${fixed(value, grid.decimals)}</td>`;
+  // The map is one stop for Tab, at its best link. The arrow keys move within it.
+  const merit = ({ value }: HeatCell): number => (grid.lowerIsBetter ? -value : value);
+  const [best] = scaled.filter((cell) => cell.href && Number.isFinite(cell.value)).sort((a, b) => merit(b) - merit(a));
+
+  const draw = (cell: HeatCell): Html => {
+    const { value, title, href, isTotal } = cell;
+    if (!Number.isFinite(value)) return html`<td class="blank"></td>`;
+    if (isTotal) return html`<td class="total ${toneOf(value)}">${grid.format(value)}</td>`;
     const gap = value - neutral;
     const heat = gap === 0 ? 0 : Math.min(1, Math.abs(gap) / (gap > 0 ? above : below));
     const side = gap > 0 !== (grid.lowerIsBetter ?? false) ? "good" : "bad";
-    const text = fileLink(file, fixed(value, grid.decimals));
+    const text = href
+      ? html`<a href="${href}" tabindex="${cell === best ? 0 : -1}">${grid.format(value)}</a>`
+      : grid.format(value);
     return html`<td class="${side}" style="--heat:${fixed(heat)}" title="${title}">${text}</td>`;
   };
   return html`<div class="scroll" tabindex="0" role="group" aria-label="${grid.label}">

@@ -29,7 +29,12 @@ export function dataBlock(kind: string, data: unknown): Html {
   return html`<script type="application/json" data-kind="${kind}">${json}</script>`;
 }
 
+/** The address of a file beside the page. */
+export function fileHref(file: string | null | undefined): string | undefined {
+  return file ? `./${encodeURIComponent(file)}` : undefined;
+}
+
 /** A link to a file beside the page, or just the content when there is none. */
 export function fileLink(file: string | null | undefined, content: Content): Content {
-  return file ? html`<a href="./${encodeURIComponent(file)}">${content}</a>` : content;
+  return file ? html`<a href="${fileHref(file)}">${content}</a>` : content;
 }

@@ -1,5 +1,6 @@
+import { fixed } from "./format.ts";
 import { type HeatCell, heatGrid } from "./heat-grid.ts";
-import type { Html } from "./html.ts";
+import { fileHref, type Html } from "./html.ts";
 import { type Packed, unpack } from "./packed.ts";
 
 export interface MiningMapData {
@@ -30,8 +31,9 @@ export function miningMap(data: MiningMapData, { across, down, metric, statistic
   const cell = (column: number, row: number): HeatCell => {
     const index = across <= down ? row * x.values.length + column : column * y.values.length + row;
     const run = runs[index] ?? 0;
-    return { value: values[index] ?? Number.NaN, title: `Best here: run ${run}`, file: data.files[run] };
+    return { value: values[index] ?? Number.NaN, title: `Best here: run ${run}`, href: fileHref(data.files[run]) };
   };
+  const decimals = values.some((value) => Math.abs(value) >= 100) ? 1 : 2;
   const rowLabels = across === down ? [""] : y.values;
   return heatGrid({
     label: `${measure.name} by ${x.label} and ${y.label}`,
@@ -40,7 +42,7 @@ export function miningMap(data: MiningMapData, { across, down, metric, statistic
     neutral: measure.neutral,
     lowerIsBetter: measure.lowerIsBetter,
     twoScales: true,
-    decimals: values.some((value) => Math.abs(value) >= 100) ? 1 : 2,
+    format: (value) => fixed(value, decimals),
     height: Math.min(data.height, 64 * (rowLabels.length + 1)),
   });
 }

@@ -1,4 +1,4 @@
-import { fixed, signed, type Tone, toneOf } from "./format.ts";
+import { fixed, type Tone, toneOf } from "./format.ts";
 import { type Content, type Html, html } from "./html.ts";
 
 export function section(title: string, ...content: Content[]): Html {
@@ -48,7 +48,7 @@ export function metricTables(groups: readonly { title: string; note?: string; ro
 }
 
 /** Horizontal bars on either side of zero. */
-export function bars(items: readonly { label: string; value: number }[], unit: string): Html {
+export function bars(items: readonly { label: string; value: number }[], format: (value: number) => string): Html {
   const lowest = Math.min(0, ...items.map((item) => item.value));
   const span = Math.max(0, ...items.map((item) => item.value)) - lowest || 1;
   const share = (size: number): string => fixed((size / span) * 100);
@@ -56,7 +56,7 @@ export function bars(items: readonly { label: string; value: number }[], unit: s
     const place = `left:${share(Math.min(0, value) - lowest)}%;width:${share(Math.abs(value))}%`;
     return html`<span>${label}</span>
       <span class="track" style="--zero:${share(-lowest)}%"><i class="${toneOf(value)}" style="${place}"></i></span>
-      <span class="number ${toneOf(value)}">${signed(value)}${unit}</span>`;
+      <span class="number ${toneOf(value)}">${format(value)}</span>`;
   };
   return html`<div class="bars">${items.map(draw)}</div>`;
 }

@@ -1,6 +1,6 @@
 import { groupBy } from "../../platform/lists.ts";
 import type { Fill, Trade } from "../../sim/run.ts";
-import { decimalsOf, MONTH_NAMES } from "../drawing/format.ts";
+import { decimalsOf, fixed, MONTH_NAMES } from "../drawing/format.ts";
 import { heatGrid } from "../drawing/heat-grid.ts";
 import { type Content, Html, html } from "../drawing/html.ts";
 import { note, section } from "../drawing/parts.ts";
@@ -23,7 +23,7 @@ export function monthlySection(monthly: Record<string, number>): Html {
   });
   const label = "Monthly returns, %";
   const columns = [...numbers.map((number) => MONTH_NAMES[Number(number) - 1] ?? ""), "Total"];
-  return section(label, heatGrid({ label, columns, rows, neutral: 0, decimals: 2 }));
+  return section(label, heatGrid({ label, columns, rows, neutral: 0, format: fixed }));
 }
 
 export function pairSection(results: readonly SymbolResult[]): Html {

@@ -1,4 +1,5 @@
-import { chance, counted, fixed, grouped, shortNames, signed, toneOf } from "../drawing/format.ts";
+import { type Text, textOf } from "../../platform/messages.ts";
+import { chancePercent, counted, fixed, grouped, shortNames, signed, toneOf } from "../drawing/format.ts";
 import { type Content, dataBlock, type Html, html } from "../drawing/html.ts";
 import { type MiningMapData, miningMap } from "../drawing/mining-map.ts";
 import { note, notice, section, tiles } from "../drawing/parts.ts";
@@ -15,10 +16,10 @@ export interface RankedRow {
 
 export interface OverfittingCheck {
   passed: boolean;
-  verdict: string;
+  verdict: Text;
   deflated_sharpe: number;
   pbo: number;
-  warnings: string[] | null;
+  warnings: Text[] | null;
 }
 
 /** What a search with at least one row found. */
@@ -50,10 +51,10 @@ const LABELS: Record<string, string> = {
 
 function verdictOf(check: OverfittingCheck | undefined): Content {
   if (!check) return null;
-  const [title = "", reason = ""] = check.verdict.split(/: (.*)/);
+  const [title = "", reason = ""] = textOf(check.verdict).split(/: (.*)/);
   const text = [
     `${reason.charAt(0).toUpperCase()}${reason.slice(1)}`,
-    ...(check.warnings ?? []).map((one) => `${one}.`),
+    ...(check.warnings ?? []).map((one) => `${textOf(one)}.`),
   ];
   return notice(
     check.passed ? "good" : "caution",
@@ -68,8 +69,16 @@ function overview({ runs, profitable, best, medianPnlPercent: median, check }: M
     { label: "Best PnL", value: `${signed(best.pnlPercent)}%`, tone: toneOf(best.pnlPercent), detail: best.tag },
     { label: "Median PnL", value: `${signed(median)}%`, tone: toneOf(median), detail: "after fees and funding" },
     { label: "Profitable", value: `${fixed((profitable / runs) * 100, 1)}%`, detail: counted(profitable, "run") },
-    { label: "Deflated Sharpe", value: check ? chance(check.deflated_sharpe) : "n/a", detail: "95% or more is good" },
-    { label: "Overfitting (PBO)", value: check ? chance(check.pbo) : "n/a", detail: "50% or less is good" },
+    {
+      label: "Deflated Sharpe",
+      value: check ? `${chancePercent(check.deflated_sharpe)}%` : "n/a",
+      detail: "95% or more is good",
+    },
+    {
+      label: "Overfitting (PBO)",
+      value: check ? `${chancePercent(check.pbo)}%` : "n/a",
+      detail: "50% or less is good",
+    },
   ]);
 }
 

@@ -1,8 +1,10 @@
 import { groupBy } from "../../platform/lists.ts";
+import { textOf } from "../../platform/messages.ts";
 import type { RunStats } from "../../sim/run.ts";
 import type { Content } from "../drawing/html.ts";
 import { notice } from "../drawing/parts.ts";
 import type { Column } from "../drawing/table.ts";
+import type { Verdict } from "../verdicts/verdict.ts";
 
 const MAX_NAME_CHARACTERS = 80;
 
@@ -15,6 +17,10 @@ export function groupByStrategies<Run extends { strategies: string }>(
     const name = names.length > MAX_NAME_CHARACTERS ? `${names.slice(0, MAX_NAME_CHARACTERS)}…` : names;
     return { name, runs };
   });
+}
+
+export function verdictNotice({ passed, headline, reasons }: Verdict): Content {
+  return notice(passed ? "good" : "caution", textOf(headline), reasons.map(textOf).join(" "));
 }
 
 export function liquidationAlarm(where: readonly string[]): Content {

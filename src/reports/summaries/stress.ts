@@ -1,34 +1,27 @@
 import { counted, fixed, period, signed, toneOf } from "../drawing/format.ts";
 import { type Content, html } from "../drawing/html.ts";
-import { bars, note, notice, section, switcher, tiles } from "../drawing/parts.ts";
+import { bars, note, section, switcher, tiles } from "../drawing/parts.ts";
 import { table } from "../drawing/table.ts";
 import type { StressReportInput, StressScenario } from "../inputs.ts";
 import { namePart, writeSummaryPage } from "../page.ts";
-import { groupByStrategies, liquidationAlarm, resultColumns } from "./runs.ts";
+import { judgeStress } from "../verdicts/stress.ts";
+import { groupByStrategies, liquidationAlarm, resultColumns, verdictNotice } from "./runs.ts";
 
-function verdictOf(base: StressScenario, stressed: readonly StressScenario[]): Content {
-  const losing = stressed.filter(({ stats }) => stats.TotalPnL <= 0);
-  if (base.stats.TotalPnL <= 0) return notice("caution", "No profit to stress", "The base run already makes none.");
-  if (losing.length === 0)
-    return notice("good", "The profit survives", "Every scenario that ran still ends with a profit.");
-  const names = losing.map(({ name }) => name).join(", ");
-  return notice(
-    "caution",
-    "The profit is fragile",
-    `It is gone in ${losing.length} of ${counted(stressed.length, "scenario")}: ${names}.`,
-  );
-}
-
-function panelOf(scenarios: readonly StressScenario[]): Content {
+function panelOf(scenarios: readonly StressScenario[], planned: readonly string[]): Content {
+  const outcomes = planned.map((name) => ({
+    name,
+    pnlPercent: scenarios.find((one) => one.name === name)?.stats.TotalPnLPercent ?? null,
+  }));
+  const verdict = verdictNotice(judgeStress([outcomes]));
   const [base, ...stressed] = scenarios;
-  if (!base) return null;
+  if (!base || base.name !== planned[0]) return verdict;
   const pnl = ({ stats }: StressScenario): number => stats.TotalPnLPercent;
   const worst = scenarios.reduce((a, b) => (pnl(b) < pnl(a) ? b : a));
   const deepest = scenarios.reduce((a, b) => (b.stats.MaxDrawdownPercent > a.stats.MaxDrawdownPercent ? b : a));
   const kept = pnl(base) > 0 ? `${fixed(Math.max(0, pnl(worst) / pnl(base)) * 100, 0)}%` : "n/a";
   const changes = stressed.map(({ name, changes }) => html`<tr><td>${name}</td><td>${changes.join("; ")}</td></tr>`);
   return [
-    verdictOf(base, stressed),
+    verdict,
     tiles([
       {
         label: "Base PnL",
@@ -44,7 +37,7 @@ function panelOf(scenarios: readonly StressScenario[]): Content {
       "PnL by scenario",
       bars(
         scenarios.map((one) => ({ label: one.name, value: pnl(one) })),
-        "%",
+        (value) => `${signed(value)}%`,
       ),
     ),
     section(
@@ -66,7 +59,10 @@ function panelOf(scenarios: readonly StressScenario[]): Content {
 
 /** Answers the file's name. */
 export function writeStressReport(input: StressReportInput): string {
-  const panels = groupByStrategies(input.scenarios).map(({ name, runs }) => ({ name, content: panelOf(runs) }));
+  const panels = groupByStrategies(input.scenarios).map(({ name, runs }) => ({
+    name,
+    content: panelOf(runs, input.planned),
+  }));
   return writeSummaryPage(input.directory, `stress_test_${namePart(input.name_comment)}`, {
     ...input,
     kind: "Stress test",

@@ -6,7 +6,8 @@ import { note, section, switcher, tiles } from "../drawing/parts.ts";
 import { type Column, table } from "../drawing/table.ts";
 import type { WalkForwardReportInput, WalkForwardWindow } from "../inputs.ts";
 import { namePart, writeSummaryPage } from "../page.ts";
-import { groupByStrategies, liquidationAlarm, resultColumns } from "./runs.ts";
+import { forwardFigures, judgeWalkForward, type WindowOutcome } from "../verdicts/walk-forward.ts";
+import { groupByStrategies, liquidationAlarm, resultColumns, verdictNotice } from "./runs.ts";
 
 const testPeriod = (window: WalkForwardWindow): string => period(window.testStart, window.testEnd);
 
@@ -27,27 +28,22 @@ function chainedReturns(windows: readonly WalkForwardWindow[]): { minutes: numbe
   return { minutes, values };
 }
 
+function outcomeOf(window: WalkForwardWindow): WindowOutcome {
+  return { ...window, trainPnl: window.trainPnlPercent, testPnl: window.test.stats.TotalPnLPercent };
+}
+
 function overview(windows: readonly WalkForwardWindow[]): Html {
-  const sum = (of: (window: WalkForwardWindow) => number): number => windows.reduce((total, one) => total + of(one), 0);
   const pnl = (window: WalkForwardWindow): number => window.test.stats.TotalPnLPercent;
-  const total = (windows.reduce((growth, window) => growth * (1 + pnl(window) / 100), 1) - 1) * 100;
-  const testDaily = (sum(pnl) / sum((one) => one.testEnd - one.testStart)) * DAY_MINUTES;
-  const trainDaily = (sum((one) => one.trainPnlPercent) / sum((one) => one.testStart - one.trainStart)) * DAY_MINUTES;
+  const { total, profitable, efficiency } = forwardFigures(windows.map(outcomeOf));
+  const trades = windows.reduce((sum, { test }) => sum + test.stats.TotalTrades, 0);
   const worst = windows.reduce((a, b) => (pnl(b) < pnl(a) ? b : a));
   return tiles([
     { label: "Out-of-sample PnL", value: `${signed(total)}%`, tone: toneOf(total), detail: "test windows, compounded" },
-    {
-      label: "Profitable windows",
-      value: `${sum((one) => Number(pnl(one) > 0))} of ${windows.length}`,
-      detail: counted(
-        sum((one) => one.test.stats.TotalTrades),
-        "trade",
-      ),
-    },
+    { label: "Profitable windows", value: `${profitable} of ${windows.length}`, detail: counted(trades, "trade") },
     {
       label: "Efficiency",
-      value: trainDaily > 0 ? `${fixed((testDaily / trainDaily) * 100, 0)}%` : "n/a",
-      detail: `${signed(testDaily)}% a day; training ${signed(trainDaily)}%`,
+      value: efficiency === null ? "n/a" : `${fixed(Math.floor(efficiency), 0)}%`,
+      detail: "daily PnL, test against training",
     },
     {
       label: "Worst window",
@@ -58,7 +54,7 @@ function overview(windows: readonly WalkForwardWindow[]): Html {
   ]);
 }
 
-function panelOf(windows: readonly WalkForwardWindow[], metric: string): Content {
+function panelOf(windows: readonly WalkForwardWindow[], { metric, planned }: WalkForwardReportInput): Content {
   const { minutes, values } = chainedReturns(windows);
   const names = [...new Set(windows.flatMap((window) => Object.keys(window.parameters)))];
   const columns: Column<WalkForwardWindow>[] = [
@@ -75,6 +71,7 @@ function panelOf(windows: readonly WalkForwardWindow[], metric: string): Content
   ];
   const series = [{ label: "PnL, %", color: "accent", style: "area", values } as const];
   return [
+    verdictNotice(judgeWalkForward(windows.map(outcomeOf), planned)),
     overview(windows),
     section(
       "Out-of-sample PnL",
@@ -97,7 +94,7 @@ function panelOf(windows: readonly WalkForwardWindow[], metric: string): Content
 export function writeWalkForwardReport(input: WalkForwardReportInput): string {
   const windows = input.windows.toSorted((a, b) => a.testStart - b.testStart);
   const [first, last] = [windows[0], windows.at(-1)];
-  const panels = groupByStrategies(windows).map(({ name, runs }) => ({ name, content: panelOf(runs, input.metric) }));
+  const panels = groupByStrategies(windows).map(({ name, runs }) => ({ name, content: panelOf(runs, input) }));
   const days = (from: number, to: number): string => counted(Math.round((to - from) / DAY_MINUTES), "day");
   const facts = first &&
     last && [

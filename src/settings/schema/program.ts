@@ -150,9 +150,9 @@ export const programSchema = group({
     { fileOnly: true },
   ),
   publish_url: field(webAddress, [
-    "Where tester_publish sends reports; empty is off",
-    "Para onde tester_publish envia relatórios; vazio desliga",
-    "Куда tester_publish отправляет отчёты; пусто — выключено",
+    "Where published reports are sent; empty is off",
+    "Para onde vão os relatórios publicados; vazio desliga",
+    "Куда отправляются опубликованные отчёты; пусто — выключено",
   ]),
   update_command: field(
     text,

@@ -98,6 +98,11 @@ const origin = group({
   name: field(text, ["The tester setting", "Configuração do testador", "Настройка тестера"]),
   report_folder: field(text, ["The mining run's folder", "Pasta da otimização", "Папка перебора"]),
   run_tag: field(text, ["The mined row", "Linha da otimização", "Строка перебора"]),
+  search_id: field(text.optional(), [
+    "The search that tested it",
+    "Busca que a testou",
+    "Перебор, который её проверил",
+  ]),
 });
 
 /** The fields that every strategy has. */
@@ -124,9 +129,9 @@ const sharedFields = {
   ]),
   owner: field(text, ["Who made it", "Quem a criou", "Кто её создал"]),
   origin: field(origin.optional(), [
-    "Where create_strategy_from_tester took it from",
-    "De onde create_strategy_from_tester a obteve",
-    "Откуда её взял create_strategy_from_tester",
+    "The test that it was taken from",
+    "O teste de onde ela veio",
+    "Тест, из которого она взята",
   ]),
   tg_notification: field(
     notifications.prefault({}),

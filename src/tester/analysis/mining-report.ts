@@ -59,7 +59,7 @@ async function findingsOf(mined: MinedRows, input: MiningReportInput): Promise<M
     profitable: rows.filter((row) => (pnl[row] ?? 0) > 0).length,
     best: { tag: history.row(best).RunTag ?? "", pnlPercent: pnl[best] ?? null },
     medianPnlPercent: medianOf(rows, pnl),
-    check: await assessHistory(history, input.planId),
+    check: await assessHistory(history, { search_id: input.planId, isAlone: true }),
     axes: axes.map(({ name, values }) => ({ name, count: values.length })),
     metrics,
     map: axes.length > 0 ? mapData(mined, input.options.chart_height) : undefined,

@@ -32,6 +32,6 @@ export async function analyse<Name extends keyof Tasks>(
     throw new AppError(429, `${MAX_WAITING} reports are already waiting to be read. Try again in a few seconds`);
   }
   const reply: Reply<Awaited<ReturnType<Tasks[Name]>>> = await threads.run({ name, input });
-  if ("refusal" in reply) throw new AppError(reply.refusal.status, reply.refusal.message);
+  if ("refusal" in reply) throw new AppError(reply.refusal.status, reply.refusal.text);
   return reply.result;
 }

@@ -1,11 +1,19 @@
 import { z } from "zod";
+import { textSchema } from "../../reports/verdicts/verdict.ts";
 
 const cell = z.union([z.string(), z.number(), z.boolean()]);
+const search_id = z.string().nullable().describe("Null for a row that another program wrote");
 const parameters = z.record(z.string(), cell);
 
 /** The history file's columns, but for the monthly ones. */
 const historyRow = z
-  .object({ rank: z.number(), RunTag: z.string(), report_path: z.string().nullable() })
+  .object({
+    rank: z.number(),
+    search_id,
+    name: z.string().nullable().describe("Its stress scenario or variant"),
+    RunTag: z.string(),
+    report_path: z.string().nullable(),
+  })
   .catchall(cell.nullable());
 
 export const miningTop = z.object({
@@ -13,7 +21,7 @@ export const miningTop = z.object({
   metric: z.string(),
   lower_is_better: z.boolean(),
   parameters: z.array(z.string()),
-  total: z.number().describe("Rows in the file"),
+  total: z.number().describe("Rows in the file, or in the search"),
   matched: z.number().describe("Rows that meet `where`"),
   offset: z.number(),
   has_more: z.boolean(),
@@ -27,11 +35,12 @@ export const miningTop = z.object({
         median: z.number().nullable(),
         best: z.number().nullable(),
         RunTag: z.string().describe("Of the best row"),
+        search_id,
         parameters,
       }),
     )
     .optional(),
-  warnings: z.array(z.string()).nullable(),
+  warnings: z.array(textSchema).nullable(),
 });
 
 const mapAxis = z.object({ name: z.string(), values: z.array(z.string()) });
@@ -49,6 +58,7 @@ export const miningHeatMap = z.object({
       best: z.number().nullable(),
       mean: z.number().nullable(),
       RunTag: z.string().describe("Of the best row"),
+      search_id,
     }),
   ),
 });
@@ -59,7 +69,9 @@ const robustPoint = z.object({
   mean_plateau: z.number(),
   worst_period: z.number(),
   mean: z.number(),
-  by_period: z.array(z.object({ period: z.string(), metric: z.number(), plateau: z.number(), run_tag: z.string() })),
+  by_period: z.array(
+    z.object({ period: z.string(), metric: z.number(), plateau: z.number(), search_id, run_tag: z.string() }),
+  ),
   beats_base: z.boolean().nullable(),
 });
 
@@ -96,14 +108,15 @@ export const overfitting = z.object({
   pbo: z.number().describe("The probability that the winner of half the period ranks below the median in the rest"),
   probability_of_loss: z.number().describe("The probability that this winner makes no profit in the rest"),
   passed: z.boolean(),
-  verdict: z.string(),
+  verdict: textSchema,
   best: z.object({
     RunTag: z.string(),
+    search_id,
     sharpe: z.number().describe("Annualised, from 16 blocks"),
     sharpe_by_luck: z.number().describe("What the best of so many trials would show without an edge"),
   }),
   pbo_trials: z.number().describe("Fewer than `trials` when they were sampled"),
-  warnings: z.array(z.string()).nullable(),
+  warnings: z.array(textSchema).nullable(),
 });
 
 export type MiningTop = z.infer<typeof miningTop>;

@@ -1,4 +1,5 @@
 import { AppError, type ErrorStatus } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import { findHeatMap } from "./mining/heat-map.ts";
 import { findRobust } from "./mining/robustness.ts";
 import { findTop } from "./mining/top.ts";
@@ -7,6 +8,8 @@ import { assessFolder } from "./overfitting/assess.ts";
 import { warnOfOrigin } from "./overfitting/origin.ts";
 import { analysePortfolio } from "./reading/portfolio.ts";
 import { readSections, readSummaries } from "./reading/sections.ts";
+import { listSearches } from "./searches/listing.ts";
+import { readSearch } from "./searches/search.ts";
 
 const tasks = {
   analysePortfolio,
@@ -14,6 +17,8 @@ const tasks = {
   findHeatMap,
   findRobust,
   findTop,
+  listSearches,
+  readSearch,
   readSections,
   readSummaries,
   warnOfOrigin,
@@ -23,13 +28,13 @@ const tasks = {
 export type Tasks = typeof tasks;
 
 /** An `AppError` would lose its class and its status on the way between threads. */
-export type Reply<Result> = { result: Result } | { refusal: { status: ErrorStatus; message: string } };
+export type Reply<Result> = { result: Result } | { refusal: { status: ErrorStatus; text: Text } };
 
 export default async function run({ name, input }: { name: keyof Tasks; input: never }): Promise<Reply<unknown>> {
   try {
     return { result: await tasks[name](input) };
   } catch (error) {
-    if (error instanceof AppError) return { refusal: { status: error.status, message: error.message } };
+    if (error instanceof AppError) return { refusal: { status: error.status, text: error.text } };
     throw error;
   }
 }

@@ -9,6 +9,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { HISTORY_FILE } from "../history/columns.ts";
 import { ROW_INDEX_FILE } from "../history/row-index.ts";
 import { locateInside } from "../locate.ts";
+import { testerText } from "../messages.ts";
 import { readSnapshot, readSnapshotFile } from "../plan/snapshots.ts";
 import { listFolder } from "./listing.ts";
 
@@ -52,7 +53,7 @@ export class TesterFiles {
   file(root: Root, path: string): string {
     const full = this.existing(root, path);
     if (statSync(full).isFile()) return full;
-    throw new AppError(400, `${JSON.stringify(path)} is a folder. list_tester_files shows its files`);
+    throw new AppError(400, testerText.is_a_folder({ name: path }));
   }
 
   folder(root: Root, path: string): string {
@@ -114,7 +115,7 @@ export class TesterFiles {
       throw new AppError(400, `The whole of "${root}" cannot be deleted. Give a file or a folder in it`);
     }
     if (tester.usesPath(full) || marketData.isDownloadingTo(full)) {
-      throw new AppError(409, `A run or a download is using ${JSON.stringify(path)}. Wait for it, or use tester_stop`);
+      throw new AppError(409, testerText.file_in_use({ name: path }));
     }
     try {
       await rm(full, { recursive: true });
@@ -139,6 +140,6 @@ export class TesterFiles {
   private existing(root: Root, path: string): string {
     const full = this.locate(root, path);
     if (existsSync(full)) return full;
-    throw new AppError(404, `There is no ${JSON.stringify(path)} in "${root}". See list_tester_files`);
+    throw new AppError(404, testerText.no_file({ name: path, root }));
   }
 }

@@ -1,8 +1,11 @@
 import type { Cancel } from "../../platform/clock.ts";
 import { lowDiskFault, requireFreeDisk } from "../../platform/disk.ts";
-import { AppError, messageOf } from "../../platform/errors.ts";
+import { AppError } from "../../platform/errors.ts";
+import { type Text, textOf } from "../../platform/messages.ts";
 import { logOf, type TesterContext } from "../context.ts";
 import { MAX_QUEUED_FULL_RUNS, MAX_STARTS } from "../limits.ts";
+import { failureOf, periodLeftOut, testerText } from "../messages.ts";
+import { headingOf } from "../plan/heading.ts";
 import { type RunPlan, reportFoldersOf } from "../plan/plan.ts";
 import { checkRedisUrl } from "../remote/protocol.ts";
 import { type FullRunView, type QueuedView, type Ticket, utcOf } from "../views.ts";
@@ -19,6 +22,8 @@ interface Active {
   isStopped: boolean;
   ended: Promise<void>;
 }
+
+export type JobState = StoredJob & { isQueued: boolean };
 
 const RETRY_MS = 30_000;
 
@@ -60,21 +65,27 @@ export class FullRuns {
     const busyWith = this.active?.job ?? this.waiting[0];
     if (busyWith && !mayQueue) {
       const folders = busyWith.view.report_folders.join(", ");
-      throw new AppError(409, `A full run is in progress (${folders}). Pass queue: true, wait, or call tester_stop`);
+      throw new AppError(409, testerText.busy({ folders }));
     }
     if (this.waiting.length + plans.length > MAX_QUEUED_FULL_RUNS) {
-      throw new AppError(409, `The queue holds at most ${MAX_QUEUED_FULL_RUNS} full runs. Wait, or cancel some`);
+      throw new AppError(409, testerText.queue_full({ limit: MAX_QUEUED_FULL_RUNS }));
     }
     const jobs = plans.map((plan) => {
       const view = { ...IDLE, message: titleOf(plan), report_folders: reportFoldersOf(plan) };
-      return { plan, job: { id: plan.id, queuedUtc: utcOf(clock.now()), view } };
+      return { plan, job: { id: plan.id, queuedUtc: utcOf(clock.now()), view, heading: headingOf(plan) } };
     });
     this.store.add(jobs);
     this.waiting.push(...jobs.map(({ job }) => job));
     this.advance();
     return jobs.map(({ job }) => {
       const position = this.waiting.indexOf(job) + 1;
-      return { report_folders: job.view.report_folders, queued: position > 0, queue_id: job.id, position };
+      return {
+        report_folders: job.view.report_folders,
+        queued: position > 0,
+        queue_id: job.id,
+        search_id: job.id,
+        position,
+      };
     });
   }
 
@@ -95,6 +106,16 @@ export class FullRuns {
     return this.waiting.map(({ id }) => this.store.planOf(id));
   }
 
+  /** Every job that is remembered, as it stands now. */
+  jobs(): JobState[] {
+    const running = this.active ? [{ ...this.active.job, view: this.active.progress.view() }] : [];
+    const ended = this.store.ended().filter(({ id }) => id !== this.active?.job.id);
+    return [
+      ...[...ended, ...running].map((job) => ({ ...job, isQueued: false })),
+      ...this.waiting.map((job) => ({ ...job, isQueued: true })),
+    ];
+  }
+
   foldersInUse(): string[] {
     return [...(this.active ? [this.active.job] : []), ...this.waiting].flatMap(({ view }) => view.report_folders);
   }
@@ -107,6 +128,13 @@ export class FullRuns {
     return true;
   }
 
+  /** Ends these jobs, running or waiting, and no other. One that has ended is passed over. */
+  stopThese(ids: readonly string[]): { isStopping: boolean; dropped: number } {
+    const waiting = this.waiting.map(({ id }) => id).filter((id) => ids.includes(id));
+    this.drop(waiting);
+    return { isStopping: ids.includes(this.active?.job.id ?? "") && this.stopActive(), dropped: waiting.length };
+  }
+
   /** For a command, in place of `start`: carries out the first queued run alone, and answers how it ended. */
   async runNext(): Promise<FullRunView> {
     const next = this.waiting[0];
@@ -117,10 +145,7 @@ export class FullRuns {
 
   cancelQueued(id: string): void {
     if (!this.waiting.some((job) => job.id === id)) {
-      throw new AppError(
-        404,
-        `No run ${JSON.stringify(id)} is waiting. See tester_status; tester_stop ends one that began`,
-      );
+      throw new AppError(404, testerText.not_waiting({ id }));
     }
     this.drop([id]);
   }
@@ -157,6 +182,7 @@ export class FullRuns {
     const plan = this.store.planOf(queued.id);
     const isResumed = queued.view.started_utc !== null;
     const progress = new Progress(plan, queued.view.started_utc, this.context);
+    for (const note of this.periodsLeftOut(plan)) progress.notes.add(note);
     const job = { ...queued, view: progress.view() };
     const starts = this.store.begin(job);
     this.waiting.shift();
@@ -174,6 +200,23 @@ export class FullRuns {
       });
   }
 
+  /** The status shows one job at a time, so a later period says which of those before it fell short. */
+  private periodsLeftOut({ id, periods = [] }: RunPlan): Text[] {
+    return periods
+      .slice(
+        0,
+        Math.max(
+          periods.findIndex((period) => period.id === id),
+          0,
+        ),
+      )
+      .flatMap(({ id, start, end }) => {
+        const view = this.store.find(id)?.view;
+        if (view?.status === "Completed" && view.runs_failed === 0) return [];
+        return periodLeftOut({ start, end }, view?.message ?? testerText.search_removed());
+      });
+  }
+
   private async carryOut(
     plan: RunPlan,
     { progress, abort }: Active,
@@ -184,7 +227,7 @@ export class FullRuns {
     if (starts > MAX_STARTS) {
       throw new AppError(409, `The program ended ${MAX_STARTS} times during this run. Check its memory, and run less`);
     }
-    logOf(context, plan)(`${titleOf(plan)}, ${isResumed ? "resumed" : "started"}`);
+    logOf(context, plan)(`${titleOf(plan).text}, ${isResumed ? "resumed" : "started"}`);
     const onHeadway = (): void => this.store.forgiveStarts(plan.id);
     await withRunners(context, plan, progress, (runners) =>
       perform(plan, { context, progress, runners, signal: abort.signal, isResumed, onHeadway }),
@@ -195,22 +238,23 @@ export class FullRuns {
     const { folder, env, logs, secrets } = this.context;
     const { job, progress, abort } = active;
     const lowDisk = lowDiskFault(folder.reports, env);
-    if (active.isStopped) this.end(plan, active, progress.ended("Stopped", `Stopped: ${progress.outcome()}`));
+    if (active.isStopped)
+      this.end(plan, active, progress.ended("Stopped", testerText.stopped({ outcome: progress.outcome() })));
     else if (abort.signal.aborted || lowDisk) {
-      this.last = progress.ended("Stopped", lowDisk ? `${lowDisk}, and the run will go on` : "Interrupted");
+      this.last = progress.ended("Stopped", lowDisk ? `${lowDisk}, and the run will go on` : testerText.interrupted());
       this.waiting.unshift(job);
       this.store.forgiveStarts(job.id);
     } else {
-      if (!(error instanceof AppError)) logs.general.error(`${titleOf(plan)} failed`, error);
-      this.end(plan, active, progress.ended("Failed", secrets.scrub(messageOf(error))));
+      if (!(error instanceof AppError)) logs.general.error(`${titleOf(plan).text} failed`, error);
+      this.end(plan, active, progress.ended("Failed", failureOf(error, secrets)));
     }
   }
 
   private end(plan: RunPlan, { job }: Active, view: FullRunView): void {
     this.last = view;
     const log = logOf(this.context, plan);
-    for (const warning of view.warnings ?? []) log(`Warning: ${warning}`);
-    log(`${view.status}. ${view.message}`);
+    for (const warning of view.warnings ?? []) log(`Warning: ${textOf(warning)}`);
+    log(`${view.status}. ${textOf(view.message)}`);
     this.store.end({ ...job, view });
   }
 }

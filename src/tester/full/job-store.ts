@@ -1,15 +1,19 @@
 import { type Database, transaction } from "../../platform/database.ts";
 import type { RunPlan } from "../plan/plan.ts";
-import type { FullRunView } from "../views.ts";
+import type { FullRunView, SearchHeading } from "../views.ts";
 import { IDLE } from "./progress.ts";
 
 export interface StoredJob {
   id: string;
   queuedUtc: string;
   view: FullRunView;
+  /** A job from an older burrow has none. */
+  heading?: SearchHeading;
 }
 
-/** Full runs that wait, run or have just ended, in the order that they were asked for. */
+const KEPT_ENDED_JOBS = 500;
+
+/** Full runs that wait, run or have lately ended, in the order that they were asked for. */
 export class JobStore {
   private readonly database: Database;
 
@@ -27,6 +31,16 @@ export class JobStore {
   unfinished(): StoredJob[] {
     const rows = this.database.prepare("SELECT view FROM tester_full_runs WHERE plan IS NOT NULL ORDER BY seq").all();
     return rows.map(({ view }) => JSON.parse(String(view)));
+  }
+
+  ended(): StoredJob[] {
+    const rows = this.database.prepare("SELECT view FROM tester_full_runs WHERE plan IS NULL ORDER BY seq").all();
+    return rows.map(({ view }) => JSON.parse(String(view)));
+  }
+
+  find(id: string): StoredJob | undefined {
+    const row = this.database.prepare("SELECT view FROM tester_full_runs WHERE id = ?").get(id);
+    return row && JSON.parse(String(row.view));
   }
 
   lastEnded(): FullRunView {
@@ -48,10 +62,11 @@ export class JobStore {
     this.database.prepare("UPDATE tester_full_runs SET starts = 0 WHERE id = ?").run(id);
   }
 
-  /** Only the last ended job is kept: the results themselves are in the report folders. */
+  /** The results are in the report folders. This is kept for how a job ended, which they do not say. */
   end(job: StoredJob): void {
     transaction(this.database, () => {
-      this.database.exec("DELETE FROM tester_full_runs WHERE plan IS NULL");
+      const newest = `SELECT seq FROM tester_full_runs WHERE plan IS NULL ORDER BY seq DESC LIMIT ${KEPT_ENDED_JOBS}`;
+      this.database.exec(`DELETE FROM tester_full_runs WHERE plan IS NULL AND seq NOT IN (${newest})`);
       this.database
         .prepare("UPDATE tester_full_runs SET plan = NULL, view = ? WHERE id = ?")
         .run(JSON.stringify(job), job.id);

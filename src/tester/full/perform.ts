@@ -3,8 +3,10 @@ import { AppError } from "../../platform/errors.ts";
 import type { StressScenario } from "../../reports/inputs.ts";
 import { analyse } from "../analysis/pool.ts";
 import { BEST_RUNS_WITH_REPORTS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
+import { testerText } from "../messages.ts";
 import { groupOf, type RunPlan, runCount } from "../plan/plan.ts";
 import { writesRunReports } from "../plan/planner.ts";
+import { scenarioNames } from "../plan/stages.ts";
 import { type Job, Sweep } from "./sweep.ts";
 import { finishWalkForward } from "./walk-forward.ts";
 
@@ -44,7 +46,7 @@ async function finishMining(sweep: Sweep, { context, progress, signal }: Job): P
     sweep.addResultFile(winner?.jsonFile ?? null);
   }
   if (plan.grid.axes.length === 0) return;
-  progress.say("Writing the mining report");
+  progress.say(testerText.writing_summary());
   const parameters = plan.grid.axes.map(({ name }) => name);
   const input = { ...sweep.summaryPlace(), planId: plan.id, parameters, options: plan.config.report_optimizer };
   signal.throwIfAborted();
@@ -65,6 +67,7 @@ async function finishStress(sweep: Sweep): Promise<void> {
       const changes = changed.map(([key, value]) => `${key}: ${base.get(key)} → ${value}`);
       return { name: scenario, changes, strategies: strategies.join("|"), stats, htmlFile };
     });
+  const planned = scenarioNames(plan.config).map(({ text }) => text);
   const { writeStressReport } = await import("../../reports/summaries/stress.ts");
-  sweep.addResultFile(writeStressReport({ ...sweep.summaryPlace(), ...plan.span, scenarios }));
+  sweep.addResultFile(writeStressReport({ ...sweep.summaryPlace(), ...plan.span, planned, scenarios }));
 }

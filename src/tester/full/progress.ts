@@ -1,6 +1,8 @@
+import type { Message, Text } from "../../platform/messages.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import type { TesterContext } from "../context.ts";
-import { type RunPlan, reportFoldersOf, runCount } from "../plan/plan.ts";
+import { testerText } from "../messages.ts";
+import { type RunPlan, reportFoldersOf, totalRunsOf } from "../plan/plan.ts";
 import { shortened } from "../plan/planner.ts";
 import { type FullRunView, utcOf } from "../views.ts";
 import type { ChunkResult } from "../work/tasks.ts";
@@ -27,32 +29,25 @@ export const IDLE: FullRunView = {
   warnings: null,
 };
 
-/** Walk-forward adds a test run to each training window. */
-export function totalRunsOf(plan: RunPlan): number {
-  return runCount(plan) + (plan.kind === "walk_forward" ? plan.groups.length : 0);
-}
-
-function runsText(count: number): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? "run" : "runs"}`;
-}
-
-export function titleOf(plan: RunPlan): string {
-  const kind = plan.kind === "stress" ? "Stress test" : plan.kind === "walk_forward" ? "Walk-forward" : "Mining";
-  return `${kind} ${plan.reportFolder}: ${runsText(totalRunsOf(plan))}`;
+export function titleOf(plan: RunPlan): Message {
+  const values = { folder: plan.reportFolder, runs: totalRunsOf(plan) };
+  if (plan.kind === "stress") return testerText.title_stress(values);
+  return plan.kind === "walk_forward" ? testerText.title_forward(values) : testerText.title_mining(values);
 }
 
 /** How far the active full run is. */
 export class Progress {
   readonly files: string[] = [];
-  readonly notes = new Set<string>();
+  readonly notes = new Set<Text>();
   readonly tally = { done: 0, failed: 0, liquidated: 0, bars: 0, computeMs: 0 };
-  failure: string | null = null;
+  failure: Text | null = null;
   parallel: () => number = () => 0;
   private readonly plan: RunPlan;
   private readonly parts: Pick<TesterContext, "clock" | "changes">;
   private readonly startedUtc: string;
   private readonly runWarnings = new WarningExamples();
-  private message: string;
+  private message: Text;
+  private coded = (text: string): Text => text;
   private announcedMs = Number.NEGATIVE_INFINITY;
   /** Where the rate is measured from: the first result, so that loading does not count. */
   private paced: { ms: number; done: number } | undefined;
@@ -64,7 +59,7 @@ export class Progress {
     this.message = titleOf(plan);
   }
 
-  say(message = titleOf(this.plan)): void {
+  say(message: Text = titleOf(this.plan)): void {
     this.message = message;
     const now = this.parts.clock.now();
     if (now - this.announcedMs < ANNOUNCE_EVERY_MS) return;
@@ -72,29 +67,30 @@ export class Progress {
     this.parts.changes.announce("tester");
   }
 
-  add(result: ChunkResult): void {
+  add(result: ChunkResult, coded: (text: string) => Text): void {
     const { tally } = this;
     tally.done += result.finished;
     tally.failed += result.failed;
     tally.liquidated += result.liquidated;
     tally.bars += result.bars;
     tally.computeMs += result.computeMs;
-    this.failure ??= result.failure;
+    this.failure ??= result.failure && coded(result.failure);
+    this.coded = coded;
     for (const warning of result.warnings) this.runWarnings.add(warning);
     this.paced ??= { ms: this.parts.clock.now(), done: tally.done };
     this.say();
   }
 
-  warnings(): string[] {
-    return shortened([...this.notes, ...this.runWarnings.list(), ...this.plan.warnings]);
+  warnings(): Text[] {
+    return shortened([...this.notes, ...this.runWarnings.list().map(this.coded), ...this.plan.warnings]);
   }
 
-  outcome(): string {
+  outcome(): Message {
     const { done, failed, liquidated } = this.tally;
-    const parts = [`${runsText(done - failed)} finished`];
-    if (liquidated > 0) parts.push(`${runsText(liquidated)} ended in liquidation`);
-    if (failed > 0) parts.push(`${runsText(failed)} failed: ${this.failure}`);
-    return parts.join("; ");
+    const parts = [testerText.runs_finished({ runs: done - failed })];
+    if (liquidated > 0) parts.push(testerText.runs_liquidated({ runs: liquidated }));
+    if (failed > 0) parts.push(testerText.runs_failed({ runs: failed, cause: this.failure }));
+    return testerText.outcome({ parts });
   }
 
   view(): FullRunView {
@@ -123,7 +119,7 @@ export class Progress {
     };
   }
 
-  ended(status: FullRunView["status"], message: string): FullRunView {
+  ended(status: FullRunView["status"], message: Text): FullRunView {
     const finished_utc = utcOf(this.parts.clock.now());
     return { ...this.view(), active: false, status, message, finished_utc, seconds_left: null };
   }

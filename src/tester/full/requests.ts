@@ -2,12 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import { pacer } from "../../data/pace.ts";
 import { AppError } from "../../platform/errors.ts";
 import { toFileName } from "../../platform/files.ts";
+import type { Text } from "../../platform/messages.ts";
 import { within } from "../../settings/context.ts";
 import { settingsFileNames } from "../../settings/files/name-index.ts";
 import { minedPairs, type TesterConfig, warningsOrNull } from "../../settings/index.ts";
 import { merge } from "../../settings/json.ts";
 import type { TesterContext } from "../context.ts";
 import { MAX_SETTINGS_PER_CALL } from "../limits.ts";
+import { testerText } from "../messages.ts";
 import { marketKey } from "../plan/pairs.ts";
 import { namesOf, type RunPlan } from "../plan/plan.ts";
 import { makePlan, shortened } from "../plan/planner.ts";
@@ -45,6 +47,17 @@ function namedByPeriod(config: TesterConfig): TesterConfig {
   return { ...config, name_comment: `${name}_${start}_${end}` };
 }
 
+/** Tells each period's plan of the others, so that no view of one can hide that another failed. */
+function linked(plans: RunPlan[]): RunPlan[] {
+  const periods = plans.map(({ id, reportFolder, config }) => ({
+    id,
+    reportFolder,
+    start: config.StartDate,
+    end: config.EndDate,
+  }));
+  return plans.length > 1 ? plans.map((plan) => ({ ...plan, periods })) : plans;
+}
+
 export async function proposeRequest(
   kind: "mining" | "stress",
   request: RunRequest,
@@ -54,7 +67,7 @@ export async function proposeRequest(
   const byPeriod = Boolean(request.periods?.length);
   const configs = configsByPeriod(resolved.config, request.periods);
   if (configs.length * resolved.settings.length > MAX_SETTINGS_PER_CALL) {
-    throw new AppError(400, `Settings times periods may be at most ${MAX_SETTINGS_PER_CALL}. Split the request`);
+    throw new AppError(400, testerText.too_many_settings({ limit: MAX_SETTINGS_PER_CALL }));
   }
   const plans: RunPlan[] = [];
   const pace = pacer();
@@ -62,7 +75,7 @@ export async function proposeRequest(
     plans.push(makePlan(kind, { ...resolved, config: byPeriod ? namedByPeriod(config) : config }, context));
     await pace();
   }
-  return { plans, start: startOf(plans, resolved), byPeriod };
+  return { plans: linked(plans), start: startOf(plans, resolved), byPeriod };
 }
 
 export async function proposeSnapshot(request: SnapshotRequest, context: TesterContext): Promise<Proposal> {
@@ -87,15 +100,15 @@ export async function proposeFromFiles(context: TesterContext): Promise<RunPlan[
   return plans;
 }
 
-async function changedCandles(plan: RunPlan, { extras }: Snapshot, context: TesterContext): Promise<string[]> {
+async function changedCandles(plan: RunPlan, { extras }: Snapshot, context: TesterContext): Promise<Text[]> {
   // Other dates are an edit, and their candles differ as a matter of course.
   if (!extras || !isDeepStrictEqual(extras.span, plan.span)) return [];
   const markets = new PlanCandles(plan, context.marketData, { update: false });
-  const warnings: string[] = [];
+  const warnings: Text[] = [];
   for (const pair of minedPairs(plan.grid, plan.settings)) {
     const key = marketKey(pair, plan.config.use_real_funding);
     if (key in extras.candles && (await markets.hashOf(pair)) !== extras.candles[key]) {
-      warnings.push(`The candles of ${key} have changed since this snapshot, so the results may differ`);
+      warnings.push(testerText.candles_changed_since_snapshot({ key }));
     }
   }
   return warnings;

@@ -1,23 +1,19 @@
 import pLimit from "p-limit";
 import { requireFreeDisk } from "../../platform/disk.ts";
+import { textOf } from "../../platform/messages.ts";
 import type { SummaryPlace } from "../../reports/inputs.ts";
 import type { TesterContext } from "../context.ts";
 import { HISTORY_FILE } from "../history/columns.ts";
-import type { PlanRecord, ReportFolder } from "../history/report-folder.ts";
+import type { PlanRecord } from "../history/plan-records.ts";
+import type { ReportFolder } from "../history/report-folder.ts";
 import { columnsOf } from "../history/rows.ts";
 import { type Survey, surveyRows } from "../history/survey.ts";
+import { testerText } from "../messages.ts";
 import type { RunPlan } from "../plan/plan.ts";
-import { reportRun } from "../report-run.ts";
+import { type CodedRun, reportRun } from "../report-run.ts";
 import { PlanCandles } from "../work/plan-candles.ts";
 import { threadsFor } from "../work/pool.ts";
-import {
-  type ChunkResult,
-  type ChunkRunner,
-  type ReportedRun,
-  type ReportTask,
-  type SharedPlan,
-  sharePlan,
-} from "../work/tasks.ts";
+import { type ChunkResult, type ChunkRunner, type ReportTask, type SharedPlan, sharePlan } from "../work/tasks.ts";
 import { Backlog } from "./backlog.ts";
 import { ChunkScheduler, type Supply } from "./chunk-scheduler.ts";
 import type { Progress } from "./progress.ts";
@@ -73,9 +69,7 @@ export class Sweep {
 
     for (const [key, hash] of Object.entries(earlierCandles ?? {})) {
       if ((this.markets.hashes[key] ?? hash) === hash) continue;
-      this.job.progress.notes.add(
-        `The candles of ${key} changed while this was interrupted; earlier rows used the old`,
-      );
+      this.job.progress.notes.add(testerText.candles_changed_meanwhile({ key }));
     }
     if (this.record || earlier?.rows) this.keep();
     await this.folder.history.flush();
@@ -87,7 +81,7 @@ export class Sweep {
   }
 
   /** Runs each again in full. The reports are those that the config asks for, unless `formats` says otherwise. */
-  async report(numbers: readonly number[], formats?: ReportTask["formats"]): Promise<Map<number, ReportedRun>> {
+  async report(numbers: readonly number[], formats?: ReportTask["formats"]): Promise<Map<number, CodedRun>> {
     const { context, progress, signal } = this.job;
     const { report, max_parallel_runs } = this.plan.config;
     const order = {
@@ -96,11 +90,11 @@ export class Sweep {
       formats: formats ?? { html: report.enable_html_report, json: report.enable_json_report },
       signal,
     };
-    const reported = new Map<number, ReportedRun>();
+    const reported = new Map<number, CodedRun>();
     const limit = pLimit({ concurrency: threadsFor(max_parallel_runs), rejectOnClear: true });
     const writing = numbers.map((number) =>
       limit(async () => {
-        progress.say(`Writing reports: ${reported.size} of ${numbers.length}`);
+        progress.say(testerText.writing_reports({ done: reported.size, total: numbers.length }));
         reported.set(number, await reportRun(context, { ...order, number }));
       }),
     );
@@ -117,7 +111,7 @@ export class Sweep {
     const { name_comment, comment } = this.plan.config;
     const generatedPrices = Object.keys(this.record?.candles ?? {}).some((key) => key.startsWith("synthetic/"));
     const nowMs = this.job.context.clock.now();
-    const warnings = this.job.progress.warnings();
+    const warnings = this.job.progress.warnings().map(textOf);
     return { directory: this.folder.directory, nowMs, name_comment, comment, warnings, generatedPrices };
   }
 
@@ -147,7 +141,7 @@ export class Sweep {
       if (isFirst) this.job.onHeadway();
     }
     for (const warning of this.markets.warnings) progress.notes.add(warning);
-    for (const result of results) progress.add(result);
+    for (const result of results) progress.add(result, (text) => this.markets.coded(text));
   }
 
   private keep(): void {

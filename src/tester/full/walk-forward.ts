@@ -51,6 +51,7 @@ export async function finishWalkForward(training: Sweep, job: Job): Promise<void
     ];
   });
   if (windows.length === 0) return;
+  const planned = new Set(plan.groups.map((group) => group.config.StartDate)).size;
   const { writeWalkForwardReport } = await import("../../reports/summaries/walk-forward.ts");
-  testing.addResultFile(writeWalkForwardReport({ ...testing.summaryPlace(), metric, windows }));
+  testing.addResultFile(writeWalkForwardReport({ ...testing.summaryPlace(), metric, planned, windows }));
 }

@@ -1,23 +1,25 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { AppError } from "../../platform/errors.ts";
 import { resolveInside, toFileName, writeAtomically, writeJson } from "../../platform/files.ts";
 import type { TesterParts } from "../parts.ts";
 import type { CandleHashes } from "../plan/pairs.ts";
-import { parseRunTag, type RunPlan, runCount } from "../plan/plan.ts";
+import { type RunPlan, runCount } from "../plan/plan.ts";
 import { snapshotOf } from "../plan/snapshots.ts";
-import { PLANS_FOLDER } from "./columns.ts";
 import { HistoryFile } from "./history-file.ts";
+import {
+  folderNames,
+  idNumber,
+  idText,
+  namesIn,
+  type PlanRecord,
+  readRecord,
+  recordKeys,
+  recordPath,
+  rowOfReport,
+} from "./plan-records.ts";
 import { readRecordsByAge } from "./row-records.ts";
 
 type Parts = Pick<TesterParts, "folder" | "clock" | "settings">;
-
-/** Kept beside the rows, so that any of them can be run again for as long as the folder exists, wherever it is copied. */
-export interface PlanRecord {
-  plan: RunPlan;
-  snapshotFile: string | null;
-  candles: CandleHashes;
-}
 
 const MAX_NAME_BYTES = 120;
 
@@ -41,7 +43,7 @@ export class ReportFolder {
   }
 
   recordOf(plan: RunPlan): PlanRecord | undefined {
-    return this.readRecord(`${plan.id}_of_${runCount(plan)}.json`);
+    return readRecord(this.directory, { id: plan.id, count: runCount(plan) }, this.name);
   }
 
   /** Writes or updates a plan's record and its snapshot. */
@@ -58,44 +60,28 @@ export class ReportFolder {
         snapshotOf(plan, record.candles, this.parts.settings.program.get()),
       );
     }
-    writeAtomically(join(this.directory, PLANS_FOLDER, `${plan.id}_of_${runCount(plan)}.json`), JSON.stringify(record));
+    writeAtomically(recordPath(this.directory, { id: plan.id, count: runCount(plan) }), JSON.stringify(record));
     return record;
   }
 
-  /** The plan behind the newest row that has a tag. */
-  async findRow(tag: string): Promise<{ record: PlanRecord; number: number }> {
-    const wanted = parseRunTag(tag);
-    if (!wanted)
-      throw new AppError(400, `run_tag must be a row's RunTag, like run_005_of_120, not ${JSON.stringify(tag)}`);
-    if (!existsSync(this.directory)) {
-      throw new AppError(404, `There is no report folder ${JSON.stringify(this.name)}. See list_tester_files`);
-    }
-    const plans = join(this.directory, PLANS_FOLDER);
-    const files = (existsSync(plans) ? readdirSync(plans) : []).filter((file) =>
-      file.endsWith(`_of_${wanted.count}.json`),
-    );
-    const byId = new Map(files.map((file) => [Number.parseInt(file, 16), file]));
-    let latest: string | undefined;
+  /** The plans that wrote a row with this number out of this count, the newest last. */
+  async plansWithRow(number: number, count: number): Promise<string[]> {
+    const ids = new Set(recordKeys(this.directory).flatMap((key) => (key.count === count ? idNumber(key.id) : [])));
+    const found: string[] = [];
     for await (const records of readRecordsByAge(this.directory)) {
       for (let index = 0; index < records.count; index++) {
-        if (records.number(index) === wanted.number) latest = byId.get(records.plan(index)) ?? latest;
+        if (records.number(index) === number && ids.has(records.plan(index)))
+          found.push(idText(records.plan(index)) ?? "");
       }
     }
-    const record = latest && this.readRecord(latest);
-    if (record) return { record, number: wanted.number };
-    throw new AppError(
-      404,
-      `burrow wrote no row ${tag} in ${JSON.stringify(this.name)}. Take a RunTag from tester_mining_top, or mine again`,
-    );
+    return found;
   }
 
-  private readRecord(file: string): PlanRecord | undefined {
-    const path = join(this.directory, PLANS_FOLDER, file);
-    if (!existsSync(path)) return undefined;
-    const record: PlanRecord = JSON.parse(readFileSync(path, "utf8"));
-    if (record.plan.v !== 1) throw new AppError(409, `${this.name} was written by a newer burrow. Update burrow`);
-    // The folder may have been renamed or copied.
-    return { ...record, plan: { ...record.plan, reportFolder: this.name } };
+  /** The names of a row's reports that exist. */
+  reportsOf(id: string, number: number): { html: string | null; json: string | null } {
+    const own = namesIn(this.directory).filter((file) => file.includes(id) && rowOfReport(file)?.number === number);
+    const ending = (text: string): string | null => own.find((file) => file.endsWith(`_${id}.${text}`)) ?? null;
+    return { html: ending("html"), json: ending("json") };
   }
 
   /** Runs that end within one second take the following seconds for their names. */
@@ -129,10 +115,13 @@ export class ReportFolders {
     return new ReportFolder(name, resolveInside(this.parts.folder.reports, name), this.parts);
   }
 
+  names(): string[] {
+    return folderNames(this.parts.folder.reports);
+  }
+
   /** A folder that differs from the name only in letter case is the same folder, on every system. */
   spelling(name: string): string {
-    const { reports } = this.parts.folder;
-    const known = [...(existsSync(reports) ? readdirSync(reports) : []), ...this.written.keys()];
+    const known = [...this.names(), ...this.written.keys()];
     return known.includes(name) ? name : (known.find((other) => other.toLowerCase() === name.toLowerCase()) ?? name);
   }
 }

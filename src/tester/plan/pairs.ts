@@ -1,6 +1,8 @@
+import type { Text } from "../../platform/messages.ts";
 import type { StrategySettings } from "../../settings/index.ts";
 import { wholeOf } from "../../settings/masks.ts";
 import { exchangeOf, symbolsOf } from "../../settings/schema/strategy.ts";
+import { testerText } from "../messages.ts";
 
 export interface Pair {
   exchange: string;
@@ -17,7 +19,7 @@ function areHalves(a: string, b: string): boolean {
 }
 
 /** The bots of one wallet's settings. A pair's first setting keeps it, and shares it only with its own other half. */
-export function botsOf(list: readonly StrategySettings[], warn: (warning: string) => void): PlannedBot[] {
+export function botsOf(list: readonly StrategySettings[], warn: (warning: Text) => void): PlannedBot[] {
   const holders = new Map<string, string>();
   const plannedBots: PlannedBot[] = [];
   for (const settings of list) {
@@ -26,12 +28,7 @@ export function botsOf(list: readonly StrategySettings[], warn: (warning: string
       const holder = holders.get(symbol);
       if (holder === undefined) holders.set(symbol, settings.name);
       if (holder === undefined || areHalves(holder, settings.name)) plannedBots.push({ settings, exchange, symbol });
-      else {
-        warn(
-          `${settings.name} is skipped on ${symbol}: ${holder} trades that pair, and one wallet takes one setting ` +
-            "a pair. Use single_mode or a batch to run both",
-        );
-      }
+      else warn(testerText.pair_taken({ name: settings.name, symbol, holder }));
     }
   }
   return plannedBots;

@@ -1,3 +1,4 @@
+import type { Text } from "../../platform/messages.ts";
 import type { RunOrigin } from "../../reports/inputs.ts";
 import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
 import type { Grid } from "../../settings/mining/combinations.ts";
@@ -21,7 +22,7 @@ export interface RunGroup {
  */
 export interface RunPlan {
   v: 1;
-  /** 8 hex digits. It is the run's or the queue's id, and ends the names of the reports. */
+  /** 8 hex digits. It is the search's or the single run's id, and ends the names of the reports. */
   id: string;
   kind: PlanKind;
   createdMs: number;
@@ -35,7 +36,16 @@ export interface RunPlan {
   /** What the candles must cover, whatever a group or a combination changes. Minutes since the epoch. */
   span: { start: number; end: number; warmupDays: number };
   origin: RunOrigin;
-  warnings: string[];
+  warnings: Text[];
+  /** When one request asked for several periods: each one's plan, this one among them. */
+  periods?: PlannedPeriod[];
+}
+
+export interface PlannedPeriod {
+  id: string;
+  reportFolder: string;
+  start: string;
+  end: string;
 }
 
 export function runCount(plan: RunPlan): number {
@@ -77,4 +87,14 @@ export function runTag(number: number, count: number): string {
 export function parseRunTag(tag: string): { number: number; count: number } | undefined {
   const match = /^run_(\d{1,9})_of_(\d{1,9})$/i.exec(tag.trim());
   return match ? { number: Number(match[1]), count: Number(match[2]) } : undefined;
+}
+
+/** What a run is called: its stress scenario, or its variant in a batch. */
+export function runName(plan: RunPlan, number: number): string | null {
+  return groupOf(plan, number).scenario ?? plan.origin.name ?? null;
+}
+
+/** Walk-forward adds a test run to each training window. */
+export function totalRunsOf(plan: RunPlan): number {
+  return runCount(plan) + (plan.kind === "walk_forward" ? plan.groups.length : 0);
 }

@@ -1,4 +1,5 @@
 import { listedAlerts } from "../../core/strategies/webhook.ts";
+import { textOf } from "../../platform/messages.ts";
 import type { ParameterValues } from "../../reports/inputs.ts";
 import type { StrategySettings, TesterConfig } from "../../settings/index.ts";
 import { applyCombination, type Grid, valuesOf } from "../../settings/mining/combinations.ts";
@@ -63,7 +64,7 @@ export class PlannedRuns {
     const plannedBots: PlannedBot[] = [];
     const bots: RunBot[] = [];
     let missing = "Its candles were not loaded";
-    for (const bot of botsOf(settings, (warning) => warnings.push(warning))) {
+    for (const bot of botsOf(settings, (warning) => warnings.push(textOf(warning)))) {
       const market = markets.get(marketKey(bot, config.use_real_funding)) ?? missing;
       if (typeof market === "string") {
         missing = market;

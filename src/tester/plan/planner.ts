@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import type { MarketData } from "../../exchanges/history/market-data.ts";
 import { AppError } from "../../platform/errors.ts";
 import { resolveInside, toFileName } from "../../platform/files.ts";
-import { textOf } from "../../platform/messages.ts";
+import { distinct, type Text } from "../../platform/messages.ts";
 import {
   buildGrid,
   dateToMinute,
@@ -17,12 +17,13 @@ import {
 import type { Grid } from "../../settings/mining/combinations.ts";
 import { minedValues } from "../../settings/mining/grid.ts";
 import { BEST_RUNS_WITH_REPORTS, MAX_GROUPS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../limits.ts";
+import { testerText } from "../messages.ts";
 import type { TesterParts } from "../parts.ts";
 import { metricNamed, RANKING_METRICS } from "./metrics.ts";
 import { checkOneCoin } from "./one-coin.ts";
 import { botsOf } from "./pairs.ts";
 import { type RunPlan, reportFoldersOf, runCount } from "./plan.ts";
-import type { Subject } from "./request.ts";
+import { type Subject, withoutMining } from "./request.ts";
 import { changesCandles } from "./schedule.ts";
 import { type Stage, stressStages, trainingStages } from "./stages.ts";
 
@@ -30,7 +31,7 @@ export type RequestKind = "single" | "mining" | "stress";
 type Parts = Pick<TesterParts, "folder" | "clock" | "secrets" | "marketData"> & {
   reportFolders: { spelling(name: string): string };
 };
-type Warn = (warning: string) => void;
+type Warn = (warning: Text) => void;
 
 const MAX_WARNINGS = 40;
 /** Leaves room for an ending such as `_WF_OOS`. */
@@ -80,14 +81,12 @@ export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Run
   };
   for (const folder of reportFoldersOf(plan)) resolveInside(parts.folder.reports, folder);
   if (plan.kind === "mining" && runCount(plan) > MAX_RUNS_WITH_REPORTS && writesRunReports(config)) {
-    warnings.unshift(
-      `With over ${MAX_RUNS_WITH_REPORTS} runs, only the best ${BEST_RUNS_WITH_REPORTS} by TotalPnLPercent get ` +
-        "their own report. tester_row_report makes any other",
-    );
+    warnings.unshift(testerText.few_reports({ runs: MAX_RUNS_WITH_REPORTS, best: BEST_RUNS_WITH_REPORTS }));
   }
-  warnings.push(...testerConfigWarnings(config).map(textOf));
-  for (const one of settings)
-    warnings.push(...strategyWarnings(one, "tester").map(({ text }) => `${one.name}: ${text}`));
+  warnings.push(...testerConfigWarnings(config));
+  for (const one of settings) {
+    for (const text of strategyWarnings(one, "tester")) warn(testerText.about_setting({ name: one.name, text }));
+  }
   return { ...plan, warnings: withoutSecrets(shortened(warnings), parts) };
 }
 
@@ -101,15 +100,10 @@ export function byName(a: StrategySettings, b: StrategySettings): number {
 }
 
 /** Without repeats, and short enough for an agent's reply. */
-export function shortened(warnings: readonly string[]): string[] {
-  const distinct = [...new Set(warnings)];
-  const more = distinct.length - MAX_WARNINGS;
-  return more > 1 ? [...distinct.slice(0, MAX_WARNINGS), `And ${more} more; see check_tester_settings`] : distinct;
-}
-
-function withoutMining(config: TesterConfig): TesterConfig {
-  const walk_forward = { ...config.walk_forward, enabled: false };
-  return { ...config, parameter_mining: [], monte_carlo: 0, shuffle_miner: false, walk_forward };
+export function shortened(warnings: readonly Text[]): Text[] {
+  const each = distinct(warnings);
+  const more = each.length - MAX_WARNINGS;
+  return more > 1 ? [...each.slice(0, MAX_WARNINGS), testerText.more_warnings({ more })] : each;
 }
 
 /** A plan goes into snapshots, reports and Redis, and users paste keys into descriptions. */
@@ -120,10 +114,10 @@ function withoutSecrets<Value>(value: Value, { secrets }: Parts): Value {
 }
 
 function keepSupported(settings: readonly StrategySettings[], warn: Warn): StrategySettings[] {
-  const faults: string[] = [];
+  const faults: Text[] = [];
   const supported = settings.filter((one) => {
     const fault = unsupportedCode(one);
-    if (fault) faults.push(`${one.name} cannot run: ${fault}`);
+    if (fault) faults.push(testerText.cannot_run({ name: one.name, cause: fault }));
     return !fault;
   });
   if (supported.length === 0) throw new AppError(400, faults[0] ?? "There is no setting to run. Name at least one");
@@ -153,37 +147,26 @@ function checkPairs(
       throw error;
     }
   });
-  if (faults[0] && faults.length === pairs.length) throw new AppError(400, faults[0].message);
-  for (const fault of faults) warn(fault.message);
+  if (faults[0] && faults.length === pairs.length) throw new AppError(400, faults[0].text);
+  for (const fault of faults) warn(fault.text);
 }
 
 function stagesOf(kind: RequestKind, config: TesterConfig, grid: Grid, warn: Warn): Stage[] {
   if (kind === "stress") return stressStages(config);
   if (!config.walk_forward.enabled) return [{ config: {} }];
   if (!metricNamed(config.walk_forward.metric)) {
-    throw new AppError(400, `walk_forward.metric must be one of ${RANKING_METRICS.join(", ")}`);
+    throw new AppError(400, testerText.forward_bad_metric({ metrics: RANKING_METRICS }));
   }
   if (minedValues(grid, null, "StartDate") ?? minedValues(grid, null, "EndDate")) {
-    throw new AppError(400, "Walk-forward sets each window's dates. Take them out of parameter_mining");
+    throw new AppError(400, testerText.forward_mines_dates());
   }
   return trainingStages(config, warn);
 }
 
 function checkSize(groups: number, runsPerGroup: number): void {
-  const count = (value: number): string => value.toLocaleString("en-US");
-  if (groups > MAX_GROUPS) {
-    throw new AppError(
-      400,
-      `Settings times windows or scenarios make ${count(groups)}, and the limit is ${count(MAX_GROUPS)}. Run fewer`,
-    );
-  }
-  if (groups * runsPerGroup > MAX_RUNS) {
-    throw new AppError(
-      400,
-      `This makes ${count(groups * runsPerGroup)} runs, and the limit is ${count(MAX_RUNS)}. ` +
-        "Narrow parameter_mining, or sample it with monte_carlo",
-    );
-  }
+  if (groups > MAX_GROUPS) throw new AppError(400, testerText.too_many_groups({ count: groups, limit: MAX_GROUPS }));
+  const runs = groups * runsPerGroup;
+  if (runs > MAX_RUNS) throw new AppError(400, testerText.too_many_runs({ count: runs, limit: MAX_RUNS }));
 }
 
 function spanOf(config: TesterConfig, grid: Grid): RunPlan["span"] {

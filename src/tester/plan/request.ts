@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
-import { textOf } from "../../platform/messages.ts";
+import type { Text } from "../../platform/messages.ts";
 import type { RunOrigin } from "../../reports/inputs.ts";
 import { within } from "../../settings/context.ts";
 import {
@@ -13,7 +13,9 @@ import {
   type StrategySettings,
   type TesterConfig,
 } from "../../settings/index.ts";
+import { matchesMask, sameName } from "../../settings/masks.ts";
 import { MAX_PERIODS } from "../limits.ts";
+import { testerText } from "../messages.ts";
 import type { TesterParts } from "../parts.ts";
 import type { Applied } from "../views.ts";
 
@@ -22,6 +24,10 @@ const PERIOD_FORM = 'must be [start, end], as in [["2026-05-01","2026-08-01"]]';
 export const runRequestSchema = z.strictObject({
   settings: z.array(z.string()).optional().describe('Tester settings by name or mask; default ["*"]'),
   folder: z.string().optional().describe('Tester settings folder; "" is the top; default: the selected one'),
+  from_row: z
+    .strictObject({ search_id: z.string(), run_tag: z.string().optional() })
+    .optional()
+    .describe("Start from what this row tested, not from saved files"),
   config: z.record(z.string(), z.unknown()).optional().describe("Tester config keys, for this run only"),
   overrides: z.array(overrideSchema).optional().describe("Changes to the settings, in order, for this run only"),
   sides: z.enum(SIDES).optional().describe("split runs each setting twice, as a long half and a short half"),
@@ -35,6 +41,8 @@ export const runRequestSchema = z.strictObject({
 export type RunRequest = z.output<typeof runRequestSchema> & {
   /** The only accounts whose recorded alerts may be replayed, for a caller that is limited to some. */
   accounts?: readonly string[] | null;
+  /** What `from_row` ran. It stands in for the settings folder and the saved config. */
+  tested?: Pick<Subject, "settings" | "config">;
 };
 
 /** Settings and a config, ready to be planned. */
@@ -42,38 +50,59 @@ export interface Subject {
   settings: StrategySettings[];
   config: TesterConfig;
   origin: RunOrigin;
-  warnings: string[];
+  warnings: Text[];
 }
 
 export interface ResolvedRequest extends Subject {
-  folder: string;
+  /** Null when the settings are a row's. */
+  folder: string | null;
   applied: Applied[];
   excluded: string[];
 }
 
-/** Reads the files that a request names, and applies its changes to copies of them. */
-export function resolveRequest(request: RunRequest, parts: TesterParts, batchConfig: object = {}): ResolvedRequest {
-  const store = parts.settings;
+export function withoutMining(config: TesterConfig): TesterConfig {
+  const walk_forward = { ...config.walk_forward, enabled: false };
+  return { ...config, parameter_mining: [], monte_carlo: 0, shuffle_miner: false, walk_forward };
+}
+
+type Source = Pick<ResolvedRequest, "folder" | "settings" | "config" | "warnings">;
+
+function fromFiles(request: RunRequest, names: string[], { settings: store }: TesterParts): Source {
   const folder = store.testerFolders.open(request.folder);
+  const settings = folder.pick(names);
+  const warnings = folder.skippedBy(names);
+  if (settings.length > 0) return { folder: folder.path, settings, config: store.testerConfig.get(), warnings };
+  const [unread] = warnings;
+  const place = { folder: folder.path, names };
+  throw new AppError(
+    400,
+    unread ? testerText.no_readable_setting({ ...place, cause: unread }) : testerText.no_setting(place),
+  );
+}
+
+function fromRow(tested: NonNullable<RunRequest["tested"]>, names: string[]): Source {
+  const isNamed = ({ name }: StrategySettings): boolean =>
+    names.some((one) => sameName(name, one) || matchesMask(name, one));
+  const settings = tested.settings.filter(isNamed);
+  if (settings.length === 0) throw new AppError(400, testerText.row_no_match({ names }));
+  return { folder: null, settings, config: withoutMining(tested.config), warnings: [] };
+}
+
+/** Takes the files or the row that a request names, and applies its changes to copies of them. */
+export function resolveRequest(request: RunRequest, parts: TesterParts, batchConfig: object = {}): ResolvedRequest {
   const names = request.settings ?? ["*"];
-  const picked = folder.pick(names);
-  const unread = folder.skippedBy(names);
-  if (picked.length === 0) {
-    const where = folder.path === "" ? "the top settings folder" : `the folder ${JSON.stringify(folder.path)}`;
-    const fix = unread[0] ?? "See list_tester_settings, or save a setting there";
-    throw new AppError(400, `No setting in ${where} matches ${JSON.stringify(names)}. ${fix}`);
-  }
-  const { settings, applied, excluded, warnings } = applyOverrides(picked, request.overrides, request.sides);
-  if (settings.length === 0) throw new AppError(400, "The overrides and sides leave no setting to run. Exclude fewer");
+  const source = request.tested ? fromRow(request.tested, names) : fromFiles(request, names, parts);
+  const { settings, applied, excluded, warnings } = applyOverrides(source.settings, request.overrides, request.sides);
+  if (settings.length === 0) throw new AppError(400, testerText.all_excluded());
   const withAlerts = parts.alerts.fillIn(settings, request.accounts);
   return {
-    folder: folder.path,
+    folder: source.folder,
     settings: withAlerts.settings,
-    config: mergeTesterConfig(mergeTesterConfig(store.testerConfig.get(), batchConfig), request.config ?? {}),
+    config: mergeTesterConfig(mergeTesterConfig(source.config, batchConfig), request.config ?? {}),
     origin: { overrides: request.overrides ?? null, sides: request.sides ?? null },
     applied,
     excluded,
-    warnings: [...unread, ...warnings.map(textOf), ...withAlerts.warnings],
+    warnings: [...source.warnings, ...warnings, ...withAlerts.warnings],
   };
 }
 

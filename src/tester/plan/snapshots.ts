@@ -5,6 +5,7 @@ import { within } from "../../settings/context.ts";
 import { type ProgramSettings, parseJson, readStrategy, readTesterConfig } from "../../settings/index.ts";
 import { isObject, valueInAnyCase } from "../../settings/json.ts";
 import { locateInside } from "../locate.ts";
+import { testerText } from "../messages.ts";
 import type { CandleHashes } from "./pairs.ts";
 import type { RunPlan } from "./plan.ts";
 import type { Subject } from "./request.ts";
@@ -64,7 +65,7 @@ export function readSnapshot(value: unknown, nowMs: number): Snapshot {
 export function readSnapshotFile(root: string, path: string): Record<string, unknown> {
   const file = locateInside(root, path);
   const name = JSON.stringify(path);
-  if (!existsSync(file)) throw new AppError(404, `There is no snapshot ${name}. See list_tester_files, and check root`);
+  if (!existsSync(file)) throw new AppError(404, testerText.no_snapshot({ name: path }));
   const stats = statSync(file);
   const isCandidate = stats.isFile() && /\.json$/i.test(file) && stats.size <= MAX_SNAPSHOT_BYTES;
   const content = isCandidate && parseJson(readFileSync(file), path);

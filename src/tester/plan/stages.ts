@@ -1,6 +1,9 @@
 import { DAY_MINUTES, formatMinute } from "../../core/time.ts";
 import { AppError } from "../../platform/errors.ts";
+import type { Message, Text } from "../../platform/messages.ts";
+import { verdictText } from "../../reports/verdicts/messages.ts";
 import { periodOf, type TesterConfig } from "../../settings/index.ts";
+import { testerText } from "../messages.ts";
 import type { RunGroup } from "./plan.ts";
 
 /** One of the conditions under which each set of settings runs. */
@@ -16,24 +19,42 @@ function worseFee(fee: number, factor: number): number {
   return fee < 0 && factor > 0 ? times(fee, 1 / factor) : times(fee, factor);
 }
 
+/** The scenarios' names, in the order of their runs. */
+export function scenarioNames({ stress }: TesterConfig): Message[] {
+  return [
+    verdictText.scenario_base(),
+    verdictText.scenario_fees({ times: stress.fee_x }),
+    verdictText.scenario_slippage({ times: stress.slippage_x }),
+    verdictText.scenario_tick(),
+    verdictText.scenario_stops(),
+    verdictText.scenario_late(),
+    verdictText.scenario_volume(),
+    verdictText.scenario_all(),
+  ];
+}
+
+/** Each set of settings runs every scenario in turn. */
+export function scenarioOfRun(config: TesterConfig, number: number): Message {
+  const names = scenarioNames(config);
+  return names[(number - 1) % names.length] ?? verdictText.scenario_base();
+}
+
 export function stressStages(config: TesterConfig): Stage[] {
   const { fee_x, slippage_x } = config.stress;
-  const harsher: Stage[] = [
-    {
-      scenario: `Fees ×${fee_x}`,
-      config: { MakerFee: worseFee(config.MakerFee, fee_x), TakerFee: worseFee(config.TakerFee, fee_x) },
-    },
-    { scenario: `Slippage ×${slippage_x}`, config: { SlippagePercent: times(config.SlippagePercent, slippage_x) } },
-    { scenario: "Fills one tick through", config: { order_limit_fill_plus_tick: true } },
-    { scenario: "Worst stop fills", config: { order_trigger_fill_worst: true } },
-    { scenario: "Late market orders", config: { order_market_delay: true } },
-    { scenario: "Volume check", config: { LimitOrderVolumeCheck: true } },
+  const harsher: Partial<TesterConfig>[] = [
+    { MakerFee: worseFee(config.MakerFee, fee_x), TakerFee: worseFee(config.TakerFee, fee_x) },
+    { SlippagePercent: times(config.SlippagePercent, slippage_x) },
+    { order_limit_fill_plus_tick: true },
+    { order_trigger_fill_worst: true },
+    { order_market_delay: true },
+    { LimitOrderVolumeCheck: true },
   ];
-  const together: Partial<TesterConfig> = Object.assign({}, ...harsher.map((stage) => stage.config));
+  const together: Partial<TesterConfig> = Object.assign({}, ...harsher);
   if ((together.SlippagePercent ?? 0) >= 1) {
-    throw new AppError(400, "SlippagePercent × stress.slippage_x is the whole price or more. Lower one of them");
+    throw new AppError(400, testerText.stress_slippage());
   }
-  return [{ scenario: "Base", config: {} }, ...harsher, { scenario: "All together", config: together }];
+  const names = scenarioNames(config);
+  return [{}, ...harsher, together].map((changes, at) => ({ scenario: names[at]?.text, config: changes }));
 }
 
 export function datesOf(start: number, end: number): Pick<TesterConfig, "StartDate" | "EndDate"> {
@@ -42,20 +63,17 @@ export function datesOf(start: number, end: number): Pick<TesterConfig, "StartDa
 }
 
 /** The training windows that a whole test window follows within the period. */
-export function trainingStages(config: TesterConfig, warn: (warning: string) => void): Stage[] {
+export function trainingStages(config: TesterConfig, warn: (warning: Text) => void): Stage[] {
   const { start, end } = periodOf(config);
   const { train_days, test_days } = config.walk_forward;
   const [train, test] = [train_days * DAY_MINUTES, test_days * DAY_MINUTES];
   const windows = Math.floor((end - start - train) / test);
   if (windows < 1) {
-    throw new AppError(
-      400,
-      `Walk-forward needs train_days + test_days = ${train_days + test_days} days, and the period has ` +
-        `${Math.floor((end - start) / DAY_MINUTES)}. Lengthen the period or shorten the windows`,
-    );
+    const days = Math.floor((end - start) / DAY_MINUTES);
+    throw new AppError(400, testerText.forward_too_short({ needed: train_days + test_days, days }));
   }
   const tested = start + train + windows * test;
-  if (tested < end) warn(`Walk-forward ends at ${formatMinute(tested)}: the rest is shorter than test_days`);
+  if (tested < end) warn(testerText.forward_ends_early({ at: formatMinute(tested) }));
   return Array.from({ length: windows }, (_, window) => ({
     config: datesOf(start + window * test, start + window * test + train),
   }));

@@ -4,6 +4,7 @@ import { within } from "../../settings/context.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import type { TesterContext } from "../context.ts";
 import { MAX_BATCH_RUNS, MAX_SETTINGS_PER_CALL } from "../limits.ts";
+import { testerText } from "../messages.ts";
 import { namesOf, type RunPlan } from "../plan/plan.ts";
 import { byName, makePlan } from "../plan/planner.ts";
 import { configsByPeriod, type ResolvedRequest, type RunRequest, resolveRequest } from "../plan/request.ts";
@@ -27,6 +28,7 @@ export function withDefaults(defaults: RunRequest, set: RunRequest): RunRequest 
     periods: set.periods ?? defaults.periods,
     config: set.config,
     accounts: defaults.accounts,
+    tested: defaults.tested,
     overrides: overrides.length > 0 ? overrides : undefined,
   };
 }
@@ -62,11 +64,7 @@ export async function planSets(
 
 function checkSize(runs: number, settings: number): void {
   if (runs <= MAX_BATCH_RUNS && settings <= MAX_SETTINGS_PER_CALL) return;
-  throw new AppError(
-    400,
-    `A batch holds at most ${MAX_BATCH_RUNS} runs, with ${MAX_SETTINGS_PER_CALL} settings between them. ` +
-      "Split it, or use tester_run_mining",
-  );
+  throw new AppError(400, testerText.batch_too_large({ runs: MAX_BATCH_RUNS, settings: MAX_SETTINGS_PER_CALL }));
 }
 
 function partsOf(resolved: ResolvedRequest, name: string | undefined): ResolvedRequest[] {

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { textOf } from "../../platform/messages.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import { logOf, type TesterContext } from "../context.ts";
 import { columnsOf } from "../history/rows.ts";
@@ -53,7 +54,7 @@ export async function performSingle(
 
   const result = `${stats.TotalTrades} trades, PnL ${stats.TotalPnLPercent.toFixed(2)}%`;
   const message = stats.liquidated ? `Liquidated: ${result}` : result;
-  for (const warning of reported.warnings) log(`Warning: ${warning}`);
+  for (const warning of reported.warnings) log(`Warning: ${textOf(warning)}`);
   log(`Completed. ${message}`);
   return {
     message,

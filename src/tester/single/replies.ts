@@ -1,6 +1,10 @@
 import { PAGE_CHARACTERS } from "../../platform/lines.ts";
-import type { BatchView, SingleRunView, WizardResultView } from "../views.ts";
-import type { StoredBatch } from "./run-store.ts";
+import { judgeBatch, type VariantOutcome } from "../../reports/verdicts/batch.ts";
+import { warningsOrNull } from "../../settings/index.ts";
+import { periodLeftOut } from "../messages.ts";
+import { shortened } from "../plan/planner.ts";
+import type { BatchHeadingView, BatchView, SingleRunView, WizardResultView } from "../views.ts";
+import type { RunBrief, StoredBatch } from "./run-store.ts";
 
 export interface BatchPage {
   compact?: boolean;
@@ -9,6 +13,8 @@ export interface BatchPage {
   /** A longer reply turns compact, and then shorter, by itself. */
   fitsAgent: boolean;
 }
+
+const MAX_NAMES = 10;
 
 type BatchRun = BatchView["runs"][number];
 
@@ -40,11 +46,33 @@ function asManyAsFit(runs: BatchRun[]): BatchRun[] {
   });
 }
 
-function statusOf(runs: readonly SingleRunView[]): BatchView["status"] {
+function statusOf(runs: readonly Pick<SingleRunView, "status">[]): BatchView["status"] {
   const some = (status: SingleRunView["status"]): boolean => runs.some((run) => run.status === status);
   if (some("Running") || some("Queued")) return runs.every((run) => run.status === "Queued") ? "Queued" : "Running";
   if (some("Cancelled")) return "Cancelled";
   return some("Completed") ? "Completed" : "Failed";
+}
+
+/** A name that comes twice in one period is two variants. */
+function variantsOf(runs: readonly SingleRunView[]): VariantOutcome[] {
+  const variants: VariantOutcome[] = [];
+  for (const { name, strategies, start, end, stats } of runs) {
+    const [label, period] = [name ?? strategies.join(", "), `${start} ${end}`];
+    const known = variants.findLast((one) => one.name === label && !one.pnls.has(period));
+    const variant = known ?? { name: label, pnls: new Map() };
+    if (!known) variants.push(variant);
+    variant.pnls.set(period, stats?.TotalPnLPercent ?? null);
+  }
+  return variants;
+}
+
+export function batchHeading(
+  { batch_id, total, started_utc }: StoredBatch,
+  runs: readonly RunBrief[],
+): BatchHeadingView {
+  const failed = runs.filter((run) => run.status === "Failed").length;
+  const names = [...new Set(runs.map(({ name }) => name))].slice(0, MAX_NAMES);
+  return { batch_id, total, started_utc, status: statusOf(runs), failed, names };
 }
 
 export function batchReply(batch: StoredBatch & { runs: SingleRunView[] }, page: BatchPage): BatchView {
@@ -54,6 +82,10 @@ export function batchReply(batch: StoredBatch & { runs: SingleRunView[] }, page:
   const compact = page.compact === true || (page.fitsAgent && JSON.stringify(whole).length > PAGE_CHARACTERS);
   const shaped = compact ? asked.map(compactRun) : whole;
   const runs = page.fitsAgent ? asManyAsFit(shaped) : shaped;
+  const failures = batch.runs
+    .filter((run) => run.status === "Failed")
+    .map(({ start, end, message }) => periodLeftOut({ start, end }, message));
+  const hasEnded = batch.runs.every((run) => run.finished_utc !== null);
   return {
     batch_id: batch.batch_id,
     status: statusOf(batch.runs),
@@ -66,7 +98,8 @@ export function batchReply(batch: StoredBatch & { runs: SingleRunView[] }, page:
     offset,
     returned: runs.length,
     has_more: offset + runs.length < batch.total,
-    warnings: batch.warnings,
+    warnings: warningsOrNull(shortened([...failures, ...(batch.warnings ?? [])])),
+    verdict: hasEnded ? judgeBatch(variantsOf(batch.runs)) : null,
     runs,
   };
 }
@@ -74,10 +107,12 @@ export function batchReply(batch: StoredBatch & { runs: SingleRunView[] }, page:
 export function wizardResults(runs: readonly SingleRunView[]): WizardResultView[] {
   return runs.flatMap((run) => {
     const { stats, started_utc, finished_utc, report_path } = run;
-    if (!stats || !started_utc || !finished_utc) return [];
+    const isDeleted = (report_path ?? run.report_json_path) === null;
+    if (!stats || !started_utc || !finished_utc || isDeleted) return [];
     const elapsedMs = Math.max(Date.parse(finished_utc) - Date.parse(started_utc), 0);
     return {
       runId: run.run_id,
+      name: run.name,
       batch_id: run.batch_id,
       timestamp: finished_utc,
       strategies: run.strategies,

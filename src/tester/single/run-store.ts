@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Database, transaction } from "../../platform/database.ts";
 import { AppError } from "../../platform/errors.ts";
+import { testerText } from "../messages.ts";
 import type { RunPlan } from "../plan/plan.ts";
 import type { BatchView, SingleRunView } from "../views.ts";
 
@@ -10,15 +13,19 @@ export interface NewRun {
   view: SingleRunView;
 }
 
+export type RunBrief = Pick<SingleRunView, "status"> & { name: string };
+
 const KEPT_RUNS = 10_000;
 const UNFINISHED = "status IN ('Queued', 'Running')";
 
 /** Single runs and their batches. The newest are kept; older ones live on in their reports. */
 export class RunStore {
   private readonly database: Database;
+  private readonly reports: string;
 
-  constructor(database: Database) {
+  constructor(database: Database, reports: string) {
     this.database = database;
+    this.reports = reports;
   }
 
   add(runs: readonly NewRun[], batch: StoredBatch | undefined): void {
@@ -40,17 +47,28 @@ export class RunStore {
   run(id: string): SingleRunView {
     const [view] = this.views("id = ?", id);
     if (view) return view;
-    throw new AppError(404, `There is no run ${JSON.stringify(id)}. See tester_status or tester_wizard_results`);
+    throw new AppError(404, testerText.no_run({ id }));
   }
 
   batch(id: string): StoredBatch {
     const row = this.database.prepare("SELECT view FROM tester_batches WHERE id = ?").get(id);
     if (row) return JSON.parse(String(row.view));
-    throw new AppError(404, `There is no batch ${JSON.stringify(id)}. See tester_status or tester_wizard_results`);
+    throw new AppError(404, testerText.no_batch({ id }));
   }
 
   runsOf(batchId: string): SingleRunView[] {
     return this.views("batch_id = ? ORDER BY seq", batchId);
+  }
+
+  /** The newest first. */
+  latestBatches(limit: number): { batch: StoredBatch; runs: RunBrief[] }[] {
+    const batches = this.database.prepare("SELECT view FROM tester_batches ORDER BY rowid DESC LIMIT ?").all(limit);
+    const runs = this.database.prepare(`SELECT status, COALESCE(view ->> 'name', view ->> '$.strategies[0]') AS name
+      FROM tester_single_runs WHERE batch_id = ? ORDER BY seq`);
+    return batches.map(({ view }) => {
+      const batch: StoredBatch = JSON.parse(String(view));
+      return { batch, runs: runs.all(batch.batch_id) as RunBrief[] };
+    });
   }
 
   unfinished(): SingleRunView[] {
@@ -82,7 +100,18 @@ export class RunStore {
 
   private views(condition: string, ...values: (string | number)[]): SingleRunView[] {
     const rows = this.database.prepare(`SELECT view FROM tester_single_runs WHERE ${condition}`).all(...values);
-    return rows.map(({ view }) => JSON.parse(String(view)));
+    return rows.map(({ view }) => this.withoutDeletedFiles(JSON.parse(String(view))));
+  }
+
+  private withoutDeletedFiles(view: SingleRunView): SingleRunView {
+    const kept = (path: string | null): string | null => (path && existsSync(join(this.reports, path)) ? path : null);
+    const { report_path, report_json_path, snapshot_path } = view;
+    return {
+      ...view,
+      report_path: kept(report_path),
+      report_json_path: kept(report_json_path),
+      snapshot_path: kept(snapshot_path),
+    };
   }
 
   /** A batch goes whole, once its newest run is old. */

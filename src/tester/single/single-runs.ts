@@ -1,8 +1,9 @@
 import { sleep } from "../../platform/clock.ts";
 import { requireFreeDisk } from "../../platform/disk.ts";
-import { AppError, messageOf } from "../../platform/errors.ts";
+import { AppError } from "../../platform/errors.ts";
 import type { TesterContext } from "../context.ts";
 import { MAX_STARTS, MAX_WAIT_SECONDS, MAX_WAITING_SINGLE_RUNS } from "../limits.ts";
+import { failureOf, testerText } from "../messages.ts";
 import { type SingleRunView, type StatusView, utcOf } from "../views.ts";
 import { CORES } from "../work/pool.ts";
 import { performSingle } from "./perform.ts";
@@ -17,7 +18,7 @@ interface Pending {
   isCommitting?: boolean;
 }
 
-const CANCELLED = { status: "Cancelled", message: "Stopped; nothing was written" } as const;
+const CANCELLED = { status: "Cancelled", message: testerText.run_cancelled() } as const;
 
 /** Single runs and batches. They go on beside the full run, and are taken up again after a restart. */
 export class SingleRuns {
@@ -31,7 +32,7 @@ export class SingleRuns {
 
   constructor(context: TesterContext) {
     this.context = context;
-    this.store = new RunStore(context.database);
+    this.store = new RunStore(context.database, context.folder.reports);
   }
 
   start(): void {
@@ -166,7 +167,7 @@ export class SingleRuns {
       // A cancelled run has been recorded already, and one cut short by a shutdown stays as it is.
       if (signal.aborted) return;
       if (!(error instanceof AppError)) logs.general.error(`The single run ${run.view.run_id} failed`, error);
-      this.end([run], { status: "Failed", message: secrets.scrub(messageOf(error)) });
+      this.end([run], { status: "Failed", message: failureOf(error, secrets) });
     }
   }
 

@@ -1,9 +1,10 @@
 import type { MarketData } from "../../exchanges/history/market-data.ts";
 import type { LoadedMarket, LoadOptions } from "../../exchanges/history/market-request.ts";
-import { messageOf } from "../../platform/errors.ts";
-import { textOf } from "../../platform/messages.ts";
+import { causeOf, messageOf } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import type { TesterConfig } from "../../settings/index.ts";
 import { indexesOf } from "../../settings/mining/combinations.ts";
+import { testerText } from "../messages.ts";
 import { botsOf, type CandleHashes, marketKey, type Pair } from "../plan/pairs.ts";
 import { groupIndexOf, type RunPlan } from "../plan/plan.ts";
 import { PlannedRuns } from "../plan/planned-runs.ts";
@@ -26,7 +27,9 @@ export class PlanCandles {
   readonly runs: PlannedRuns;
   /** Of everything loaded so far. */
   readonly hashes: CandleHashes = {};
-  readonly warnings = new Set<string>();
+  readonly warnings = new Set<Text>();
+  /** Threads are told only the English of why candles are missing. */
+  private readonly causes = new Map<string, Text>();
   private readonly data: MarketData;
   private readonly options: LoadOptions & { update?: boolean };
   private readonly candleAxes: number[];
@@ -47,6 +50,14 @@ export class PlanCandles {
     const loading = [...wanted].map(async ([key, need]) => [key, await this.hold(key, need)] as const);
     this.release(wanted);
     return new Map(await Promise.all(loading));
+  }
+
+  /** A thread's text, with the code of the cause that it quotes. */
+  coded(text: string): Text {
+    const [, name = "", symbol = "", quoted] = /^(.*?) is skipped on (\S+): (.*)$/s.exec(text) ?? [];
+    const cause = this.causes.get(quoted ?? text);
+    if (!cause) return text;
+    return quoted ? testerText.pair_skipped({ name, symbol, cause }) : cause;
   }
 
   /** Begins loading for a run that is soon due. */
@@ -113,10 +124,13 @@ export class PlanCandles {
     const { update = plan.config.UpdateData, ...options } = this.options;
     const { exchange, symbol } = pair;
     const request = { exchange, symbol, ...plan.span, update, realFunding: config.use_real_funding, seed: config.seed };
-    return this.data.load(request, options).catch(messageOf);
+    return this.data.load(request, options).catch((error: unknown) => {
+      this.causes.set(messageOf(error), causeOf(error));
+      return messageOf(error);
+    });
   }
 }
 
-export function warningsOf(markets: LoadedCandles): string[] {
-  return [...markets.values()].flatMap((loaded) => (typeof loaded === "string" ? [] : loaded.warnings.map(textOf)));
+export function warningsOf(markets: LoadedCandles): Text[] {
+  return [...markets.values()].flatMap((loaded) => (typeof loaded === "string" ? [] : loaded.warnings));
 }

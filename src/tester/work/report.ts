@@ -1,7 +1,7 @@
 import { writeRunReport } from "../../reports/run/write.ts";
 import type { RunDetail } from "../../sim/run.ts";
 import { simulateInDetail } from "../../sim/simulate.ts";
-import { groupOf, namesOf, runCount, runTag } from "../plan/plan.ts";
+import { namesOf, runCount, runName, runTag } from "../plan/plan.ts";
 import type { ReadyRun } from "../plan/planned-runs.ts";
 import type { ReportedRun, ReportTask, StopFlag } from "./tasks.ts";
 import { openMarkets, openPlan } from "./thread-cache.ts";
@@ -38,7 +38,7 @@ export function report(task: ReportTask, stop: StopFlag): ReportedRun | { refuse
     origin: {
       ...plan.origin,
       run_id: plan.kind === "single" ? plan.id : null,
-      name: groupOf(plan, task.number).scenario ?? plan.origin.name,
+      name: runName(plan, task.number),
       run_params: plan.grid.axes.length > 0 ? parameters : null,
     },
     run: ready.run,

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { useQuery } from "../../api/queries.ts";
+import type { Output } from "../../api/types.ts";
 import { useParameter } from "../../app/router.tsx";
 import { t } from "../../text/language.ts";
 import { type Choice, Select } from "../../ui/inputs.tsx";
@@ -12,13 +13,21 @@ export interface SettingsFolder {
   choose(path: string): void;
 }
 
+export function folderChoices(found: Output<"get_tester_settings_folder"> | undefined): Choice[] {
+  const inner = (found?.folders ?? []).filter(({ name }) => name !== "");
+  return [["", t("Top folder")], ...inner.map(({ name }) => name)];
+}
+
 /** The settings folder in the address. Looking at one does not change the default, which agents share. */
 export function useSettingsFolder(): SettingsFolder {
   const [chosen, choose] = useParameter("folder");
   const { data } = useQuery("get_tester_settings_folder", {});
-  const inner = (data?.folders ?? []).filter(({ name }) => name !== "");
-  const choices: Choice[] = [["", t("Top folder")], ...inner.map(({ name }) => name)];
-  return { path: chosen ?? data?.path, isDefault: (chosen ?? data?.path) === data?.path, choices, choose };
+  return {
+    path: chosen ?? data?.path,
+    isDefault: (chosen ?? data?.path) === data?.path,
+    choices: folderChoices(data),
+    choose,
+  };
 }
 
 export function FolderSelect({ folder }: { folder: SettingsFolder }): ReactElement {

@@ -1,7 +1,6 @@
 import type { ReactElement, ReactNode } from "react";
-import { type Query, useQuery } from "../../api/queries.ts";
-import { Link } from "../../app/router.tsx";
 import { t } from "../../text/language.ts";
+import { AllowedLink } from "../../ui/allowed.tsx";
 import { Card, Page, PageTabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 
@@ -11,8 +10,8 @@ export function ResultsPage({ actions, children }: { actions?: ReactNode; childr
     <Page title={t("Results")} actions={actions}>
       <PageTabs
         tabs={[
-          ["/tester/results", t("Mining")],
-          ["/tester/results/runs", t("Single runs")],
+          ["/tester/results", t("Searches")],
+          ["/tester/results/runs", t("Single runs and variants")],
           ["/tester/results/periods", t("Across periods")],
         ]}
       />
@@ -25,22 +24,10 @@ export function NoResults(): ReactElement {
   return (
     <Card>
       <Empty text={t("There are no results yet.")}>
-        <Link className="button primary" to="/tester/run">
+        <AllowedLink operation="tester_run_single" to="/tester/run">
           {t("Start a run")}
-        </Link>
+        </AllowedLink>
       </Empty>
     </Card>
   );
-}
-
-/** Where comparisons of bots with their tests go, which hold no rows. */
-const isOfBots = (folder: string): boolean => folder.startsWith("live_");
-
-/** The report folders, the latest first. */
-export function useReportFolders(): Query<string[]> {
-  const query = useQuery("list_tester_files", { root: "report" });
-  const folders = query.data?.items
-    .filter(({ is_dir }) => is_dir)
-    .sort((a, b) => b.modified_utc.localeCompare(a.modified_utc));
-  return { ...query, data: folders?.map(({ name }) => name).sort((a, b) => Number(isOfBots(a)) - Number(isOfBots(b))) };
 }

@@ -6,8 +6,10 @@ import { fields } from "./fields.ts";
 import { files } from "./files.ts";
 import { parts } from "./parts.ts";
 import { previews } from "./previews.ts";
+import { runs } from "./runs.ts";
 import { settings } from "./settings.ts";
 import { tester } from "./tester.ts";
+import { verdicts } from "./verdicts.ts";
 import type { Words } from "./words.ts";
 
 /** The server's messages by area. A code stands in one area only. */
@@ -22,4 +24,6 @@ export const AREAS: Words<Record<string, unknown>>[] = [
   data,
   settings,
   tester,
+  runs,
+  verdicts,
 ];

@@ -127,7 +127,6 @@ export const live = {
   "Make the URL": "Criar a URL",
   "Makes a strategy from the setting as it is saved now.":
     "Cria uma estratégia com a configuração como está salva agora.",
-  "Makes a strategy with this row's values.": "Cria uma estratégia com os valores desta linha.",
   Manual: "Manual",
   "Manual actions": "Ações manuais",
   market: "mercado",

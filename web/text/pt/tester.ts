@@ -1,8 +1,6 @@
 export const tester = {
   "A cell opens its best row's report. Trust a wide plateau over a lone peak.":
     "Uma célula abre o relatório da sua melhor linha. Confie mais em um platô largo do que em um pico isolado.",
-  "A later mining in this folder has a row with the same tag. Run this one's snapshot again first.":
-    "Uma mineração posterior nesta pasta tem uma linha com a mesma tag. Antes, execute de novo o snapshot desta.",
   "About {time} left": "Faltam cerca de {time}",
   Across: "Na horizontal",
   "Across periods": "Entre períodos",
@@ -29,21 +27,28 @@ export const tester = {
   "Change nothing": "Não mudar nada",
   Changed: "Alterado",
   "Changes for this run only: {count}": "Alterações só para esta execução: {count}",
-  "Checking for overfitting…": "Verificando o sobreajuste…",
   "Clear the queue": "Limpar a fila",
+  Column: "Coluna",
   "Combinations tried": "Combinações testadas",
   Comment: "Comentário",
+  Comparison: "Comparação",
   Contact: "Contato",
   "Copy to a folder": "Copiar para uma pasta",
   "Correlation of daily PnL": "Correlação do PnL diário",
   "Costs, fill rules and reports. Every run starts from these, an agent's too.":
     "Custos, regras de execução e relatórios. Todo teste parte deles, os dos agentes também.",
+  "Days of each test": "Dias de cada teste",
+  "Days of training": "Dias de treino",
+  "Days: {count}": "Dias: {count}",
   "Deflated Sharpe": "Sharpe deflacionado",
   "Delete this folder": "Excluir esta pasta",
   Down: "Na vertical",
   Drawdown: "Drawdown",
+  "Each window trades what was best in the days before it, on prices that it had not seen.":
+    "Cada janela opera o que foi melhor nos dias anteriores, com preços que não tinha visto.",
   "Expected time": "Tempo previsto",
   "Failed: {count}": "Falhas: {count}",
+  "Fill in the empty fields, and correct those that are marked.": "Preencha os campos vazios e corrija os marcados.",
   "Finished runs keep their results; the rest are dropped.":
     "As execuções concluídas mantêm os resultados; as demais são descartadas.",
   Group: "Grupo",
@@ -54,12 +59,16 @@ export const tester = {
   "How to test": "Como testar",
   "If a name is taken": "Se o nome já existir",
   "Import files": "Importar arquivos",
+  "In training": "No treino",
   Interrupted: "Interrompido",
+  "It can be one number or several. Put semicolons between values.":
+    "Pode ser um número ou vários. Separe os valores com ponto e vírgula.",
   "It goes among the saved snapshots, and replaces one of the same name.":
     "Vai para os snapshots salvos e substitui um de mesmo nome.",
-  "It has rows already, and the new ones will mix with them.": "Ela já tem linhas, e as novas se misturarão a elas.",
-  "It wrote no report. Turn reports on in the tester config.":
-    "Nenhum relatório foi gravado. Ligue os relatórios nos ajustes do testador.",
+  "It is in use. Each search in it is still shown on its own.":
+    "Já está em uso. Cada busca nela ainda é mostrada separadamente.",
+  "It takes what this run tested, whatever the saved settings say now.":
+    "Usa o que esta execução testou, seja o que for que as configurações salvas digam agora.",
   "Kind of values": "Tipo de valores",
   "Known after a first mining": "Conhecido após a primeira mineração",
   "Leave out": "Deixar de fora",
@@ -69,24 +78,25 @@ export const tester = {
   "Make this the default folder": "Tornar esta a pasta padrão",
   Mean: "Média",
   Median: "Mediana",
-  "Mine one grid with several periods, then tick two or more of its folders.":
-    "Minere uma grade com vários períodos e marque duas ou mais das suas pastas.",
+  "Mine one grid with several periods, then tick two or more of its searches.":
+    "Minere uma grade com vários períodos e marque duas ou mais das suas buscas.",
   Mining: "Mineração",
   Multiply: "Multiplicar",
   "Names like": "Nomes como",
   "New folder": "Nova pasta",
   "New setting": "Nova configuração",
   "New tab": "Nova aba",
-  "No verdict on overfitting": "Sem veredito sobre sobreajuste",
+  "No result": "Sem resultado",
   "Nothing here yet. Runs, saved snapshots and downloads fill these folders.":
     "Nada aqui ainda. Execuções, snapshots salvos e downloads enchem estas pastas.",
   "Nothing is running. A mining shows here once it starts, an agent's too.":
     "Nada em execução. Uma mineração aparece aqui ao começar, a de um agente também.",
   "Only rows where": "Só linhas em que",
   Parameter: "Parâmetro",
+  Periods: "Períodos",
   Plateau: "Platô",
-  "PnL, %": "PnL, %",
   PnL: "PnL",
+  "PnL, %": "PnL, %",
   Portfolio: "Portfólio",
   "Profit factor": "Fator de lucro",
   Publish: "Publicar",
@@ -98,8 +108,10 @@ export const tester = {
   "Ranked by the median, which luck moves less than the best.":
     "Ordenados pela mediana, que a sorte afeta menos do que o melhor valor.",
   Remove: "Remover",
-  "Repeats the run with higher fees, more slippage and worse fills.":
-    "Repete a execução com taxas maiores, mais slippage e preços piores.",
+  Removed: "Removida",
+  "Repeats the run on each period with higher fees, more slippage and worse fills.":
+    "Repete a execução em cada período com taxas maiores, mais slippage e piores execuções.",
+  "Repeats this period as a new search, named {name}.": "Repete este período como uma nova busca, chamada {name}.",
   "Replace it": "Substituí-la",
   Reports: "Relatórios",
   "Results folder": "Pasta de resultados",
@@ -112,9 +124,13 @@ export const tester = {
   "Runs each variant on each period, to compare them.": "Executa cada variante em cada período, para compará-las.",
   "Runs every combination of the values below.": "Executa todas as combinações dos valores abaixo.",
   "Runs the settings once, and opens the report.": "Executa as configurações uma vez e abre o relatório.",
-  "Sampling and walk-forward": "Amostragem e walk-forward",
+  "Save as a setting": "Salvar como configuração",
   "Save as the default": "Salvar como padrão",
   "Saved snapshots": "Snapshots salvos",
+  Scenario: "Cenário",
+  Searches: "Buscas",
+  "Searches each training window, and trades its best on the days that follow.":
+    "Busca em cada janela de treino e opera a melhor combinação nos dias seguintes.",
   "See the results": "Ver os resultados",
   "Selected: {count}": "Selecionadas: {count}",
   "Send to Telegram": "Enviar ao Telegram",
@@ -125,6 +141,7 @@ export const tester = {
   Sides: "Lados",
   "Single run": "Execução única",
   "Single runs": "Execuções únicas",
+  "Single runs and variants": "Execuções únicas e variantes",
   "Skip that setting": "Pular essa configuração",
   "Skipped, since the name is taken": "Puladas, pois o nome já existe",
   Start: "Iniciar",
@@ -135,16 +152,17 @@ export const tester = {
   "Strategies to try on past candles. They never trade by themselves.":
     "Estratégias para testar em candles passados. Nunca operam sozinhas.",
   Stress: "Estresse",
+  "Stress it": "Teste de estresse",
   "Tags and owner": "Tags e dono",
   "Test all": "Testar todas",
   "Test it": "Testar",
   "Test the selected": "Testar as selecionadas",
+  "Test windows": "Janelas de teste",
   "Tester config": "Ajustes do testador",
   "The best of {count}. A plateau is the mean over a point and its neighbours.":
     "As melhores de {count}. O platô é a média de um ponto e dos seus vizinhos.",
   "The best row is more than luck": "A melhor linha é mais do que sorte",
   "The best row may be luck": "A melhor linha pode ser sorte",
-  "The best run's report": "Relatório da melhor execução",
   "The file is deleted for good.": "O arquivo será excluído de vez.",
   "The folder and all that is in it are deleted for good.": "A pasta e tudo o que há nela serão excluídos de vez.",
   "The latest run of each set of settings": "A última execução de cada conjunto de configurações",
@@ -157,30 +175,37 @@ export const tester = {
     "As execuções em espera são descartadas. A que está em andamento continua.",
   "The worst week began on {date}": "A pior semana começou em {date}",
   "There are no results yet.": "Ainda não há resultados.",
-  "These prices are generated, so the results say nothing about a real market.":
-    "Estes preços são gerados, então os resultados nada dizem sobre um mercado real.",
+  "There is no account yet. Add one under Accounts.": "Ainda não há conta. Adicione uma em Contas.",
   "This folder has no settings. Make one, or import files.":
     "Esta pasta não tem configurações. Crie uma, ou importe arquivos.",
+  "This result is no longer here. Its files were deleted, or it left the queue.":
+    "Este resultado não está mais aqui. Seus arquivos foram excluídos, ou ele saiu da fila.",
+  "This run has no report file. Its settings are kept, so the report can be written again.":
+    "Esta execução não tem arquivo de relatório. Suas configurações estão guardadas, então ele pode ser gerado de novo.",
   "This will run": "O que será executado",
   "Tick 2 to {count} rows": "Marque de 2 a {count} linhas",
   "Top folder": "Pasta raiz",
   Trades: "Operações",
   "Try settings on past candles. No money moves.": "Teste configurações em candles passados. Nenhum dinheiro se move.",
+  "Try variants": "Testar variantes",
   "Ulcer index": "Índice Ulcer",
   "Under way": "Em andamento",
-  "Uploads these results and their settings to publish_url. It cannot be taken back.":
-    "Envia estes resultados e as suas configurações para publish_url. Não dá para desfazer.",
+  "Uploads these results and their settings to the address in the config. It cannot be taken back.":
+    "Envia estes resultados e suas configurações ao endereço definido nos ajustes. Não pode ser desfeito.",
   Value: "Valor",
-  "Values, with commas between": "Valores, separados por vírgula",
+  "Values, with semicolons between": "Valores, separados por ponto e vírgula",
   Variant: "Variante",
   Variants: "Variantes",
-  "Walk forward, with the windows of the tester config": "Walk-forward, com as janelas dos ajustes do testador",
+  "Walk it forward": "Fazer walk-forward",
+  "Walk-forward": "Walk-forward",
   "What to test": "O que testar",
   "Which combinations hold up in every period?": "Quais combinações se sustentam em todos os períodos?",
   "Whose candles to test on. synthetic generates its prices.":
     "De quem são os candles do teste. A synthetic gera os seus preços.",
   "Win rate": "Taxa de acerto",
+  Window: "Janela",
   "Worst day": "Pior dia",
   "Worst period": "Pior período",
   "Worst week": "Pior semana",
+  "Write it again": "Gerar de novo",
 };

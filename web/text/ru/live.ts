@@ -129,7 +129,6 @@ export const live: typeof phrases = {
   "Make the URL": "Создать URL",
   "Makes a strategy from the setting as it is saved now.":
     "Создаёт стратегию из настройки в том виде, как она сохранена сейчас.",
-  "Makes a strategy with this row's values.": "Создаёт стратегию со значениями этой строки.",
   Manual: "Вручную",
   "Manual actions": "Ручные действия",
   market: "рынок",

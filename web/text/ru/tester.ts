@@ -3,8 +3,6 @@ import type { tester as phrases } from "../pt/tester.ts";
 export const tester: typeof phrases = {
   "A cell opens its best row's report. Trust a wide plateau over a lone peak.":
     "Ячейка открывает отчёт своей лучшей строки. Широкое плато надёжнее одинокого пика.",
-  "A later mining in this folder has a row with the same tag. Run this one's snapshot again first.":
-    "В более позднем переборе в этой папке есть строка с тем же тегом. Сначала запустите снимок этого перебора ещё раз.",
   "About {time} left": "Осталось около {time}",
   Across: "По горизонтали",
   "Across periods": "По периодам",
@@ -31,21 +29,28 @@ export const tester: typeof phrases = {
   "Change nothing": "Ничего не менять",
   Changed: "Изменён",
   "Changes for this run only: {count}": "Изменения только для этого прогона: {count}",
-  "Checking for overfitting…": "Проверяем на переобучение…",
   "Clear the queue": "Очистить очередь",
+  Column: "Столбец",
   "Combinations tried": "Проверено комбинаций",
   Comment: "Комментарий",
+  Comparison: "Сравнение",
   Contact: "Контакт",
   "Copy to a folder": "Копировать в папку",
   "Correlation of daily PnL": "Корреляция дневного PnL",
   "Costs, fill rules and reports. Every run starts from these, an agent's too.":
     "Издержки, правила исполнения и отчёты. С них начинается любой прогон, в том числе у агента.",
+  "Days of each test": "Дней в каждом тесте",
+  "Days of training": "Дней обучения",
+  "Days: {count}": "Дней: {count}",
   "Deflated Sharpe": "Дефлированный Шарп",
   "Delete this folder": "Удалить эту папку",
   Down: "По вертикали",
   Drawdown: "Просадка",
+  "Each window trades what was best in the days before it, on prices that it had not seen.":
+    "В каждом окне торгуется лучшее за предыдущие дни, на ценах, которых оно не видело.",
   "Expected time": "Ожидаемое время",
   "Failed: {count}": "Сбоев: {count}",
+  "Fill in the empty fields, and correct those that are marked.": "Заполните пустые поля и исправьте отмеченные.",
   "Finished runs keep their results; the rest are dropped.":
     "Результаты завершённых прогонов останутся, остальные отменятся.",
   Group: "Группа",
@@ -56,12 +61,16 @@ export const tester: typeof phrases = {
   "How to test": "Как тестировать",
   "If a name is taken": "Если имя занято",
   "Import files": "Импортировать файлы",
+  "In training": "На обучении",
   Interrupted: "Прервано",
+  "It can be one number or several. Put semicolons between values.":
+    "Это может быть одно число или несколько. Разделяйте значения точкой с запятой.",
   "It goes among the saved snapshots, and replaces one of the same name.":
     "Он попадёт в сохранённые снимки и заменит снимок с тем же именем.",
-  "It has rows already, and the new ones will mix with them.": "В ней уже есть строки, и новые смешаются с ними.",
-  "It wrote no report. Turn reports on in the tester config.":
-    "Отчёт не записан. Включите отчёты в конфигурации тестера.",
+  "It is in use. Each search in it is still shown on its own.":
+    "Папка уже занята. Каждый поиск в ней всё равно показывается отдельно.",
+  "It takes what this run tested, whatever the saved settings say now.":
+    "Берётся то, что проверил этот прогон, что бы ни было сейчас в сохранённых настройках.",
   "Kind of values": "Вид значений",
   "Known after a first mining": "Станет известно после первого перебора",
   "Leave out": "Исключить",
@@ -71,24 +80,25 @@ export const tester: typeof phrases = {
   "Make this the default folder": "Сделать папкой по умолчанию",
   Mean: "Среднее",
   Median: "Медиана",
-  "Mine one grid with several periods, then tick two or more of its folders.":
-    "Запустите перебор одной сетки по нескольким периодам и отметьте две или больше её папок.",
+  "Mine one grid with several periods, then tick two or more of its searches.":
+    "Переберите одну сетку на нескольких периодах и отметьте два поиска или больше.",
   Mining: "Перебор",
   Multiply: "Умножить",
   "Names like": "Маска имён",
   "New folder": "Новая папка",
   "New setting": "Новая настройка",
   "New tab": "Новая вкладка",
-  "No verdict on overfitting": "Оценки переобучения нет",
+  "No result": "Нет результата",
   "Nothing here yet. Runs, saved snapshots and downloads fill these folders.":
     "Пока пусто. Эти папки заполняются прогонами, снимками и загрузками.",
   "Nothing is running. A mining shows here once it starts, an agent's too.":
     "Ничего не запущено. Здесь появится начатый перебор, в том числе запущенный агентом.",
   "Only rows where": "Только строки, где",
   Parameter: "Параметр",
+  Periods: "Периоды",
   Plateau: "Плато",
-  "PnL, %": "PnL, %",
   PnL: "PnL",
+  "PnL, %": "PnL, %",
   Portfolio: "Портфель",
   "Profit factor": "Профит-фактор",
   Publish: "Опубликовать",
@@ -100,8 +110,10 @@ export const tester: typeof phrases = {
   "Ranked by the median, which luck moves less than the best.":
     "По медиане: удача влияет на неё меньше, чем на лучший результат.",
   Remove: "Убрать",
-  "Repeats the run with higher fees, more slippage and worse fills.":
-    "Повторяет прогон с повышенными комиссиями, проскальзыванием и худшим исполнением.",
+  Removed: "Убран",
+  "Repeats the run on each period with higher fees, more slippage and worse fills.":
+    "Повторяет прогон на каждом периоде с большими комиссиями, проскальзыванием и худшим исполнением.",
+  "Repeats this period as a new search, named {name}.": "Повторяет этот период как новый поиск с именем {name}.",
   "Replace it": "Заменить её",
   Reports: "Отчёты",
   "Results folder": "Папка результатов",
@@ -114,9 +126,13 @@ export const tester: typeof phrases = {
   "Runs each variant on each period, to compare them.": "Прогоняет каждый вариант на каждом периоде для сравнения.",
   "Runs every combination of the values below.": "Прогоняет все комбинации значений ниже.",
   "Runs the settings once, and opens the report.": "Прогоняет настройки один раз и открывает отчёт.",
-  "Sampling and walk-forward": "Выборка и walk-forward",
+  "Save as a setting": "Сохранить как настройку",
   "Save as the default": "Сделать основным",
   "Saved snapshots": "Сохранённые снимки",
+  Scenario: "Сценарий",
+  Searches: "Поиски",
+  "Searches each training window, and trades its best on the days that follow.":
+    "Ищет лучшее в каждом окне обучения и торгует им в следующие дни.",
   "See the results": "Смотреть результаты",
   "Selected: {count}": "Выбрано: {count}",
   "Send to Telegram": "Отправить в Telegram",
@@ -127,6 +143,7 @@ export const tester: typeof phrases = {
   Sides: "Стороны",
   "Single run": "Один прогон",
   "Single runs": "Одиночные прогоны",
+  "Single runs and variants": "Одиночные прогоны и варианты",
   "Skip that setting": "Пропустить эту настройку",
   "Skipped, since the name is taken": "Пропущены: имя занято",
   Start: "Запустить",
@@ -137,16 +154,17 @@ export const tester: typeof phrases = {
   "Strategies to try on past candles. They never trade by themselves.":
     "Стратегии для проверки на прошлых свечах. Сами они не торгуют.",
   Stress: "Стресс",
+  "Stress it": "Стресс-тест",
   "Tags and owner": "Теги и владелец",
   "Test all": "Тестировать все",
   "Test it": "Протестировать",
   "Test the selected": "Тестировать выбранные",
+  "Test windows": "Тестовые окна",
   "Tester config": "Конфигурация тестера",
   "The best of {count}. A plateau is the mean over a point and its neighbours.":
     "Лучшие из {count}. Плато — это среднее по точке и её соседям.",
   "The best row is more than luck": "Лучшая строка — не просто удача",
   "The best row may be luck": "Лучшая строка может быть удачей",
-  "The best run's report": "Отчёт лучшего прогона",
   "The file is deleted for good.": "Файл будет удалён навсегда.",
   "The folder and all that is in it are deleted for good.": "Папка и всё её содержимое будут удалены навсегда.",
   "The latest run of each set of settings": "Последний прогон каждого набора настроек",
@@ -157,30 +175,37 @@ export const tester: typeof phrases = {
   "The waiting runs are dropped. The one under way goes on.": "Ожидающие запуски отменяются. Текущий продолжается.",
   "The worst week began on {date}": "Худшая неделя началась {date}",
   "There are no results yet.": "Результатов пока нет.",
-  "These prices are generated, so the results say nothing about a real market.":
-    "Эти цены сгенерированы, поэтому результаты ничего не говорят о реальном рынке.",
+  "There is no account yet. Add one under Accounts.": "Счетов пока нет. Добавьте счёт в разделе «Счета».",
   "This folder has no settings. Make one, or import files.":
     "В этой папке нет настроек. Создайте настройку или импортируйте файлы.",
+  "This result is no longer here. Its files were deleted, or it left the queue.":
+    "Этого результата больше нет: его файлы удалены, или он убран из очереди.",
+  "This run has no report file. Its settings are kept, so the report can be written again.":
+    "У этого прогона нет файла отчёта. Его настройки сохранены, и отчёт можно создать заново.",
   "This will run": "Что будет запущено",
   "Tick 2 to {count} rows": "Отметьте от 2 до {count} строк",
   "Top folder": "Корневая папка",
   Trades: "Сделки",
   "Try settings on past candles. No money moves.": "Проверьте настройки на прошлых свечах. Деньги не задействованы.",
+  "Try variants": "Проверить варианты",
   "Ulcer index": "Индекс язвы",
   "Under way": "Идёт",
-  "Uploads these results and their settings to publish_url. It cannot be taken back.":
-    "Отправляет эти результаты и их настройки на publish_url. Отменить это нельзя.",
+  "Uploads these results and their settings to the address in the config. It cannot be taken back.":
+    "Отправляет эти результаты и их настройки на адрес из конфигурации. Отменить это нельзя.",
   Value: "Значение",
-  "Values, with commas between": "Значения через запятую",
+  "Values, with semicolons between": "Значения через точку с запятой",
   Variant: "Вариант",
   Variants: "Варианты",
-  "Walk forward, with the windows of the tester config": "Walk-forward с окнами из конфигурации тестера",
+  "Walk it forward": "Запустить walk-forward",
+  "Walk-forward": "Walk-forward",
   "What to test": "Что тестировать",
   "Which combinations hold up in every period?": "Какие комбинации держатся во всех периодах?",
   "Whose candles to test on. synthetic generates its prices.":
     "Чьи свечи брать для теста. synthetic генерирует цены сама.",
   "Win rate": "Доля прибыльных",
+  Window: "Окно",
   "Worst day": "Худший день",
   "Worst period": "Худший период",
   "Worst week": "Худшая неделя",
+  "Write it again": "Создать заново",
 };

@@ -1,18 +1,18 @@
+import { idText } from "../../history/plan-records.ts";
 import { lowerIsBetter } from "../../plan/metrics.ts";
 import type { MiningHeatMap } from "../replies.ts";
 import { HistoryTable, RUN_NUMBER } from "../table/history-table.ts";
 import { orderBy } from "../table/ranking.ts";
 import type { Rows } from "../table/rows.ts";
-import { selectRows } from "../table/where.ts";
+import { type Selection, selectRows } from "../table/where.ts";
 import { axisOf, type RowAxis } from "./grid.ts";
 import { metricColumn } from "./top.ts";
 
-export interface HeatMapQuery {
+export interface HeatMapQuery extends Selection {
   directory: string;
   x: string;
   y?: string;
   metric: string;
-  where?: string;
 }
 
 /** Cells run along `x`. A cell without rows has the best row -1. */
@@ -68,11 +68,11 @@ export function heatCells(
 }
 
 export function findHeatMap(query: HeatMapQuery): Promise<MiningHeatMap> {
-  return HistoryTable.use(query.directory, (history) => {
+  return HistoryTable.use(query.directory, async (history) => {
     const metric = metricColumn(history, query.metric);
     const [across, down] = [history.column(query.x), query.y && history.column(query.y)];
     const mapped = down ? [across, down] : [across];
-    const selected = selectRows(history, query.where ?? "", [RUN_NUMBER, metric], mapped);
+    const selected = await selectRows(history, query, [RUN_NUMBER, metric], mapped);
     // A single run in the same folder has no mined values, and so no place on the map.
     const texts = mapped.map((name) => history.texts(name));
     const rows = selected.filter((row) => texts.every(({ values, codes }) => values[codes[row] ?? 0] !== ""));
@@ -80,6 +80,7 @@ export function findHeatMap(query: HeatMapQuery): Promise<MiningHeatMap> {
     const y = down ? coarsen(axisOf(history, down, rows), MAX_VALUES_PER_AXIS) : undefined;
     const { counts, bestRows, means } = heatCells(history, rows, metric, x, y);
     const values = history.numbers(metric);
+    const plans = await history.plans();
     const shown = (value = Number.NaN): number | null => (Number.isNaN(value) ? null : Number(value.toFixed(6)));
     return {
       metric,
@@ -90,7 +91,7 @@ export function findHeatMap(query: HeatMapQuery): Promise<MiningHeatMap> {
         if (row < 0) return [];
         const place = { x: cell % x.values.length, y: Math.floor(cell / x.values.length) };
         const figures = { count: counts[cell] ?? 0, best: shown(values[row]), mean: shown(means[cell]) };
-        return { ...place, ...figures, RunTag: history.row(row).RunTag ?? "" };
+        return { ...place, ...figures, RunTag: history.row(row).RunTag ?? "", search_id: idText(plans[row]) };
       }),
     };
   });

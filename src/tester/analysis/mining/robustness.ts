@@ -1,5 +1,7 @@
 import { AppError } from "../../../platform/errors.ts";
 import type { ParameterValues } from "../../../reports/inputs.ts";
+import { idText } from "../../history/plan-records.ts";
+import { testerText } from "../../messages.ts";
 import { lowerIsBetter } from "../../plan/metrics.ts";
 import type { MiningRobustness, RobustPoint } from "../replies.ts";
 import { HistoryTable, matchName, RUN_NUMBER } from "../table/history-table.ts";
@@ -9,7 +11,7 @@ import { axisOf, RowGrid, rowsByValue } from "./grid.ts";
 import { metricColumn } from "./top.ts";
 
 export interface RobustnessQuery {
-  folders: { name: string; directory: string }[];
+  folders: { name: string; directory: string; search_id: string | undefined }[];
   metric: string;
   base?: ParameterValues;
   top: number;
@@ -19,6 +21,7 @@ export interface RobustnessQuery {
 interface Period {
   name: string;
   history: HistoryTable;
+  plans: Uint32Array;
   metric: string;
   parameters: string[];
   grid: RowGrid;
@@ -26,32 +29,36 @@ interface Period {
   plateaus: Float64Array;
 }
 
-/** The rows that set the same parameters as the newest mined row: a folder may also hold single runs and older grids. */
-function readPeriod(name: string, history: HistoryTable, askedMetric: string): Period {
+/** The rows of one search: that named, or else the newest. Rows from another program go by the parameters that they set. */
+async function readPeriod(
+  { name, search_id }: RobustnessQuery["folders"][number],
+  history: HistoryTable,
+  askedMetric: string,
+): Promise<Period> {
+  const [plans, isAsked] = [await history.plans(), await history.inSearch(search_id)];
   const metric = metricColumn(history, askedMetric);
   history.load([RUN_NUMBER, metric], ["Strategies", ...history.parameters]);
   const columns = history.parameters.map((column) => ({ column, ...history.texts(column) }));
   const isSet = ({ values, codes }: (typeof columns)[number], row: number): boolean => values[codes[row] ?? 0] !== "";
   let newest = history.rowCount - 1;
-  while (newest >= 0 && !columns.some((column) => isSet(column, newest))) newest--;
-  if (newest < 0)
-    throw new AppError(400, `The folder "${name}" holds no mined rows. Run tester_run_mining with periods`);
+  while (newest >= 0 && !(isAsked(newest) && columns.some((column) => isSet(column, newest)))) newest--;
+  if (newest < 0) throw new AppError(400, testerText.no_mined_rows({ name }));
   const parameters = columns.filter((column) => isSet(column, newest)).map(({ column }) => column);
-  const rows = rowsWhere(history.rowCount, (row) => columns.every((one) => isSet(one, row) === isSet(one, newest)));
+  const rows = rowsWhere(
+    history.rowCount,
+    (row) => plans[row] === plans[newest] && columns.every((one) => isSet(one, row) === isSet(one, newest)),
+  );
   const axes = ["Strategies", ...parameters.sort()].map((column) => axisOf(history, column, rows));
   const grid = new RowGrid(axes, rows);
   const values = history.numbers(metric);
-  return { name, history, metric, parameters, grid, values, plateaus: grid.plateaus(values) };
+  return { name, history, plans, metric, parameters, grid, values, plateaus: grid.plateaus(values) };
 }
 
 /** For each row of `first`, the row of `other` at the same point, or -1. */
 function counterparts(first: Period, other: Period): Int32Array {
   if (other.parameters.join() !== first.parameters.join()) {
-    throw new AppError(
-      400,
-      `"${first.name}" mined ${first.parameters.join(", ")}, but "${other.name}" mined ${other.parameters.join(", ")}. ` +
-        "Give folders of the same grid",
-    );
+    const grids = { first: first.name, other: other.name, these: first.parameters, those: other.parameters };
+    throw new AppError(400, testerText.other_grids(grids));
   }
   const translations = first.grid.axes.map((axis, at) => {
     const placeOf = new Map(other.grid.axes[at]?.values.map((text, place) => [typedCell(text), place]));
@@ -125,12 +132,13 @@ class Comparison {
   }
 
   private figures(point: number): Omit<RobustPoint, "rank" | "beats_base"> {
-    const by_period = this.periods.map(({ name, history, values, plateaus, rowOf }) => {
+    const by_period = this.periods.map(({ name, history, plans, values, plateaus, rowOf }) => {
       const row = rowOf[point] ?? 0;
       return {
         period: name,
         metric: values[row] ?? 0,
         plateau: plateaus[row] ?? 0,
+        search_id: idText(plans[row]),
         run_tag: history.row(row).RunTag ?? "",
       };
     });
@@ -167,10 +175,7 @@ function compare(periods: readonly Period[], query: RobustnessQuery): MiningRobu
   if (!first || !strategies) throw new AppError(400, "Give two or more folders, one for each period");
   const comparison = new Comparison(first, periods);
   if (comparison.points.length === 0) {
-    throw new AppError(
-      400,
-      `No combination has a ${first.metric} in every folder. Mine the same settings and grid in each`,
-    );
+    throw new AppError(400, testerText.nothing_in_common({ metric: first.metric }));
   }
   const base = query.base && basePlaces(first, query.base);
   const by_strategies = rowsByValue(strategies, comparison.points).flatMap((points, place) => {
@@ -197,8 +202,8 @@ export function findRobust(query: RobustnessQuery): Promise<MiningRobustness> {
   const open = async (periods: Period[]): Promise<MiningRobustness> => {
     const next = query.folders[periods.length];
     if (!next) return compare(periods, query);
-    return HistoryTable.use(next.directory, (history) =>
-      open([...periods, readPeriod(next.name, history, query.metric)]),
+    return HistoryTable.use(next.directory, async (history) =>
+      open([...periods, await readPeriod(next, history, query.metric)]),
     );
   };
   return open([]);

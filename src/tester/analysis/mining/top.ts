@@ -1,22 +1,24 @@
 import { AppError } from "../../../platform/errors.ts";
 import type { ParameterValues } from "../../../reports/inputs.ts";
 import { MONTH_PREFIX } from "../../history/columns.ts";
+import { idText } from "../../history/plan-records.ts";
+import { testerText } from "../../messages.ts";
 import { lowerIsBetter } from "../../plan/metrics.ts";
+import { runCount, runName } from "../../plan/plan.ts";
 import type { MiningTop } from "../replies.ts";
 import { HistoryTable, RUN_NUMBER } from "../table/history-table.ts";
 import { medianOf, orderBy, rankedPage } from "../table/ranking.ts";
-import { type Rows, reportFiles, sweepsIn, typedCell } from "../table/rows.ts";
-import { selectRows } from "../table/where.ts";
+import { planReader, type Rows, reportFiles, rowsWhere, sweepsIn, typedCell } from "../table/rows.ts";
+import { type Selection, selectRows } from "../table/where.ts";
 import { axisOf, rowsByValue } from "./grid.ts";
 
-export interface TopQuery {
+export interface TopQuery extends Selection {
   directory: string;
   report_folder: string;
   metric: string;
   top: number;
   offset: number;
   order?: "asc" | "desc";
-  where?: string;
   group_by?: string;
 }
 
@@ -37,7 +39,8 @@ export function parametersOf(history: HistoryTable, cells: Record<string, string
   return Object.fromEntries(mined.map((name) => [name, typedCell(cells[name] ?? "")]));
 }
 
-function bestRows(history: HistoryTable, query: TopQuery, plans: Uint32Array, page: number[]): MiningTop["rows"] {
+async function bestRows(history: HistoryTable, query: TopQuery, page: number[]): Promise<MiningTop["rows"]> {
+  const [plans, planOf] = [await history.plans(), await planReader(history)];
   const files = reportFiles(history);
   return page.map((row, index) => {
     const cells = history.row(row);
@@ -46,7 +49,17 @@ function bestRows(history: HistoryTable, query: TopQuery, plans: Uint32Array, pa
       .map(([name, text]) => [name, TEXT_COLUMNS.includes(name) ? text : text === "" ? null : typedCell(text)]);
     const file = files.get(plans[row] ?? 0)?.get(Number(cells[RUN_NUMBER]));
     const report_path = file ? `${query.report_folder}/${file}` : null;
-    return { rank: query.offset + index + 1, RunTag: cells.RunTag, ...Object.fromEntries(shown), report_path };
+    const [plan, number] = [planOf(row), Number(cells[RUN_NUMBER])];
+    const name = plan && number >= 1 && number <= runCount(plan) ? runName(plan, number) : null;
+    const search_id = idText(plans[row]);
+    return {
+      rank: query.offset + index + 1,
+      search_id,
+      name,
+      RunTag: cells.RunTag,
+      ...Object.fromEntries(shown),
+      report_path,
+    };
   });
 }
 
@@ -55,6 +68,7 @@ function bestGroups(
   history: HistoryTable,
   query: TopQuery & { group_by: string },
   rows: Rows,
+  plans: Uint32Array,
 ): Pick<MiningTop, "groups" | "has_more"> {
   const { metric, offset, top, group_by } = query;
   if (history.texts(group_by).values.length > MAX_GROUPS) {
@@ -78,47 +92,50 @@ function bestGroups(
       median: median === null ? null : Number(median.toPrecision(15)),
       best: median === null ? null : (values[bestRow] ?? null),
       RunTag: cells.RunTag ?? "",
+      search_id: idText(plans[bestRow]),
       parameters: parametersOf(history, cells),
     };
   });
   return { groups, has_more: offset + top < ranked.length };
 }
 
-function rankRows(history: HistoryTable, query: TopQuery, plans: Uint32Array): Ranked {
+async function rankRows(history: HistoryTable, query: TopQuery): Promise<Ranked> {
   const { metric, offset, top } = query;
   // A table sorts by any column, so text ranks by its place among the column's values.
   const isText = (TEXT_COLUMNS.includes(metric) && metric !== "RunTag") || history.parameters.includes(metric);
   const key = metric === "RunTag" ? RUN_NUMBER : metric;
-  const rows = selectRows(history, query.where ?? "", isText ? [RUN_NUMBER] : [RUN_NUMBER, key], isText ? [key] : []);
+  const rows = await selectRows(history, query, isText ? [RUN_NUMBER] : [RUN_NUMBER, key], isText ? [key] : []);
   const values = isText ? axisOf(history, key, rows).places : history.numbers(key);
   const page = rankedPage(rows, orderBy(history, values, query.order === "asc"), offset, top);
-  return { matched: rows.length, has_more: offset + top < rows.length, rows: bestRows(history, query, plans, page) };
+  return { matched: rows.length, has_more: offset + top < rows.length, rows: await bestRows(history, query, page) };
 }
 
-function rankGroups(history: HistoryTable, query: TopQuery, name: string): Ranked {
+async function rankGroups(history: HistoryTable, query: TopQuery, name: string): Promise<Ranked> {
   const group_by = history.column(name);
-  const rows = selectRows(history, query.where ?? "", [RUN_NUMBER, metricColumn(history, query.metric)], [group_by]);
-  return { matched: rows.length, group_by, ...bestGroups(history, { ...query, group_by }, rows) };
+  const rows = await selectRows(history, query, [RUN_NUMBER, metricColumn(history, query.metric)], [group_by]);
+  return {
+    matched: rows.length,
+    group_by,
+    ...bestGroups(history, { ...query, group_by }, rows, await history.plans()),
+  };
 }
 
 export function findTop(asked: TopQuery): Promise<MiningTop> {
   return HistoryTable.use(asked.directory, async (history) => {
     const metric = history.column(asked.metric);
     const query: TopQuery = { ...asked, metric, order: asked.order ?? (lowerIsBetter(metric) ? "asc" : "desc") };
-    const plans = await history.plans();
-    const sweeps = sweepsIn(plans).length;
-    const mixed =
-      `This folder holds the rows of ${sweeps} runs, and a RunTag that repeats names the newest of them. ` +
-      "Give each mining its own name_comment";
+    const own = rowsWhere(history.rowCount, await history.inSearch(query.search_id));
+    const first = query.search_id === undefined ? undefined : history.row(own[0] ?? 0);
+    const searches = first ? 1 : sweepsIn(await history.plans()).length;
     return {
       report_folder: query.report_folder,
       metric,
       lower_is_better: lowerIsBetter(metric),
-      parameters: history.parameters,
-      total: history.rowCount,
+      parameters: history.parameters.filter((name) => !first || first[name]),
+      total: own.length,
       offset: query.offset,
-      ...(query.group_by ? rankGroups(history, query, query.group_by) : rankRows(history, query, plans)),
-      warnings: sweeps > 1 ? [mixed] : null,
+      ...(await (query.group_by ? rankGroups(history, query, query.group_by) : rankRows(history, query))),
+      warnings: searches > 1 ? [testerText.searches_mixed({ searches })] : null,
     };
   });
 }

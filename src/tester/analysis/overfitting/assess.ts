@@ -1,18 +1,21 @@
 import { DAY_MINUTES } from "../../../core/time.ts";
 import { AppError } from "../../../platform/errors.ts";
+import type { Text } from "../../../platform/messages.ts";
 import { textOf } from "../../../platform/messages.ts";
 import { randomBelow, seededRandom } from "../../../platform/random.ts";
-import { grouped } from "../../../reports/drawing/format.ts";
 import { dateToMinute, readDateText } from "../../../settings/reading/dates.ts";
 import { HISTORY_FILE } from "../../history/columns.ts";
+import { idText } from "../../history/plan-records.ts";
 import { BLOCKS } from "../../history/row-index.ts";
 import { readRowRecords } from "../../history/row-records.ts";
+import { testerText } from "../../messages.ts";
 import type { Overfitting } from "../replies.ts";
 import { HistoryTable, RUN_NUMBER } from "../table/history-table.ts";
 import { orderBy, rankedPage } from "../table/ranking.ts";
-import { type Rows, rowsWhere, sweepsIn } from "../table/rows.ts";
+import type { Rows } from "../table/rows.ts";
 import { crossValidate } from "./cross-validation.ts";
 import { momentsOf, probabilityAbove, sharpeByLuck, varianceByLuck } from "./deflated-sharpe.ts";
+import { type TrialScope, trialsOf } from "./trials.ts";
 import { judge } from "./verdict.ts";
 
 /** Cross-validation costs 12,870 passes over its trials, so a larger search is sampled. */
@@ -37,19 +40,6 @@ async function eachReturns(
   }
 }
 
-/** Every row over the newest search's period was a try at the same prices, whichever run wrote it. */
-async function trialsOf(history: HistoryTable, planId: string | undefined): Promise<Rows> {
-  const plans = await history.plans();
-  history.load([RUN_NUMBER], ["StartDate", "EndDate"]);
-  const [starts, ends] = [history.texts("StartDate").codes, history.texts("EndDate").codes];
-  const search = planId ? Number.parseInt(planId, 16) : sweepsIn(plans).at(-1);
-  const newest = plans.findLastIndex((plan) => (search ? plan === search : plan !== 0));
-  return rowsWhere(
-    plans.length,
-    (row) => plans[row] !== 0 && starts[row] === starts[newest] && ends[row] === ends[newest],
-  );
-}
-
 /** Drawn by run number, so that neither the sample nor any tie depends on the order in which workers finished. */
 function sampleOf(history: HistoryTable, trials: Rows): number[] {
   const runs = history.numbers(RUN_NUMBER);
@@ -68,8 +58,8 @@ function yearsOf(cells: Record<string, string>): number {
 }
 
 /** Undefined when there are fewer than two trials. */
-export async function assessHistory(history: HistoryTable, planId?: string): Promise<Overfitting | undefined> {
-  const trials = await trialsOf(history, planId);
+export async function assessHistory(history: HistoryTable, scope: TrialScope): Promise<Overfitting | undefined> {
+  const { trials, ofOtherSearches, leftOut } = await trialsOf(history, scope);
   if (trials.length < 2) return undefined;
 
   const placeInSample = new Map(sampleOf(history, trials).map((row, place) => [row, place]));
@@ -96,37 +86,44 @@ export async function assessHistory(history: HistoryTable, planId?: string): Pro
   const cells = history.row(best.row);
   const annualised = (sharpe: number): number => Number((sharpe * Math.sqrt(BLOCKS / yearsOf(cells))).toFixed(4));
 
-  const warnings: string[] = [];
+  const warnings: Text[] = [];
   if (placeInSample.size < trials.length) {
+    warnings.push(testerText.pbo_sampled({ sample: placeInSample.size, trials: trials.length }));
+  }
+  if (leftOut > 0) {
     warnings.push(
-      `PBO comes from a random sample of ${grouped(placeInSample.size)} of the ${grouped(trials.length)} trials`,
+      testerText.trials_left_out({ start: cells.StartDate ?? "", end: cells.EndDate ?? "", rows: leftOut }),
     );
   }
-  if (trials.length < history.rowCount) {
-    warnings.push(
-      `Only the rows from ${cells.StartDate} to ${cells.EndDate} count. Left out, as being of other periods or ` +
-        `from another program: ${grouped(history.rowCount - trials.length)}`,
-    );
-  }
+  if (ofOtherSearches > 0) warnings.push(testerText.other_trials({ rows: ofOtherSearches }));
   return {
     trials: trials.length,
     deflated_sharpe: deflatedSharpe,
     pbo,
     probability_of_loss: probabilityOfLoss,
     ...judge({ trials: trials.length, sharpe: best.moments.sharpe, deflatedSharpe, pbo, probabilityOfLoss }),
-    best: { RunTag: cells.RunTag ?? "", sharpe: annualised(best.moments.sharpe), sharpe_by_luck: annualised(byLuck) },
+    best: {
+      RunTag: cells.RunTag ?? "",
+      search_id: idText((await history.plans())[best.row]),
+      sharpe: annualised(best.moments.sharpe),
+      sharpe_by_luck: annualised(byLuck),
+    },
     pbo_trials: placeInSample.size,
     warnings: warnings.length > 0 ? warnings : null,
   };
 }
 
-export function assessFolder(directory: string): Promise<Overfitting> {
+/** One search, or without an id all that the folder tried on the days of its newest search. */
+export function assessFolder({
+  directory,
+  search_id,
+}: {
+  directory: string;
+  search_id: string | undefined;
+}): Promise<Overfitting> {
   return HistoryTable.use(directory, async (history) => {
-    const assessment = await assessHistory(history);
+    const assessment = await assessHistory(history, { search_id, isAlone: search_id !== undefined });
     if (assessment) return assessment;
-    throw new AppError(
-      400,
-      "The check needs two or more rows that burrow ran over one period. Run tester_run_mining first",
-    );
+    throw new AppError(400, testerText.too_few_trials());
   });
 }

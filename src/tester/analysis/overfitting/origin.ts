@@ -1,25 +1,29 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Text } from "../../../platform/messages.ts";
 import type { StrategySettings } from "../../../settings/index.ts";
 import { valueAt } from "../../../settings/paths.ts";
-import { HISTORY_FILE, PLANS_FOLDER } from "../../history/columns.ts";
-import type { PlanRecord } from "../../history/report-folder.ts";
+import { HISTORY_FILE } from "../../history/columns.ts";
+import { folderNames, idNumber, readRecord, recordKeys, recordPath } from "../../history/plan-records.ts";
+import { testerText } from "../../messages.ts";
 import type { RunPlan } from "../../plan/plan.ts";
 import { HistoryTable } from "../table/history-table.ts";
 import { assessHistory } from "./assess.ts";
+
+interface SearchPlace {
+  folder: string;
+  search_id: string;
+}
 
 export interface OriginQuery {
   /** The root of the report folders. */
   reports: string;
   settings: StrategySettings;
-  /** The folder whose row it is, when the caller knows. */
-  folder: string | undefined;
+  /** The search whose row it is, when the caller knows. */
+  search: SearchPlace | undefined;
 }
 
 const MAX_SEARCHES_READ = 200;
-
-const namesIn = (directory: string): string[] =>
-  statSync(directory, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(directory) : [];
 
 /** Whether the search tried this strategy, on this pair, with these values of what it varied. Names do not matter. */
 function tried(plan: RunPlan, settings: StrategySettings): boolean {
@@ -34,33 +38,34 @@ function tried(plan: RunPlan, settings: StrategySettings): boolean {
   });
 }
 
-function newestSearchOf({ reports, settings, folder }: OriginQuery): { folder: string; planId?: string } | undefined {
-  const searches = (folder === undefined ? namesIn(reports) : [folder])
-    .filter((name) => existsSync(join(reports, name, HISTORY_FILE)))
-    .flatMap((name) =>
-      namesIn(join(reports, name, PLANS_FOLDER))
-        .filter((file) => /_of_(?!1\.)\d+\.json$/.test(file))
-        .map((file) => join(reports, name, PLANS_FOLDER, file))
-        .map((path) => ({ name, path, modifiedMs: statSync(path).mtimeMs })),
+function newestSearchOf({ reports, settings }: OriginQuery): SearchPlace | undefined {
+  const searches = folderNames(reports)
+    .filter((folder) => existsSync(join(reports, folder, HISTORY_FILE)))
+    .flatMap((folder) =>
+      recordKeys(join(reports, folder))
+        .filter(({ count }) => count > 1)
+        .map((key) => ({ folder, key, modifiedMs: statSync(recordPath(join(reports, folder), key)).mtimeMs })),
     )
     .sort((a, b) => b.modifiedMs - a.modifiedMs);
-  for (const { name, path } of searches.slice(0, MAX_SEARCHES_READ)) {
-    const { plan }: PlanRecord = JSON.parse(readFileSync(path, "utf8"));
-    if (plan.v === 1 && plan.kind !== "walk_forward_test" && tried(plan, settings))
-      return { folder: name, planId: plan.id };
+  for (const { folder, key } of searches.slice(0, MAX_SEARCHES_READ)) {
+    const plan = readRecord(join(reports, folder), key)?.plan;
+    if (plan && plan.kind !== "walk_forward_test" && tried(plan, settings)) return { folder, search_id: plan.id };
   }
-  return folder === undefined ? undefined : { folder };
+  return undefined;
 }
 
 /** What to tell someone who is about to trade these settings: nothing, unless they come from a search that failed. */
-export async function warnOfOrigin(query: OriginQuery): Promise<string[]> {
-  const search = newestSearchOf(query);
+export async function warnOfOrigin(query: OriginQuery): Promise<Text[]> {
+  const search = query.search ?? newestSearchOf(query);
   if (!search) return [];
-  const check = await HistoryTable.use(join(query.reports, search.folder), (history) =>
-    assessHistory(history, search.planId),
-  );
-  if (!check || check.passed) return [];
-  return [
-    `These settings come from the search in "${search.folder}", which failed the overfitting check. ${check.verdict}`,
-  ];
+  const { folder, search_id } = search;
+  return HistoryTable.use(join(query.reports, folder), async (history) => {
+    if (!(await history.plans()).includes(idNumber(search_id))) return [];
+    // A narrow search may pass alone, and fail once the wider ones that led to it are counted.
+    for (const isAlone of [true, false]) {
+      const check = await assessHistory(history, { search_id, isAlone });
+      if (check && !check.passed) return [testerText.from_overfitted({ folder, verdict: check.verdict })];
+    }
+    return [];
+  });
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { AppError } from "../../../platform/errors.ts";
 import type { Report } from "../../../reports/schema.ts";
+import { testerText } from "../../messages.ts";
 
 /** A report's `.json` or `.html`: where it is, and what the caller called it. */
 export interface ReportPath {
@@ -29,25 +30,15 @@ function isReport(value: unknown): value is Report {
 export function loadReport({ json, html, shown }: ReportPath): Report {
   const name = JSON.stringify(shown);
   const path = [json, html].find((candidate) => existsSync(candidate) && statSync(candidate).isFile());
-  if (!path) throw new AppError(404, `There is no report ${name}. Use a run's report_json_path, or list_tester_files`);
+  if (!path) throw new AppError(404, testerText.no_report({ name: shown }));
   if (statSync(path).size > MAX_REPORT_BYTES) {
-    throw new AppError(413, `${name} is too large to read as a report. Read it in pages with read_tester_file`);
+    throw new AppError(413, testerText.report_too_large({ name: shown }));
   }
   const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
   const report = parse(path === json ? text : EMBEDDED_REPORT.exec(text)?.[1]);
   if (!isReport(report)) {
-    throw new AppError(
-      400,
-      `${name} is not one run's report. Use a run's report_json_path, or read_tester_file for other files`,
-    );
+    throw new AppError(400, testerText.not_a_run_report({ name: shown }));
   }
   if (report.v !== 1) throw new AppError(409, `${name} has a newer format than this burrow reads. Update burrow`);
   return report;
-}
-
-/** How to get a section that a report lacks. */
-export function howToGet(section: string): string {
-  const switches =
-    section === "daily" ? "report.enable_json_report and report.json_daily" : "report.enable_json_report";
-  return `The report has no ${section} section. Run again with ${switches} on, or call tester_row_report for a mined row`;
 }

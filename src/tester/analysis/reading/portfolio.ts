@@ -3,8 +3,9 @@ import { groupBy } from "../../../platform/lists.ts";
 import { ratio, rounded, roundedAll, sumOf } from "../../../reports/run/figures.ts";
 import type { Daily } from "../../../reports/schema.ts";
 import { matchesMask } from "../../../settings/masks.ts";
+import { testerText } from "../../messages.ts";
 import { added, changesOf, drawdownOf, standardised } from "./daily-series.ts";
-import { howToGet, loadReport, type ReportPath } from "./load.ts";
+import { loadReport, type ReportPath } from "./load.ts";
 import type { PortfolioAnalysis, WithoutPart } from "./replies.ts";
 
 export interface PortfolioQuery {
@@ -27,6 +28,9 @@ interface Part {
 }
 
 const WEEK_DAYS = 7;
+/** Over 30 days, unrelated series still show a correlation beyond ±0.36 one time in twenty. */
+const LEAST_CORRELATED_DAYS = 30;
+const LEAST_ACTIVE_DAYS = 10;
 const OTHER = "other";
 
 /** A strategy is in one group only, so that the groups add up to the portfolio. */
@@ -59,6 +63,14 @@ function correlations(parts: readonly Part[]): PortfolioAnalysis["correlation"] 
       return a && b ? rounded(a.reduce((sum, value, day) => sum + value * (b[day] ?? 0), 0)) : null;
     }),
   );
+}
+
+function correlationWarnings(days: number, parts: readonly Part[]): PortfolioAnalysis["warnings"] {
+  if (parts.length < 2) return null;
+  if (days < LEAST_CORRELATED_DAYS) return [testerText.correlation_few_days({ days, least: LEAST_CORRELATED_DAYS })];
+  const idle = parts.filter(({ changes }) => changes.filter((change) => change !== 0).length < LEAST_ACTIVE_DAYS);
+  const groups = idle.map(({ name }) => name);
+  return idle.length > 0 ? [testerText.correlation_idle({ groups, least: LEAST_ACTIVE_DAYS })] : null;
 }
 
 /** Any seven days in a row. */
@@ -137,7 +149,7 @@ function leaveOneOut(
 export function analysePortfolio(query: PortfolioQuery): PortfolioAnalysis {
   const { daily, metrics } = loadReport(query.report);
   const initial = metrics?.initial_balance;
-  if (!daily || !initial) throw new AppError(404, howToGet("daily"));
+  if (!daily || !initial) throw new AppError(404, testerText.no_section({ section: "daily" }));
   const namesOf = (strategies: Daily["strategies"]): string[] => strategies.map(({ name }) => name);
   const groups = groupBy(daily.strategies, (strategy) => groupNameOf(strategy, query));
   const parts = [...groups].map(([name, strategies]) => partOf(daily, name, namesOf(strategies)));
@@ -168,6 +180,7 @@ export function analysePortfolio(query: PortfolioQuery): PortfolioAnalysis {
       }),
     ),
     correlation: correlations(parts),
+    warnings: correlationWarnings(daily.days.length, parts),
     worst_week: worstWeek(daily, whole, parts, initial),
     worst_days: worstDays(daily, whole, parts, query.worst_days),
     leave_one_out: query.leave_one_out ? leaveOneOut(daily, whole, parts, initial) : undefined,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { textSchema } from "../../../reports/verdicts/verdict.ts";
 
 const numbers = z.array(z.number());
 const names = z.array(z.string());
@@ -9,6 +10,8 @@ export const reportSummary = z.object({
   created: z.string(),
   summary: z.object({
     name_comment: z.string(),
+    name: z.string().nullable().describe("Its variant or stress scenario"),
+    run_tag: z.string(),
     start: z.string(),
     end: z.string(),
     symbols: names,
@@ -53,6 +56,7 @@ export const portfolioAnalysis = z.object({
     }),
   ),
   correlation: byGroup(byGroup(z.number().nullable())),
+  warnings: z.array(textSchema).nullable(),
   worst_week: z.object({
     start: z.string(),
     end: z.string(),

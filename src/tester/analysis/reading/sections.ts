@@ -2,7 +2,8 @@ import { walletCoinOf } from "../../../core/settlement.ts";
 import { AppError } from "../../../platform/errors.ts";
 import { thin } from "../../../reports/run/curves.ts";
 import type { Report, ReportHeading, Sections } from "../../../reports/schema.ts";
-import { howToGet, loadReport, type ReportPath } from "./load.ts";
+import { testerText } from "../../messages.ts";
+import { loadReport, type ReportPath } from "./load.ts";
 import type { ReportSummary } from "./replies.ts";
 
 export type SectionName = keyof Sections;
@@ -66,8 +67,10 @@ export function readSections(query: SectionQuery): SectionReply {
   const reply: SectionReply = { v, created_utc, html_report, warnings };
   for (const name of names) if (name !== "trades") Object.assign(reply, { [name]: report[name] });
 
-  const notes = names.filter((name) => report[name] === undefined).map(howToGet);
-  if (notes.length === names.length) throw new AppError(404, notes[0] ?? howToGet("summary"));
+  const notes = names
+    .filter((name) => report[name] === undefined)
+    .map((section) => testerText.no_section({ section }).text);
+  if (notes.length === names.length) throw new AppError(404, testerText.no_section({ section: names[0] ?? "summary" }));
   if (names.includes("trades") && report.trades) {
     reply.trades = tradePage(report.trades, query, (query.pageCharacters ?? Number.POSITIVE_INFINITY) - sizeOf(reply));
     const { count, offset, rows } = reply.trades;
@@ -100,6 +103,8 @@ export function readSummaries({
       created: created_utc,
       summary: {
         name_comment: run.name_comment,
+        name: run.name,
+        run_tag: run.run_tag,
         start: run.start,
         end: run.end,
         symbols: run.pairs,

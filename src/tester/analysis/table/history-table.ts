@@ -2,7 +2,9 @@ import { closeSync, existsSync, fstatSync, openSync } from "node:fs";
 import { basename, join } from "node:path";
 import { AppError } from "../../../platform/errors.ts";
 import { HISTORY_FILE, splitCells } from "../../history/columns.ts";
+import { idNumber, idText } from "../../history/plan-records.ts";
 import { readRowRecords } from "../../history/row-records.ts";
+import { testerText } from "../../messages.ts";
 import { cellText, numberAt } from "./cells.ts";
 import { type CellReader, findLines, QUOTE, readLine, scanCells } from "./scan.ts";
 
@@ -72,7 +74,7 @@ export class HistoryTable {
     const path = join(directory, HISTORY_FILE);
     const folder = JSON.stringify(basename(directory));
     if (!existsSync(path)) {
-      throw new AppError(404, `There is no ${HISTORY_FILE} in ${folder}. Give a folder from a run's report_folders`);
+      throw new AppError(404, testerText.no_history({ name: basename(directory) }));
     }
     const file = openSync(path, "r");
     try {
@@ -135,6 +137,15 @@ export class HistoryTable {
     }
     if (row === plans.length) this.known.plans = plans;
     return plans;
+  }
+
+  /** Tells whether a row is one search's. Without an id, every row is. */
+  async inSearch(id: string | undefined): Promise<(row: number) => boolean> {
+    if (id === undefined) return () => true;
+    const [plans, plan] = [await this.plans(), idNumber(id)];
+    if (idText(plan) !== id.toLowerCase() || !plans.includes(plan))
+      throw new AppError(404, testerText.no_search({ id }));
+    return (row) => plans[row] === plan;
   }
 
   row(index: number): Record<string, string> {

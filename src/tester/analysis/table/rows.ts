@@ -1,4 +1,6 @@
 import { readdirSync } from "node:fs";
+import { idNumber, idText, readRecord, rowOfReport } from "../../history/plan-records.ts";
+import { parseRunTag, type RunPlan } from "../../plan/plan.ts";
 import { numberOf } from "./cells.ts";
 import type { HistoryTable } from "./history-table.ts";
 
@@ -34,10 +36,22 @@ export function sweepsIn(plans: Uint32Array): number[] {
 export function reportFiles(history: HistoryTable): Map<number, Map<number, string>> {
   const files = new Map<number, Map<number, string>>();
   for (const name of readdirSync(history.directory)) {
-    const [, number, planId] = /^.*_run_(\d+)_of_\d+_.*_([0-9a-f]{8})\.html$/.exec(name) ?? [];
-    if (!planId) continue;
-    const plan = Number.parseInt(planId, 16);
-    files.set(plan, (files.get(plan) ?? new Map()).set(Number(number), name));
+    const row = name.endsWith(".html") ? rowOfReport(name) : undefined;
+    if (row) files.set(idNumber(row.id), (files.get(idNumber(row.id)) ?? new Map()).set(row.number, name));
   }
   return files;
+}
+
+/** The plan that wrote a row, read once for each plan. Undefined when it is another program's row, or the record is gone. */
+export async function planReader(history: HistoryTable): Promise<(row: number) => RunPlan | undefined> {
+  const plans = await history.plans();
+  const known = new Map<string | null, RunPlan | undefined>();
+  return (row) => {
+    const id = idText(plans[row]);
+    if (id && !known.has(id)) {
+      const count = parseRunTag(history.row(row).RunTag ?? "")?.count ?? 0;
+      known.set(id, readRecord(history.directory, { id, count })?.plan);
+    }
+    return known.get(id);
+  };
 }

@@ -52,9 +52,20 @@ function testOf(history: HistoryTable, { column, operator, text, limit }: Condit
   return (row) => passes[codes[row] ?? 0] ?? false;
 }
 
-/** The runs that meet every condition. The columns that the caller needs next are read in the same pass. */
-export function selectRows(history: HistoryTable, where: string, numbers: string[], texts: string[]): Rows {
-  const conditions = parseWhere(history, where);
+export interface Selection {
+  where?: string | undefined;
+  search_id?: string | undefined;
+}
+
+/** A search's runs that meet every condition. The columns that the caller needs next are read in the same pass. */
+export async function selectRows(
+  history: HistoryTable,
+  selection: Selection,
+  numbers: string[],
+  texts: string[],
+): Promise<Rows> {
+  const conditions = parseWhere(history, selection.where ?? "");
+  const isOwn = await history.inSearch(selection.search_id);
   const columns = (asText: boolean): string[] =>
     conditions.filter(({ limit }) => Number.isNaN(limit) === asText).map(({ column }) => column);
   history.load([...numbers, ...columns(false)], [...texts, ...columns(true)]);
@@ -62,6 +73,6 @@ export function selectRows(history: HistoryTable, where: string, numbers: string
   const tests = conditions.map((condition) => testOf(history, condition));
   return rowsWhere(
     history.rowCount,
-    (row) => !Number.isNaN(runs[row]) && (tests.length === 0 || tests.every((test) => test(row))),
+    (row) => isOwn(row) && !Number.isNaN(runs[row]) && (tests.length === 0 || tests.every((test) => test(row))),
   );
 }

@@ -11,7 +11,7 @@ import { SearchInput, Segments, useSettled } from "../../../ui/inputs.tsx";
 import { Card, Page } from "../../../ui/layout.tsx";
 import { Loaded } from "../../../ui/states.tsx";
 import { type Column, Pager, Table } from "../../../ui/table.tsx";
-import { deleteFile, publish, type Root, rootOf, runSnapshot, sendReport } from "./actions.ts";
+import { deleteFile, publish, type Root, rootOf, runSnapshot, sendReport } from "../file-actions.ts";
 
 type Item = Output<"list_tester_files">["items"][number];
 

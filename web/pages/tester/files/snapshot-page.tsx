@@ -7,7 +7,7 @@ import { JsonInput, useJsonText } from "../../../editor/json-input.tsx";
 import { t } from "../../../text/language.ts";
 import { Card, Page } from "../../../ui/layout.tsx";
 import { Loaded } from "../../../ui/states.tsx";
-import { type Root, rootOf, runSnapshot, saveSnapshot } from "./actions.ts";
+import { type Root, rootOf, runSnapshot, saveSnapshot } from "../file-actions.ts";
 
 function Snapshot({ root, path, stored }: { root: Root; path: string; stored: JsonObject }): ReactElement {
   const [edited, setEdited] = useState<JsonObject>();

@@ -3,15 +3,21 @@ import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
 import { href, Link, useAddress } from "../../../app/router.tsx";
 import { LineChart } from "../../../charts/line-chart.tsx";
-import { firstFew, fullDate, signedPercent } from "../../../text/format.ts";
+import { firstFew, signedPercent } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Card, Page, TwoLines } from "../../../ui/layout.tsx";
 import { Badge, GeneratedMark, Signed } from "../../../ui/marks.tsx";
 import { Loaded } from "../../../ui/states.tsx";
 import { type Column, Table } from "../../../ui/table.tsx";
-import { METRICS } from "../mining/metrics.ts";
+import { Gone } from "../gone.tsx";
+import { periodText, shortTag } from "../labels.ts";
+import { METRICS } from "../metrics.ts";
 
 type Run = Output<"tester_report_summaries">[number] & { label: string };
+
+function nameOf({ name, name_comment, run_tag, symbols }: Run["summary"]): string {
+  return name ?? `${name_comment} ${run_tag.endsWith("_of_001") ? firstFew(symbols) : shortTag(run_tag)}`;
+}
 
 function columns(): Column<Run>[] {
   const names = ["TotalPnLPercent", "MaxDrawdownPercent", "ProfitFactor", "WinRate", "TotalTrades"] as const;
@@ -20,9 +26,7 @@ function columns(): Column<Run>[] {
       title: t("Report"),
       kind: "text",
       cell: ({ report, label, summary }) => (
-        <TwoLines
-          under={`${firstFew(summary.symbols)} · ${fullDate(summary.start.slice(0, 10))} – ${fullDate(summary.end.slice(0, 10))}`}
-        >
+        <TwoLines under={`${firstFew(summary.symbols)} · ${periodText(summary)}`}>
           <Link className="name" to={href("/tester/results/report", { path: report })}>
             {label}
           </Link>{" "}
@@ -54,7 +58,7 @@ function Comparison({ summaries }: { summaries: Output<"tester_report_summaries"
     () =>
       summaries.map((one, index) => ({
         ...one,
-        label: `${index + 1}. ${one.summary.name_comment} ${/run_\d+(?=_of_(?!0*1_))/.exec(one.report)?.[0] ?? one.summary.symbols.slice(0, 2).join(" ")}`,
+        label: `${index + 1}. ${nameOf(one.summary)}`,
       })),
     [summaries],
   );
@@ -84,6 +88,7 @@ function Comparison({ summaries }: { summaries: Output<"tester_report_summaries"
 
 export default function ComparePage(): ReactElement {
   const query = useQuery("tester_report_summaries", { reports: useAddress().searchParams.getAll("report") });
+  if (query.error?.status === 404) return <Gone />;
   return (
     <Page title={t("Runs compared")} back={["/tester/results", t("Results")]}>
       <Loaded query={query}>{(summaries) => <Comparison summaries={summaries} />}</Loaded>

@@ -7,7 +7,7 @@ import { t } from "../../../text/language.ts";
 import { Segments } from "../../../ui/inputs.tsx";
 import { Card } from "../../../ui/layout.tsx";
 import { Signed } from "../../../ui/marks.tsx";
-import { Loaded } from "../../../ui/states.tsx";
+import { Loaded, Warnings } from "../../../ui/states.tsx";
 import { type Column, Table } from "../../../ui/table.tsx";
 
 type Analysis = Output<"tester_portfolio_analysis">;
@@ -60,7 +60,8 @@ function Groups({ analysis }: { analysis: Analysis }): ReactElement {
           ]}
         />
       </Card>
-      <Card flush title={t("Correlation of daily PnL")}>
+      <Warnings lines={analysis.warnings} />
+      <Card flush title={t("Correlation of daily PnL")} about={t("Days: {count}", { count: analysis.days })}>
         <Table
           label={t("Correlation of daily PnL")}
           rows={groups}

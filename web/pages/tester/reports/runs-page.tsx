@@ -4,14 +4,19 @@ import { useQuery } from "../../../api/queries.ts";
 import { href, Link, useParameter } from "../../../app/router.tsx";
 import { dateMinute, firstFew, percent, signedPercent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
+import { word } from "../../../text/word.ts";
 import { Card, TwoLines } from "../../../ui/layout.tsx";
 import { GeneratedMark, Signed } from "../../../ui/marks.tsx";
 import { Loaded, Warnings } from "../../../ui/states.tsx";
 import { Table } from "../../../ui/table.tsx";
+import { batchHref, rowOfRun } from "../addresses.ts";
+import { CompareButton } from "../compare-button.tsx";
+import { periodText } from "../labels.ts";
+import { NextStepsMenu } from "../next-steps.tsx";
 import { NoResults, ResultsPage } from "../results-page.tsx";
-import { stopRun } from "../run/stop.ts";
 import { RunStatus } from "../run-status.tsx";
-import { CompareButton } from "./compare-button.tsx";
+import { stopRun } from "../stop.ts";
+import { Verdict } from "../verdict.tsx";
 
 interface Run {
   id: string;
@@ -88,6 +93,11 @@ function Runs({
             sortBy: ({ trades }) => trades ?? 0,
             cell: ({ trades }) => whole(trades),
           },
+          {
+            title: t("Actions"),
+            kind: "tools",
+            cell: ({ id, name, pnl }) => pnl !== undefined && <NextStepsMenu row={rowOfRun(id)} subject={name} />,
+          },
         ]}
       />
     </Card>
@@ -97,20 +107,26 @@ function Runs({
 function Batch({ batch_id }: { batch_id: string }): ReactElement {
   return (
     <Loaded query={useQuery("tester_wait_batch", { batch_id })}>
-      {({ runs, done, total, warnings }) => (
+      {({ runs, total, warnings, verdict }) => (
         <>
+          {verdict && <Verdict verdict={verdict} />}
           <Warnings lines={warnings} />
           <Runs
             title={t("Variants")}
-            about={t("{range} of {total}", { range: done, total })}
+            about={t("{range} of {total}", {
+              range: runs.filter(({ status }) => status === "Completed").length,
+              total,
+            })}
             runs={runs.map(
               ({ run_id, name, start, end, status, message, key, summary, report_path, report_json_path }) => ({
                 id: run_id,
                 isGenerated: summary?.generated_prices,
-                name: name ?? run_id,
-                period: `${start.slice(0, 10)} – ${end.slice(0, 10)}`,
-                note: (
-                  <TwoLines under={status === "Failed" && message}>
+                name: name ?? periodText({ start, end }),
+                period: name === null ? "" : periodText({ start, end }),
+                note: summary?.liquidated ? (
+                  <b className="loss">{t("Liquidation")}</b>
+                ) : (
+                  <TwoLines under={status === "Failed" && word(message)}>
                     <RunStatus status={status} />
                   </TwoLines>
                 ),
@@ -142,11 +158,21 @@ function Latest(): ReactElement {
             title={t("Single runs")}
             about={t("The latest run of each set of settings")}
             runs={results.map(
-              ({ runId, strategies, period, timestamp, stats, generated_prices, report_path, report_json_path }) => ({
+              ({
+                runId,
+                name,
+                strategies,
+                period,
+                timestamp,
+                stats,
+                generated_prices,
+                report_path,
+                report_json_path,
+              }) => ({
                 id: runId,
                 isGenerated: generated_prices,
-                name: firstFew(strategies),
-                period,
+                name: [name, firstFew(strategies)].filter(Boolean).join(" · "),
+                period: periodText({ start: period.split(" ")[0] ?? "", end: period.split(" ").at(-1) ?? "" }),
                 note: (
                   <TwoLines under={dateMinute(timestamp)}>
                     {stats.liquidated ? <b className="loss">{t("Liquidation")}</b> : <RunStatus status="Completed" />}
@@ -165,7 +191,52 @@ function Latest(): ReactElement {
   );
 }
 
+function Batches(): ReactElement | null {
+  const { data: batches = [] } = useQuery("tester_batches", {});
+  if (batches.length === 0) return null;
+  return (
+    <Card flush title={t("Variants")}>
+      <Table
+        label={t("Variants")}
+        rows={batches}
+        columns={[
+          {
+            title: t("Name"),
+            kind: "text",
+            cell: ({ batch_id, names }) => (
+              <Link className="name" to={batchHref(batch_id)}>
+                {firstFew(names)}
+              </Link>
+            ),
+          },
+          { title: t("Runs"), kind: "number", cell: ({ total }) => whole(total) },
+          {
+            title: t("State"),
+            kind: "text",
+            cell: ({ status, failed, started_utc }) => (
+              <TwoLines under={dateMinute(started_utc)}>
+                <RunStatus status={status} failed={failed} />
+              </TwoLines>
+            ),
+          },
+        ]}
+      />
+    </Card>
+  );
+}
+
 export default function RunsPage(): ReactElement {
   const [batch] = useParameter("batch");
-  return <ResultsPage>{batch ? <Batch batch_id={batch} /> : <Latest />}</ResultsPage>;
+  return (
+    <ResultsPage>
+      {batch ? (
+        <Batch key={batch} batch_id={batch} />
+      ) : (
+        <>
+          <Batches />
+          <Latest />
+        </>
+      )}
+    </ResultsPage>
+  );
 }

@@ -2,8 +2,10 @@ import type { ReactElement } from "react";
 import type { Field } from "../../../api/types.ts";
 import { t } from "../../../text/language.ts";
 import { Labelled, Segments, Select, TextInput } from "../../../ui/inputs.tsx";
+import { NumberInput } from "../../../ui/number-input.tsx";
+import { listFault, ValueInput, writeValue, writeValues } from "../typed-values.tsx";
 import { Entries } from "./entries.tsx";
-import type { Axis, Change, Plan, Variant } from "./plan.ts";
+import type { Axis, Change, RunForm, Variant } from "./form.ts";
 
 interface BuilderProps<Item> {
   items: Item[];
@@ -18,10 +20,10 @@ const EVERY_SETTING = "settings[*].";
 function startOf(field: Field | undefined): Partial<Axis> {
   if (!field) return {};
   if (field.type !== "number" && field.type !== "integer") {
-    return { values: (field.choices ?? (field.type === "boolean" ? [true, false] : [field.default ?? ""])).join(", ") };
+    return { values: writeValues(field.choices ?? (field.type === "boolean" ? [true, false] : [field.default ?? ""])) };
   }
-  const first = String(field.default ?? 1);
-  return { values: undefined, start: first, end: first, step: field.type === "integer" ? "1" : "0.01" };
+  const first = writeValue(field.default ?? 1);
+  return { values: undefined, start: first, end: first, step: writeValue(field.type === "integer" ? 1 : 0.01) };
 }
 
 export function GridBuilder({ items, fields, onChange }: BuilderProps<Axis>): ReactElement {
@@ -52,11 +54,11 @@ export function GridBuilder({ items, fields, onChange }: BuilderProps<Axis>): Re
           {axis.values === undefined ? (
             bounds.map(([key, label]) => (
               <Labelled key={key} label={label}>
-                <TextInput value={axis[key]} onChange={(text) => change({ [key]: text })} />
+                <NumberInput signed value={axis[key]} onChange={(text) => change({ [key]: text })} />
               </Labelled>
             ))
           ) : (
-            <Labelled label={t("Values, with commas between")} className="long">
+            <Labelled label={t("Values, with semicolons between")} error={listFault(axis.values)} className="long">
               <TextInput value={axis.values} onChange={(values) => change({ values })} />
             </Labelled>
           )}
@@ -68,7 +70,7 @@ export function GridBuilder({ items, fields, onChange }: BuilderProps<Axis>): Re
               ["list", t("List")],
             ]}
             onChange={(kind) =>
-              change({ values: kind === "list" ? (axis.values ?? `${axis.start}, ${axis.end}`) : undefined })
+              change({ values: kind === "list" ? (axis.values ?? `${axis.start}; ${axis.end}`) : undefined })
             }
           />
         </>
@@ -110,7 +112,11 @@ export function ChangesBuilder({ items, fields, onChange }: BuilderProps<Change>
           )}
           {how !== "exclude" && (
             <Labelled label={t("Value")}>
-              <TextInput value={value} onChange={(value) => change({ value })} />
+              {how === "set" ? (
+                <ValueInput value={value} onChange={(value) => change({ value })} />
+              ) : (
+                <NumberInput signed value={value} onChange={(value) => change({ value })} />
+              )}
             </Labelled>
           )}
         </>
@@ -143,7 +149,7 @@ export function VariantsBuilder({ items, fields, onChange }: BuilderProps<Varian
 export function PeriodsBuilder({
   items,
   onChange,
-}: Omit<BuilderProps<Plan["periods"][number]>, "fields">): ReactElement {
+}: Omit<BuilderProps<RunForm["periods"][number]>, "fields">): ReactElement {
   const typeOf = (date: string): string => (date.length > "2026-01-01".length ? "text" : "date");
   return (
     <Entries

@@ -1,26 +1,41 @@
-import { type ReactElement, useState } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
+import { shortNames } from "../../../../src/reports/drawing/format.ts";
 import { call } from "../../../api/client.ts";
 import { useQuery } from "../../../api/queries.ts";
+import { mayCall } from "../../../api/session.ts";
 import type { Output } from "../../../api/types.ts";
 import { Link } from "../../../app/router.tsx";
-import { shortParameter, whole } from "../../../text/format.ts";
+import { whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Select } from "../../../ui/inputs.tsx";
 import { Card } from "../../../ui/layout.tsx";
 import { Signed } from "../../../ui/marks.tsx";
 import { Loaded } from "../../../ui/states.tsx";
 import { type Column, Pager, Table } from "../../../ui/table.tsx";
-import { CompareButton } from "../reports/compare-button.tsx";
-import { formatOf, METRICS } from "./metrics.ts";
-import { rowHref, type Scope } from "./scope.ts";
+import { CompareButton } from "../compare-button.tsx";
+import { shortTag, valueText } from "../labels.ts";
+import { formatOf, METRICS } from "../metrics.ts";
+import { NextStepsMenu } from "../next-steps.tsx";
+import { hrefIn, type Scope } from "./scope.ts";
 
 type Row = NonNullable<Output<"tester_mining_top">["rows"]>[number];
 
 const ROWS_PER_PAGE = 20;
 const GROUPS_PER_PAGE = 10;
 
+interface TopRowsProps {
+  scope: Scope;
+  /** The rows are not all of the same settings. */
+  showsNames: boolean;
+  onRank(metric: string): void;
+}
+
+function RowLink({ to, children }: { to: string | undefined; children: string }): ReactNode {
+  return to ? <Link to={to}>{children}</Link> : children;
+}
+
 /** The server ranks and pages, so the browser holds one page whatever the size of the sweep. */
-export function TopRows({ scope, onRank }: { scope: Scope; onRank(metric: string): void }): ReactElement {
+export function TopRows({ scope, showsNames, onRank }: TopRowsProps): ReactElement {
   const { report_folder, metric } = scope;
   const [offset, setOffset] = useState(0);
   const [order, setOrder] = useState<"asc" | "desc">();
@@ -34,29 +49,29 @@ export function TopRows({ scope, onRank }: { scope: Scope; onRank(metric: string
     setOffset(0);
   }
 
-  // A folder that was mined twice has each tag twice.
-  const keyOf = (row: Row): string => `${row.RunTag} #${row.rank}`;
+  const keyOf = (row: Row): string => (scope.search_id ? row.RunTag : `${row.RunTag} #${row.rank}`);
   const [known] = useState(() => new Map<string, Row>());
   for (const row of query.data?.rows ?? []) known.set(keyOf(row), row);
+  const chosen = ticked.flatMap((key) => known.get(key) ?? []);
+  const canCompare = chosen.every((row) => row.report_path ?? (row.search_id && mayCall("tester_row_report")));
 
-  async function reportOf({ report_path, RunTag }: Row): Promise<string | null> {
-    return report_path ?? (await call("tester_row_report", { report_folder, run_tag: RunTag })).report_path;
+  async function reportOf({ report_path, search_id, RunTag }: Row): Promise<string | null> {
+    const row = { report_folder, search_id: search_id ?? undefined, run_tag: RunTag };
+    return report_path ?? (await call("tester_row_report", row)).report_path;
   }
 
+  const shorts = shortNames(parameters);
   const columns: Column<Row>[] = [
     { title: "#", wideOnly: true, cell: (row) => <span className="muted">{whole(row.rank)}</span> },
     {
       title: t("Report"),
-      cell: (row) => (
-        <Link to={rowHref(report_folder, row.RunTag, row.report_path)}>
-          {row.RunTag.replace(/_of_\d+$/, "") || t("Report")}
-        </Link>
-      ),
+      cell: (row) => <RowLink to={hrefIn(scope, row)}>{row.name ?? shortTag(row.RunTag)}</RowLink>,
     },
-    ...parameters.map((name) => ({
-      title: shortParameter(name, parameters),
-      cell: (row: Row) => String(row[name] ?? ""),
-    })),
+    ...(showsNames ? [{ title: t("Test settings"), cell: (row: Row) => valueText(row.Strategies) }] : []),
+    ...(scope.search_id
+      ? []
+      : [{ title: t("Period"), cell: (row: Row) => `${row.StartDate} – ${row.EndDate}`.replaceAll(" 00:00:00", "") }]),
+    ...parameters.map((name, at) => ({ title: shorts[at] ?? name, cell: (row: Row) => valueText(row[name]) })),
     ...Object.entries(METRICS).map(
       ([name, { label, format, neutral }]): Column<Row> => ({
         title: t(label),
@@ -72,6 +87,12 @@ export function TopRows({ scope, onRank }: { scope: Scope; onRank(metric: string
         },
       }),
     ),
+    {
+      title: t("Actions"),
+      kind: "tools",
+      cell: ({ search_id, RunTag }) =>
+        search_id && <NextStepsMenu row={{ search_id, run_tag: RunTag }} subject={shortTag(RunTag)} />,
+    },
   ];
 
   return (
@@ -82,10 +103,7 @@ export function TopRows({ scope, onRank }: { scope: Scope; onRank(metric: string
         query.data && t("{range} of {total}", { range: whole(query.data.matched), total: whole(query.data.total) })
       }
       actions={
-        <CompareButton
-          count={ticked.length}
-          reports={() => Promise.all(ticked.flatMap((key) => known.get(key) ?? []).map(reportOf))}
-        />
+        <CompareButton count={ticked.length} disabled={!canCompare} reports={() => Promise.all(chosen.map(reportOf))} />
       }
     >
       <Loaded query={query}>
@@ -105,7 +123,7 @@ export function Groups({ scope, parameters }: { scope: Scope; parameters: string
   const query = useQuery("tester_mining_top", { ...scope, group_by, top: GROUPS_PER_PAGE }, { keep: true });
   const format = formatOf(scope.metric);
   const choices = [
-    ...parameters.map((name) => [name, shortParameter(name, parameters)] as const),
+    ...shortNames(parameters).map((short, at) => [parameters[at] ?? short, short] as const),
     ["Strategies", t("Strategies")] as const,
   ];
   return (
@@ -121,13 +139,13 @@ export function Groups({ scope, parameters }: { scope: Scope; parameters: string
             label={t("Best values of one parameter")}
             rows={groups}
             columns={[
-              { title: t("Value"), kind: "text", cell: ({ value }) => String(value) },
+              { title: t("Value"), kind: "text", cell: ({ value }) => valueText(value) },
               { title: t("Runs"), kind: "number", cell: ({ count }) => whole(count) },
               { title: t("Median"), kind: "number", cell: ({ median }) => format(median) },
               {
                 title: t("Best"),
                 kind: "number",
-                cell: ({ best, RunTag }) => <Link to={rowHref(scope.report_folder, RunTag)}>{format(best)}</Link>,
+                cell: (group) => <RowLink to={hrefIn(scope, group)}>{format(group.best)}</RowLink>,
               },
             ]}
           />

@@ -1,7 +1,8 @@
-import { type Action, action } from "../../../actions/action.ts";
-import type { JsonObject, Output } from "../../../api/types.ts";
-import { href, navigate } from "../../../app/router.tsx";
-import { t } from "../../../text/language.ts";
+import { type Action, action } from "../../actions/action.ts";
+import type { JsonObject, Output } from "../../api/types.ts";
+import { href, navigate } from "../../app/router.tsx";
+import { t } from "../../text/language.ts";
+import { searchHref } from "./addresses.ts";
 
 export type Root = Output<"list_tester_files">["root"];
 
@@ -36,7 +37,7 @@ export const runSnapshot = (root: Root, path: string, snapshot?: JsonObject): Ac
     icon: "play",
     done: t("Started"),
     input: () => ({ root: root === "runs" ? "runs" : "report", path, snapshot, queue: true }),
-    after: () => navigate("/tester/run", { replace: snapshot !== undefined }),
+    after: ({ search_id }) => navigate(searchHref(search_id), { replace: snapshot !== undefined }),
   });
 
 export const saveSnapshot = (name: string, content: JsonObject): Action =>
@@ -56,7 +57,7 @@ export const publish = (path: string, files: string[]): Action =>
     label: t("Publish"),
     subject: path,
     danger: true,
-    explain: t("Uploads these results and their settings to publish_url. It cannot be taken back."),
+    explain: t("Uploads these results and their settings to the address in the config. It cannot be taken back."),
     questions: {
       names: { label: t("Files"), kind: "long", initial: files.join("\n") },
       contact: { label: t("Contact"), optional: true },

@@ -1,5 +1,5 @@
-import { figure, percent, ratio, signedMoney, signedPercent, whole } from "../../../text/format.ts";
-import { type Phrase, t } from "../../../text/language.ts";
+import { figure, percent, ratio, signedMoney, signedPercent, whole } from "../../text/format.ts";
+import { type Phrase, t } from "../../text/language.ts";
 
 interface Metric {
   label: Phrase;

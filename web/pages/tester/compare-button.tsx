@@ -1,14 +1,20 @@
 import type { ReactElement } from "react";
-import { href, navigate } from "../../../app/router.tsx";
-import { t } from "../../../text/language.ts";
-import { BusyButton } from "../../../ui/busy-button.tsx";
+import { href, navigate } from "../../app/router.tsx";
+import { t } from "../../text/language.ts";
+import { BusyButton } from "../../ui/busy-button.tsx";
 
 /** As many as the chart has distinct lines. */
 const MAX_COMPARED = 12;
 
 type Paths = (string | null)[];
 
-export function CompareButton({ count, reports }: { count: number; reports(): Paths | Promise<Paths> }): ReactElement {
+interface CompareProps {
+  count: number;
+  disabled?: boolean;
+  reports(): Paths | Promise<Paths>;
+}
+
+export function CompareButton({ count, disabled, reports }: CompareProps): ReactElement {
   async function compare(): Promise<void> {
     navigate(href("/tester/results/compare", { report: (await reports()).filter((path) => path !== null) }));
   }
@@ -17,7 +23,7 @@ export function CompareButton({ count, reports }: { count: number; reports(): Pa
   return (
     <>
       {!canCompare && <small>{t("Tick 2 to {count} rows", { count: MAX_COMPARED })}</small>}
-      <BusyButton icon="overview" disabled={!canCompare} work={compare}>
+      <BusyButton icon="overview" disabled={disabled || !canCompare} work={compare}>
         {t("Compare")}
       </BusyButton>
     </>

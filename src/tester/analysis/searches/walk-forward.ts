@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { DAY_MINUTES } from "../../../core/time.ts";
+import { groupBy } from "../../../platform/lists.ts";
+import { judgeWalkForward } from "../../../reports/verdicts/walk-forward.ts";
+import { periodOf } from "../../../settings/index.ts";
+import { surveyRows } from "../../history/survey.ts";
+import type { RunGroup, RunPlan } from "../../plan/plan.ts";
+import { PlannedRuns } from "../../plan/planned-runs.ts";
+import { datesOf } from "../../plan/stages.ts";
+import type { NamedRow, SearchView } from "../../views.ts";
+import { figuresOf, rowsOfPlan, strategiesOf } from "./rows.ts";
+
+/** Every window that was planned, with its winner's result on the days after its training. */
+export async function walkForwardSets(
+  reports: string,
+  plan: RunPlan,
+  testPlan: RunPlan | undefined,
+): Promise<SearchView["sets"]> {
+  const { bestOfGroup } = await surveyRows(join(reports, plan.reportFolder), plan);
+  const winners = new Set(bestOfGroup.map((best) => best?.number));
+  const trainings = await rowsOfPlan(reports, plan, (number) => winners.has(number));
+  const tests = testPlan && (await rowsOfPlan(reports, testPlan, () => true));
+  const keyOf = (group: RunGroup, testStart: string | undefined): string => `${group.settings} ${testStart}`;
+  const testNumbers = new Map(testPlan?.groups.map((group, at) => [keyOf(group, group.config.StartDate), at + 1]));
+  const runs = testPlan && new PlannedRuns(testPlan);
+
+  const windows = plan.groups.map((group, index) => {
+    const { start: trainStart, end: testStart } = periodOf({ ...plan.config, ...group.config });
+    const testEnd = testStart + plan.config.walk_forward.test_days * DAY_MINUTES;
+    const { StartDate: start, EndDate: end } = datesOf(testStart, testEnd);
+    const number = testNumbers.get(keyOf(group, start));
+    const trained = figuresOf(trainings.cells.get(bestOfGroup[index]?.number ?? 0));
+    const row: Omit<NamedRow, "name"> = {
+      search_id: plan.id,
+      start,
+      end,
+      parameters: number ? runs?.parametersOf(runs.at(number)) : undefined,
+      training_pnl_percent: trained.figures?.pnl_percent,
+      ...figuresOf(tests?.cells.get(number ?? 0)),
+    };
+    return { strategies: strategiesOf(plan, group), row, trainStart, testStart, testEnd };
+  });
+  return [...groupBy(windows, ({ strategies }) => strategies)].map(([strategies, own]) => {
+    const outcomes = own.flatMap(({ row, ...times }) =>
+      row.figures ? { ...times, trainPnl: row.training_pnl_percent ?? 0, testPnl: row.figures.pnl_percent } : [],
+    );
+    const rows = own.map(({ row }, at) => ({ name: String(at + 1), ...row }));
+    return { strategies, verdict: judgeWalkForward(outcomes, own.length), rows };
+  });
+}

@@ -1,0 +1,171 @@
+import type { runText } from "../../../src/api/message-types.ts";
+import type { Words } from "./words.ts";
+
+export const runs: Words<typeof runText> = {
+  no_setting: {
+    en: "No setting in this folder matches {names}. Choose another, or make one under Test settings.",
+    pt: "Nenhuma configuração desta pasta corresponde a {names}. Escolha outra ou crie uma em Configurações de teste.",
+    ru: "В этой папке нет настройки {names}. Выберите другую или создайте её в разделе «Настройки тестов».",
+  },
+  no_readable_setting: {
+    en: "No readable setting matches {names}. {cause}",
+    pt: "Nenhuma configuração legível corresponde a {names}. {cause}",
+    ru: "Нет читаемой настройки {names}. {cause}",
+  },
+  all_excluded: {
+    en: "The changes and the sides leave no setting to run. Leave out fewer.",
+    pt: "As alterações e os lados não deixam nenhuma configuração. Exclua menos.",
+    ru: "Изменения и выбор сторон не оставляют ни одной настройки. Исключите меньше.",
+  },
+  about_setting: { en: "{name}: {text}", pt: "{name}: {text}", ru: "{name}: {text}" },
+  cannot_run: {
+    en: "{name} cannot run: {cause}",
+    pt: "{name} não pode rodar: {cause}",
+    ru: "{name} не может быть запущена: {cause}",
+  },
+  pair_taken: {
+    en: "{name} is skipped on {symbol}: {holder} trades that pair, and one wallet takes one setting a pair. Run each setting on a wallet of its own.",
+    pt: "{name} é ignorada em {symbol}: {holder} opera esse par, e uma carteira aceita uma configuração por par. Execute cada uma em uma carteira própria.",
+    ru: "{name} пропущена на {symbol}: эту пару торгует {holder}, а на одном кошельке пару ведёт одна настройка. Запустите каждую на своём кошельке.",
+  },
+  pair_skipped: {
+    en: "{name} is skipped on {symbol}: {cause}",
+    pt: "{name} é ignorada em {symbol}: {cause}",
+    ru: "{name} пропущена на {symbol}: {cause}",
+  },
+  more_warnings: {
+    en: "And {more} more. Open each setting to see its own.",
+    pt: "E mais {more}. Abra cada configuração para ver os seus avisos.",
+    ru: "И ещё {more}. Откройте настройку, чтобы увидеть её предупреждения.",
+  },
+  few_reports: {
+    en: "With over {runs} runs, only the best {best} get a report at once. Any other is written when you open it.",
+    pt: "Com mais de {runs} execuções, só as {best} melhores ganham relatório na hora. Os outros são gerados ao abrir.",
+    ru: "Если прогонов больше {runs}, отчёты сразу получают только {best} лучших. Остальные создаются при открытии.",
+  },
+  too_many_groups: {
+    en: "Settings times windows or scenarios make {count}, and the limit is {limit}. Run fewer.",
+    pt: "Configurações vezes janelas ou cenários dão {count}, e o limite é {limit}. Execute menos.",
+    ru: "Настройки, умноженные на окна или сценарии, дают {count}, а предел — {limit}. Запустите меньше.",
+  },
+  too_many_runs: {
+    en: "This makes {count} runs, and the limit is {limit}. Narrow the ranges, or take a random sample.",
+    pt: "Isso dá {count} execuções, e o limite é {limit}. Estreite as faixas ou use uma amostra aleatória.",
+    ru: "Прогонов получается {count}, а предел — {limit}. Сузьте диапазоны или задайте случайную выборку.",
+  },
+  too_many_settings: {
+    en: "Settings times periods may be at most {limit}. Run fewer at a time.",
+    pt: "Configurações vezes períodos podem ser no máximo {limit}. Execute menos por vez.",
+    ru: "Настроек, умноженных на периоды, может быть не больше {limit}. Запускайте частями.",
+  },
+  batch_too_large: {
+    en: "Variants may make at most {runs} runs, with {settings} settings between them. Run fewer, or use Mining.",
+    pt: "As variantes podem somar no máximo {runs} execuções, com {settings} configurações. Execute menos ou use a Mineração.",
+    ru: "Варианты могут дать не больше {runs} прогонов и {settings} настроек. Запустите меньше или выберите «Перебор».",
+  },
+  forward_mines_dates: {
+    en: "A walk-forward sets each window's dates. Take the dates out of the parameters.",
+    pt: "O walk-forward define as datas de cada janela. Tire as datas dos parâmetros.",
+    ru: "Walk-forward сам задаёт даты окон. Уберите даты из параметров.",
+  },
+  forward_bad_metric: {
+    en: "In the tester config, walk_forward.metric must be one of {metrics}.",
+    pt: "Nos ajustes do testador, walk_forward.metric deve ser um destes: {metrics}.",
+    ru: "В конфигурации тестера walk_forward.metric должен быть одним из: {metrics}.",
+  },
+  forward_too_short: {
+    en: "Training and one test need {needed} days, and the period has {days}. Lengthen the period or shorten the windows.",
+    pt: "O treino e um teste precisam de {needed} dias, e o período tem {days}. Aumente o período ou encurte as janelas.",
+    ru: "На обучение и один тест нужно дней: {needed}, а в периоде их {days}. Удлините период или сократите окна.",
+  },
+  forward_ends_early: {
+    en: "The walk-forward ends at {at}: the rest is shorter than one test.",
+    pt: "O walk-forward termina em {at}: o resto é mais curto que um teste.",
+    ru: "Walk-forward заканчивается {at}: остаток короче одного теста.",
+  },
+  stress_slippage: {
+    en: "The stressed slippage would be the whole price or more. Lower it in the tester config.",
+    pt: "O slippage estressado seria o preço inteiro ou mais. Reduza-o nos ajustes do testador.",
+    ru: "Проскальзывание в стресс-тесте достигло бы всей цены. Уменьшите его в конфигурации тестера.",
+  },
+  busy: {
+    en: "A search is under way ({folders}). Wait for it, or stop it.",
+    pt: "Há uma busca em andamento ({folders}). Espere ou pare-a.",
+    ru: "Уже идёт поиск ({folders}). Дождитесь его или остановите.",
+  },
+  queue_full: {
+    en: "The queue holds at most {limit} searches. Wait, or remove some.",
+    pt: "A fila comporta no máximo {limit} buscas. Espere ou remova algumas.",
+    ru: "В очереди может быть не больше {limit} поисков. Подождите или уберите часть.",
+  },
+  not_waiting: {
+    en: "That search is no longer waiting. If it has begun, use Stop.",
+    pt: "Essa busca não está mais na fila. Se já começou, use Parar.",
+    ru: "Этот поиск уже не в очереди. Если он начался, остановите его.",
+  },
+  title_mining: {
+    en: "Mining {folder}, runs: {runs}",
+    pt: "Mineração {folder}, execuções: {runs}",
+    ru: "Перебор {folder}, прогонов: {runs}",
+  },
+  title_stress: {
+    en: "Stress {folder}, runs: {runs}",
+    pt: "Estresse {folder}, execuções: {runs}",
+    ru: "Стресс {folder}, прогонов: {runs}",
+  },
+  title_forward: {
+    en: "Walk-forward {folder}, runs: {runs}",
+    pt: "Walk-forward {folder}, execuções: {runs}",
+    ru: "Walk-forward {folder}, прогонов: {runs}",
+  },
+  writing_reports: {
+    en: "Writing reports: {done} of {total}",
+    pt: "Gerando relatórios: {done} de {total}",
+    ru: "Запись отчётов: {done} из {total}",
+  },
+  writing_summary: {
+    en: "Writing the summary report",
+    pt: "Gerando o relatório de resumo",
+    ru: "Запись сводного отчёта",
+  },
+  runs_finished: { en: "Finished: {runs}", pt: "Concluídas: {runs}", ru: "Выполнено: {runs}" },
+  runs_liquidated: {
+    en: "ended in liquidation: {runs}",
+    pt: "terminaram em liquidação: {runs}",
+    ru: "закончились ликвидацией: {runs}",
+  },
+  runs_failed: { en: "failed: {runs}. {cause}", pt: "falharam: {runs}. {cause}", ru: "с ошибкой: {runs}. {cause}" },
+  outcome: { en: "{parts}", pt: "{parts}", ru: "{parts}" },
+  stopped: { en: "Stopped. {outcome}", pt: "Parada. {outcome}", ru: "Остановлено. {outcome}" },
+  interrupted: { en: "Interrupted", pt: "Interrompida", ru: "Прервано" },
+  run_cancelled: {
+    en: "Stopped. Nothing was written.",
+    pt: "Parada. Nada foi gravado.",
+    ru: "Остановлено. Ничего не записано.",
+  },
+  period_left_out: {
+    en: "The period {start} – {end} is not complete. {cause}",
+    pt: "O período {start} – {end} não está completo. {cause}",
+    ru: "Период {start} – {end} выполнен не полностью. {cause}",
+  },
+  search_removed: {
+    en: "It was taken out of the queue, or its results were deleted.",
+    pt: "Foi tirado da fila, ou seus resultados foram excluídos.",
+    ru: "Он убран из очереди, или его результаты удалены.",
+  },
+  candles_changed_meanwhile: {
+    en: "The candles of {key} changed while this was interrupted. Earlier rows used the old ones.",
+    pt: "Os candles de {key} mudaram durante a interrupção. As primeiras linhas usaram os antigos.",
+    ru: "Свечи {key} изменились, пока поиск был прерван. Первые строки посчитаны на старых.",
+  },
+  candles_changed_since_snapshot: {
+    en: "The candles of {key} have changed since this snapshot, so the results may differ.",
+    pt: "Os candles de {key} mudaram desde este snapshot, então os resultados podem diferir.",
+    ru: "Свечи {key} изменились после этого снимка, поэтому результаты могут отличаться.",
+  },
+  candles_changed_since_row: {
+    en: "The candles of {key} have changed since this row was run, so the report may differ from it.",
+    pt: "Os candles de {key} mudaram desde que esta linha rodou, então o relatório pode diferir dela.",
+    ru: "Свечи {key} изменились после прогона этой строки, поэтому отчёт может от неё отличаться.",
+  },
+};
