@@ -110,6 +110,7 @@ export const ACTIONS: Partial<Record<Name | "login", Record<Language, string>>> 
   tester_run_snapshot: { en: "Run again", pt: "Executar de novo", ru: "Запустить снова" },
   tester_stop: { en: "Stop the tester", pt: "Parar o testador", ru: "Остановить тестер" },
   tester_cancel_queued: { en: "Cancel a queued run", pt: "Cancelar execução na fila", ru: "Убрать запуск из очереди" },
+  tester_save_row: { en: "Save as a setting", pt: "Salvar como configuração", ru: "Сохранить как настройку" },
   tester_row_report: {
     en: "Make a row's report",
     pt: "Gerar o relatório de uma linha",

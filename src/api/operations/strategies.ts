@@ -203,12 +203,7 @@ const fromTester = operation({
   }),
   async preview(input, context) {
     const { strategy, warnings } = await planFromTester(context, input);
-    return previewStrategySave(
-      context,
-      keepingChat(strategy, context),
-      replacedBy(context, strategy, NEW),
-      warnings.map(textOf),
-    );
+    return previewStrategySave(context, keepingChat(strategy, context), replacedBy(context, strategy, NEW), warnings);
   },
   async handler(input, context) {
     const plan = await planFromTester(context, input);

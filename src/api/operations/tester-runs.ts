@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { downloadStatusSchema } from "../../exchanges/history/download-status.ts";
 import { AppError } from "../../platform/errors.ts";
-import { MAX_BATCH_RUNS, MAX_QUEUED_FULL_RUNS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../../tester/limits.ts";
+import { MAX_BATCH_RUNS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../../tester/limits.ts";
 import { runRequestSchema } from "../../tester/plan/request.ts";
 import { batchHeading, batchReply, wizardResults } from "../../tester/single/replies.ts";
 import {
@@ -25,8 +25,8 @@ const wait_seconds = z
   .number()
   .min(0)
   .optional()
-  .describe("Wait this long for the end, at most 240. Use 50: many clients give up at 60. Running out is no error");
-const queue = z.boolean().optional().describe("Wait in the queue while another full run is going on, instead of 409");
+  .describe("Wait this long, at most 240. Use 50: many clients give up at 60. Running out is no error");
+const queue = z.boolean().optional().describe("Wait behind another search, instead of 409");
 const batchPage = {
   wait_seconds,
   compact: z.boolean().optional().describe("Only each run's key figures and paths"),
@@ -39,7 +39,7 @@ const FOLLOW = "Answers at once: poll tester_search with the search_id.";
 const testerStatus = operation({
   name: "tester_status",
   description:
-    "The full run (mining, stress or snapshot) with its progress, warnings and result files; the queue; unfinished " +
+    "The search in progress, as run, with its warnings and result files; the queue; unfinished " +
     "single runs and batches; the download. All is done when run.active is false and queue is empty.",
   route: "GET /api/tester/status",
   effect: "read",
@@ -210,7 +210,7 @@ const stop = operation({
     run_id: z.string().optional().describe("A single run"),
     batch_id: z.string().optional().describe("A batch's unfinished runs"),
     search_id: z
-      .union([z.string(), z.array(z.string()).max(MAX_QUEUED_FULL_RUNS)])
+      .union([z.string(), z.array(z.string())])
       .optional()
       .describe("Only these searches"),
     full: z.boolean().optional().describe("Whichever search is in progress"),

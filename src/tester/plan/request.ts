@@ -27,15 +27,15 @@ export const runRequestSchema = z.strictObject({
   from_row: z
     .strictObject({ search_id: z.string(), run_tag: z.string().optional() })
     .optional()
-    .describe("Start from what this row tested, not from saved files"),
+    .describe("Start from what a row tested"),
   config: z.record(z.string(), z.unknown()).optional().describe("Tester config keys, for this run only"),
-  overrides: z.array(overrideSchema).optional().describe("Changes to the settings, in order, for this run only"),
-  sides: z.enum(SIDES).optional().describe("split runs each setting twice, as a long half and a short half"),
+  overrides: z.array(overrideSchema).optional().describe("Changes, in order, for this run only"),
+  sides: z.enum(SIDES).optional().describe("split runs a long half and a short half of each"),
   periods: z
     .array(z.array(z.string(), PERIOD_FORM).length(2, PERIOD_FORM))
     .max(MAX_PERIODS)
     .optional()
-    .describe('[["2026-05-01","2026-08-01"], ...], UTC, end excluded: a separate run for each'),
+    .describe('[["2026-05-01","2026-08-01"]], UTC, end excluded; a run for each'),
 });
 
 export type RunRequest = z.output<typeof runRequestSchema> & {
