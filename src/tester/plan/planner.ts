@@ -54,7 +54,7 @@ export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Run
   // Mining may move settings to other pairs, so that only each run can tell who holds a pair.
   const settings = alone || mined.grid.axes.some(changesCandles) ? supported : keepTrading(supported, warn);
   const { grid } = settings.length === supported.length ? mined : buildGrid(config, settings);
-  warnings.push(...mined.warnings.map(textOf));
+  warnings.push(...mined.warnings);
   checkPairs(grid, settings, config, parts.marketData, warn);
 
   const sets = alone ? settings.map((_, index) => [index]) : [settings.map((_, index) => index)];

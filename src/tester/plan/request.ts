@@ -21,6 +21,11 @@ import type { Applied } from "../views.ts";
 
 const PERIOD_FORM = 'must be [start, end], as in [["2026-05-01","2026-08-01"]]';
 
+const periodSchema = z
+  .array(z.string(), PERIOD_FORM)
+  .refine((dates) => dates.length === 2, PERIOD_FORM)
+  .meta({ minItems: 2, maxItems: 2 });
+
 export const runRequestSchema = z.strictObject({
   settings: z.array(z.string()).optional().describe('Tester settings by name or mask; default ["*"]'),
   folder: z.string().optional().describe('Tester settings folder; "" is the top; default: the selected one'),
@@ -32,7 +37,7 @@ export const runRequestSchema = z.strictObject({
   overrides: z.array(overrideSchema).optional().describe("Changes, in order, for this run only"),
   sides: z.enum(SIDES).optional().describe("split runs a long half and a short half of each"),
   periods: z
-    .array(z.array(z.string(), PERIOD_FORM).length(2, PERIOD_FORM))
+    .array(periodSchema)
     .max(MAX_PERIODS)
     .optional()
     .describe('[["2026-05-01","2026-08-01"]], UTC, end excluded; a run for each'),

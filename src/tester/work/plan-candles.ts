@@ -97,7 +97,7 @@ export class PlanCandles {
         if (typeof loaded === "string") return loaded;
         entry.bytes = marketBytes(loaded.market);
         this.hashes[key] = loaded.hash;
-        for (const warning of loaded.warnings.map(textOf)) this.warnings.add(warning);
+        for (const warning of loaded.warnings) this.warnings.add(warning);
         return loaded;
       }),
     };
