@@ -9,6 +9,7 @@ import { SYNTHETIC } from "../data/synthetic.ts";
 import { isPriced, ONE_MINUTE } from "../exchanges/minute-feed.ts";
 import { effectiveMinute } from "../exchanges/paper/state.ts";
 import type { Candle, PriceFeed } from "../exchanges/port.ts";
+import { say } from "../live/engine/messages.ts";
 import type { Fleet } from "../live/fleet.ts";
 import { BarWindow } from "../live/shell/bar-window.ts";
 import type { BotRecords } from "../live/store/queries.ts";
@@ -65,19 +66,16 @@ export function closeAt({ minutes, instrument }: MarketData, minute: number): nu
 
 function periodOf({ events, name }: BotRecords, asked: Asked, nowMs: number): { start: number; end: number } {
   const played = events.find((event) => event.kind === "state" && event.state === "running");
-  if (!played) throw new AppError(409, `"${name}" has never played, so there is nothing to compare. Play it first`);
+  if (!played) throw new AppError(409, say.never_played({ name }));
   const end = minuteOf(Math.min(nowMs, asked.endMs ?? nowMs));
   const wanted = asked.startMs === undefined ? end - DEFAULT_DAYS * DAY_MINUTES : Math.ceil(asked.startMs / MINUTE_MS);
   const first = effectiveMinute(played.timeMs);
   const start = Math.max(wanted, first);
   if (start >= end) {
-    throw new AppError(
-      400,
-      `The period holds no closed minute of the bot, which first played at ${formatMinute(first)}. Choose a start before the end, or wait`,
-    );
+    throw new AppError(400, say.nothing_to_compare({ first: formatMinute(first) }));
   }
   if (end - start > MAX_DAYS * DAY_MINUTES) {
-    throw new AppError(400, `A comparison covers at most ${MAX_DAYS} days. Give a later start or an earlier end`);
+    throw new AppError(400, say.comparison_too_long({ days: MAX_DAYS }));
   }
   return { start, end };
 }

@@ -3,6 +3,7 @@ import { sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 import { type AccountSettings, type Accounts, accountBlockers, type FileChange, nameKey } from "../settings/index.ts";
 import { hasEntries } from "./engine/holding.ts";
+import { say } from "./engine/messages.ts";
 import type { Pair } from "./engine/state.ts";
 import { TIMINGS } from "./engine/timings.ts";
 import { tradesOnPaper } from "./shell/connections.ts";
@@ -61,7 +62,7 @@ export class AccountList {
     const account = this.find(name);
     if (account) return account;
     const fault = this.files.fault(name);
-    throw new AppError(fault ? 409 : 404, fault ?? `Account not found: "${name}". See list_accounts`);
+    throw new AppError(fault ? 409 : 404, fault ?? say.account_not_found({ name }));
   }
 
   /** Opens every account that has a file, and any without one that still holds something. */

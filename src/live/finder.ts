@@ -2,6 +2,7 @@ import { AppError } from "../platform/errors.ts";
 import { sameName } from "../settings/index.ts";
 import type { AccountList } from "./accounts.ts";
 import { type Assignments, botAt, type PairRef, pairAt, type UnstartedBot } from "./assignments.ts";
+import { say } from "./engine/messages.ts";
 import type { Bot, Pair } from "./engine/state.ts";
 import type { Runner } from "./shell/runner.ts";
 import type { BotName, Selection } from "./views.ts";
@@ -66,11 +67,9 @@ export class Finder {
     const [found] = this.pairs(name);
     const bot = found && botAt(found);
     if (found && bot) return { ...found, bot };
-    const why = this.unstarted(name)[0]?.cause.why ?? "See list_bots";
-    throw new AppError(
-      404,
-      `Bot not found: ${name.account}/${name.strategy}${name.symbol ? ` on ${name.symbol}` : ""}. ${why}`,
-    );
+    const advice = this.unstarted(name)[0]?.cause.why ?? "See list_bots";
+    const whole = `${name.account}/${name.strategy}${name.symbol ? ` on ${name.symbol}` : ""}`;
+    throw new AppError(404, say.bot_not_found({ name: whole, advice }));
   }
 
   /** Its name as saved, and its bots on every pair. It may have none. */

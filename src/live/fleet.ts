@@ -6,9 +6,10 @@ import type { AccountInfo, PriceFeed } from "../exchanges/port.ts";
 import type { Exchanges } from "../exchanges/remote/exchanges.ts";
 import type { Cancel } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
 import { type AccountFiles, AccountList } from "./accounts.ts";
-import { Assignments, botAt, type StrategyFiles, type UnstartedBot } from "./assignments.ts";
+import { Assignments, type StrategyFiles, type UnstartedBot } from "./assignments.ts";
 import { isAccountOutOfSync } from "./engine/permissions.ts";
 import type { MarketRequest } from "./engine/state.ts";
 import { Finder } from "./finder.ts";
@@ -170,15 +171,6 @@ export class Fleet {
     return this.finder.pairs({ account, symbol })[0]?.pair.bot?.settings.name;
   }
 
-  /** Why a saved strategy does not trade although its file says so (a taken pair, no such account, a hold). */
-  obstacles(strategy: string): string[] {
-    const holds = this.assignments.botsOf(strategy).flatMap((ref) => {
-      const hold = botAt(ref)?.hold;
-      return hold ? `${ref.symbol} is paused: ${hold}` : [];
-    });
-    return [...this.assignments.unstartedOf(strategy).map(({ cause }) => cause.why), ...holds];
-  }
-
   limits(account: string): LimitsView {
     return present.limitsViewOf(this.accounts.get(account));
   }
@@ -240,7 +232,7 @@ export class Fleet {
   }
 
   /** Saves `is_runing: false` and waits for the bots' orders. Answers the warnings. */
-  async pause(name: BotName, options: Asker & { cancelEntries?: boolean | undefined }): Promise<string[]> {
+  async pause(name: BotName, options: Asker & { cancelEntries?: boolean | undefined }): Promise<Text[]> {
     return pauseBots(this.assignments, this.finder.strategy(name), options);
   }
 

@@ -6,6 +6,7 @@ import { runAll, type Task } from "./bulk.ts";
 import type { ActionResult } from "./engine/events.ts";
 import { positionOf } from "./engine/holding.ts";
 import { marketOrderFor, type Refused } from "./engine/market-order.ts";
+import { say } from "./engine/messages.ts";
 import type { ActionRequest, MarketRequest, Pair } from "./engine/state.ts";
 import type { Finder, FoundPair } from "./finder.ts";
 import { readAccount, ready, settled } from "./shell/waiting.ts";
@@ -99,8 +100,10 @@ async function pairToTrade(finder: Finder, name: PairName, { reduceOnly }: Marke
   if (reduceOnly && !finder.pairs(name)[0]?.pair.bot) await readAccount(account);
   const [found] = finder.pairs(name);
   if (found && (found.pair.bot || reduceOnly)) return found;
-  const lack = reduceOnly ? "has no position on" : "has no bot on";
-  throw new AppError(404, `The account "${account.name}" ${lack} ${name.symbol}. See list_positions`);
+  throw new AppError(
+    404,
+    (reduceOnly ? say.no_position_on : say.no_bot_on)({ account: account.name, symbol: name.symbol }),
+  );
 }
 
 /** A reduction needs no price, so a failure only stops an order that turns out to add risk. */

@@ -185,6 +185,7 @@ export function botStateOf({ account, pair, bot }: FoundBot): View.BotStateView 
       held: slotOrderView(decision?.held, key),
       resting: slotOrderView(resting, key),
       why: obstacle ? `${why}, but ${obstacle}` : reason === "no adding" && cause.why ? `${why}: ${cause.why}` : why,
+      why_code: obstacle ? null : (reason ?? (decision ? "not wanted" : "undecided")),
     };
   });
   return {
@@ -204,6 +205,7 @@ export function unstartedStateOf(view: View.BotView): View.BotStateView {
 export function balanceViewOf(account: Runner): View.BalanceView {
   const { state } = account;
   const open = [...state.pairs.values()].filter((pair) => positionOf(pair).size !== 0);
+  const trouble = rules.accountRule(state) ?? rules.fundsTrouble(state);
   const worth = (pair: Pair): number =>
     Math.abs(positionOf(pair).size) * (lastPrice(account, pair) ?? positionOf(pair).entryPrice);
   return {
@@ -214,7 +216,7 @@ export function balanceViewOf(account: Runner): View.BalanceView {
     positions: open.length,
     open_notional: open.reduce((sum, pair) => sum + worth(pair), 0),
     out_of_sync: rules.isAccountOutOfSync(state),
-    problem: state.problem ?? (rules.accountRule(state) ?? rules.fundsTrouble(state))?.why ?? null,
+    problem: state.problem ?? (trouble ? rules.causeMessage(trouble) : null),
     last_sync_utc: timeOf(account, state.syncedAt),
   };
 }

@@ -1,7 +1,9 @@
 import { type Clock, sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
 import { type Assignments, botAt, pairAt } from "./assignments.ts";
 import { hasEntries, holdsAnything } from "./engine/holding.ts";
+import { say } from "./engine/messages.ts";
 import { unmanaged } from "./engine/notices.ts";
 import { isPlaying } from "./engine/permissions.ts";
 import { TIMINGS } from "./engine/timings.ts";
@@ -14,7 +16,7 @@ export async function pauseBots(
   assignments: Assignments,
   { strategy, bots }: { strategy: string; bots: readonly FoundPair[] },
   { by, cancelEntries = false }: Asker & { cancelEntries?: boolean | undefined },
-): Promise<string[]> {
+): Promise<Text[]> {
   for (const { account, symbol } of bots) account.send({ type: "pause", symbol, by, withdraws: cancelEntries });
   // A pause must work even when the file cannot be written, and for a pair that the file no longer names.
   const failure = assignments.saveRunning(strategy, false);
@@ -30,7 +32,7 @@ export async function pauseBots(
       await settled(account, [symbol], { downloads: false });
       if (cancelEntries && hasEntries(pairAt(ref) ?? ref.pair)) await perform(ref, { kind: "withdraw-entries", by });
       const why = unmanaged(account.state, pairAt(ref) ?? ref.pair, account.time());
-      return why ? [`${account.name}/${strategy} ${symbol}: ${why}. Play it, or cancel and close`] : [];
+      return why ? [say.paused_unmanaged({ account: account.name, strategy, symbol, why })] : [];
     }),
   );
   return [...warnings.flat(), ...(failure ? [`The file of "${strategy}" still says that it runs: ${failure}`] : [])];

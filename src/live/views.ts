@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Text } from "../platform/messages.ts";
 
 /** What the fleet shows of itself. These are the replies' shapes, so a key is added but never renamed. */
 
@@ -75,7 +76,9 @@ export const balanceView = z.object({
   open_notional: z.number(),
   out_of_sync: z.boolean(),
   generated_prices: z.boolean(),
-  problem: z.string().nullable().describe("Why the account cannot trade, or may add no risk"),
+  problem: (z.string() as z.ZodType<Text, Text>)
+    .nullable()
+    .describe("Why the account cannot trade, or may add no risk"),
   last_sync_utc: z.string().nullable(),
 });
 export type BalanceView = z.infer<typeof balanceView>;
@@ -110,6 +113,7 @@ export const botStateView = botView.extend({
       held: slotOrder.nullable(),
       resting: slotOrder.nullable(),
       why: z.string(),
+      why_code: z.string().nullable().describe("null when why says more than a code can"),
     }),
   ),
   open_orders: z.array(orderView),

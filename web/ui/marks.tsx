@@ -38,7 +38,10 @@ const STATES: Record<Bot["state"], [Tone, Phrase]> = {
 
 export const isAlarming = (bot: Bot): boolean => bot.unmanaged || bot.out_of_sync || bot.state === "stopped";
 
-export const statusText = (bot: Bot): string => word(bot.status_text);
+export function statusText({ state, status_code, status_values, status_text }: Bot): string {
+  const why = word({ code: `status_${status_code}`, values: status_values, text: status_text });
+  return t(STATES[state][1]) + (why && `: ${why}`);
+}
 
 export function BotStatus({ bot }: { bot: Bot }): ReactElement {
   if (bot.unmanaged) return <Badge tone="danger">{t("Unmanaged")}</Badge>;

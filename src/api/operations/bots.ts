@@ -3,6 +3,7 @@ import { previewPlay, previewPlayOf } from "../../admin/trading-previews.ts";
 import { DEFAULT_SETTLEMENT_COIN } from "../../core/settlement.ts";
 import { runAll } from "../../live/bulk.ts";
 import { type BotView, balanceView, barView, botStateView, botView, fillView } from "../../live/views.ts";
+import type { Text } from "../../platform/messages.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import { type Context, operation } from "../operation.ts";
@@ -160,7 +161,7 @@ const pauseAllBots = operation({
     const { fleet } = context;
     const options = pauseOptions(context, input.cancel_entries);
     const bots = visible(fleet.bots(), context);
-    const found: string[] = [];
+    const found: Text[] = [];
     const count = await runAll(
       strategiesAmong(bots).map(({ account, strategy }) => ({
         account,

@@ -1,12 +1,14 @@
 import { toQuantity } from "../../core/instrument.ts";
 import { plus } from "../../core/quantities.ts";
 import { MANUAL_KEY } from "../../exchanges/client-id.ts";
+import { textOf } from "../../platform/messages.ts";
 import type { Random } from "../../platform/random.ts";
 import { partsOf } from "./difference.ts";
 import type { Draft } from "./draft.ts";
 import type { ActionResult } from "./events.ts";
 import { factsOf, factsToCover, hasEntries, instrumentOf, positionOf } from "./holding.ts";
 import { doubtOf, manualOrder, marketOrderFor, type Refused } from "./market-order.ts";
+import { say } from "./messages.ts";
 import { isSteady, type OwnOrder } from "./order.ts";
 import { isPlaying } from "./permissions.ts";
 import { cancel, place } from "./requests.ts";
@@ -77,7 +79,7 @@ function close(round: Round<"close">): Verdict {
 
   action.refusal = undefined;
   if (refusal && ++action.refusals >= MOST_REFUSALS) {
-    return { status: 500, message: `The exchange refused to close ${pair.symbol}: ${refusal.message}` };
+    return { status: 500, message: say.exchange_refused_close({ symbol: pair.symbol, reason: refusal.message }) };
   }
   // Some exchanges count the resting exits against what can still be reduced.
   if (refusal?.reason === "reduce-only" && limitExits.length > 0) {
@@ -112,7 +114,7 @@ function marketOrder(round: Round<"market-order">): Verdict {
   if (refusal) {
     return {
       status: refusal.reason === "margin" ? 409 : 500,
-      message: `The order on ${symbol} was refused: ${refusal.message}`,
+      message: say.exchange_refused_order({ symbol, reason: refusal.message }),
     };
   }
   return {
@@ -223,7 +225,8 @@ export function takeRounds(draft: Draft, pair: Pair, read: NonNullable<Pair["fre
     pair.actions = pair.actions.filter((other) => other !== action);
     if (caller !== undefined)
       draft.emit("result" in verdict ? { type: "reply", caller, ...verdict } : { type: "refuse", caller, ...verdict });
-    else if ("message" in verdict) draft.log(undefined, "error", `${action.by} will try again: ${verdict.message}`);
+    else if ("message" in verdict)
+      draft.log(undefined, "error", `${action.by} will try again: ${textOf(verdict.message)}`);
   }
   // An order has usually filled by the time that its reply is in, so the first reads follow at once.
   const rounds = Math.min(...pair.actions.map((action) => action.rounds));

@@ -16,6 +16,7 @@ import type {
   Quote,
 } from "../../exchanges/port.ts";
 import type { ErrorStatus } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import type { AccountSettings, StrategySettings } from "../../settings/index.ts";
 import type { BotEvent, FillRecord } from "./records.ts";
 import type { ActionRequest, BarSpan, BotSetup, Candles, Connection, Rules } from "./state.ts";
@@ -158,5 +159,5 @@ export type Effect =
   | { type: "log"; subject?: Subject; level: "info" | "warn" | "error"; text: string }
   | { type: "notify"; subject?: Subject; text: string }
   | { type: "reply"; caller: number; result: ActionResult }
-  | { type: "refuse"; caller: number; status: ErrorStatus; message: string }
+  | { type: "refuse"; caller: number; status: ErrorStatus; message: Text }
   | { type: "bot-retired"; symbol: string };

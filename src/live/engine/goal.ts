@@ -134,8 +134,8 @@ function admit(draft: Draft, pair: Pair, bot: Bot, wanted: readonly WantedOrder[
       margin: account.funds.balance?.margin ?? 0,
     });
     if (breach) {
-      if (!bot.overLimit[order.key]) draft.log(pair, "warn", `The entry ${order.key} is not placed: ${breach}`);
-      overLimit[order.key] = breach;
+      if (!bot.overLimit[order.key]) draft.log(pair, "warn", `The entry ${order.key} is not placed: ${breach.text}`);
+      overLimit[order.key] = breach.text;
       return order.closes ? [closingPart(order, size)] : [];
     }
     resting.push(entry);

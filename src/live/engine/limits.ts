@@ -1,6 +1,7 @@
 import type { Side } from "../../exchanges/port.ts";
+import type { Message } from "../../platform/messages.ts";
 import type { AccountLimits, AccountSettings } from "../../settings/index.ts";
-import { money } from "./wording.ts";
+import { say } from "./messages.ts";
 
 /** The unfilled part of an order that is not reduce-only. */
 export interface Resting {
@@ -41,23 +42,23 @@ export function hasNotionalLimits(limits: AccountLimits): boolean {
 export function breachOf(
   { limits, settlement_coin: coin }: AccountSettings,
   { symbol, order, position, total, margin }: Standing,
-): string | undefined {
+): Message | undefined {
   const { max_order_notional, max_position_notional, max_total_notional, max_leverage, allowed_symbols } = limits;
   const passes = (amount: number, limit: number): boolean => limit > 0 && !(amount <= limit * SLACK);
   if (allowed_symbols.length > 0 && !allowed_symbols.some((allowed) => allowed.toUpperCase() === symbol)) {
-    return `${symbol} is not among the account's allowed_symbols (${allowed_symbols.join(", ")})`;
+    return say.pair_not_allowed({ symbol, allowed: allowed_symbols });
   }
   if (passes(order, max_order_notional)) {
-    return `an order of ${money(order, coin)} passes the account's max_order_notional of ${max_order_notional}`;
+    return say.over_order_limit({ amount: order, coin, limit: max_order_notional });
   }
   if (passes(position, max_position_notional)) {
-    return `${symbol} would come to ${money(position, coin)} with its resting entries, past the account's max_position_notional of ${max_position_notional}`;
+    return say.over_position_limit({ symbol, amount: position, coin, limit: max_position_notional });
   }
   if (passes(total, max_total_notional)) {
-    return `all pairs would come to ${money(total, coin)} with their resting entries, past the account's max_total_notional of ${max_total_notional}`;
+    return say.over_total_limit({ amount: total, coin, limit: max_total_notional });
   }
   if (passes(margin > 0 ? total / margin : Number.POSITIVE_INFINITY, max_leverage)) {
-    return `${money(total, coin)} on a margin balance of ${money(margin, coin)} passes the account's max_leverage of ${max_leverage}`;
+    return say.over_leverage_limit({ amount: total, margin, coin, limit: max_leverage });
   }
   return undefined;
 }

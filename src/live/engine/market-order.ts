@@ -4,15 +4,17 @@ import { signOf } from "../../core/quantities.ts";
 import { MANUAL_KEY } from "../../exchanges/client-id.ts";
 import type { Side } from "../../exchanges/port.ts";
 import type { ErrorStatus } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import { factsOf, instrumentOf, positionOf, priceOf, restingEntries, totalNotional } from "./holding.ts";
 import { breachOf, exposureOf } from "./limits.ts";
-import { accountRule, isInDoubt } from "./permissions.ts";
+import { say } from "./messages.ts";
+import { accountRule, causeMessage, isInDoubt } from "./permissions.ts";
 import type { Account, ActionRequest, Pair } from "./state.ts";
-import { decimal, describePosition } from "./wording.ts";
+import { describePosition } from "./wording.ts";
 
 export interface Refused {
   status: ErrorStatus;
-  message: string;
+  message: Text;
 }
 
 export function manualOrder(side: Side, quantity: number, reduceOnly: boolean): WantedOrder {
@@ -36,12 +38,7 @@ function refusalToAdd(
   const { symbol } = pair;
   const { side, quantity } = order;
   const { size } = factsOf(pair);
-  if (doubt) {
-    return {
-      status: 409,
-      message: `The order was not sent, since ${symbol} is not in sync: ${doubt}. Try again in a minute`,
-    };
-  }
+  if (doubt) return { status: 409, message: say.order_not_in_sync({ symbol, doubt }) };
   const exposure = exposureOf(size, [...restingEntries(pair), { side, quantity }]);
   const breach = breachOf(account.settings, {
     symbol,
@@ -51,14 +48,15 @@ function refusalToAdd(
     margin: account.funds.balance?.margin ?? 0,
   });
   const rule = accountRule(account);
-  if (breach || rule) {
-    const message = `The order was not sent: ${breach ?? rule?.why}. Orders that reduce a position still work`;
+  const reason = breach ?? (rule && causeMessage(rule));
+  if (reason) {
+    const message = say.order_not_sent({ reason });
     return { status: breach || rule?.code === "daily_loss" ? 403 : 409, message };
   }
   const { min_qty, min_notional } = instrumentOf(pair);
   if (quantity >= min_qty && quantity * price >= min_notional) return undefined;
-  const least = `${decimal(min_qty)} and ${decimal(min_notional)} ${account.settings.settlement_coin}`;
-  return { status: 400, message: `${symbol} takes at least ${least} an order. Give a larger size` };
+  const coin = account.settings.settlement_coin;
+  return { status: 400, message: say.order_too_small({ symbol, size: min_qty, amount: min_notional, coin }) };
 }
 
 /** The order that a caller's request comes to now, or why there is none. A preview and the act both ask this. */
@@ -74,14 +72,14 @@ export function marketOrderFor(
   const position = positionOf(pair);
   const reducible = Math.max(0, -position.size * signOf(side));
   if (reduceOnly && reducible === 0) {
-    const message = `A reduce-only ${side} has nothing to reduce: ${symbol} is ${describePosition(position)}. See list_positions`;
+    const message = say.nothing_to_reduce({ symbol, side, position: describePosition(position) });
     return { status: 409, message };
   }
   const given = typeof size === "number" ? size : (reducible * size.percent) / 100;
   const asked = reduceOnly ? Math.min(given, reducible) : given;
   const quantity = toQuantity(toSteps(asked, instrument), instrument);
   if (quantity <= 0) {
-    const message = `A size of ${decimal(asked)} is below one step of ${symbol}, which is ${decimal(instrument.qty_step)}`;
+    const message = say.order_below_step({ symbol, size: asked, step: instrument.qty_step });
     return { status: 400, message };
   }
   // It goes as reduce-only whatever was asked, so that a fill in between cannot turn it into an entry.

@@ -1,6 +1,7 @@
 import { settlementMismatch } from "../../core/settlement.ts";
 import { formatMinute, MINUTE_MS } from "../../core/time.ts";
 import type { MarginMode } from "../../exchanges/port.ts";
+import type { Message } from "../../platform/messages.ts";
 import { factsOf, unjournalledOrders } from "./holding.ts";
 import { isInFlight, isSteady } from "./order.ts";
 import type { BotState } from "./records.ts";
@@ -51,6 +52,11 @@ const outage = (code: Cause["code"], why: string, values?: Cause["values"]): Cau
   ...cause(code, why, values),
   isOutage: true,
 });
+
+/** A cause inside another message. Its code is set apart from those of other messages. */
+export function causeMessage({ code, values = {}, why }: Cause): Message {
+  return { code: `status_${code}`, values, text: why };
+}
 
 export function isPlaying(bot: Bot | undefined): boolean {
   return bot?.settings.is_runing === true && bot.hold === undefined && bot.isUsable;

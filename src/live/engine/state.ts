@@ -14,6 +14,7 @@ import type {
   Side,
 } from "../../exchanges/port.ts";
 import type { ErrorStatus } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import type { AccountSettings, StrategySettings } from "../../settings/index.ts";
 import type { Day, MarginAt } from "./daily-loss.ts";
 import { logOf, type PairLog } from "./log.ts";
@@ -155,7 +156,7 @@ export interface MarketRequest {
 export type ActionRequest = { by: string } & (
   | { kind: "close" }
   /** `price` is a fresh quote, or why no order may add risk now. */
-  | { kind: "market-order"; request: MarketRequest; price: number | { status: ErrorStatus; message: string } }
+  | { kind: "market-order"; request: MarketRequest; price: number | { status: ErrorStatus; message: Text } }
   | { kind: "cancel-all" }
   /** `name` is either of the order's ids. */
   | { kind: "cancel-one"; name: string }

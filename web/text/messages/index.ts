@@ -4,10 +4,12 @@ import { calls } from "./calls.ts";
 import { data } from "./data.ts";
 import { fields } from "./fields.ts";
 import { files } from "./files.ts";
+import { orders } from "./orders.ts";
 import { parts } from "./parts.ts";
 import { previews } from "./previews.ts";
 import { runs } from "./runs.ts";
 import { settings } from "./settings.ts";
+import { status } from "./status.ts";
 import { tester } from "./tester.ts";
 import { verdicts } from "./verdicts.ts";
 import type { Words } from "./words.ts";
@@ -19,6 +21,8 @@ export const AREAS: Words<Record<string, unknown>>[] = [
   calls,
   fields,
   files,
+  orders,
+  status,
   parts,
   previews,
   data,

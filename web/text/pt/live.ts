@@ -3,6 +3,14 @@ export const live = {
   "approved {time}": "aprovado {time}",
   "Files of this day": "Arquivos deste dia",
   "In the last 24 hours. {count} more are under Logs.": "Nas últimas 24 horas. Há mais {count} nos registros.",
+  "It has filled during this position.": "Já foi executada nesta posição.",
+  "It is wanted now.": "É desejada agora.",
+  "It waits for its entry, or for its level.": "Espera a sua entrada ou o seu nível.",
+  "Its level is across the market, so it is placed once the price is back.":
+    "O nível está do outro lado do mercado; será colocada quando o preço voltar.",
+  "Its size is below the pair's minimum.": "O tamanho é menor que o mínimo do par.",
+  "Left as it is: its level is closer to the exit than distance_filter allows.":
+    "Fica como está: o nível está mais perto da saída do que distance_filter permite.",
   "No account": "Sem conta",
   "No alert has been accepted yet.": "Nenhum alerta foi aceito ainda.",
   "No open positions on {account}. They appear when an entry order fills.":
@@ -11,9 +19,15 @@ export const live = {
   "Other accounts have open positions": "Outras contas têm posições abertas",
   "Refused alerts": "Alertas recusados",
   "Request {id}": "Pedido {id}",
+  "The bot may add no risk now.": "O bot não pode aumentar o risco agora.",
   "The last {count} lines that match, from the whole log": "As últimas {count} linhas encontradas em todo o registro",
   "The latest 50. The audit log has them all.": "Os últimos 50. A auditoria tem todos.",
+  "The latest signal has already been traded.": "O último sinal já foi operado.",
+  "The price is already past its level, so it is sent to fill at once.":
+    "O preço já passou do nível; é enviada para executar na hora.",
+  "The strategy does not ask for it now.": "A estratégia não a pede agora.",
   "This has changed since you opened it. Read it again.": "Isto mudou desde que você abriu. Leia de novo.",
+  "This side is switched off.": "Este lado está desligado.",
   "Token, name or pair": "Token, nome ou par",
   "Your token has asked for none.": "O seu token não fez nenhum.",
   "Your token sees only its own requests. Others' are in the audit log.":

@@ -5,6 +5,14 @@ export const live: typeof phrases = {
   "approved {time}": "одобрено {time}",
   "Files of this day": "Файлы за этот день",
   "In the last 24 hours. {count} more are under Logs.": "За последние 24 часа. Ещё {count} — в журналах.",
+  "It has filled during this position.": "Уже исполнен в этой позиции.",
+  "It is wanted now.": "Сейчас нужен.",
+  "It waits for its entry, or for its level.": "Ждёт своего входа или уровня.",
+  "Its level is across the market, so it is placed once the price is back.":
+    "Уровень по другую сторону рынка: ордер выставится, когда цена вернётся.",
+  "Its size is below the pair's minimum.": "Объём меньше минимального для пары.",
+  "Left as it is: its level is closer to the exit than distance_filter allows.":
+    "Оставлен как есть: уровень ближе к выходу, чем допускает distance_filter.",
   "No account": "Нет счёта",
   "No alert has been accepted yet.": "Ни один сигнал пока не принят.",
   "No open positions on {account}. They appear when an entry order fills.":
@@ -13,9 +21,15 @@ export const live: typeof phrases = {
   "Other accounts have open positions": "На других счетах есть открытые позиции",
   "Refused alerts": "Отклонённые сигналы",
   "Request {id}": "Запрос {id}",
+  "The bot may add no risk now.": "Сейчас боту нельзя увеличивать риск.",
   "The last {count} lines that match, from the whole log": "Последние {count} подходящих строк из всего журнала",
   "The latest 50. The audit log has them all.": "Последние 50. Все остальные есть в журнале аудита.",
+  "The latest signal has already been traded.": "Последний сигнал уже отработан.",
+  "The price is already past its level, so it is sent to fill at once.":
+    "Цена уже прошла уровень, поэтому ордер исполняется сразу.",
+  "The strategy does not ask for it now.": "Сейчас стратегии он не нужен.",
   "This has changed since you opened it. Read it again.": "Это изменилось, пока окно было открыто. Прочитайте ещё раз.",
+  "This side is switched off.": "Эта сторона выключена.",
   "Token, name or pair": "Токен, имя или пара",
   "Your token has asked for none.": "Ваш токен ничего не запрашивал.",
   "Your token sees only its own requests. Others' are in the audit log.":
