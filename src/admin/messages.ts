@@ -37,7 +37,6 @@ export const say = messages({
   step_confirm: () => "confirm that nothing is left",
   played_meanwhile: () => "it was played again meanwhile",
   still_shown: ({ held }: Held) => `the exchange still shows ${textOf(held)}`,
-  play_refused: ({ name, reason }: Named & Because) => `"${name}" cannot play: ${textOf(reason)}`,
   has_no_bot: ({ name, reason }: Named & Because) => `"${name}" has no bot. ${textOf(reason)}`,
   account_missing: ({ name }: Named) => `There is no account named "${name}"`,
   order_gone: () => "Order not found. It may have filled; see list_orders",

@@ -1,4 +1,5 @@
 import { walletCoinOf } from "../core/settlement.ts";
+import { say as sayOfBots } from "../live/engine/messages.ts";
 import type { Fleet } from "../live/fleet.ts";
 import type { AccountSelection, BotName, BotView, Holding, OrderView } from "../live/views.ts";
 import { AppError, causeOf } from "../platform/errors.ts";
@@ -84,7 +85,7 @@ export async function previewPlayOf(parts: AdminParts, name: BotName): Promise<P
   const [saved, wallet] = [settings.strategies.find(strategy), settings.accounts.find(account)];
   const blockers = [...(wallet ? accountBlockers(wallet) : []), ...(saved ? strategyBlockers(saved) : [])];
   const [reason] = seated.length === 0 ? absent : heldNow(parts, { account, strategy }).length === 0 ? blockers : [];
-  if (reason) throw new AppError(409, say.play_refused({ name: strategy, reason }));
+  if (reason) throw new AppError(409, sayOfBots.play_refused({ name: strategy, reason }));
   const preview = await previewPlay(parts, seated);
   return { ...preview, warnings: [...absent, ...blockers, ...(preview.warnings ?? [])] };
 }

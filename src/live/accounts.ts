@@ -1,6 +1,7 @@
 import type { PaperStore } from "../exchanges/paper/state.ts";
 import { sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
+import { textOf } from "../platform/messages.ts";
 import { type AccountSettings, type Accounts, accountBlockers, type FileChange, nameKey } from "../settings/index.ts";
 import { hasEntries } from "./engine/holding.ts";
 import { say } from "./engine/messages.ts";
@@ -166,9 +167,9 @@ export class AccountList {
       account.send({ type: "settings", settings: file, fault: accountBlockers(file)[0] });
       return;
     }
-    const moved = `its file no longer says ${exchange}, ${mode} and ${settlement_coin}, where it still holds positions or orders; put those back`;
-    const fault = file ? moved : (this.files.fault(name) ?? "the account's file is missing");
-    if (!account.connection.current) account.keyFault = `Its keys are not at hand: ${fault}`;
+    const moved = say.account_file_moved({ exchange, mode, coin: settlement_coin });
+    const fault = file ? moved : (this.files.fault(name) ?? say.account_file_missing());
+    if (!account.connection.current) account.keyFault = `Its keys are not at hand: ${textOf(fault)}`;
     account.send({ type: "settings", settings, fault });
   }
 

@@ -1,4 +1,5 @@
 import { messageOf } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
 import {
   type FileChange,
   type NamedFiles,
@@ -11,6 +12,7 @@ import {
 import type { AccountListener } from "./accounts.ts";
 import { isRetired } from "./engine/bots.ts";
 import { holdsAnything } from "./engine/holding.ts";
+import { say } from "./engine/messages.ts";
 import type { Cause } from "./engine/permissions.ts";
 import type { Bot, BotSetup, Pair } from "./engine/state.ts";
 import { tradesOnPaper } from "./shell/connections.ts";
@@ -31,9 +33,6 @@ export interface UnstartedBot {
   symbol: string;
   cause: Cause;
 }
-
-const FIRST_TIME =
-  "burrow did not write this strategy, so it waits for play_bot. Make sure that no other program trades the account";
 
 export function pairAt({ account, symbol }: PairRef): Pair | undefined {
   return account.state.pairs.get(symbol);
@@ -152,7 +151,7 @@ export class Assignments implements AccountListener {
     if (!file) return;
 
     const isForeign = account?.settings.mode === "live" && !tradesOnPaper(account.settings) && !this.known.has(key);
-    const hold = isForeign && file.is_runing ? FIRST_TIME : undefined;
+    const hold = isForeign && file.is_runing ? say.held_as_foreign() : undefined;
     const unstarted: UnstartedBot[] = [];
     for (const symbol of symbols) {
       const holder = account && botAt({ account, symbol })?.settings.name;
@@ -183,7 +182,7 @@ export class Assignments implements AccountListener {
     account.send({ type: "bot", symbol, setup: { settings, isUsable, fault, isRetiring } });
   }
 
-  private update(ref: PairRef, file: StrategySettings, fault: string | undefined): void {
+  private update(ref: PairRef, file: StrategySettings, fault: Text | undefined): void {
     const bot = botAt(ref);
     // A bot that has never played has nothing to keep up by its last good settings.
     if (fault !== undefined && bot?.isUsable && bot.historyStart !== undefined) {
@@ -201,7 +200,8 @@ export class Assignments implements AccountListener {
     if (!pair?.bot) return;
     const broken = file ? undefined : this.store.fault(pair.bot.settings.name);
     const fault =
-      broken ?? (file ? `its file no longer names ${ref.symbol} on ${ref.account.name}` : "its file is missing");
+      broken ??
+      (file ? say.pair_left_file({ symbol: ref.symbol, account: ref.account.name }) : say.strategy_file_missing());
     if (broken === undefined && !holdsAnything(pair) && !pair.read && pair.requests === 0) this.release(ref);
     else this.change(ref, { ...pair.bot, fault, isRetiring: broken === undefined });
   }

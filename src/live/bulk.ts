@@ -1,4 +1,6 @@
-import { AppError, messageOf } from "../platform/errors.ts";
+import { AppError, causeOf } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
+import { say } from "./engine/messages.ts";
 
 export interface Task {
   account: string;
@@ -10,7 +12,7 @@ export interface Task {
 interface Failure {
   account: string;
   strategy: string | null;
-  error: string;
+  error: Text;
 }
 
 class PartialFailure extends AppError {
@@ -18,7 +20,7 @@ class PartialFailure extends AppError {
   readonly failed: Failure[];
 
   constructor(count: number, failed: Failure[]) {
-    super(500, `${count} done and ${failed.length} failed, the first with: ${failed[0]?.error}`, { count, failed });
+    super(500, say.some_failed({ count, failed: failed.length, reason: failed[0]?.error ?? "" }), { count, failed });
     this.count = count;
     this.failed = failed;
   }
@@ -36,7 +38,7 @@ export async function runAll(tasks: readonly Task[]): Promise<number> {
       } catch (error) {
         if (error instanceof PartialFailure) count += error.count;
         failed.push(
-          ...(error instanceof PartialFailure ? error.failed : [{ account, strategy, error: messageOf(error) }]),
+          ...(error instanceof PartialFailure ? error.failed : [{ account, strategy, error: causeOf(error) }]),
         );
       }
     }),

@@ -10,6 +10,7 @@ import type { Text } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
 import { type AccountFiles, AccountList } from "./accounts.ts";
 import { Assignments, type StrategyFiles, type UnstartedBot } from "./assignments.ts";
+import { say } from "./engine/messages.ts";
 import { isAccountOutOfSync } from "./engine/permissions.ts";
 import type { MarketRequest } from "./engine/state.ts";
 import { Finder } from "./finder.ts";
@@ -151,8 +152,8 @@ export class Fleet {
     const { pair, bot } = this.finder.bot(name);
     const bars = bot.candles && account.feeds.latest(symbol, limit);
     if (bars) return bars.map(present.barViewOf);
-    const why = pair.rules.isDelisted ? `${symbol} is not listed` : (bot.loadFailure?.why ?? pair.rules.failure);
-    throw new AppError(502, `The bot has no candles: ${why ?? "they are still loading"}`);
+    const why = pair.rules.isDelisted ? say.pair_not_listed({ symbol }) : (bot.loadFailure?.why ?? pair.rules.failure);
+    throw new AppError(502, say.bot_without_candles({ reason: why ?? say.candles_loading() }));
   }
 
   /** One row for every account, from memory. */

@@ -1,5 +1,6 @@
 import type { OrderTerms } from "../core/decision.ts";
 import { minus } from "../core/quantities.ts";
+import { walletCoinOf } from "../core/settlement.ts";
 import { MINUTE_MS } from "../core/time.ts";
 import { SYNTHETIC } from "../data/synthetic.ts";
 import type { Candle, Order, OrderType, Side } from "../exchanges/port.ts";
@@ -7,6 +8,7 @@ import { exchangeOf } from "../settings/index.ts";
 import type { UnstartedBot } from "./assignments.ts";
 import { dayLossOf } from "./engine/guards.ts";
 import { factsToCover, notionalOf, positionOf, priceOf, totalNotional } from "./engine/holding.ts";
+import { say } from "./engine/messages.ts";
 import { levelsOf, unmanaged } from "./engine/notices.ts";
 import { type OwnOrder, termsOf } from "./engine/order.ts";
 import * as rules from "./engine/permissions.ts";
@@ -37,10 +39,12 @@ const timeOf = (account: Runner, at: number | undefined): string | null =>
 const statusText = (state: BotState, { why }: rules.Cause): string => `${STATE_WORDS[state]}${why && `: ${why}`}`;
 const lastPrice = (account: Runner, pair: Pair): number | undefined => priceOf(pair, account.price(pair.symbol));
 
-function accountFacts({ settings }: Runner): Pick<View.BotView, "account" | "exchange" | "mode" | "generated_prices"> {
-  const { name, exchange } = settings;
+type AccountFacts = Pick<View.BotView, "account" | "exchange" | "mode" | "settlement_coin" | "generated_prices">;
+
+function accountFacts({ settings }: Runner): AccountFacts {
+  const { name, exchange, settlement_coin } = settings;
   const mode = tradesOnPaper(settings) ? "paper" : settings.mode;
-  return { account: name, exchange, mode, generated_prices: exchange === SYNTHETIC };
+  return { account: name, exchange, mode, settlement_coin, generated_prices: exchange === SYNTHETIC };
 }
 
 function positionView(account: Runner, pair: Pair): View.PositionView | null {
@@ -113,6 +117,7 @@ export function botViewOf(account: Runner, pair: Pair, bot: Bot): View.BotView {
     account: facts.account,
     exchange: facts.exchange,
     mode: facts.mode,
+    settlement_coin: facts.settlement_coin,
     generated_prices: facts.generated_prices,
     strategy: settings.name,
     strategy_code: settings.basic.strategy,
@@ -148,7 +153,7 @@ export function unstartedViewOf({ settings, symbol, cause }: UnstartedBot, accou
   const exchange = exchangeOf(settings);
   const named = { account: settings.exchange.account, exchange, generated_prices: exchange === SYNTHETIC };
   return {
-    ...(account ? accountFacts(account) : { ...named, mode: "live" }),
+    ...(account ? accountFacts(account) : { ...named, mode: "live", settlement_coin: walletCoinOf(symbol) }),
     ...{ strategy: name, strategy_code: basic.strategy, symbol, time_frame: basic.time_frame },
     ...{ is_runing: false, is_live: false, state: "stopped", unmanaged: false, out_of_sync: false },
     ...{ status_text: statusText("stopped", cause), status_code: cause.code, status_values: cause.values ?? {} },
@@ -176,7 +181,8 @@ export function botStateOf({ account, pair, bot }: FoundBot): View.BotStateView 
     const refusal = wanted && refusalOf(pair.refusals, wanted, time.now);
     const isRefused = refusal && refusal.untilMs > time.now;
     const obstacle =
-      decision && (bot.overLimit[key] ?? (isRefused ? `the exchange refused it (${refusal.message})` : undefined));
+      decision &&
+      (bot.overLimit[key] ?? (isRefused ? say.exchange_refused_it({ reason: refusal.message }) : undefined));
     const { text, reason } = decision?.reasons.find((each) => each.key === key) ?? {};
     const why = text ?? (decision ? "the strategy does not ask for it" : `the bot is ${state}, so nothing is decided`);
     return {
@@ -184,7 +190,11 @@ export function botStateOf({ account, pair, bot }: FoundBot): View.BotStateView 
       wanted: slotOrderView(decision?.orders, key),
       held: slotOrderView(decision?.held, key),
       resting: slotOrderView(resting, key),
-      why: obstacle ? `${why}, but ${obstacle}` : reason === "no adding" && cause.why ? `${why}: ${cause.why}` : why,
+      why: obstacle
+        ? say.slot_blocked({ why, reason: obstacle })
+        : reason === "no adding" && cause.why
+          ? `${why}: ${cause.why}`
+          : why,
       why_code: obstacle ? null : (reason ?? (decision ? "not wanted" : "undecided")),
     };
   });
@@ -230,6 +240,7 @@ export function limitsViewOf({ state, name }: Runner): View.LimitsView {
   const largest = [...state.pairs.values()].reduce((most, pair) => Math.max(most, notionalOf(pair)), 0);
   return {
     account: name,
+    settlement_coin: state.settings.settlement_coin,
     max_order_notional: limits.max_order_notional || null,
     max_position_notional: usage(limits.max_position_notional, largest),
     max_total_notional: usage(limits.max_total_notional, total),

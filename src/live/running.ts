@@ -5,7 +5,7 @@ import { type Assignments, botAt, pairAt } from "./assignments.ts";
 import { hasEntries, holdsAnything } from "./engine/holding.ts";
 import { say } from "./engine/messages.ts";
 import { unmanaged } from "./engine/notices.ts";
-import { isPlaying } from "./engine/permissions.ts";
+import { causeMessage, isPlaying } from "./engine/permissions.ts";
 import { TIMINGS } from "./engine/timings.ts";
 import type { FoundPair } from "./finder.ts";
 import { type Asker, perform } from "./manual.ts";
@@ -21,7 +21,7 @@ export async function pauseBots(
   // A pause must work even when the file cannot be written, and for a pair that the file no longer names.
   const failure = assignments.saveRunning(strategy, false);
   for (const ref of bots) {
-    if (isPlaying(botAt(ref))) ref.account.send({ type: "hold", symbol: ref.symbol, why: `${by} paused it` });
+    if (isPlaying(botAt(ref))) ref.account.send({ type: "hold", symbol: ref.symbol, why: say.held_by_pause({ by }) });
   }
   if (failure && bots.length === 0) throw new AppError(500, `The pause could not be saved: ${failure}`);
 
@@ -45,15 +45,16 @@ export async function playBots(
   { strategy, bots }: { strategy: string; bots: readonly FoundPair[] },
   { by }: Asker,
 ): Promise<void> {
-  const refuse = (why: string): AppError => new AppError(409, `"${strategy}" cannot play: ${why}`);
+  const refuse = (reason: Text): AppError => new AppError(409, say.play_refused({ name: strategy, reason }));
   const [first] = bots;
-  if (!first) throw refuse(assignments.unstartedOf(strategy)[0]?.cause.why ?? "it has no pair");
+  const [unstarted] = assignments.unstartedOf(strategy);
+  if (!first) throw refuse(unstarted ? causeMessage(unstarted.cause) : say.no_pair());
   const { account } = first;
   // One that holds something may always go back to managing its exits.
   const mayOnlyExit = bots.some(({ pair }) => pair.bot?.isUsable && holdsAnything(pair) && !isPlaying(pair.bot));
   const fault = account.state.fault ?? first.pair.bot?.fault;
   if (fault && !mayOnlyExit) throw refuse(fault);
-  if (account.state.isClosingAll) throw refuse("close_by_margin is still closing the account's positions");
+  if (account.state.isClosingAll) throw refuse(say.still_closing_all());
 
   const failure = assignments.saveRunning(strategy, true);
   if (failure && !mayOnlyExit) throw new AppError(500, `"${strategy}" could not be saved as playing: ${failure}`);

@@ -1,10 +1,12 @@
 import { z } from "zod";
-import type { Text } from "../platform/messages.ts";
+import type { Text, Values } from "../platform/messages.ts";
 
 /** What the fleet shows of itself. These are the replies' shapes, so a key is added but never renamed. */
 
 const side = z.enum(["Buy", "Sell"]);
 const mode = z.enum(["live", "testnet", "paper"]);
+const settlement_coin = z.string().describe("Of every sum");
+const text = z.string() as z.ZodType<Text, Text>;
 
 export const botView = z.object({
   account: z.string(),
@@ -17,7 +19,7 @@ export const botView = z.object({
   is_live: z.boolean().describe("Playing, in sync and on fresh prices"),
   status_text: z.string(),
   status_code: z.string().describe("status_text as a code"),
-  status_values: z.record(z.string(), z.union([z.string(), z.number()])),
+  status_values: z.record(z.string(), z.union([z.string(), z.number()])) as z.ZodType<Values, Values>,
   last_price: z.number().nullable(),
   last_bar_time: z.string().nullable(),
   last_sync_utc: z.string().nullable(),
@@ -33,6 +35,7 @@ export const botView = z.object({
   unmanaged: z.boolean().describe("It holds a position or orders that nothing is looking after"),
   out_of_sync: z.boolean(),
   generated_prices: z.boolean(),
+  settlement_coin,
 });
 export type BotView = z.infer<typeof botView>;
 
@@ -76,9 +79,8 @@ export const balanceView = z.object({
   open_notional: z.number(),
   out_of_sync: z.boolean(),
   generated_prices: z.boolean(),
-  problem: (z.string() as z.ZodType<Text, Text>)
-    .nullable()
-    .describe("Why the account cannot trade, or may add no risk"),
+  settlement_coin,
+  problem: text.nullable().describe("Why the account cannot trade, or may add no risk"),
   last_sync_utc: z.string().nullable(),
 });
 export type BalanceView = z.infer<typeof balanceView>;
@@ -112,7 +114,7 @@ export const botStateView = botView.extend({
       wanted: slotOrder.nullable(),
       held: slotOrder.nullable(),
       resting: slotOrder.nullable(),
-      why: z.string(),
+      why: text,
       why_code: z.string().nullable().describe("null when why says more than a code can"),
     }),
   ),
@@ -151,6 +153,7 @@ export const limitsView = z.object({
   max_daily_loss_percent: usage,
   allowed_symbols: z.array(z.string()).nullable(),
   daily_loss_reached: z.boolean(),
+  settlement_coin,
 });
 export type LimitsView = z.infer<typeof limitsView>;
 

@@ -126,7 +126,7 @@ describe("guarded keys", () => {
     [{ basic: { strategy: "zz" }, zz: { type: "ZZ6" } }, "zz.type"],
     [{ basic: { strategy: "smartprofit" } }, 'no strategy "SmartProfit"'],
   ])("%j stops a live strategy", (patch, cause) => {
-    expect(strategyBlockers(read(patch))).toEqual([expect.stringContaining(cause)]);
+    expect(strategyBlockers(read(patch)).map(textOf)).toEqual([expect.stringContaining(cause)]);
     expect(strategyWarnings(read(patch), "tester").map(textOf)).toEqual([expect.stringContaining(cause)]);
   });
 
@@ -177,7 +177,7 @@ describe("guarded keys", () => {
 
   test("an unknown key of close_by_margin is guarded once it is true or not zero", () => {
     const blockers = (close_by_margin) =>
-      accountBlockers(readAccount({ name: "a", exchange: "bybit", close_by_margin }));
+      accountBlockers(readAccount({ name: "a", exchange: "bybit", close_by_margin })).map(textOf);
     expect(blockers({ use: false, size: 0, other: "0,0" })).toEqual([]);
     expect(blockers({ use: true, size: 5 })).toHaveLength(2);
   });

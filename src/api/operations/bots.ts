@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { previewPlay, previewPlayOf } from "../../admin/trading-previews.ts";
-import { DEFAULT_SETTLEMENT_COIN } from "../../core/settlement.ts";
 import { runAll } from "../../live/bulk.ts";
 import { type BotView, balanceView, barView, botStateView, botView, fillView } from "../../live/views.ts";
 import type { Text } from "../../platform/messages.ts";
@@ -64,14 +63,10 @@ const getBalances = operation({
   effect: "read",
   scope: "read",
   input: z.object({ account: account.optional() }),
-  output: z.array(balanceView.extend({ settlement_coin: z.string() })),
+  output: z.array(balanceView),
   handler(input, context) {
     const name = input.account === undefined ? undefined : context.fleet.limits(input.account).account;
-    const rows = visible(context.fleet.balances(), context).filter((row) => name === undefined || row.account === name);
-    return rows.map((row) => ({
-      ...row,
-      settlement_coin: context.settings.accounts.find(row.account)?.settlement_coin ?? DEFAULT_SETTLEMENT_COIN,
-    }));
+    return visible(context.fleet.balances(), context).filter((row) => name === undefined || row.account === name);
   },
 });
 

@@ -26,10 +26,7 @@ function listed(lines: readonly string[]): string {
   return [...lines.slice(0, MOST_LINES), ...more].map((line) => line.replace(/\s+/g, " ")).join("\n");
 }
 
-export function statusText(
-  balances: readonly (BalanceView & { settlement_coin: string })[],
-  bots: readonly BotView[],
-): string {
+export function statusText(balances: readonly BalanceView[], bots: readonly BotView[]): string {
   if (balances.length + bots.length === 0) return "There are no accounts or bots yet";
   const accounts = balances.map(
     ({ account, mode, wallet, margin, settlement_coin, problem }) =>

@@ -51,7 +51,7 @@ function merged(findings: { name: string; line: string }[]): string[] {
 function whyRefused(strategy: StrategySettings, settings: SettingsStore, holders: Map<string, string>): string[] {
   const name = strategy.exchange.account;
   const account = settings.accounts.find(name);
-  const reasons = [...strategyBlockers(strategy)];
+  const reasons = strategyBlockers(strategy).map(({ text }) => text);
   if (!account)
     return [...reasons, `Its account "${name}" ${settings.accounts.fault(name) ? "cannot be read" : "does not exist"}`];
   if (account.exchange !== SYNTHETIC && !isTraded(account.exchange)) {
@@ -59,7 +59,7 @@ function whyRefused(strategy: StrategySettings, settings: SettingsStore, holders
   }
   if (account.mode !== "paper" && settings.accounts.keyFault(name))
     reasons.push(`The keys of "${name}" cannot be read`);
-  reasons.push(...accountBlockers(account).map((line) => `In its account, ${line}`));
+  reasons.push(...accountBlockers(account).map(({ text }) => `In its account, ${text}`));
   const refusal = settlementRefusal(account.exchange, account.settlement_coin);
   if (refusal) reasons.push(refusal);
   for (const symbol of symbolsOf(strategy)) {

@@ -1,7 +1,7 @@
 import { toQuantity } from "../../core/instrument.ts";
 import { plus } from "../../core/quantities.ts";
 import { MANUAL_KEY } from "../../exchanges/client-id.ts";
-import { textOf } from "../../platform/messages.ts";
+import { type Message, textOf } from "../../platform/messages.ts";
 import type { Random } from "../../platform/random.ts";
 import { partsOf } from "./difference.ts";
 import type { Draft } from "./draft.ts";
@@ -117,10 +117,7 @@ function marketOrder(round: Round<"market-order">): Verdict {
       message: say.exchange_refused_order({ symbol, reason: refusal.message }),
     };
   }
-  return {
-    status: 500,
-    message: `The order on ${symbol} did not fill, and is no longer on the exchange. It is safe to send it again`,
-  };
+  return { status: 500, message: say.order_unfilled({ symbol }) };
 }
 
 function cancelAll(round: Round<"cancel-all">): Verdict {
@@ -144,11 +141,10 @@ function cancelOne(round: Round<"cancel-one">): Verdict {
   const own = pair.orders.find(isNamed) ?? pendingOf(pair, action)[0];
   const other = pair.otherOrders.find(isNamed);
   if (action.rounds === 0) {
-    if (!own && !other)
-      return { status: 404, message: `Order not found on ${symbol}. It may have filled; see list_orders` };
+    if (!own && !other) return { status: 404, message: say.order_not_found({ symbol }) };
     note(round, `cancel the order ${action.name}`);
   }
-  if (action.refusal) return { status: 500, message: `The order was not cancelled: ${action.refusal.message}` };
+  if (action.refusal) return { status: 500, message: say.order_not_cancelled({ reason: action.refusal.message }) };
   if (own) {
     action.clientIds = [own.clientId];
     return void cancelForCaller(draft, pair, [own]);
@@ -161,14 +157,14 @@ function cancelOne(round: Round<"cancel-one">): Verdict {
   }
   const [ended] = action.ended;
   if (ended && ended.counted >= ended.quantity) {
-    return { status: 409, message: "The order filled before it could be cancelled. See list_positions" };
+    return { status: 409, message: say.order_filled_first() };
   }
   return !ended && readFailure ? undefined : { result: true };
 }
 
 /** The pair's own goal withdraws them. This waits for that. */
 function withdrawEntries({ draft, pair, readFailure }: Round<"withdraw-entries">): Verdict {
-  if (isPlaying(pair.bot)) return { status: 409, message: "It was played again before its entries were gone" };
+  if (isPlaying(pair.bot)) return { status: 409, message: say.played_before_withdrawal() };
   if (pair.position.status === "unread") {
     // The journal may be out of date, so nothing is placed, and a reversal stays until its closing part can follow.
     const { trade } = factsToCover(pair);
@@ -180,16 +176,16 @@ function withdrawEntries({ draft, pair, readFailure }: Round<"withdraw-entries">
   return hasEntries(pair) || readFailure ? undefined : { result: true };
 }
 
-function unfinished({ kind }: Action, symbol: string): string {
+function unfinished({ kind }: Action, symbol: string): Message {
   switch (kind) {
     case "close":
-      return `The exchange does not show ${symbol} closed yet. See list_positions, and close it again if it is still open`;
+      return say.close_unconfirmed({ symbol });
     case "market-order":
-      return `The exchange has not confirmed the order on ${symbol}. Do not send it again before list_fills and list_positions show what became of it`;
+      return say.order_unconfirmed({ symbol });
     case "withdraw-entries":
-      return `It is paused, but the exchange has not confirmed that the entries on ${symbol} are gone. burrow keeps trying; see list_orders`;
+      return say.withdrawal_unconfirmed({ symbol });
     default:
-      return `The exchange has not confirmed the cancel on ${symbol}. See list_orders, and cancel again if the order is still there`;
+      return say.cancel_unconfirmed({ symbol });
   }
 }
 
@@ -218,7 +214,10 @@ export function takeRounds(draft: Draft, pair: Pair, read: NonNullable<Pair["fre
     action.rounds++;
     if (!verdict && now >= action.endsAt && pair.requests === 0) {
       const message = unfinished(action, pair.symbol);
-      verdict = { status: 500, message: read.failure ? `${message} (${read.failure})` : message };
+      verdict = {
+        status: 500,
+        message: read.failure ? say.with_failure({ what: message, reason: read.failure }) : message,
+      };
     }
     if (!verdict) continue;
     const { caller } = action;

@@ -1,5 +1,6 @@
 import { barsNeeded } from "../../core/explain.ts";
 import { parseTimeFrame, type TimeFrame } from "../../core/time.ts";
+import { type Text, textOf } from "../../platform/messages.ts";
 import type { StrategySettings } from "../../settings/index.ts";
 import type { Draft } from "./draft.ts";
 import type { EventOf } from "./events.ts";
@@ -64,7 +65,8 @@ export function onBot(draft: Draft, pair: Pair, { setup, hold }: EventOf<"bot">)
     const differs =
       isUsable !== bot.isUsable || (settings !== bot.settings && rulesOf(settings) !== rulesOf(bot.settings));
     const starts = settings.is_runing && !bot.settings.is_runing;
-    const isNews = isRetiring && fault !== bot.fault && positionOf(pair).size !== 0;
+    const why = textOf(fault ?? "");
+    const isNews = isRetiring && why !== textOf(bot.fault ?? "") && positionOf(pair).size !== 0;
     Object.assign(bot, { settings, isUsable, fault, isRetiring }, differs && barsOf(setup));
     if (differs) {
       noteSettings(draft, pair, settings);
@@ -72,7 +74,7 @@ export function onBot(draft: Draft, pair: Pair, { setup, hold }: EventOf<"bot">)
     }
     if (starts) resume(draft, pair, bot);
     if (isNews) {
-      draft.alert(pair, `The bot only manages its position until it closes, by its last good settings, since ${fault}`);
+      draft.alert(pair, `The bot only manages its position until it closes, by its last good settings, since ${why}`);
     }
   } else {
     pair.bot = { ...newBot({ settings, isUsable, withdraws: false, hold }), fault };
@@ -114,7 +116,7 @@ export function onBotRemoved(draft: Draft, pair: Pair, { hasSuccessor }: EventOf
 }
 
 /** Pauses this pair alone, without touching the file. */
-export function holdBot(draft: Draft, pair: Pair, why: string, { withdraws }: { withdraws: boolean }): void {
+export function holdBot(draft: Draft, pair: Pair, why: Text, { withdraws }: { withdraws: boolean }): void {
   if (!pair.bot) return;
   pair.bot.hold = why;
   pair.bot.withdraws ||= withdraws;

@@ -36,16 +36,16 @@ export type Prices = ReadonlyMap<string, number>;
 type Command =
   | { type: "start"; lastRun: { fromMs: number; withdrew: boolean } | undefined; awaitsUnjournalled: boolean }
   | { type: "stop" }
-  | { type: "settings"; settings: AccountSettings; fault: string | undefined }
+  | { type: "settings"; settings: AccountSettings; fault: Text | undefined }
   | { type: "read-account"; caller?: number | undefined; withCashFlows?: boolean }
   | { type: "read-balance" }
   | { type: "journal-lost"; loss: string }
   /** `hold` applies only when the pair has no bot yet. */
-  | { type: "bot"; symbol: string; setup: BotSetup; hold?: string | undefined }
+  | { type: "bot"; symbol: string; setup: BotSetup; hold?: Text | undefined }
   | { type: "bot-removed"; symbol: string; hasSuccessor: boolean }
   | { type: "play"; symbol: string; by: string }
   | { type: "pause"; symbol: string; by: string; withdraws: boolean }
-  | { type: "hold"; symbol: string; why: string }
+  | { type: "hold"; symbol: string; why: Text }
   | { type: "switching-off"; symbol: string; change: 1 | -1 }
   | { type: "decide"; symbol: string }
   | { type: "action"; symbol: string; caller: number; request: ActionRequest };

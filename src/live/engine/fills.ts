@@ -8,6 +8,7 @@ import type { Draft } from "./draft.ts";
 import { book } from "./funds.ts";
 import { factsOf, findOrder } from "./holding.ts";
 import { hasFill, withFill } from "./log.ts";
+import { say } from "./messages.ts";
 import { type OwnOrder, remainingOf } from "./order.ts";
 import { isPlaying } from "./permissions.ts";
 import type { FillRecord } from "./records.ts";
@@ -53,7 +54,7 @@ function tell(draft: Draft, pair: Pair, fill: FillRecord, key: string | undefine
   const terms = `${fill.side} ${decimal(fill.quantity)} at ${decimal(fill.price)}, fee ${draft.money(fill.fee)}${result}`;
   const text = `Filled ${key ?? `a ${cause} order`}: ${terms}. Now ${describePosition(factsOf(pair))}`;
   if (cause === "liquidation" || cause === "adl") {
-    holdBot(draft, pair, `the exchange ${FORCED[cause]} its position`, { withdraws: true });
+    holdBot(draft, pair, say[`held_by_${cause}`](), { withdraws: true });
     const paused = bot ? " The bot is paused and its entries are withdrawn; play it to carry on." : "";
     draft.alert(pair, `The exchange ${FORCED[cause]} the position: ${terms}.${paused}`);
   } else if (cause === "bot" && !isPlaying(bot)) {

@@ -4,6 +4,7 @@ import { minus, plus, signOf } from "../../core/quantities.ts";
 import type { Alert } from "../../core/strategy.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import { ATTACHED_STOP_KEY, MANUAL_KEY } from "../../exchanges/client-id.ts";
+import type { Text } from "../../platform/messages.ts";
 import type { Draft } from "./draft.ts";
 import { awaitsBalance } from "./funds.ts";
 import { factsOf, factsToCover, priceOf, restingEntries, totalNotional } from "./holding.ts";
@@ -115,7 +116,7 @@ function admit(draft: Draft, pair: Pair, bot: Bot, wanted: readonly WantedOrder[
   const price = priceOf(pair) ?? 0;
   const others = isLimited ? totalNotional(account, symbol) : 0;
   const resting = isLimited ? restingEntries(pair, ({ key }) => key === MANUAL_KEY) : [];
-  const overLimit: Record<string, string> = {};
+  const overLimit: Record<string, Text> = {};
   let most = 0;
   const orders = wanted.flatMap((order) => {
     if (!isLimited || order.reduceOnly) return [order];
@@ -135,7 +136,7 @@ function admit(draft: Draft, pair: Pair, bot: Bot, wanted: readonly WantedOrder[
     });
     if (breach) {
       if (!bot.overLimit[order.key]) draft.log(pair, "warn", `The entry ${order.key} is not placed: ${breach.text}`);
-      overLimit[order.key] = breach.text;
+      overLimit[order.key] = breach;
       return order.closes ? [closingPart(order, size)] : [];
     }
     resting.push(entry);

@@ -4,6 +4,7 @@ import { holdBot } from "./bots.ts";
 import { lossPercent } from "./daily-loss.ts";
 import type { Draft } from "./draft.ts";
 import { holdsAnything, positionOf } from "./holding.ts";
+import { say } from "./messages.ts";
 import { accountRule, isDayLost, isPlaying } from "./permissions.ts";
 import type { Account } from "./state.ts";
 
@@ -44,10 +45,13 @@ function judgeMargin(draft: Draft, { low, high }: { low: number; high: number })
   const { enabled, profit_balance: profit, loss_balance: loss } = account.settings.close_by_margin;
   if (!enabled || account.isClosingAll || !((profit > 0 && low >= profit) || (loss > 0 && high <= loss))) return;
   if (![...account.pairs.values()].some((pair) => isPlaying(pair.bot) || positionOf(pair).size !== 0)) return;
-  const fired = `close_by_margin fired at a margin balance of ${draft.money(account.funds.balance?.margin ?? high)}`;
+  const fired = say.held_by_margin({
+    amount: account.funds.balance?.margin ?? high,
+    coin: account.settings.settlement_coin,
+  });
   account.isClosingAll = true;
   draft.saveAccount();
-  draft.alert(undefined, `${fired}. The bots are paused and every position is being closed`);
+  draft.alert(undefined, `${fired.text}. The bots are paused and every position is being closed`);
   for (const pair of draft.allPairs()) holdBot(draft, pair, fired, { withdraws: true });
   keepClosingAll(draft);
 }

@@ -5,7 +5,7 @@ type Pair = { symbol: string };
 type Limit = { amount: number; coin: string; limit: number };
 type Because = { reason: Text };
 
-/** What a caller is told when its order, or its question about a bot, is refused. */
+/** Why a bot is held or an entry is not placed, and why a caller's order or question is refused. */
 export const say = messages({
   pair_not_allowed: ({ symbol, allowed }: Pair & { allowed: string[] }) =>
     `${symbol} is not among the account's allowed_symbols (${allowed.join(", ")})`,
@@ -45,4 +45,47 @@ export const say = messages({
     `The period holds no closed minute of the bot, which first played at ${first}. Choose a start before the end, or wait`,
   comparison_too_long: ({ days }: { days: number }) =>
     `A comparison covers at most ${days} days. Give a later start or an earlier end`,
+  play_refused: ({ name, reason }: { name: string } & Because) => `"${name}" cannot play: ${textOf(reason)}`,
+  no_pair: () => "it has no pair",
+  still_closing_all: () => "close_by_margin is still closing the account's positions",
+  some_failed: ({ count, failed, reason }: { count: number; failed: number } & Because) =>
+    `${count} done and ${failed} failed, the first with: ${textOf(reason)}`,
+  bot_without_candles: ({ reason }: Because) => `The bot has no candles: ${textOf(reason)}`,
+  candles_loading: () => "they are still loading",
+  pair_not_listed: ({ symbol }: Pair) => `${symbol} is not listed`,
+
+  order_unfilled: ({ symbol }: Pair) =>
+    `The order on ${symbol} did not fill, and is no longer on the exchange. It is safe to send it again`,
+  order_not_found: ({ symbol }: Pair) => `Order not found on ${symbol}. It may have filled; see list_orders`,
+  order_not_cancelled: ({ reason }: Because) => `The order was not cancelled: ${textOf(reason)}`,
+  order_filled_first: () => "The order filled before it could be cancelled. See list_positions",
+  played_before_withdrawal: () => "It was played again before its entries were gone",
+  close_unconfirmed: ({ symbol }: Pair) =>
+    `The exchange does not show ${symbol} closed yet. See list_positions, and close it again if it is still open`,
+  order_unconfirmed: ({ symbol }: Pair) =>
+    `The exchange has not confirmed the order on ${symbol}. Do not send it again before list_fills and list_positions show what became of it`,
+  withdrawal_unconfirmed: ({ symbol }: Pair) =>
+    `It is paused, but the exchange has not confirmed that the entries on ${symbol} are gone. burrow keeps trying; see list_orders`,
+  cancel_unconfirmed: ({ symbol }: Pair) =>
+    `The exchange has not confirmed the cancel on ${symbol}. See list_orders, and cancel again if the order is still there`,
+  with_failure: ({ what, reason }: { what: Text } & Because) => `${textOf(what)} (${textOf(reason)})`,
+
+  both_sides_off: () => "use_long and use_short are both off",
+  entry_too_small: ({ key, why }: { key: string; why: string }) => `${key}: ${why}`,
+  entry_blocked: ({ key, reason }: { key: string } & Because) => `${key}: ${textOf(reason)}`,
+  slot_blocked: ({ why, reason }: { why: string } & Because) => `${why}, but ${textOf(reason)}`,
+  exchange_refused_it: ({ reason }: Because) => `the exchange refused it (${textOf(reason)})`,
+  held_by_pause: ({ by }: { by: string }) => `${by} paused it`,
+  held_as_foreign: () =>
+    "burrow did not write this strategy, so it waits for play_bot. Make sure that no other program trades the account",
+  held_by_liquidation: () => "the exchange liquidated its position",
+  held_by_adl: () => "the exchange auto-deleveraged its position",
+  held_by_margin: ({ amount, coin }: { amount: number; coin: string }) =>
+    `close_by_margin fired at a margin balance of ${money(amount, coin)}`,
+  strategy_file_missing: () => "its file is missing",
+  pair_left_file: ({ symbol, account }: Pair & { account: string }) =>
+    `its file no longer names ${symbol} on ${account}`,
+  account_file_missing: () => "the account's file is missing",
+  account_file_moved: ({ exchange, mode, coin }: { exchange: string; mode: string; coin: string }) =>
+    `its file no longer says ${exchange}, ${mode} and ${coin}, where it still holds positions or orders; put those back`,
 });

@@ -1,8 +1,9 @@
 import { settlementMismatch } from "../../core/settlement.ts";
 import { formatMinute, MINUTE_MS } from "../../core/time.ts";
 import type { MarginMode } from "../../exchanges/port.ts";
-import type { Message } from "../../platform/messages.ts";
+import { type Message, type Text, textOf, type Values } from "../../platform/messages.ts";
 import { factsOf, unjournalledOrders } from "./holding.ts";
+import { say } from "./messages.ts";
 import { isInFlight, isSteady } from "./order.ts";
 import type { BotState } from "./records.ts";
 import { refusalOf } from "./refusals.ts";
@@ -24,7 +25,7 @@ export const STATUS_CODES = [
 export interface Cause {
   code: (typeof STATUS_CODES)[number];
   why: string;
-  values?: Record<string, string | number>;
+  values?: Values;
   /** It comes from the exchange, the network or a stop, not from a rule or a file. */
   isOutage?: boolean;
 }
@@ -47,8 +48,8 @@ export interface Time {
   exchangeMs: number;
 }
 
-const cause = (code: Cause["code"], why: string, values?: Cause["values"]): Cause => ({ code, why, values });
-const outage = (code: Cause["code"], why: string, values?: Cause["values"]): Cause => ({
+const cause = (code: Cause["code"], why: Text, values?: Values): Cause => ({ code, why: textOf(why), values });
+const outage = (code: Cause["code"], why: string, values?: Values): Cause => ({
   ...cause(code, why, values),
   isOutage: true,
 });
@@ -190,23 +191,26 @@ function blockedEntries(
   pair: Pair,
   bot: Bot,
   now: number,
-): { why: string; isAll: boolean } | undefined {
+): { why: Text; isAll: boolean } | undefined {
   const { allowed_symbols: allowed } = account.settings.limits;
   const { use_long, use_short } = bot.settings.basic;
-  if (!use_long && !use_short) return { why: "use_long and use_short are both off", isAll: true };
+  if (!use_long && !use_short) return { why: say.both_sides_off(), isAll: true };
   if (allowed.length > 0 && !allowed.some((symbol) => symbol.toUpperCase() === pair.symbol)) {
-    return { why: `${pair.symbol} is not among the account's allowed_symbols (${allowed.join(", ")})`, isAll: true };
+    return { why: say.pair_not_allowed({ symbol: pair.symbol, allowed }), isAll: true };
   }
   const decision = bot.decided?.decision;
-  let why: string | undefined;
+  let why: Text | undefined;
   let isAll = !decision?.held.some((order) => !order.reduceOnly);
-  for (const { key, reason, text } of decision?.reasons ?? []) if (reason === "too small") why ??= `${key}: ${text}`;
+  for (const { key, reason, text } of decision?.reasons ?? []) {
+    if (reason === "too small") why ??= say.entry_too_small({ key, why: text });
+  }
   for (const order of decision?.orders ?? []) {
     if (order.reduceOnly) continue;
     const rests = pair.orders.some((own) => own.key === order.key && own.id !== undefined);
     const refusal = rests ? undefined : refusalOf(pair.refusals, order, now);
-    const obstacle = bot.overLimit[order.key] ?? (refusal?.isLasting && `the exchange refused it (${refusal.message})`);
-    if (obstacle) why ??= `${order.key}: ${obstacle}`;
+    const reason =
+      bot.overLimit[order.key] ?? (refusal?.isLasting && say.exchange_refused_it({ reason: refusal.message }));
+    if (reason) why ??= say.entry_blocked({ key: order.key, reason });
     else isAll = false;
   }
   return why === undefined ? undefined : { why, isAll };
@@ -239,11 +243,11 @@ function standing(account: Account, pair: Pair, bot: Bot, trouble: Cause | undef
   const { failure } = bot.decided?.decision ?? {};
   if (failure) return ["exits_only", cause("strategy_failed", `its strategy fails: ${failure}`, { failure })];
   const blocked = blockedEntries(account, pair, bot, time.now);
-  if (blocked?.isAll && factsOf(pair).size === 0) {
-    return ["exits_only", cause("entries_blocked", `no entry can be placed: ${blocked.why}`, { why: blocked.why })];
-  }
   if (blocked) {
-    return ["running", cause("some_entries_blocked", `an entry is not placed: ${blocked.why}`, { why: blocked.why })];
+    const { why, isAll } = blocked;
+    return isAll && factsOf(pair).size === 0
+      ? ["exits_only", cause("entries_blocked", `no entry can be placed: ${textOf(why)}`, { why })]
+      : ["running", cause("some_entries_blocked", `an entry is not placed: ${textOf(why)}`, { why })];
   }
   if (!lacksBars(bot)) return ["running", cause("running", "")];
   const values = { bars: bot.candles?.bars.close.length ?? 0, needed: bot.barsNeeded };

@@ -96,7 +96,7 @@ export interface BotSetup {
   settings: StrategySettings;
   isUsable: boolean;
   /** Why its file cannot be traded by. It then keeps its exits by its last good settings. */
-  fault?: string | undefined;
+  fault?: Text | undefined;
   /** Its file no longer names this pair, so it ends once it holds nothing. */
   isRetiring?: boolean;
 }
@@ -104,7 +104,7 @@ export interface BotSetup {
 /** The part of a bot that the journal keeps. */
 export interface BotRecord extends Pick<BotSetup, "settings" | "isUsable"> {
   /** Why it is paused although its file says that it runs. */
-  hold?: string | undefined;
+  hold?: Text | undefined;
   /** While paused, whatever could add risk is kept off the exchange. */
   withdraws: boolean;
   /** The minute at which its bars start, from its first play. */
@@ -127,7 +127,7 @@ export interface Bot extends BotSetup, BotRecord {
   /** The latest decision, and what it was taken on. */
   decided: { decision: Decision; at: number; mayAdd: boolean } | undefined;
   /** By key, the account's limit that keeps an entry off the exchange. */
-  overLimit: Readonly<Record<string, string>>;
+  overLimit: Readonly<Record<string, Text>>;
   /** The side of an order that the exchange found to cross. */
   crossedSide: Side | undefined;
   quote: Quote | "asked" | "failed" | undefined;
@@ -288,7 +288,7 @@ export interface Connection {
 export interface Account {
   settings: AccountSettings;
   /** Why its file cannot be traded by. Bots keep their exits. */
-  fault: string | undefined;
+  fault: Text | undefined;
   /** The minute at which a new bot's bars start, in place of 30 days before its first play. */
   barsStart?: number | undefined;
   step: number;

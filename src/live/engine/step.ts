@@ -1,4 +1,5 @@
 import { messageOf } from "../../platform/errors.ts";
+import { textOf } from "../../platform/messages.ts";
 import { seededRandom } from "../../platform/random.ts";
 import { onAccountRead, onFillsSearched, readAccount, scheduleRead } from "./account-reading.ts";
 import { addAction } from "./actions.ts";
@@ -106,7 +107,8 @@ const FOR_ACCOUNT: AccountHandlers = {
     draft.wakeAll();
   },
   settings: (draft, { settings, fault }, before) => {
-    if (fault && fault !== before.fault) draft.alert(undefined, `Its bots add no risk: ${fault}`);
+    const why = textOf(fault ?? "");
+    if (why && why !== textOf(before.fault ?? "")) draft.alert(undefined, `Its bots add no risk: ${why}`);
     Object.assign(draft.account, { settings, fault });
     draft.saveAccount();
     for (const pair of draft.allPairs()) decideAgain(draft, pair);

@@ -1,5 +1,4 @@
 import type { OrderTerms } from "../../core/decision.ts";
-import { DEFAULT_SETTLEMENT_COIN } from "../../core/settlement.ts";
 
 /** A plain decimal, never `3.1e-7`. */
 export function decimal(value: number): string {
@@ -9,11 +8,11 @@ export function decimal(value: number): string {
     : text;
 }
 
-export function money(amount: number, coin: string = DEFAULT_SETTLEMENT_COIN): string {
+export function money(amount: number, coin: string): string {
   return `${amount.toFixed(2)} ${coin}`;
 }
 
-export function signedMoney(amount: number, coin: string = DEFAULT_SETTLEMENT_COIN): string {
+export function signedMoney(amount: number, coin: string): string {
   return `${amount < 0 ? "" : "+"}${money(amount, coin)}`;
 }
 

@@ -1,7 +1,7 @@
 import { isSupplied, NO_SERIES } from "../../core/series.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { seriesNeeds } from "../../core/trader.ts";
-import { distinct, type Message, type Text, textOf } from "../../platform/messages.ts";
+import { distinct, type Message, type Text } from "../../platform/messages.ts";
 import { show } from "../json.ts";
 import type { AccountSettings } from "../schema/account.ts";
 import type { ProgramSettings } from "../schema/program.ts";
@@ -13,9 +13,6 @@ import { checkAccount, checkProgram, checkTesterConfig } from "./config-checks.t
 import { say } from "./messages.ts";
 import { review } from "./review.ts";
 import { checkStrategy } from "./strategy-checks.ts";
-
-const TESTER_ONLY =
-  "The strategy reads volume, funding, another pair or another time frame, which only the tester supplies. It cannot play on an account";
 
 export function warningsOrNull<One extends Text>(warnings: readonly One[]): One[] | null {
   return warnings.length > 0 ? distinct(warnings) : null;
@@ -30,23 +27,25 @@ export function unsupportedCode(settings: StrategySettings): string | undefined 
   return findStrategy(settings.basic.strategy) ? undefined : describeUnknownCode(settings.basic.strategy);
 }
 
-/** Why a live strategy refuses to play; empty when it may. */
-export function strategyBlockers(settings: StrategySettings): string[] {
-  const unsupported = unsupportedCode(settings);
-  if (unsupported) return [unsupported];
-  const guarded = review({ shape: SHAPES.strategy, settings, usedIn: "live" }).guarded.map(textOf);
-  return isSupplied(seriesNeeds(settings) ?? {}, NO_SERIES) ? guarded : [TESTER_ONLY, ...guarded];
+function lackingStrategy({ basic }: StrategySettings): Message {
+  return say.strategy_lacking({ strategy: show(basic.strategy), codes: SUPPORTED_CODES });
 }
 
-export function accountBlockers(settings: AccountSettings): string[] {
-  return review({ shape: SHAPES.account, settings, usedIn: "live" }).guarded.map(textOf);
+/** Why a live strategy refuses to play; empty when it may. */
+export function strategyBlockers(settings: StrategySettings): Message[] {
+  if (unsupportedCode(settings)) return [lackingStrategy(settings)];
+  const guarded = review({ shape: SHAPES.strategy, settings, usedIn: "live" }).guarded;
+  return isSupplied(seriesNeeds(settings) ?? {}, NO_SERIES) ? guarded : [say.tester_only_series(), ...guarded];
+}
+
+export function accountBlockers(settings: AccountSettings): Message[] {
+  return review({ shape: SHAPES.account, settings, usedIn: "live" }).guarded;
 }
 
 export function strategyWarnings(settings: StrategySettings, usedIn: UsedIn): Message[] {
   const { guarded, unusual, idle } = review({ shape: SHAPES.strategy, settings, usedIn });
-  const lacking = { strategy: show(settings.basic.strategy), codes: SUPPORTED_CODES };
   return [
-    ...(unsupportedCode(settings) ? [say.strategy_lacking(lacking)] : []),
+    ...(unsupportedCode(settings) ? [lackingStrategy(settings)] : []),
     ...unusual,
     ...checkStrategy(settings),
     ...guarded.map((use) => (usedIn === "live" ? say.guarded_live({ use }) : say.guarded_tested({ use }))),

@@ -12,12 +12,12 @@ type Used = "max_position_notional" | "max_total_notional" | "max_leverage" | "m
 
 const unlimited = (): ReactElement => <span className="muted">{t("No limit")}</span>;
 
-function usage(title: string, key: Used): Column<AccountLimits> {
-  function cell({ [key]: use }: AccountLimits): ReactElement {
+function usage(title: string, key: Used, isMoney = true): Column<AccountLimits> {
+  function cell({ [key]: use, settlement_coin }: AccountLimits): ReactElement {
     if (!use) return unlimited();
     return (
       <TwoLines under={<Meter warns label={title} value={use.used} max={use.limit} />}>
-        {figure(use.used)} / {figure(use.limit)}
+        {figure(use.used)} / {figure(use.limit)} {isMoney && settlement_coin}
       </TwoLines>
     );
   }
@@ -49,12 +49,13 @@ export function Limits({ limits }: { limits: AccountLimits[] }): ReactElement {
           },
           {
             title: t("One order"),
-            cell: (one) => (one.max_order_notional ? figure(one.max_order_notional) : unlimited()),
+            cell: (one) =>
+              one.max_order_notional ? `${figure(one.max_order_notional)} ${one.settlement_coin}` : unlimited(),
           },
           usage(t("One pair"), "max_position_notional"),
           usage(t("All pairs"), "max_total_notional"),
-          usage(t("Leverage"), "max_leverage"),
-          usage(t("Daily loss, %"), "max_daily_loss_percent"),
+          usage(t("Leverage"), "max_leverage", false),
+          usage(t("Daily loss, %"), "max_daily_loss_percent", false),
           { title: t("Pairs"), kind: "text", cell: (one) => one.allowed_symbols?.join(", ") ?? unlimited() },
         ]}
       />

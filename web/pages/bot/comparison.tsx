@@ -3,7 +3,6 @@ import { action } from "../../actions/action.ts";
 import { ActionButton } from "../../actions/buttons.tsx";
 import type { Bot, Output } from "../../api/types.ts";
 import { href, Link } from "../../app/router.tsx";
-import { coinOf } from "../../text/coin.ts";
 import { whole } from "../../text/format.ts";
 import { type Phrase, t } from "../../text/language.ts";
 import { Card, Figures, Folded } from "../../ui/layout.tsx";
@@ -62,7 +61,7 @@ function Causes({ compared, coin }: { compared: Compared; coin: string }): React
   );
 }
 
-export function Comparison({ bot: { account, strategy, symbol } }: { bot: Bot }): ReactElement {
+export function Comparison({ bot: { account, strategy, symbol, settlement_coin } }: { bot: Bot }): ReactElement {
   const [compared, setCompared] = useState<Compared>();
   const compare = action({
     operation: "compare_live_to_tester",
@@ -83,7 +82,7 @@ export function Comparison({ bot: { account, strategy, symbol } }: { bot: Bot })
       actions={<ActionButton action={compare} />}
     >
       {compared ? (
-        <Causes coin={coinOf(symbol)} compared={compared} />
+        <Causes coin={settlement_coin} compared={compared} />
       ) : (
         <Empty text={t("Compare, to see whether it trades as the tester would, and what makes the difference.")} />
       )}

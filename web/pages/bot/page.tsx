@@ -6,7 +6,6 @@ import { useQuery } from "../../api/queries.ts";
 import type { BotState, Fill } from "../../api/types.ts";
 import { href, Link, navigate, useAddress } from "../../app/router.tsx";
 import { CandleChart } from "../../charts/candle-chart.tsx";
-import { coinOf } from "../../text/coin.ts";
 import { dateTime, exact, money, NOTHING, signedPercent } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Icon } from "../../ui/icon.tsx";
@@ -97,7 +96,7 @@ function BotDetails({ bot }: { bot: BotState }): ReactElement {
               ) : (
                 t("Flat")
               ),
-              position && `${money(position.cost)} ${coinOf(bot.symbol)}`,
+              position && `${money(position.cost)} ${bot.settlement_coin}`,
             ],
             [t("Entry"), exact(position?.entry_price)],
             [

@@ -4,7 +4,6 @@ import { closePosition, pauseOrPlay } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Bot } from "../../api/types.ts";
 import { Link } from "../../app/router.tsx";
-import { coinOf } from "../../text/coin.ts";
 import { exact, money, NOTHING } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { SearchInput, Segments } from "../../ui/inputs.tsx";
@@ -54,9 +53,9 @@ function columns(): Column<Bot>[] {
       title: t("Position"),
       kind: "number",
       sortBy: (bot) => bot.position?.cost ?? 0,
-      cell: ({ position, symbol }) =>
+      cell: ({ position, settlement_coin }) =>
         position ? (
-          <TwoLines under={`${money(position.cost)} ${coinOf(symbol)}`}>
+          <TwoLines under={`${money(position.cost)} ${settlement_coin}`}>
             <Side held side={position.side} /> {exact(position.size)}
           </TwoLines>
         ) : (

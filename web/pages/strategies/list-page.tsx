@@ -4,13 +4,13 @@ import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
 import { copyStrategy, deleteStrategy, draftQuestions } from "../../actions/strategies.ts";
 import { pauseOrPlay } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
-import type { Output } from "../../api/types.ts";
+import type { Bot, Output } from "../../api/types.ts";
 import { href, Link, navigate } from "../../app/router.tsx";
 import { useStrategyCodes } from "../../editor/strategy-codes.ts";
 import { t } from "../../text/language.ts";
 import { SearchInput } from "../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
-import { BotMode, BotStatus } from "../../ui/marks.tsx";
+import { BotMode, BotStatus, isAlarming } from "../../ui/marks.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { botHref } from "../bot/address.ts";
@@ -36,6 +36,8 @@ const copyToTester = (strategy: Strategy): Action =>
     after: () => navigate("/tester/settings"),
   });
 
+const urgency = (bot: Bot): number => (isAlarming(bot) ? 2 : Number(bot.state !== "running"));
+
 const pairsOf = ({ basic }: Strategy): string =>
   basic.symbols?.length ? basic.symbols.join(", ") : (basic.symbol ?? "");
 const accountOf = ({ exchange }: Strategy): string => exchange.account ?? "";
@@ -43,9 +45,13 @@ const accountOf = ({ exchange }: Strategy): string => exchange.account ?? "";
 export default function StrategiesPage(): ReactElement {
   const strategies = useQuery("list_strategies", {});
   const accounts = useQuery("get_balances", {}).data?.map(({ account }) => account) ?? [];
+  const allBots = useQuery("list_bots", {}).data ?? [];
+  const playing = new Set(allBots.filter((bot) => bot.is_runing).map((bot) => bot.strategy));
+  // A strategy with several pairs shows the one that most needs attention.
   const bots = new Map(
-    useQuery("list_bots", {})
-      .data?.toReversed()
+    allBots
+      .toSorted((a, b) => urgency(b) - urgency(a))
+      .toReversed()
       .map((bot) => [bot.strategy, bot]),
   );
   const codes = useStrategyCodes();
@@ -57,7 +63,7 @@ export default function StrategiesPage(): ReactElement {
     const bot = bots.get(one.name);
     return (
       <>
-        {bot && <ActionButton iconOnly action={pauseOrPlay(bot)} />}
+        {bot && <ActionButton iconOnly action={pauseOrPlay({ ...bot, is_runing: playing.has(one.name) })} />}
         <ActionMenu
           kind="quiet"
           subject={one.name}

@@ -9,7 +9,7 @@ import { t } from "../../text/language.ts";
 import { Select } from "../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
 import { Badge, GeneratedMark, ModeBadge, Side, Signed } from "../../ui/marks.tsx";
-import { Loaded, Notice } from "../../ui/states.tsx";
+import { Empty, Loaded, Notice } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { NoAccount } from "../accounts/no-account.tsx";
 import { Fills, Orders, placeColumn } from "./tables.tsx";
@@ -22,12 +22,25 @@ export default function TradingPage(): ReactElement {
     <Loaded query={useQuery("get_balances", {})}>
       {(balances) => {
         opening.current ??= (balances.find(({ positions }) => positions > 0) ?? balances[0])?.account;
-        const balance = balances.find(({ account }) => account === (chosen ?? opening.current)) ?? balances[0];
+        const name = chosen ?? opening.current;
+        const balance = balances.find(({ account }) => account === name);
         if (balance)
           return <AccountTrading key={balance.account} balance={balance} balances={balances} choose={choose} />;
         return (
           <Page title={t("Positions")}>
-            <NoAccount />
+            {name === undefined || balances.length === 0 ? (
+              <NoAccount />
+            ) : (
+              <Empty text={t("The account “{name}” has been renamed or deleted. Choose another.", { name })}>
+                <p className="row">
+                  {balances.map(({ account }) => (
+                    <Link key={account} to={href("/trading", { account })}>
+                      {account}
+                    </Link>
+                  ))}
+                </p>
+              </Empty>
+            )}
           </Page>
         );
       }}

@@ -65,11 +65,6 @@ export const admin: Words<typeof adminMessages> = {
     pt: "a corretora ainda mostra {held}",
     ru: "биржа всё ещё показывает {held}",
   },
-  play_refused: {
-    en: "“{name}” cannot play: {reason}",
-    pt: "“{name}” não pode ser ativada: {reason}",
-    ru: "«{name}» нельзя запустить: {reason}",
-  },
   has_no_bot: {
     en: "“{name}” has no bot. {reason}",
     pt: "“{name}” não tem bot. {reason}",

@@ -311,4 +311,9 @@ export const settings: Words<typeof settingsMessages> = {
     pt: "O campo variado {name} não tem efeito, porque {reason}: {settings}",
     ru: "Перебираемое {name} не действует, потому что {reason}: {settings}",
   },
+  tester_only_series: {
+    en: "The strategy reads volume, funding, another pair or another time frame, which only the tester supplies. It cannot play on an account",
+    pt: "A estratégia lê volume, funding, outro par ou outro período gráfico, que só o testador fornece. Ela não pode operar numa conta",
+    ru: "Стратегия читает объём, фандинг, другую пару или другой таймфрейм, а их даёт только тестер. На счёте её запустить нельзя",
+  },
 };

@@ -297,4 +297,6 @@ export const live = {
   "Without a supervisor, burrow stays stopped afterwards.": "Sem um supervisor, o burrow fica parado depois.",
   "Without this they stay on the exchange, and nothing manages them.":
     "Sem isto, elas ficam na corretora e nada as gerencia.",
+  "The account “{name}” has been renamed or deleted. Choose another.":
+    "A conta “{name}” foi renomeada ou excluída. Escolha outra.",
 };

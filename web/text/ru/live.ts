@@ -298,4 +298,6 @@ export const live: typeof phrases = {
   "With warnings": "С предупреждениями",
   "Without a supervisor, burrow stays stopped afterwards.": "Без супервизора burrow после этого не запустится сам.",
   "Without this they stay on the exchange, and nothing manages them.": "Иначе они останутся на бирже без управления.",
+  "The account “{name}” has been renamed or deleted. Choose another.":
+    "Счёт «{name}» переименован или удалён. Выберите другой.",
 };
