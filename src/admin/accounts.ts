@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { settlementMismatch } from "../core/settlement.ts";
+import { settlementMismatch, walletCoinOf } from "../core/settlement.ts";
 import { SYNTHETIC } from "../data/synthetic.ts";
 import { isTraded, settlementRefusal, TRADED_EXCHANGES } from "../exchanges/names.ts";
 import { tradesOnPaper } from "../live/shell/connections.ts";
@@ -110,7 +110,7 @@ export function accountChangeWarnings(parts: AdminParts, change: AccountChange):
   if (misfits.length > 0) warnings.push(say.other_exchange_named({ exchange: next.exchange, names: namesOf(misfits) }));
   for (const strategy of strategies) {
     const symbol = symbolsOf(strategy).find((one) => settlementMismatch(one, coin));
-    if (symbol) warnings.push(say.pair_in_other_coin({ name: strategy.name, symbol, coin }));
+    if (symbol) warnings.push(say.pair_in_other_coin({ name: strategy.name, symbol, own: walletCoinOf(symbol), coin }));
   }
   if (!previous) return warnings;
 

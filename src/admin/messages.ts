@@ -55,8 +55,10 @@ export const say = messages({
     `The ${field.replace("_", " ")} of "${name}" cannot change while "${strategy}" is playing. ${IDLE_FIRST}`,
   other_exchange_named: ({ exchange, names }: { exchange: string; names: Text }) =>
     `These strategies name another exchange than ${exchange}: ${textOf(names)}`,
-  pair_in_other_coin: ({ name, symbol, coin }: Named & { symbol: string; coin: string }) =>
-    `"${name}" cannot trade: ${symbol} does not settle in ${coin}, the account's settlement_coin`,
+  pair_in_other_coin: ({ name, symbol, own, coin }: Named & { symbol: string; own: string; coin: string }) =>
+    `"${name}" cannot trade: ${symbol} settles in ${own}, and the account's settlement_coin is ${coin}`,
+  pair_refused_for_coin: ({ symbol, own, coin }: { symbol: string; own: string; coin: string }) =>
+    `${symbol} settles in ${own}, and the account in ${coin}. Choose a ${coin} pair, or an account whose settlement_coin is ${own}`,
   keys_must_match: ({ held }: Held) =>
     `The new keys must be of the same exchange account, or nothing manages ${textOf(held)}`,
   paper_balance_idle: ({ amount, coin }: { amount: number; coin: string }) =>

@@ -1,4 +1,4 @@
-import { settlementMismatch } from "../core/settlement.ts";
+import { settlementMismatch, walletCoinOf } from "../core/settlement.ts";
 import type { Holding } from "../live/views.ts";
 import { AppError, causeOf } from "../platform/errors.ts";
 import type { Text } from "../platform/messages.ts";
@@ -55,8 +55,9 @@ export function replacedBy(
   // A pair that it already has is let through, so that a file which was written by hand can still be edited.
   const kept = previous && sameName(previous.exchange.account, next.exchange.account) ? symbolsOf(previous) : [];
   for (const symbol of symbolsOf(next)) {
-    const mismatch = coin && !kept.includes(symbol) && settlementMismatch(symbol, coin);
-    if (mismatch) throw new AppError(400, mismatch);
+    if (coin && !kept.includes(symbol) && settlementMismatch(symbol, coin)) {
+      throw new AppError(400, say.pair_refused_for_coin({ symbol, own: walletCoinOf(symbol), coin }));
+    }
   }
   return previous;
 }

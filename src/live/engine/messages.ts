@@ -71,7 +71,7 @@ export const say = messages({
   with_failure: ({ what, reason }: { what: Text } & Because) => `${textOf(what)} (${textOf(reason)})`,
 
   both_sides_off: () => "use_long and use_short are both off",
-  entry_too_small: ({ key, why }: { key: string; why: string }) => `${key}: ${why}`,
+  entry_below_minimum: ({ key, why }: { key: string; why: string }) => `${key}: ${why}`,
   entry_blocked: ({ key, reason }: { key: string } & Because) => `${key}: ${textOf(reason)}`,
   slot_blocked: ({ why, reason }: { why: string } & Because) => `${why}, but ${textOf(reason)}`,
   exchange_refused_it: ({ reason }: Because) => `the exchange refused it (${textOf(reason)})`,

@@ -202,7 +202,7 @@ function blockedEntries(
   let why: Text | undefined;
   let isAll = !decision?.held.some((order) => !order.reduceOnly);
   for (const { key, reason, text } of decision?.reasons ?? []) {
-    if (reason === "too small") why ??= say.entry_too_small({ key, why: text });
+    if (reason === "too small") why ??= say.entry_below_minimum({ key, why: text });
   }
   for (const order of decision?.orders ?? []) {
     if (order.reduceOnly) continue;

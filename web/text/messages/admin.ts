@@ -126,9 +126,9 @@ export const admin: Words<typeof adminMessages> = {
     ru: "В этих стратегиях указана не {exchange}, а другая биржа: {names}.",
   },
   pair_in_other_coin: {
-    en: "“{name}” cannot trade: {symbol} does not settle in {coin}, the account's coin.",
-    pt: "“{name}” não pode operar: {symbol} não liquida em {coin}, a moeda da conta.",
-    ru: "«{name}» не сможет торговать: расчёты по {symbol} идут не в {coin}, монете счёта.",
+    en: "“{name}” cannot trade: {symbol} settles in {own}, and the account in {coin}.",
+    pt: "“{name}” não pode operar: {symbol} liquida em {own}, e a conta em {coin}.",
+    ru: "«{name}» не сможет торговать: расчёты по {symbol} идут в {own}, а счёт ведётся в {coin}.",
   },
   keys_must_match: {
     en: "The new keys must be of the same exchange account, or nothing manages {held}.",
@@ -211,5 +211,10 @@ export const admin: Words<typeof adminMessages> = {
     en: "Its symbol must be one of the strategy's pairs: {symbols}.",
     pt: "O symbol deve ser um dos pares da estratégia: {symbols}.",
     ru: "В symbol должна быть одна из пар стратегии: {symbols}.",
+  },
+  pair_refused_for_coin: {
+    en: "{symbol} settles in {own}, and the account in {coin}. Choose a {coin} pair, or an account in {own}.",
+    pt: "{symbol} liquida em {own}, e a conta em {coin}. Escolha um par em {coin} ou uma conta em {own}.",
+    ru: "Расчёты по {symbol} идут в {own}, а счёт ведётся в {coin}. Выберите пару в {coin} или счёт в {own}.",
   },
 };

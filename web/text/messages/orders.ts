@@ -176,7 +176,7 @@ export const orders: Words<typeof orderMessages> = {
     pt: "use_long e use_short estão ambos desligados",
     ru: "use_long и use_short выключены",
   },
-  entry_too_small: {
+  entry_below_minimum: {
     en: "the size of {key} is below the pair's minimum",
     pt: "o tamanho de {key} é menor que o mínimo do par",
     ru: "объём {key} меньше минимального для пары",
