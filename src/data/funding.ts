@@ -1,11 +1,8 @@
 import { MINUTE_MS } from "../core/time.ts";
-import { AppError } from "../platform/errors.ts";
 import type { Message } from "../platform/messages.ts";
 import { namesOf, type PairNames, say } from "./messages.ts";
 import type { Span } from "./spans.ts";
 
-export const FUNDING_FILE = "funding.csv";
-const HEADER = "timestamp,rate";
 /** No exchange pays less often. */
 const LONGEST_INTERVAL_MINUTES = 8 * 60;
 const LARGE_RATE = 0.004;
@@ -18,28 +15,6 @@ export const fundingMinute = (timeMs: number): number => Math.round(timeMs / MIN
 
 export function ascendingRates(rates: FundingRates): [minute: number, rate: number][] {
   return [...rates].sort(([a], [b]) => a - b);
-}
-
-export function formatFunding(rates: FundingRates): string {
-  return [HEADER, ...ascendingRates(rates).map(([minute, rate]) => `${minute * MINUTE_MS},${rate}`), ""].join("\n");
-}
-
-/** Reads the file as burrow writes it. Any other spelling comes in through an import. */
-export function parseFunding(text: string, label: string): FundingRates {
-  const rates: FundingRates = new Map();
-  for (const [index, line] of text.split("\n").entries()) {
-    if (line.trim() === "" || line.trim() === HEADER) continue;
-    const [, time, rate] = /^(\d{12,13}),([-+.\de]+)$/i.exec(line.trim()) ?? [];
-    if (!Number.isFinite(Number(rate))) {
-      throw new AppError(
-        409,
-        `${label}, line ${index + 1}: expected a time in milliseconds and a rate, as in 1767484800000,0.0001. ` +
-          "Correct it, or delete the file and download or import the rates again",
-      );
-    }
-    rates.set(fundingMinute(Number(time)), Number(rate));
-  }
-  return rates;
 }
 
 /** The stretches of minutes `[start, end)` that are too long to have had no payment. */

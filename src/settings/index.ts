@@ -12,6 +12,7 @@ export { parseJson } from "./reading/parse.ts";
 export {
   accountBlockers,
   accountWarnings,
+  looksMistyped,
   programWarnings,
   strategyBlockers,
   strategyWarnings,

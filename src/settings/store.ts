@@ -2,28 +2,22 @@ import { chmodSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Cancel } from "../platform/clock.ts";
 import { messageOf } from "../platform/errors.ts";
-import type { Message } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Telegram } from "../platform/telegram.ts";
 import { Accounts } from "./files/accounts.ts";
 import { KEY_FILE } from "./files/key-cipher.ts";
-import { type FileChange, settingsFileNames } from "./files/name-index.ts";
+import { settingsFileNames } from "./files/name-index.ts";
 import { NamedFiles } from "./files/named-files.ts";
 import { ProgramFile } from "./files/program-file.ts";
 import { TesterConfigFile } from "./files/tester-config-file.ts";
 import { TesterFolders } from "./files/tester-folders.ts";
+import { logWarnings } from "./files/warning-log.ts";
 import { watchDirectories } from "./files/watch.ts";
 import { readStrategy } from "./read.ts";
-import { accountWarnings, strategyWarnings } from "./rules/warnings.ts";
 import type { ProgramSettings } from "./schema/program.ts";
 import type { StrategySettings } from "./schema/strategy.ts";
 
 type Parts = Platform & { telegram?: Pick<Telegram, "configure"> };
-
-interface EditedFiles<Value> {
-  find(name: string): Value | undefined;
-  onChange(listener: (changes: FileChange[]) => void): Cancel;
-}
 
 /** The settings files of a data folder. Reads always reflect the disk; `start` adds telling listeners of hand edits. */
 export class SettingsStore {
@@ -33,7 +27,7 @@ export class SettingsStore {
   readonly strategies: NamedFiles<StrategySettings>;
   readonly testerFolders: TesterFolders;
   private readonly parts: Parts;
-  private stopWatching: Cancel | undefined;
+  private watchers: Cancel[] | undefined;
   private lastFailure = "";
 
   constructor(parts: Parts) {
@@ -63,18 +57,15 @@ export class SettingsStore {
       mkdirSync(path, { recursive: true });
     this.attempt([() => this.testerConfig.createIfMissing()]);
     this.lookForEdits();
-    if (!this.stopWatching) {
-      this.warnOfEdits(this.strategies, (strategy) => strategyWarnings(strategy, "live"));
-      this.warnOfEdits(this.accounts, accountWarnings);
-    }
-    this.stopWatching ??= watchDirectories([folder.root, folder.accounts, folder.strategies], () =>
-      this.lookForEdits(),
-    );
+    this.watchers ??= [
+      ...logWarnings(this, this.parts.logs),
+      watchDirectories([folder.root, folder.accounts, folder.strategies], () => this.lookForEdits()),
+    ];
   }
 
   async stop(): Promise<void> {
-    this.stopWatching?.();
-    this.stopWatching = undefined;
+    for (const cancel of this.watchers ?? []) cancel();
+    this.watchers = undefined;
   }
 
   private configure({ log_months, debug_mode, telegram }: ProgramSettings): void {
@@ -83,17 +74,6 @@ export class SettingsStore {
       botToken: telegram.bot_token,
       chatId: telegram.id_chat,
       useCommands: telegram.use_commands,
-    });
-  }
-
-  /** An edit by hand has no reply to carry its warnings. */
-  private warnOfEdits<Value>(files: EditedFiles<Value>, warningsOf: (value: Value) => Message[]): void {
-    files.onChange((changes) => {
-      for (const { name, state, source } of changes) {
-        const value = source === "disk" && state === "ok" ? files.find(name) : undefined;
-        for (const { text } of value ? warningsOf(value) : [])
-          this.parts.logs.general.warn(`"${name}" was edited: ${text}`);
-      }
     });
   }
 

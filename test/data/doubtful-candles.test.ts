@@ -205,11 +205,54 @@ describe("files of other programs", () => {
   const yahooRows = lines((row) => [iso(row.time), row.close, row.high, row.low, row.open, row.volume]);
   const [PRICE, TICKER, INDEX] = ["Price,Close,High,Low,Open,Volume", `Ticker${",SUI-USD".repeat(5)}`, "Datetime,,,,,"];
   const OKX = "instrument_name,open,high,low,close,vol,vol_ccy,vol_quote,open_time,confirm";
+  const OKX_TRADES = "instrument_name,trade_id,side,price,size,created_time";
+  const trades = (write: (time: number, price: number, size: number) => unknown[]) =>
+    rows.flatMap((row) => ohlc(row).map((price, n) => write(row.time + n, price, row.volume / 4).join())).join("\n");
   const read = (text: string, options = {}, name?: string) =>
     importFiles(pair("kraken"), [fileOf(text, name)], nowMs, options);
 
   test.each([
     ["yfinance", [PRICE, TICKER, INDEX, yahooRows]],
+    [
+      "yfinance, with a separator after each line",
+      [[PRICE, TICKER, INDEX, yahooRows, ""].join("\n").replaceAll("\n", ",\n")],
+    ],
+    [
+      "JSON under a comment",
+      ["// exported today", JSON.stringify(rows.map((row) => [row.time, ...ohlc(row), row.volume]))],
+    ],
+    [
+      "MEXC",
+      [
+        "open_time,open,high,low,close,volume,amount,close_time",
+        lines((row) => [row.time, ...ohlc(row), row.volume, 7, row.time + MINUTE]),
+      ],
+    ],
+    [
+      "Bitget",
+      [
+        "timestamp,open,high,low,close,basevolume,usdtvolume",
+        lines((row) => [row.time / 1000, ...ohlc(row), row.volume, 7]),
+      ],
+    ],
+    [
+      "CryptoDataDownload",
+      [
+        "https://www.CryptoDataDownload.com",
+        "Unix,Date,Symbol,Open,High,Low,Close,Volume SUI,Volume USDT,tradecount",
+        lines((row) => [row.time, iso(row.time), "SUIUSDT", ...ohlc(row), row.volume, 7, 1]),
+      ],
+    ],
+    [
+      "Bybit's spot trades",
+      ["id,timestamp,price,volume,side,rpi", trades((time, price, size) => [1, time, price, size, "buy", 0])],
+    ],
+    ["OKX's spot trades", [OKX_TRADES, trades((time, price, size) => ["SUI-USDT", 1, "buy", price, size, time])]],
+    [
+      "Binance's spot trades",
+      [trades((time, price, size) => [1_767_571_200, price, size, 7, time * 1000, "False", "True"])],
+    ],
+    ["Binance's aggregated spot trades", [trades((time, price, size) => [1, price, size, 1, 2, time, "True", "True"])]],
     ["yfinance, grouped by ticker", [TICKER, PRICE, INDEX, yahooRows]],
     [
       "pandas, with an unnamed index and an empty minute",
@@ -245,9 +288,7 @@ describe("files of other programs", () => {
       "Binance's aggregated trades",
       [
         "agg_trade_id,price,quantity,first_trade_id,last_trade_id,transact_time,is_buyer_maker",
-        ...rows.flatMap((row) =>
-          ohlc(row).map((price, n) => [1, price, row.volume / 4, 1, 1, row.time + n, true].join()),
-        ),
+        trades((time, price, size) => [1, price, size, 1, 1, time, true]),
       ],
     ],
     [
@@ -282,6 +323,12 @@ describe("files of other programs", () => {
       "in another order?",
     ],
     [
+      "Gate's order",
+      [lines((row) => [row.time / 1000, row.volume, row.close, row.high, row.low, row.open])],
+      {},
+      "in another order?",
+    ],
+    [
       "Kraken's average before the volume",
       [lines((row) => [row.time, ...ohlc(row), row.close, row.volume, 4])],
       {},
@@ -298,6 +345,37 @@ describe("files of other programs", () => {
     const { warnings } = await read(JSON.stringify(rates.map((row) => [...row, 0, 0, 0, 0])), {}, name);
     expect([...pair("kraken").funding()]).toEqual(rates.map(([time, rate]) => [time / MINUTE, rate]));
     expect([warnings, readdirSync(pair("kraken").path)]).toEqual([[], ["funding.csv"]]);
+  });
+
+  test("MetaTrader's times warn until their zone is given", async () => {
+    const clock = (time: number) =>
+      iso(time + 180 * MINUTE)
+        .slice(0, 16)
+        .replaceAll("-", ".");
+    const text = lines((row) => [clock(row.time), ...ohlc(row), row.volume]);
+    expect((await read(text, { utcOffsetMinutes: 180 })).warnings.join()).not.toContain("MetaTrader");
+    expect(await stored("kraken")).toBe(asLines(rows));
+    expect((await read(text)).warnings[0]).toContain("MetaTrader's times");
+  });
+
+  test("OKX's futures trades warn that they count contracts", async () => {
+    const text = trades((time, price, size) => ["SUI-USDT-SWAP", 1, "buy", price, size, time]);
+    expect((await read(`${OKX_TRADES}\n${text}`)).warnings[0]).toContain("counts contracts");
+  });
+
+  test.each([
+    ["OKX's archive", `instrument_name,funding_rate,funding_time\nSUI-USDT-SWAP,-0.00025,${rows[0].time}`],
+    [
+      "Binance's site",
+      "Time,Contracts,Funding Interval,Funding Rate\n2026-01-05 00:00:00,SUIUSDT Perpetual,8h,-0.025%",
+    ],
+    ["a spreadsheet", `\uFEFFRate;Timestamp\r\n-0,00025;${rows[0].time}\r\n;\r\n`],
+  ])("funding from %s reads alike when imported and when put into the pair's folder", async (_, text) => {
+    const rates = [[rows[0].time / MINUTE, -0.00025]];
+    await read(text);
+    expect([...pair("kraken").funding()]).toEqual(rates);
+    writeFileSync(join(pair("kraken").path, "funding.csv"), text);
+    expect([...pair("kraken").funding()]).toEqual(rates);
   });
 
   test("funding rates in percent warn", async () => {

@@ -8,6 +8,7 @@ import { fieldsOf } from "../../src/settings/reading/shape.ts";
 import { shapesAlong } from "../../src/settings/rules/conditions.ts";
 import { unusualValue, usualRange } from "../../src/settings/rules/usual-ranges.ts";
 import { SHAPES } from "../../src/settings/schema/shapes.ts";
+import { burrow } from "../support/cli.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 
 let server: TestServer;
@@ -88,11 +89,29 @@ describe("a strategy", () => {
     ]);
   });
 
-  test("an edit by hand warns in the log", async () => {
-    const edited = strategy({ name: "edited", basic: { symbol: "ETHUSDT", leverage: 9999 } });
-    writeFileSync(join(server.dir, "settings_strategy", "edited.json"), JSON.stringify(edited));
-    const logged = async () => JSON.stringify(await server.tool("get_errors", { warnings: true }));
+  test("a file that was edited by hand warns in the log, at the next start, when asked, and in the doctor", async () => {
+    const own = await startServer();
+    const logged = async () => JSON.stringify(await own.tool("get_errors", { warnings: true }));
+    const edit = (path: string, content: object) => writeFileSync(join(own.dir, path), JSON.stringify(content));
+    edit("settings_strategy/s.json", strategy({ basic: { leverage: 9999, more_data: true } }));
+    edit("tester/settings_strategy/s.json", strategy({ options: { stop_loss_long: 150 } }));
+    edit("settings_program.json", { ...own.services.settings.program.get(), log_months: 365 });
     await expect.poll(logged, { timeout: 60_000 }).toContain("was edited: basic.leverage is 9999");
+    await expect.poll(logged, { timeout: 60_000 }).toContain("settings_program.json: log_months is 365");
+    expect((await own.rest("check_strategy", { strategy: "s" }, CODED)).body.warnings).toMatchObject([
+      { code: "unusual_value" },
+      { code: "no_effect" },
+    ]);
+
+    await own.restart();
+    await expect.poll(logged, { timeout: 60_000 }).toContain('s\\": basic.leverage is 9999');
+    expect(await logged()).not.toContain('s\\": No effect');
+
+    const { stdout } = await burrow("doctor", "--offline", "--dir", own.dir);
+    expect(stdout).toMatch(/warn +settings_program.json: log_months is 365/);
+    expect(stdout).toMatch(
+      /What looks mistyped\n +warn +s: basic.leverage.*\n +warn +In the tester, s: .*no stop loss/,
+    );
   });
 
   test("a run warns of an override, of its config and of mined values", async () => {

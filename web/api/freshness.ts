@@ -30,6 +30,7 @@ export const RULES: [Freshness, Name[]][] = [
     [
       "list_strategies",
       "get_strategy",
+      "check_strategy",
       "get_account",
       "get_config",
       "get_tester_config",

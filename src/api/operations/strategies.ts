@@ -17,6 +17,7 @@ import {
   readStrategy,
   type StrategySettings,
   strategySchema,
+  strategyWarnings,
   warningsOrNull,
 } from "../../settings/index.ts";
 import { say } from "../messages.ts";
@@ -88,6 +89,21 @@ const getStrategy = operation({
   output: strategySchema,
   accounts: (input, context) => accountsOfStrategy(context, input.strategy),
   handler: (input, { settings }) => settings.strategies.get(input.strategy),
+});
+
+const check = operation({
+  name: "check_strategy",
+  description: "The warnings of a saved live strategy: implausible values, and fields that have no effect.",
+  route: "GET /api/settings/strategy/{strategy}/check",
+  effect: "read",
+  scope: "read",
+  restOnly: true,
+  input: z.object({ strategy }),
+  output: z.object({ warnings }),
+  accounts: (input, context) => accountsOfStrategy(context, input.strategy),
+  handler: (input, { settings }) => ({
+    warnings: warningsOrNull(strategyWarnings(settings.strategies.get(input.strategy), "live")),
+  }),
 });
 
 const draft = operation({
@@ -265,6 +281,7 @@ const removeBot = operation({
 export const strategiesOperations = [
   listStrategies,
   getStrategy,
+  check,
   draft,
   save,
   copy,

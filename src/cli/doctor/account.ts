@@ -24,7 +24,7 @@ export async function checkAccount(report: Report, services: BuiltServices, chec
   const { account, strategies } = check;
   const { exchange, mode, settlement_coin: settlement, url_settings: urls } = account;
   report.section(`Account ${account.name} (${exchange}, ${mode})`);
-  for (const { text } of accountWarnings(account)) report.note(text);
+  report.review(accountWarnings(account));
   if (exchange === SYNTHETIC) return report.ok("Its prices are generated, so there is no exchange to check");
   if (urls.rest || urls.ws) report.note("url_settings replaces the exchange's address");
   const keyFault = mode !== "paper" && settings.accounts.keyFault(account.name);

@@ -7,7 +7,7 @@ import { buildServices } from "../services.ts";
 import { checkAccount } from "./account.ts";
 import { checkFolder } from "./folder.ts";
 import { count, Report } from "./report.ts";
-import { checkStrategies } from "./strategies.ts";
+import { checkStrategies, checkValues } from "./strategies.ts";
 
 export interface DoctorOptions {
   dir: string;
@@ -38,11 +38,11 @@ export async function runDoctor(
 
     const report = new Report((line) => print(secrets.scrub(line)));
     if (!options.account) checkFolder(report, services);
-    checkStrategies(
-      report,
-      settings,
-      options.account ? strategiesOf(settings, options.account) : settings.strategies.list(),
-    );
+    const live = options.account ? strategiesOf(settings, options.account) : settings.strategies.list();
+    const testerFolders = options.account ? [] : settings.testerFolders.list();
+    const tested = testerFolders.flatMap(({ name }) => settings.testerFolders.open(name).list());
+    checkStrategies(report, settings, live);
+    checkValues(report, live, tested);
     for (const account of accounts) {
       const strategies = strategiesOf(settings, account.name);
       await checkAccount(report, services, { account, strategies, offline: options.offline ?? false, trade });

@@ -27,14 +27,12 @@ export function checkFolder(report: Report, { folder, settings, candles }: Servi
   else checkProgram(report, settings);
   const configFault = settings.testerConfig.fault();
   if (configFault) report.fail(configFault);
-  else
-    for (const { text: line } of testerConfigWarnings(settings.testerConfig.get()))
-      report.note(`config_tester.json: ${line}`);
+  else report.review(testerConfigWarnings(settings.testerConfig.get()), "config_tester.json: ");
 }
 
 function checkProgram(report: Report, settings: SettingsStore): void {
   const program = settings.program.get();
-  for (const { text: line } of programWarnings(program)) report.note(`settings_program.json: ${line}`);
+  report.review(programWarnings(program), "settings_program.json: ");
   if (program.port > 0 && program.port < 1024) {
     report.warn(
       `Port ${program.port} usually needs root. Set another in settings_program.json, or start with --port 5000`,

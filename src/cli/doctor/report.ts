@@ -1,4 +1,6 @@
 import { messageOf } from "../../platform/errors.ts";
+import type { Message } from "../../platform/messages.ts";
+import { looksMistyped } from "../../settings/index.ts";
 
 /** Prints findings as they come, and counts them. */
 export class Report {
@@ -28,6 +30,11 @@ export class Report {
   warn(text: string): void {
     this.warnings++;
     this.line("warn", text);
+  }
+
+  /** A file's warnings. Those that only name an idle field are notes. */
+  review(warnings: readonly Message[], prefix = ""): void {
+    for (const warning of warnings) this[looksMistyped(warning) ? "warn" : "note"](prefix + warning.text);
   }
 
   fail(text: string): void {

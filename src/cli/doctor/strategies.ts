@@ -4,6 +4,7 @@ import { isTraded, settlementRefusal, TRADED_EXCHANGES } from "../../exchanges/n
 import { groupBy } from "../../platform/lists.ts";
 import {
   accountBlockers,
+  looksMistyped,
   nameKey,
   type SettingsStore,
   type StrategySettings,
@@ -38,6 +39,21 @@ export function checkStrategies(report: Report, settings: SettingsStore, strateg
   });
   for (const line of merged(differences)) report.note(line);
   if (differences.length === 0) report.ok("Nothing that is known");
+}
+
+/** The values of strategies and tester settings that are legal, but most likely mistyped. */
+export function checkValues(report: Report, live: StrategySettings[], tested: StrategySettings[]): void {
+  const linesOf = (all: StrategySettings[], venue: "live" | "tester"): string[] =>
+    merged(
+      all.flatMap((one) =>
+        strategyWarnings(one, venue)
+          .filter(looksMistyped)
+          .map(({ text }) => ({ name: one.name, line: text })),
+      ),
+    );
+  const lines = [...linesOf(live, "live"), ...linesOf(tested, "tester").map((line) => `In the tester, ${line}`)];
+  if (lines.length > 0) report.section("What looks mistyped");
+  for (const line of lines) report.warn(line);
 }
 
 /** One line for each finding, with the strategies that it applies to. */
@@ -95,7 +111,7 @@ function differencesOf(strategy: StrategySettings, isLive: boolean): string[] {
       `burrow goes by the names of ${readByName.join(", ")}, as their exact rules are not public`,
     // A field behind a switch that is off has no effect in either program.
     ...strategyWarnings(strategy, "live")
-      .map(({ text }) => text)
-      .filter((line) => !/^No effect, because \S+ is off:/.test(line)),
+      .filter((warning) => !looksMistyped(warning) && Object(warning.values.reason).code !== "reason_off")
+      .map(({ text }) => text),
   ].filter((line) => line !== false);
 }

@@ -5,7 +5,7 @@ import { looksLikeTime } from "./times.ts";
 
 /** The names that each column goes by, the best first, in lower case and without spaces, signs or accents. */
 const NAMES = {
-  time: "opentime timestamp unix unixtime unixtimestamp epoch datetime starttime start opendate timeopen time t ts calctime fundingtime transacttime fundingratetimestamp settletime timeutc utc gmttime datahora hora zeit время",
+  time: "opentime timestamp unix unixtime unixtimestamp epoch datetime starttime start opendate timeopen time t ts calctime fundingtime transacttime createdtime fundingratetimestamp settletime timeutc utc gmttime datahora hora zeit время",
   date: "date day data datum fecha дата",
   open: "open o openprice priceopen opening abertura apertura eroffnung открытие",
   high: "high h highprice pricehigh max maxima maximo hoch максимум",
@@ -31,6 +31,10 @@ const NEEDS = { candles: ["open", "high", "low", "close"], trades: ["price", "si
 const BARE_CANDLE = ["time", "open", "high", "low", "close", "volume"];
 const BINANCE_KLINE = [...BARE_CANDLE, "", "", "trades", "buy_volume", "", ""];
 const FREQTRADE_TRADE = ["time", "", "", "side", "price", "size", ""];
+const BINANCE_SPOT_TRADES = [
+  ["", "price", "size", "", "time", "is_buyer_maker", ""],
+  ["", "price", "size", "", "", "time", "is_buyer_maker", ""],
+];
 
 /** What a table holds, and the place of each column that matters. */
 export interface Layout {
@@ -64,6 +68,8 @@ export function layoutOfHeader(header: readonly string[]): Layout | undefined {
   }
   const namedVolume = names.findIndex((name) => /^volume/.test(name) && !/^volume(ma|to)$/.test(name));
   if (namedVolume >= 0) at.volume ??= namedVolume;
+  // Bybit's spot trades call their size a volume. Beside a price alone, it may be a whole day's.
+  if (at.side !== undefined && at.volume !== undefined) at.size ??= at.volume;
 
   const kinds = Object.keys(NEEDS) as Layout["kind"][];
   const kind = kinds.find((candidate) => NEEDS[candidate].every((role) => at[role] !== undefined));
@@ -88,13 +94,18 @@ export const isClock = (cell: string): boolean => /^\d{1,2}:\d\d/.test(cell);
 const isBinanceKline = (cells: readonly string[]): boolean =>
   cells.length >= BINANCE_KLINE.length && /^\d{13}(\d{3})?$/.test(cells[6]!);
 
-const isFreqtradeTrade = (cells: readonly string[]): boolean =>
-  cells.length === FREQTRADE_TRADE.length && /^(buy|sell)$/.test(cells[3]!);
+/** The columns of trades that come without a header, told by the words in a row. */
+function tradeColumnsOf(cells: readonly string[]): string[] | undefined {
+  if (cells.length === FREQTRADE_TRADE.length && /^(buy|sell)$/.test(cells[3]!)) return FREQTRADE_TRADE;
+  if (!cells.slice(-2).every((cell) => /^(true|false)$/i.test(cell))) return undefined;
+  return BINANCE_SPOT_TRADES.find(({ length }) => length === cells.length);
+}
 
 /** The layout of a table without a header, from its first row: a time, four prices and perhaps a volume. */
 export function layoutOfRow(cells: readonly string[]): Layout | undefined {
   const width = widthOf(cells);
-  if (isFreqtradeTrade(cells)) return { ...layoutOfHeader(FREQTRADE_TRADE)!, width };
+  const trade = tradeColumnsOf(cells);
+  if (trade) return { ...layoutOfHeader(trade)!, width };
   const hasClock = isClock(cells[1] ?? "");
   const prices = cells.slice(hasClock ? 2 : 1, hasClock ? 6 : 5);
   if (prices.length < 4 || !prices.every(isNumber) || !looksLikeTime(cells[0]!)) return undefined;

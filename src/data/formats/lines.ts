@@ -26,40 +26,61 @@ async function* textPieces(bytes: Bytes): AsyncGenerator<string> {
       await pace();
     }
   }
-  yield `${decoder?.end() ?? ""}\n\n`;
+  yield decoder?.end() ?? "";
 }
 
 const leavesQuoteOpen = (text: string): boolean => text.includes('"') && text.split('"').length % 2 === 0;
 
-/** A text's lines that hold anything, in small batches. A line break inside quotes stays within its line. */
-export async function* linesOf(bytes: Bytes, file: string): AsyncGenerator<Line[]> {
-  let rest = "";
-  let number = 0;
-  let open: Line | undefined;
-  const unclosed = (line: Line): AppError =>
-    new AppError(400, `${file}, line ${line.number}: a quote is never closed. Close or remove it`);
+/** Cuts a text into the lines that hold anything. A line break inside quotes stays within its line. */
+export class LineSplitter {
+  private readonly file: string;
+  private rest = "";
+  private number = 0;
+  private open: Line | undefined;
 
-  for await (const piece of textPieces(bytes)) {
+  constructor(file: string) {
+    this.file = file;
+  }
+
+  /** The lines that this piece of the text completes. */
+  add(piece: string): Line[] {
     // A carriage return at the very end may be half of a line break.
-    const texts = (rest + piece).split(/\r*\n|\r(?!\r*$)/);
-    rest = texts.pop()!;
-    const batch: Line[] = [];
+    const texts = (this.rest + piece).split(/\r*\n|\r(?!\r*$)/);
+    this.rest = texts.pop()!;
+    const lines: Line[] = [];
     for (const text of texts) {
-      number++;
+      const { open } = this;
+      const number = ++this.number;
       const line = open ? { number: open.number, text: `${open.text} ${text}` } : { number, text };
-      open = leavesQuoteOpen(line.text) ? line : undefined;
-      if (open && number - open.number > MAX_LINES_IN_CELL) throw unclosed(open);
-      if (!open && /[^\s,;|"\p{Cc}]/u.test(line.text)) batch.push(line);
+      this.open = leavesQuoteOpen(line.text) ? line : undefined;
+      if (this.open && number - line.number > MAX_LINES_IN_CELL) throw this.unclosed(line);
+      if (!this.open && /[^\s,;|"\p{Cc}]/u.test(line.text)) lines.push(line);
     }
-    if (rest.length > MAX_LINE_LENGTH) {
+    if (this.rest.length > MAX_LINE_LENGTH) {
       throw new AppError(
         400,
-        `${file}, line ${number + 1}: the line is far too long for a table. Save the file as CSV`,
+        `${this.file}, line ${this.number + 1}: the line is far too long for a table. Save the file as CSV`,
       );
     }
-    yield batch;
+    return lines;
   }
-  if (open) throw unclosed(open);
+
+  end(lastPiece = ""): Line[] {
+    const lines = this.add(`${lastPiece}\n\n`);
+    if (this.open) throw this.unclosed(this.open);
+    return lines;
+  }
+
+  private unclosed(line: Line): AppError {
+    return new AppError(400, `${this.file}, line ${line.number}: a quote is never closed. Close or remove it`);
+  }
+}
+
+/** A stream's lines, in small batches. */
+export async function* linesOf(bytes: Bytes, file: string): AsyncGenerator<Line[]> {
+  const splitter = new LineSplitter(file);
+  for await (const piece of textPieces(bytes)) yield splitter.add(piece);
+  yield splitter.end();
 }
 
 export function cellsOf(text: string, delimiter: string): string[] {

@@ -1,6 +1,7 @@
 import { pipeline, Readable } from "node:stream";
 import { promisify } from "node:util";
 import { createGunzip } from "node:zlib";
+import { stripComments } from "jsonc-parser";
 import { AppError, codeOf, messageOf } from "../../platform/errors.ts";
 import { decodeText } from "../../platform/text.ts";
 import { locate } from "./errors.ts";
@@ -91,7 +92,8 @@ function recordReaderFor(head: Buffer): ((bytes: Uint8Array, file: string) => Re
   const magic = head.toString("latin1", 0, 6);
   if (magic.startsWith("PAR1")) return parquetRecords;
   if (magic === "ARROW1") return arrowRecords;
-  return /^\s*(\{|\[\s*[[{\]])/.test(decodeText(head.subarray(0, 256))) ? jsonRecords : undefined;
+  const start = stripComments(decodeText(head.subarray(0, HEAD_BYTES)));
+  return /^\s*(\{|\[\s*[[{\]])/.test(start) ? jsonRecords : undefined;
 }
 
 /** Reads a file of any known format, which is told from its content and never from its name. */

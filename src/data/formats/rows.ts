@@ -32,6 +32,7 @@ const MAX_SAMPLE_ROWS = 20_000;
 const NUMBER_ROLES: Role[] = ["open", "high", "low", "close", "volume", "price", "size", "rate"];
 /** A spreadsheet shows a long number as 1.76991E+12, and saves only what it shows. */
 const SHORTENED_EPOCH = /^\d[.,]\d{1,5}e\+?(0?9|1\d)$/i;
+const METATRADER_TIME = /^\d{4}\.\d\d\.\d\d \d\d:\d\d(:\d\d)?$/;
 /** By Binance's is_buyer_maker. */
 const SIDE_OF_TAKER = new Map([
   ["true", "sell"],
@@ -95,7 +96,25 @@ export class RowReader {
       dateOrder,
       utcOffsetMinutes: this.options.utcOffsetMinutes,
     };
+    if (this.sample[0]) this.warnOfUnits(this.sample[0].cells);
     for (const row of this.sample.splice(0)) this.read(row);
+  }
+
+  /** Some programs write times or sizes in a unit that their files do not state. */
+  private warnOfUnits(cells: readonly string[]): void {
+    const { intake, file } = this;
+    if (this.options.utcOffsetMinutes === undefined && METATRADER_TIME.test(this.timeCell(cells))) {
+      intake.warnings.push(
+        `${file} has MetaTrader's times, which were read as UTC but are usually the broker's, and +03:00 in Bybit's ` +
+          "files. If so, delete these days and import it again with --utc-offset",
+      );
+    }
+    if (this.layout.kind === "trades" && this.cell(cells, "symbol")?.endsWith("-SWAP")) {
+      intake.warnings.push(
+        `${file} counts contracts, not coins, and so do its volumes. ` +
+          "Import OKX's candlesticks instead, or keep LimitOrderVolumeCheck off",
+      );
+    }
   }
 
   /** Every number so far reads under both marks. Semicolons go with decimal commas; otherwise `1,234` is in doubt. */

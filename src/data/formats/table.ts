@@ -33,7 +33,7 @@ function notATable(file: string, line: Line): AppError {
   return new AppError(
     400,
     `${file}, line ${line.number}: ${quote(line.text)} is neither a known header nor a candle. ` +
-      `${NAME_THE_COLUMNS}: time, open, high, low, close and volume; time, price and size for trades; - for one to skip`,
+      `${NAME_THE_COLUMNS}: time, open, high, low, close and volume; time, price and size for trades; time and rate for funding; - for one to skip`,
   );
 }
 
@@ -71,39 +71,58 @@ function refuseSkippedRows(titles: readonly Line[], layout: TableLayout, file: s
 
 /** pandas writes a row for each level of the columns, and one for the index's name: yfinance's files have three. */
 function continuesHeader(cells: readonly string[]): boolean {
-  if (!/^(ticker|date|datetime)$/i.test(cells[0]!)) return false;
-  return cells.slice(1).every((cell) => cell === cells[1]);
+  return /^(ticker|date|datetime)$/i.test(cells[0]!) && !cells.some(isNumber);
 }
 
-/** Reads delimited text: perhaps some titles, perhaps a header, then rows. */
-export async function readTable(intake: Intake, file: string, bytes: Bytes, options: TableOptions): Promise<void> {
-  const named = options.columns && layoutOfOption(options.columns);
-  const titles: Line[] = [];
-  let table: { layout: TableLayout; reader: RowReader } | undefined;
+/** Reads the lines of delimited text: perhaps some titles, perhaps a header, then rows. */
+export class TableReader {
+  private readonly intake: Intake;
+  private readonly file: string;
+  private readonly options: TableOptions;
+  private readonly named: Layout | undefined;
+  private readonly titles: Line[] = [];
+  private table: { layout: TableLayout; reader: RowReader } | undefined;
 
-  const read = (line: Line): void => {
-    const text = line.text.replace(/^\uFEFF/, "");
-    if (!table) {
-      const layout = layoutStartingAt(text, file, named);
-      if (layout) {
-        refuseSkippedRows(titles, layout, file, named !== undefined);
-        table = { layout, reader: new RowReader(intake, file, layout, options) };
-      } else if (titles.push(line) > MAX_TITLE_LINES) throw notATable(file, titles[0]!);
-    }
-    if (!table || text === table.layout.header || text.startsWith("# ")) return;
-    const cells = cellsOf(text, table.layout.delimiter);
-    if (!continuesHeader(cells)) table.reader.read({ place: `line ${line.number}`, cells });
-  };
+  constructor(intake: Intake, file: string, options: TableOptions) {
+    this.intake = intake;
+    this.file = file;
+    this.options = options;
+    this.named = options.columns && layoutOfOption(options.columns);
+  }
 
-  for await (const lines of linesOf(bytes, file)) {
+  read(lines: readonly Line[]): void {
     for (const line of lines) {
       try {
-        read(line);
+        this.readLine(line);
       } catch (error) {
-        throw locate(error, file, `line ${line.number}`);
+        throw locate(error, this.file, `line ${line.number}`);
       }
     }
   }
-  if (titles[0] && !table) throw notATable(file, titles[0]);
-  table?.reader.end();
+
+  end(): void {
+    if (this.titles[0] && !this.table) throw notATable(this.file, this.titles[0]);
+    this.table?.reader.end();
+  }
+
+  private readLine(line: Line): void {
+    const { file, named, titles } = this;
+    const text = line.text.replace(/^\uFEFF/, "");
+    if (!this.table) {
+      const layout = layoutStartingAt(text, file, named);
+      if (layout) {
+        refuseSkippedRows(titles, layout, file, named !== undefined);
+        this.table = { layout, reader: new RowReader(this.intake, file, layout, this.options) };
+      } else if (titles.push(line) > MAX_TITLE_LINES) throw notATable(file, titles[0]!);
+    }
+    if (!this.table || text === this.table.layout.header || text.startsWith("# ")) return;
+    const cells = cellsOf(text, this.table.layout.delimiter);
+    if (!continuesHeader(cells)) this.table.reader.read({ place: `line ${line.number}`, cells });
+  }
+}
+
+export async function readTable(intake: Intake, file: string, bytes: Bytes, options: TableOptions): Promise<void> {
+  const table = new TableReader(intake, file, options);
+  for await (const lines of linesOf(bytes, file)) table.read(lines);
+  table.end();
 }

@@ -8,7 +8,7 @@ import { type Candles, columnsOf, PRICE_COLUMNS, type Prices } from "../candles.
 import type { DaySummary } from "../day-summary.ts";
 import { byMonth, type Day, type DayRange } from "../days.ts";
 import { encodeParquet } from "../formats/parquet.ts";
-import { FUNDING_FILE, type FundingRates, formatFunding, parseFunding } from "../funding.ts";
+import type { FundingRates } from "../funding.ts";
 import { INSTRUMENT_FILE, parseInstrument } from "../instrument.ts";
 import { isWholeDay, joinSpans, type Span } from "../spans.ts";
 import { type DayFile, dayFileName, type Listing, listDayFiles, rangeOfDayFiles, readDayFile } from "./day-files.ts";
@@ -21,6 +21,7 @@ import {
   readNoDataDays,
   readPartialDays,
 } from "./day-notes.ts";
+import { FUNDING_FILE, formatFunding, parseFunding } from "./funding-file.ts";
 import { readThroughCache } from "./month-cache.ts";
 import { summarizeThroughCache } from "./summary-cache.ts";
 
@@ -152,7 +153,7 @@ export class PairFolder {
 
   funding(): FundingRates {
     const path = join(this.path, FUNDING_FILE);
-    return existsSync(path) ? parseFunding(readFileSync(path, "utf8"), `${FUNDING_FILE} of ${this.label}`) : new Map();
+    return existsSync(path) ? parseFunding(readFileSync(path), `${FUNDING_FILE} of ${this.label}`) : new Map();
   }
 
   addFunding(rates: FundingRates): void {

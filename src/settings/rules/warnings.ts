@@ -18,6 +18,11 @@ export function warningsOrNull<One extends Text>(warnings: readonly One[]): One[
   return warnings.length > 0 ? distinct(warnings) : null;
 }
 
+/** False for a warning that only says what burrow ignores or lacks, of which hamster-bot's files have many. */
+export function looksMistyped({ code }: Message): boolean {
+  return !/no_effect$|^guarded_|^strategy_lacking$/.test(code);
+}
+
 export function describeUnknownCode(code: string): string {
   return `burrow has no strategy ${show(code)}: use one of ${SUPPORTED_CODES.join(", ")}`;
 }

@@ -10,12 +10,13 @@ import { t } from "../../text/language.ts";
 import { freeName } from "../../text/names.ts";
 import { Page } from "../../ui/layout.tsx";
 import { ModeBadge } from "../../ui/marks.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { Loaded, Warnings } from "../../ui/states.tsx";
 import { botHref } from "../bot/address.ts";
 
 export default function EditStrategyPage(): ReactElement {
   const { name, account = "", strategy = "", symbol, time_frame } = Object.fromEntries(useAddress().searchParams);
   const saved = useQuery("get_strategy", name ? { strategy: name } : undefined);
+  const checked = useQuery("check_strategy", name ? { strategy: name } : undefined).data;
   const drafted = useQuery("draft_strategy", name ? undefined : { account, strategy, symbol, time_frame });
   const taken = useQuery("list_strategies", name ? undefined : {}).data?.map((one) => one.name);
   const draft = taken && drafted.data && { ...drafted.data, name: freeName(drafted.data.name, taken) };
@@ -65,6 +66,7 @@ export default function EditStrategyPage(): ReactElement {
         )
       }
     >
+      <Warnings lines={checked?.warnings} />
       <Loaded query={query}>
         {(stored) => <Editor key={name} kind="settings" {...{ stored, save, suggestions }} isNew={!name} />}
       </Loaded>
