@@ -7,7 +7,7 @@ import { bytes, fullDate, splitList, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Select } from "../../../ui/inputs.tsx";
 import { Card, Page } from "../../../ui/layout.tsx";
-import { Meter } from "../../../ui/marks.tsx";
+import { Badge, Meter } from "../../../ui/marks.tsx";
 import { Empty, Loaded, Warnings } from "../../../ui/states.tsx";
 import { Table } from "../../../ui/table.tsx";
 import { type SettingsFolder, useSettingsFolder } from "../folder-choice.tsx";
@@ -100,14 +100,18 @@ function Coverage({
                     title: t("Pair"),
                     sortBy: (pair) => pair.symbol,
                     cell: (pair) => (
-                      <button
-                        type="button"
-                        className="name"
-                        aria-pressed={pair === shown}
-                        onClick={() => choose(pair.symbol)}
-                      >
-                        {pair.symbol}
-                      </button>
+                      <>
+                        {" "}
+                        <button
+                          type="button"
+                          className="name"
+                          aria-pressed={pair === shown}
+                          onClick={() => choose(pair.symbol)}
+                        >
+                          {pair.symbol}
+                        </button>{" "}
+                        {pair.warnings?.length ? <Badge tone="warning">{t("Has warnings")}</Badge> : null}
+                      </>
                     ),
                   },
                   {
