@@ -39,7 +39,9 @@ export function findingsIn(
     const places = placesOf(kind);
     if (!places[0]) return [];
     const { span, prices } = places[0];
-    return { kind, count: places.length, from: formatMinute(span[0]), to: formatMinute(span[1]), prices };
+    // A jump's span includes the first minute at the new price, which is where the jump has ended.
+    const end = kind === "jump" ? span[1] - 1 : span[1];
+    return { kind, count: places.length, from: formatMinute(span[0]), to: formatMinute(end), prices };
   });
 }
 

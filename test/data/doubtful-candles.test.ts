@@ -172,7 +172,7 @@ describe("candles that no market would make", () => {
     const listed = await burrow("data", "coverage", ...words);
     for (const { stderr } of [imported, listed]) {
       expect(stderr).toContain("has no candles from 2026-01-05 10:00 to 2026-01-05 13:00");
-      expect(stderr).toContain(`jumps from ${ROWS[599].close} to ${rows[600].open} just before 2026-01-05 13:01`);
+      expect(stderr).toContain(`jumps from ${ROWS[599].close} to ${rows[600].open} just before 2026-01-05 13:00`);
     }
   });
 
