@@ -4,7 +4,7 @@ import type { EventOf } from "./events.ts";
 import { isUncounted } from "./fills.ts";
 import { balanceAsk, readCashFlows, takeBalance } from "./funds.ts";
 import { factsOf, holdsAnything, unjournalledOrders } from "./holding.ts";
-import { noteFillsRead, noteOtherOrders } from "./pair-reading.ts";
+import { missingFillsDueMs, noteFillsRead, noteOtherOrders } from "./pair-reading.ts";
 import { isAccountOutOfSync, isInDoubt, marginModeOf, permissions } from "./permissions.ts";
 import { agrees, entryPriceGap, weighByBalance } from "./position.ts";
 import { hasTermsOf } from "./reports.ts";
@@ -71,7 +71,9 @@ function compare(draft: Draft, pair: Pair, shown: Position | undefined, open: re
       pair.margining = { ...margining, checkAt: Math.max(draft.now, margining.retryAt) };
     }
   }
-  if (isInDoubt(draft.account, pair)) return;
+  const dueMs = missingFillsDueMs(pair);
+  if (dueMs !== undefined && readMs >= dueMs) draft.reread(pair);
+  if (dueMs !== undefined || isInDoubt(draft.account, pair)) return;
   noteFillsRead(pair, readMs);
   if (readMs - pair.fillsSavedMs > TIMINGS.fillsCursorSave) draft.save(pair);
 }

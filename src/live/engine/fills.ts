@@ -1,12 +1,12 @@
 import { closedBy, realizedBy } from "../../core/facts.ts";
 import { minus, plus } from "../../core/quantities.ts";
 import { MINUTE_MS } from "../../core/time.ts";
-import { MANUAL_KEY } from "../../exchanges/client-id.ts";
+import { ATTACHED_STOP_KEY, MANUAL_KEY } from "../../exchanges/client-id.ts";
 import type { Fill } from "../../exchanges/port.ts";
 import { holdBot } from "./bots.ts";
 import type { Draft } from "./draft.ts";
 import { book } from "./funds.ts";
-import { factsOf, findOrder } from "./holding.ts";
+import { factsOf, findOrder, isKnown } from "./holding.ts";
 import { hasFill, withFill } from "./log.ts";
 import { say } from "./messages.ts";
 import { type OwnOrder, remainingOf } from "./order.ts";
@@ -102,6 +102,10 @@ export function countFill(draft: Draft, pair: Pair, fill: Fill): void {
   const realizedPnl = counted.met.size === counted.left.size ? 0 : realizedBy(counted.met, fill);
   pair.log = counted.log;
   pair.revision++;
+  // A strategy's state knows nothing of an order that the journal lacks, so it could place the same again.
+  if (slot !== null && !order && counted.left.memory.keyed && !isKnown(pair, clientId) && key !== ATTACHED_STOP_KEY) {
+    draft.append(pair, { kind: "entries-unknown" }, timeMs);
+  }
   // The position has changed, so an exit that was refused may now be taken.
   pair.refusals = hastened(pair.refusals, ({ isExit }) => isExit);
   pair.position.hasDroppedExit = false;

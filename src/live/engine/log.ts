@@ -84,7 +84,10 @@ export function logOf(start: Folded = NOTHING, entries: readonly LogEntry[] = []
 }
 
 export function appended(log: PairLog, entry: LogEntry): PairLog {
-  return { start: log.start, entries: [...log.entries, entry], end: after(log.end, entry) };
+  // A decision's memory replaces the last one's whole.
+  const isRepeat = entry.kind === "decision" && log.entries.at(-1)?.kind === "decision";
+  const earlier = isRepeat ? log.entries.slice(0, -1) : log.entries;
+  return { start: log.start, entries: [...earlier, entry], end: after(log.end, entry) };
 }
 
 export function hasFill(log: PairLog, id: string): boolean {

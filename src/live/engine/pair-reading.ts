@@ -40,6 +40,11 @@ export function noteOtherOrders(pair: Pair, open: readonly Order[]): void {
     pair.otherOrders = open.filter(({ clientId }) => !isKnown(pair, clientId));
 }
 
+/** When to look again for the fills behind an adopted position. The place in the fills does not move before that. */
+export function missingFillsDueMs({ fillsReadMs, log }: Pair): number | undefined {
+  return fillsReadMs < log.end.adoptedMs ? log.end.adoptedMs + TIMINGS.missingFills : undefined;
+}
+
 /** Every fill before this time has been counted, so the log need not keep them to know them again. */
 export function noteFillsRead(pair: Pair, readMs: number): void {
   pair.fillsReadMs = readMs;
@@ -96,13 +101,14 @@ function take(draft: Draft, pair: Pair, event: EventOf<"pair-read">, read: NonNu
   else if (factsOf(pair).size !== size) noteSynced(pair);
 
   const isSynced = pair.position.status === "synced";
-  if (isSynced && fills.value && hasPosition) noteFillsRead(pair, read.atMs);
   for (const order of [...pair.orders]) {
     if (order.state === "open" && order.reported <= order.counted) noteExplained(order);
     // Only the position can vouch for an entry that is missing, or for fills that never came.
     const isVouched = order.reported > order.counted ? isSynced && hasPosition : isSynced || order.reduceOnly;
     if (order.isOverdue && read.overdue.includes(order.clientId) && isVouched) giveUpOn(draft, pair, order, read.atMs);
   }
+  const isWhole = isSynced && fills.value && hasPosition && pair.orders.every((each) => each.reported <= each.counted);
+  if (isWhole && read.atMs >= (missingFillsDueMs(pair) ?? 0)) noteFillsRead(pair, read.atMs);
   if (permissions(draft.account, pair, draft).adoptsOrders || (pair.bot && pair.actions.length > 0)) {
     for (const found of unjournalledOrders(pair)) {
       const order = adoptOrder(draft, pair, found);
@@ -131,7 +137,6 @@ export function onPairRead(draft: Draft, pair: Pair, event: EventOf<"pair-read">
   };
   pair.retryAt &&= draft.now;
   recheckBalance(draft);
-  draft.save(pair);
   draft.wake(pair);
 }
 

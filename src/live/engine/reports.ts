@@ -1,6 +1,6 @@
 import type { OrderTerms } from "../../core/decision.ts";
 import { minus, nearlyEqual, plus, signOf } from "../../core/quantities.ts";
-import { keyOfClientId, MANUAL_KEY, shortKey } from "../../exchanges/client-id.ts";
+import { ATTACHED_STOP_KEY, keyOfClientId, MANUAL_KEY, shortKey } from "../../exchanges/client-id.ts";
 import type { Order, Reason } from "../../exchanges/port.ts";
 import type { Draft } from "./draft.ts";
 import { factsOf, factsToCover } from "./holding.ts";
@@ -41,7 +41,10 @@ export function retireIfDone(draft: Draft, pair: Pair, order: OwnOrder): void {
   if (!pair.orders.includes(order) || (!isFull && !(order.state === "ended" && order.counted >= order.reported)))
     return;
   forget(draft, pair, order);
-  pair.ended = [...pair.ended.slice(1 - REMEMBERED_ENDINGS), { clientId: order.clientId, key: order.key }];
+  // An attached stop comes back under its old id when more of its entry fills.
+  if (order.key !== ATTACHED_STOP_KEY) {
+    pair.ended = [...pair.ended.slice(1 - REMEMBERED_ENDINGS), { clientId: order.clientId, key: order.key }];
+  }
   // An amend that a fill overtook can leave an entry filled for less than the size that burrow knew.
   if (isFull || order.isFilled) noteEntryDone(draft, pair, order);
 }
@@ -93,7 +96,6 @@ export function takeReport(draft: Draft, pair: Pair, order: OwnOrder, report: Or
     move(order, "reported-ended");
     order.isFilled = report.status === "filled";
     const { trade } = factsToCover(pair);
-    if (!isAsked && order.closesTrade === trade) pair.position.hasDroppedExit = true;
     if (!isAsked && !order.isFilled && !isLeftOver(order, trade)) {
       noteRefusal(draft, pair, order, report.cancelReason ?? "not-amendable", "it was cancelled on the exchange");
     }

@@ -8,7 +8,7 @@ import type { EventOf } from "./events.ts";
 import { factsToCover, findOrder } from "./holding.ts";
 import { move, type OwnOrder } from "./order.ts";
 import { accountRule, isInDoubt, permissions } from "./permissions.ts";
-import { forget, noteRefusal, retireIfDone, takeFinding } from "./reports.ts";
+import { forget, keyOf, noteRefusal, retireIfDone, takeFinding } from "./reports.ts";
 import type { Pair } from "./state.ts";
 import { describeOrder } from "./wording.ts";
 
@@ -92,7 +92,7 @@ export function onPlaced(draft: Draft, pair: Pair, { orders, outcomes }: EventOf
     const { clientId } = request;
     const outcome = outcomes[index] ?? NO_OUTCOME;
     const order = findOrder(pair, clientId);
-    const key = (order ?? pair.ended.find((each) => each.clientId === clientId))?.key ?? "";
+    const key = keyOf(pair, clientId) ?? "";
     const described = describeOrder({ ...request, key, reduceOnly: request.reduceOnly === true });
     if (outcome.status === "accepted") {
       draft.log(pair, "info", `Placed ${described} as ${clientId}`);
@@ -177,8 +177,7 @@ export function onCancelled(draft: Draft, pair: Pair, { orders, outcomes, report
   for (const [index, { clientId, id }] of orders.entries()) {
     const outcome = outcomes[index] ?? NO_OUTCOME;
     const order = findOrder(pair, clientId);
-    const ended = pair.ended.find((each) => each.clientId === clientId);
-    const described = order ? describeOrder(order) : (ended?.key ?? `the order ${id}`);
+    const described = order ? describeOrder(order) : (keyOf(pair, clientId) ?? `the order ${id}`);
     if (outcome.status === "accepted") draft.log(pair, "info", `Cancelled ${described}`);
     else if (outcome.status === "unknown" || outcome.reason !== "not-found") {
       draft.log(pair, "warn", `Could not cancel ${described}: ${outcome.message}`);

@@ -36,7 +36,7 @@ export interface PositionReading {
   readAt: number | undefined;
   /** Since when it has shown this size, which the fills do not give. */
   differsAt: number | undefined;
-  /** The exchange has ended or refused an exit by itself since the position was last in sync. */
+  /** The exchange has found nothing for an exit to reduce, since the position was last in sync. */
   hasDroppedExit: boolean;
   /** The unrealised PnL in the balance fits this size, and not the one that the fills give. */
   sizeByBalance: number | undefined;

@@ -86,8 +86,13 @@ export class Incidents {
 
   beginWrongReading() {
     const index = Math.floor(this.world.random() * WRONG_READINGS.length);
-    this.world.wrongReadings.set(...WRONG_READINGS[index]);
-    this.note(`wrong ${WRONG_READINGS[index][0]} (${index} of the list)`);
+    const [endpoint, wrong] = WRONG_READINGS[index];
+    this.world.wrongReadings.set(endpoint, (reply) => {
+      const shown = wrong(reply);
+      for (const row of endpoint === "positions" ? shown : []) this.world.audit.notePosition(row);
+      return shown;
+    });
+    this.note(`wrong ${endpoint} (${index} of the list)`);
   }
 
   endLastingFault() {

@@ -34,10 +34,13 @@ export class OrderAudit {
   constructor(engine: MatchingEngine) {
     this.engine = engine;
     engine.subscribe((event) => {
-      if (event.type !== "fill") return;
-      const { symbol, size } = engine.pair(event.fill.symbol);
-      this.largestPositions.set(symbol, Math.max(Math.abs(size), this.largestPositions.get(symbol) ?? 0));
+      if (event.type === "fill") this.notePosition(engine.pair(event.fill.symbol));
     });
+  }
+
+  /** One that the exchange holds, or has wrongly shown. */
+  notePosition({ symbol, size }: { symbol: string; size: number }) {
+    this.largestPositions.set(symbol, Math.max(Math.abs(size), this.largestPositions.get(symbol) ?? 0));
   }
 
   violate(symbol: string, text: string) {
