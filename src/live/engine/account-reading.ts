@@ -4,7 +4,7 @@ import type { EventOf } from "./events.ts";
 import { isUncounted } from "./fills.ts";
 import { balanceAsk, readCashFlows, takeBalance } from "./funds.ts";
 import { factsOf, holdsAnything, unjournalledOrders } from "./holding.ts";
-import { missingFillsDueMs, noteFillsRead, noteOtherOrders } from "./pair-reading.ts";
+import { missesFills, noteFillsRead, noteOtherOrders } from "./pair-reading.ts";
 import { isAccountOutOfSync, isInDoubt, marginModeOf, permissions } from "./permissions.ts";
 import { agrees, entryPriceGap, weighByBalance } from "./position.ts";
 import { hasTermsOf } from "./reports.ts";
@@ -64,16 +64,14 @@ function compare(draft: Draft, pair: Pair, shown: Position | undefined, open: re
     draft.reread(pair);
     return;
   }
-  position.unexplainedThen = draft.account.funds.unexplained;
   if (bot && shown && margining.checkAt > draft.now + TIMINGS.marginingRetry) {
     const isOtherLeverage = (shown.leverage ?? margining.leverage) !== margining.leverage;
     if (isOtherLeverage || shown.cross !== (marginModeOf(bot) === "cross")) {
       pair.margining = { ...margining, checkAt: Math.max(draft.now, margining.retryAt) };
     }
   }
-  const dueMs = missingFillsDueMs(pair);
-  if (dueMs !== undefined && readMs >= dueMs) draft.reread(pair);
-  if (dueMs !== undefined || isInDoubt(draft.account, pair)) return;
+  if (missesFills(pair)) draft.reread(pair);
+  if (isInDoubt(draft.account, pair)) return;
   noteFillsRead(pair, readMs);
   if (readMs - pair.fillsSavedMs > TIMINGS.fillsCursorSave) draft.save(pair);
 }
@@ -94,6 +92,7 @@ function takeWhole(
   takeBalance(draft, balance, event.ask, event.prices, listedPnl);
   const unlistedPnl = balance.margin - balance.wallet - listedPnl - (funds.expected?.marginOffset ?? 0);
   weighByBalance(draft, positions, balance.wallet > 0 ? unlistedPnl : Number.POSITIVE_INFINITY);
+  if (funds.status === "synced") funds.mark = { atMs: read?.atMs ?? 0, unexplained: funds.unexplained };
   const flowsReadMs = funds.flowsReadMs ?? draft.exchangeMs;
   const isAcceptedUnread = flowsReadMs + 1 < (funds.expected?.acceptedMs ?? 0);
   if (isAcceptedUnread || draft.exchangeMs - flowsReadMs >= TIMINGS.cashFlowsRead) readCashFlows(draft);
@@ -116,7 +115,7 @@ function takeWhole(
     else if (isLongUnread(pair, now) && !pair.read) draft.reread(pair);
     const isNeeded =
       pair.bot || isBusy(pair) || holdsAnything(pair) || pair.otherOrders.length + pair.actions.length > 0;
-    if (isNeeded || positions.has(symbol)) draft.wake(pair);
+    if (isNeeded || positions.has(symbol) || missesFills(pair)) draft.wake(pair);
     else draft.dropPair(pair);
   }
 }

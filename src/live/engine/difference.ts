@@ -81,10 +81,12 @@ function mayHideOrder(pair: Pair, key: string): boolean {
   );
 }
 
-/** An entry's attached stop stays until the bot's own stop loss has taken its place. */
+/** An attached stop is never placed or moved by burrow. It stays until the bot's own stop loss has taken its place. */
 function isStillNeeded(pair: Pair, goal: Goal, order: OwnOrder): boolean {
   if (order.key !== ATTACHED_STOP_KEY || factsToCover(pair).size * signOf(order.side) >= 0) return false;
-  return goal.orders.some((wanted) => wanted.key === STOP_LOSS_KEY && !isCovered(pair, wanted));
+  return goal.orders.some((wanted) =>
+    wanted.key === STOP_LOSS_KEY ? !isCovered(pair, wanted) : wanted.key === order.key && wanted.price === order.price,
+  );
 }
 
 export function differenceOf(account: Account, pair: Pair, goal: Goal, allowed: Permissions, now: number): Difference {
@@ -94,14 +96,16 @@ export function differenceOf(account: Account, pair: Pair, goal: Goal, allowed: 
   keys.delete(MANUAL_KEY);
   for (const key of keys) {
     const own = pair.orders.filter((order) => order.key === key);
-    const all = goal.orders.filter((order) => order.key === key).flatMap((order) => partsOf(pair, order));
+    const all = goal.orders
+      .filter((order) => order.key === key && key !== ATTACHED_STOP_KEY)
+      .flatMap((order) => partsOf(pair, order));
     // An exchange may cancel an old position's exit by itself at any moment, so that one is never reused.
     const isReusable = (order: OwnOrder): boolean => !(order.reduceOnly && isLeftOver(order, trade));
     if (all.length > 0 && own.some((order) => !isSteady(order))) {
       result.isPartial = true;
       continue;
     }
-    const spare = own.filter(isSteady);
+    const spare = own.filter((order) => isSteady(order) && !isStillNeeded(pair, goal, order));
     const take = (fits: (order: OwnOrder) => boolean): OwnOrder | undefined => {
       const index = spare.findIndex((order) => isReusable(order) && fits(order));
       return index < 0 ? undefined : spare.splice(index, 1)[0];
@@ -139,9 +143,7 @@ export function differenceOf(account: Account, pair: Pair, goal: Goal, allowed: 
     }
 
     const isReplaced = places.length > 0;
-    const cancels = spare.filter(
-      (order) => !isStillNeeded(pair, goal, order) && (allowed.mayRemoveExits || !order.reduceOnly || isReplaced),
-    );
+    const cancels = spare.filter((order) => allowed.mayRemoveExits || !order.reduceOnly || isReplaced);
     result.cancels.push(...cancels);
     // An order takes a key only once its forerunner has ended with every fill counted.
     if (cancels.length === 0) result.places.push(...places);

@@ -1,5 +1,5 @@
 import { closedBy, realizedBy } from "../../core/facts.ts";
-import { minus, plus } from "../../core/quantities.ts";
+import { minus } from "../../core/quantities.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import { ATTACHED_STOP_KEY, MANUAL_KEY } from "../../exchanges/client-id.ts";
 import type { Fill } from "../../exchanges/port.ts";
@@ -13,14 +13,20 @@ import { type OwnOrder, remainingOf } from "./order.ts";
 import { isPlaying } from "./permissions.ts";
 import type { FillRecord } from "./records.ts";
 import { hastened } from "./refusals.ts";
-import { keyOf, retireIfDone } from "./reports.ts";
+import { countForOrder, keyOf, retireIfDone } from "./reports.ts";
 import type { Pair } from "./state.ts";
 import { decimal, describePosition, signedMoney } from "./wording.ts";
 
 const FORCED = { liquidation: "liquidated", adl: "auto-deleveraged" };
 
+/** The order that a fill has yet to be counted for. */
+function orderOf(pair: Pair, { clientId, timeMs }: Fill): OwnOrder | undefined {
+  const order = findOrder(pair, clientId);
+  return order && timeMs > (order.takenUpMs ?? 0) ? order : undefined;
+}
+
 export function isUncounted(pair: Pair, fill: Fill): boolean {
-  const isOlderThanBurrow = fill.timeMs <= pair.firstSeenMs && !findOrder(pair, fill.clientId);
+  const isOlderThanBurrow = fill.timeMs <= pair.firstSeenMs && !orderOf(pair, fill);
   return !isOlderThanBurrow && !hasFill(pair.log, fill.id);
 }
 
@@ -31,7 +37,7 @@ export function isUncounted(pair: Pair, fill: Fill): boolean {
 export function followsOn({ account }: Draft, pair: Pair, fill: Fill): boolean {
   if (pair.position.status === "unread" || pair.isOutdated) return false;
   if (account.connection?.capabilities.fillsOnClosedMinutes) return true;
-  const order = findOrder(pair, fill.clientId);
+  const order = orderOf(pair, fill);
   if (!order || fill.timeMs < pair.log.end.lastFillMs) return false;
   const facts = factsOf(pair);
   const closed = closedBy(facts, fill);
@@ -65,10 +71,10 @@ function tell(draft: Draft, pair: Pair, fill: FillRecord, key: string | undefine
   }
 }
 
-function countForOrder(draft: Draft, pair: Pair, order: OwnOrder, quantity: number): void {
+function takeOwnFill(draft: Draft, pair: Pair, order: OwnOrder, quantity: number): void {
   const foreseen = Math.min(order.assumed ?? 0, quantity);
   if (foreseen > 0) order.assumed = minus(order.assumed ?? 0, foreseen);
-  order.counted = plus(order.counted, minus(quantity, foreseen));
+  countForOrder(pair, order, minus(quantity, foreseen));
   if (order.outrunBy !== undefined) {
     draft.alert(
       pair,
@@ -86,11 +92,11 @@ export function countFill(draft: Draft, pair: Pair, fill: Fill): void {
   if (!isUncounted(pair, fill)) return;
   const { kind: _, key: __, ...terms } = fill;
   const { id, side, quantity, price, clientId } = fill;
-  const order = findOrder(pair, clientId);
+  const order = orderOf(pair, fill);
   const key = fill.key ?? keyOf(pair, clientId);
   const cause = causeOf(fill, key);
   const slot = cause === "bot" ? (key ?? null) : null;
-  if (order) countForOrder(draft, pair, order, quantity);
+  if (order) takeOwnFill(draft, pair, order, quantity);
 
   // An order that was placed after an adoption filled after it, whatever the two clocks say.
   const { adoptedMs } = pair.log.end;
@@ -108,7 +114,8 @@ export function countFill(draft: Draft, pair: Pair, fill: Fill): void {
   }
   // The position has changed, so an exit that was refused may now be taken.
   pair.refusals = hastened(pair.refusals, ({ isExit }) => isExit);
-  pair.position.hasDroppedExit = false;
+  // What spoke against the old position says nothing of the new one.
+  Object.assign(pair.position, { hasDroppedExit: false, sizeByBalance: undefined });
   if (order) retireIfDone(draft, pair, order);
   draft.save(pair);
   book(draft, realizedPnl - fill.fee, fill.timeMs);

@@ -4,6 +4,7 @@ import type { Draft } from "./draft.ts";
 import type { BalanceAsk, EventOf, Prices } from "./events.ts";
 import { factsOf, priceOf } from "./holding.ts";
 import { fundsTrouble } from "./permissions.ts";
+import type { WalletMark } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
 
 // The balance, held against what fills and cash flows say that it should be.
@@ -35,12 +36,18 @@ export function awaitsBalance(draft: Draft): boolean {
 
 /** Counts a change of the wallet. One from before the reading that was last accepted is already in it. */
 export function book(draft: Draft, amount: number, timeMs: number): boolean {
-  const { funds } = draft.account;
+  const { funds, pairs } = draft.account;
   const { expected } = funds;
   funds.shared = undefined;
   if (!expected || timeMs < expected.acceptedMs) return false;
   funds.expected = { ...expected, wallet: expected.wallet + amount };
   funds.booked += amount;
+  const mended = (mark: WalletMark): WalletMark =>
+    timeMs < mark.atMs ? { ...mark, unexplained: mark.unexplained - amount } : mark;
+  funds.mark = mended(funds.mark);
+  for (const { symbol, position } of pairs.values()) {
+    if (position.walletBefore) draft.pair(symbol).position.walletBefore = mended(position.walletBefore);
+  }
   draft.saveAccount();
   return true;
 }
@@ -140,7 +147,7 @@ function noteExplained(draft: Draft, margin: number): void {
 export function takeBalance(draft: Draft, balance: Balance, ask: BalanceAsk, prices: Prices, listedPnl?: number): void {
   const { funds } = draft.account;
   if (ask.askedIn < (funds.shown?.askedIn ?? 0)) return;
-  funds.shown = { balance, askedIn: ask.askedIn };
+  funds.shown = { balance, ...ask };
   // A wallet that reads as empty is the commonest wrong reply, so it is believed only when it is explained.
   if (listedPnl !== undefined && balance.wallet > 0 && (!funds.expected || mayAccept(draft, balance))) {
     const amount = funds.differs?.amount;

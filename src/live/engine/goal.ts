@@ -1,5 +1,6 @@
 import { emptyBars } from "../../core/bars.ts";
 import { decide, retryHeld, STOP_LOSS_KEY, type WantedOrder } from "../../core/decision.ts";
+import { toPrice, toTicks } from "../../core/instrument.ts";
 import { minus, plus, signOf } from "../../core/quantities.ts";
 import type { Alert } from "../../core/strategy.ts";
 import { MINUTE_MS } from "../../core/time.ts";
@@ -7,7 +8,7 @@ import { ATTACHED_STOP_KEY, MANUAL_KEY } from "../../exchanges/client-id.ts";
 import type { Text } from "../../platform/messages.ts";
 import type { Draft } from "./draft.ts";
 import { awaitsBalance } from "./funds.ts";
-import { factsOf, factsToCover, priceOf, restingEntries, totalNotional } from "./holding.ts";
+import { factsOf, factsToCover, instrumentOf, priceOf, restingEntries, totalNotional } from "./holding.ts";
 import { breachOf, exposureOf, hasNotionalLimits } from "./limits.ts";
 import { tellDecision } from "./notices.ts";
 import { closingPart, isLeftOver, remainingOf, termsOf } from "./order.ts";
@@ -31,14 +32,14 @@ function restingOrders(pair: Pair, withdraws: boolean): WantedOrder[] {
   });
 }
 
-/** What a strategy sees: one order under each key. */
-function restingByKey(pair: Pair): WantedOrder[] {
-  const byKey = new Map<string, WantedOrder>();
-  for (const order of restingOrders(pair, false)) {
-    const other = byKey.get(order.key);
-    byKey.set(order.key, other ? { ...other, quantity: plus(other.quantity, order.quantity) } : order);
+/** One order under each key, as a strategy sees them. */
+function byKey(orders: readonly WantedOrder[]): WantedOrder[] {
+  const joined = new Map<string, WantedOrder>();
+  for (const order of orders) {
+    const other = joined.get(order.key);
+    joined.set(order.key, other ? { ...other, quantity: plus(other.quantity, order.quantity) } : order);
   }
-  return [...byKey.values()];
+  return [...joined.values()];
 }
 
 function setGoal(draft: Draft, pair: Pair, orders: readonly WantedOrder[], exposure = 0): void {
@@ -46,20 +47,27 @@ function setGoal(draft: Draft, pair: Pair, orders: readonly WantedOrder[], expos
   pair.goal = { orders, exposure, trade, chosenIn: draft.account.step, revision: pair.revision, status: "sending" };
 }
 
-/** For a pair that no strategy is deciding for. */
-export function keepResting(draft: Draft, pair: Pair, allowed: Permissions): void {
+/** What rests, and any exit that was cancelled to be replaced and is still owed. */
+function keptOrders(pair: Pair, withdraws: boolean): WantedOrder[] {
   const { goal } = pair;
   const { size, trade } = factsToCover(pair);
-  const orders = restingOrders(pair, allowed.entries === "withdraw");
-  // An exit that was cancelled to be replaced is still owed.
+  const orders = restingOrders(pair, withdraws);
   const owed = goal && goal.status !== "met" && goal.trade === trade ? goal.orders : [];
   const missing = owed.filter(
     (order) => order.reduceOnly && order.type !== "market" && !orders.some(({ key }) => key === order.key),
   );
-  setGoal(draft, pair, [
-    ...orders,
-    ...missing.map((order) => ({ ...order, quantity: Math.min(order.quantity, Math.abs(size)) })),
-  ]);
+  return [...orders, ...missing.map((order) => fitted(pair, order, Math.min(order.quantity, Math.abs(size))))];
+}
+
+/** The tick may have changed since the order was chosen. */
+function fitted(pair: Pair, order: WantedOrder, quantity: number): WantedOrder {
+  const instrument = instrumentOf(pair);
+  return { ...order, quantity, price: order.price && toPrice(toTicks(order.price, instrument), instrument) };
+}
+
+/** For a pair that no strategy is deciding for. */
+export function keepResting(draft: Draft, pair: Pair, allowed: Permissions): void {
+  setGoal(draft, pair, keptOrders(pair, allowed.entries === "withdraw"));
 }
 
 function isCloseBlocked(pair: Pair, orders: readonly WantedOrder[], now: number): boolean {
@@ -194,7 +202,7 @@ export function chooseOrders(draft: Draft, pair: Pair, bot: Bot, allowed: Permis
   const minute = bot.candles?.nextMinute ?? Math.floor(draft.exchangeMs / MINUTE_MS);
   // Until the real rates are known, those that the owner gave for paper trading are the best guess.
   const fees = rates ? { MakerFee: rates.maker, TakerFee: rates.taker } : settings.paper_costs;
-  const resting = restingByKey(pair);
+  const resting = byKey(restingOrders(pair, false));
   const decision = earlier
     ? retryHeld(earlier, lastPrice, instrument)
     : decide({
@@ -211,6 +219,7 @@ export function chooseOrders(draft: Draft, pair: Pair, bot: Bot, allowed: Permis
   // Without its level the strategy wants no exit, but the one that rests is still the best there is.
   const isMissed = ({ key, closes }: WantedOrder): boolean =>
     closes && key !== STOP_LOSS_KEY && key !== ATTACHED_STOP_KEY && !decision.orders.some((order) => order.key === key);
-  const missed = lacksBars(bot) ? restingOrders(pair, true).filter(isMissed) : [];
+  const kept = lacksBars(bot) ? keptOrders(pair, true).filter(isMissed) : [];
+  const missed = facts.memory.keyed ? kept : byKey(kept).map((order) => fitted(pair, order, Math.abs(facts.size)));
   admit(draft, pair, bot, clearWayForCloses(draft, pair, [...decision.orders, ...missed], allowed));
 }

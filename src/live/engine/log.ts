@@ -7,6 +7,10 @@ import {
   NO_FACTS,
   type PauseRules,
 } from "../../core/facts.ts";
+import { minus } from "../../core/quantities.ts";
+
+/** The id of a fill that is known only from its order's report. */
+export const INFERRED = "";
 
 /** Something that changes a pair's facts, at the exchange's time. */
 export type LogEntry = { timeMs: number } & (
@@ -94,6 +98,17 @@ export function hasFill(log: PairLog, id: string): boolean {
   return log.entries.some((entry) => entry.kind === "fill" && entry.id === id);
 }
 
+/** A real fill takes the place of as much as was inferred for its key. */
+function withoutInferred(entries: readonly LogEntry[], { key, side, quantity }: KeyedFill): LogEntry[] {
+  let left = quantity;
+  return entries.map((entry) => {
+    if (entry.kind !== "fill" || entry.id !== INFERRED || entry.key !== key || entry.side !== side) return entry;
+    const taken = Math.min(left, entry.quantity);
+    left = minus(left, taken);
+    return { ...entry, quantity: minus(entry.quantity, taken) };
+  });
+}
+
 /**
  * Puts a fill in its place by time, and gives the facts that it met there. It never goes before a decision, whose
  * memory would then undo it.
@@ -105,7 +120,7 @@ export function withFill(log: PairLog, fill: LogEntry & { kind: "fill" }): { log
   // One that an adopted position already holds moves nothing, and is only kept so that it is known again.
   const entry = fill.timeMs <= before.adoptedMs ? { ...fill, quantity: 0 } : fill;
   const next = after(before, entry);
-  const later = log.entries.slice(at);
+  const later = withoutInferred(log.entries.slice(at), entry);
   const placed = { start: log.start, entries: [...earlier, entry, ...later], end: later.reduce(after, next) };
   // A late fill that moves the end of a trade shows that burrow has acted on a wrong idea of which entries had filled.
   const isDoubtful = fill.timeMs < log.end.lastFillMs && placed.end.facts.trade !== log.end.facts.trade;

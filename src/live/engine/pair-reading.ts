@@ -8,8 +8,8 @@ import { factsOf, findOrder, isKnown, unjournalledOrders } from "./holding.ts";
 import { shortened } from "./log.ts";
 import { isSteady } from "./order.ts";
 import { isAccountOutOfSync, permissions } from "./permissions.ts";
-import { adoptPosition, noteSynced, takePosition } from "./position.ts";
-import { adoptOrder, giveUpOn, noteExplained, takeFinding, takeReport } from "./reports.ts";
+import { noteSynced, takePosition } from "./position.ts";
+import { adoptOrder, adoptPosition, giveUpOn, noteExplained, takeFinding, takeReport } from "./reports.ts";
 import type { Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
 import { describeOrder, describePosition } from "./wording.ts";
@@ -40,9 +40,9 @@ export function noteOtherOrders(pair: Pair, open: readonly Order[]): void {
     pair.otherOrders = open.filter(({ clientId }) => !isKnown(pair, clientId));
 }
 
-/** When to look again for the fills behind an adopted position. The place in the fills does not move before that. */
-export function missingFillsDueMs({ fillsReadMs, log }: Pair): number | undefined {
-  return fillsReadMs < log.end.adoptedMs ? log.end.adoptedMs + TIMINGS.missingFills : undefined;
+/** The fills behind an adopted position may still be listed, so the place in the fills stays before them. */
+export function missesFills({ fillsReadMs, log }: Pair): boolean {
+  return fillsReadMs < log.end.adoptedMs;
 }
 
 /** Every fill before this time has been counted, so the log need not keep them to know them again. */
@@ -108,10 +108,11 @@ function take(draft: Draft, pair: Pair, event: EventOf<"pair-read">, read: NonNu
     if (order.isOverdue && read.overdue.includes(order.clientId) && isVouched) giveUpOn(draft, pair, order, read.atMs);
   }
   const isWhole = isSynced && fills.value && hasPosition && pair.orders.every((each) => each.reported <= each.counted);
-  if (isWhole && read.atMs >= (missingFillsDueMs(pair) ?? 0)) noteFillsRead(pair, read.atMs);
+  const isAwaited = missesFills(pair) && read.atMs < pair.log.end.adoptedMs + TIMINGS.missingFills;
+  if (isWhole && !isAwaited) noteFillsRead(pair, read.atMs);
   if (permissions(draft.account, pair, draft).adoptsOrders || (pair.bot && pair.actions.length > 0)) {
     for (const found of unjournalledOrders(pair)) {
-      const order = adoptOrder(draft, pair, found);
+      const order = adoptOrder(draft, pair, found, read.atMs);
       if (order.key === ATTACHED_STOP_KEY) continue;
       draft.log(pair, "warn", `Took up ${describeOrder(order)}, which was missing from the journal`);
     }

@@ -4,7 +4,7 @@ import type { Draft } from "./draft.ts";
 import { readCashFlows } from "./funds.ts";
 import { factsOf, priceOf } from "./holding.ts";
 import { isSteady } from "./order.ts";
-import { assumeFills } from "./reports.ts";
+import { adoptPosition } from "./reports.ts";
 import type { Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
 import { describePosition } from "./wording.ts";
@@ -37,7 +37,9 @@ export function weighByBalance(draft: Draft, positions: ReadonlyMap<string, Posi
     const { size, entryPrice } = factsOf(pair);
     const price = priceOf(pair) ?? shown?.entryPrice ?? entryPrice;
     pair.position.sizeByBalance = undefined;
-    if (agrees(pair, shown)) return [];
+    const isAgreed = agrees(pair, shown);
+    pair.position.walletBefore = isAgreed ? undefined : (pair.position.walletBefore ?? draft.account.funds.mark);
+    if (isAgreed) return [];
     const gap = size * (price - entryPrice) - (shown?.unrealizedPnl ?? 0);
     const ownGap = shown ? shown.size * (price - shown.entryPrice) - shown.unrealizedPnl : 0;
     return { pair, shown, gap, ownGap, worth: Math.max(Math.abs(size), Math.abs(shown?.size ?? 0)) * price };
@@ -61,38 +63,30 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
     facts.size,
   );
   if (nearlyEqual(reported, size) && orders.some((order) => order.reported > order.counted)) return "its orders";
-  // Any trade moves the wallet, by its fee at least.
-  const moved = Math.abs(funds.unexplained - position.unexplainedThen);
-  const price = shown?.entryPrice ?? facts.entryPrice;
-  const hasWalletMoved = moved > LEAST_FEE * Math.abs(size - facts.size || size) * price;
-  if (hasWalletMoved && position.sizeByBalance === size) return "its balance";
-  if (facts.size !== 0 && size * facts.size <= 0) {
-    // Exchanges end reduce-only limits with their position, so one that rests shows that it is still there.
-    const exitRests = orders.some((order) => order.reduceOnly && order.type === "limit" && isSteady(order));
-    return position.hasDroppedExit && !exitRests ? "its exits" : undefined;
-  }
-  if (funds.status !== "synced" || !hasWalletMoved) return undefined;
-  if ((funds.flowsReadMs ?? 0) >= differsMs) return "its wallet";
+  const isClosed = facts.size !== 0 && size * facts.size <= 0;
+  // Exchanges end reduce-only limits with their position, so one that rests shows that it is still there.
+  const exitRests = orders.some((order) => order.reduceOnly && order.type === "limit" && isSteady(order));
+  if (isClosed && position.hasDroppedExit && !exitRests) return "its exits";
+
+  // Any trade moves the wallet, by its fee at least. A position is given up only if the balance's PnL agrees too.
+  const moved = Math.abs(funds.unexplained - (position.walletBefore ?? funds.mark).unexplained);
+  const leastFee = LEAST_FEE * Math.abs(size - facts.size || size) * (shown?.entryPrice ?? facts.entryPrice);
+  if (moved <= leastFee || funds.shown?.booked !== funds.booked) return undefined;
+  if (position.sizeByBalance !== size && (isClosed || funds.status !== "synced")) return undefined;
+  if ((funds.flowsReadMs ?? 0) >= Math.max(differsMs, funds.differs?.atMs ?? 0)) return "its balance";
   readCashFlows(draft);
   return undefined;
-}
-
-export function adoptPosition(draft: Draft, pair: Pair, shown: Position | undefined, readMs: number): void {
-  const { size = 0, entryPrice = 0 } = shown ?? {};
-  draft.append(pair, { kind: "adoption", size, entryPrice }, readMs);
-  for (const order of [...pair.orders]) {
-    // A market entry that may have filled unseen must not open a second position on the same signal.
-    if (order.signal && size * signOf(order.side) > 0)
-      draft.append(pair, { kind: "signal-used", signal: order.signal });
-    assumeFills(draft, pair, order);
-  }
-  pair.revision++;
 }
 
 export function noteSynced(pair: Pair): void {
   const { position } = pair;
   if (position.status !== "synced") pair.revision++;
-  Object.assign(position, { status: "synced", differsAt: undefined, sizeByBalance: undefined });
+  Object.assign(position, {
+    status: "synced",
+    differsAt: undefined,
+    sizeByBalance: undefined,
+    walletBefore: undefined,
+  });
 }
 
 /** Takes the position from a read of the pair, after its orders and fills. */
@@ -115,6 +109,7 @@ export function takePosition(
   }
   if (!isSame) {
     position.differsAt = read.at;
+    position.walletBefore ??= draft.account.funds.mark;
     position.status = position.status === "diverged" ? "diverged" : "suspect";
     pair.revision++;
   }
@@ -126,7 +121,6 @@ export function takePosition(
   if (source) {
     adoptPosition(draft, pair, shown, read.atMs);
     noteSynced(pair);
-    position.unexplainedThen = draft.account.funds.unexplained;
     draft.record(pair, { kind: "adopted" });
     draft.alert(pair, `${difference}. burrow follows the exchange, which is borne out by ${source}`);
   } else if (position.status !== "diverged") {

@@ -1,10 +1,12 @@
 import type { OrderTerms } from "../../core/decision.ts";
+import { closedBy } from "../../core/facts.ts";
 import { minus, nearlyEqual, plus, signOf } from "../../core/quantities.ts";
 import { ATTACHED_STOP_KEY, keyOfClientId, MANUAL_KEY, shortKey } from "../../exchanges/client-id.ts";
-import type { Order, Reason } from "../../exchanges/port.ts";
+import type { Order, Position, Reason } from "../../exchanges/port.ts";
 import type { Draft } from "./draft.ts";
-import { factsOf, factsToCover } from "./holding.ts";
-import { isLeftOver, move, type OwnOrder } from "./order.ts";
+import { factsOf, factsToCover, priceOf } from "./holding.ts";
+import { INFERRED } from "./log.ts";
+import { isLeftOver, move, type OwnOrder, remainingOf } from "./order.ts";
 import { refusalOf, withRefusal } from "./refusals.ts";
 import type { Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
@@ -19,7 +21,13 @@ export function keyOf(pair: Pair, clientId: string): string | undefined {
   const known = [...pair.orders, ...pair.ended].find((order) => order.clientId === clientId);
   const short = keyOfClientId(clientId);
   if (known || short === undefined) return known?.key;
-  return pair.bot?.decided?.decision.reasons.find(({ key }) => shortKey(key) === short)?.key ?? short;
+  const { keyed } = factsOf(pair).memory;
+  const remembered = [...(keyed?.orders ?? []), ...(keyed?.withdrawn ?? [])].flatMap((order) => [
+    order,
+    ...order.exits,
+  ]);
+  const named = [...(pair.bot?.decided?.decision.reasons ?? []), ...remembered];
+  return named.find(({ key }) => shortKey(key) === short)?.key ?? short;
 }
 
 /** Should it turn up on the exchange after all, it is taken up again. */
@@ -134,23 +142,49 @@ export function noteExplained(order: OwnOrder): void {
   order.unexplainedIn = order.isOverdue = undefined;
 }
 
-/** Takes the exchange's word for what an order has filled, when its fills have not come. */
-export function assumeFills(draft: Draft, pair: Pair, order: OwnOrder): void {
+/** What has filled is no longer owed by the pair's goal. */
+export function countForOrder(pair: Pair, order: OwnOrder, quantity: number): void {
+  const { goal } = pair;
+  order.counted = plus(order.counted, quantity);
+  if (!goal) return;
+  const orders = goal.orders.map((each) =>
+    each.key === order.key ? { ...each, quantity: minus(each.quantity, quantity) } : each,
+  );
+  pair.goal = { ...goal, orders: orders.filter((each) => each.quantity > 0) };
+}
+
+/** Infers a fill from what the exchange says that an order has filled, when its fills have not come. */
+function inferFill(draft: Draft, pair: Pair, order: OwnOrder, readMs: number): void {
+  const { key, side, signal } = order;
   const unseen = minus(order.reported, order.counted);
   if (unseen <= 0) return;
   order.assumed = plus(order.assumed ?? 0, unseen);
-  order.counted = order.reported;
-  if (order.signal) draft.append(pair, { kind: "signal-used", signal: order.signal });
+  countForOrder(pair, order, unseen);
+  const quantity = order.reduceOnly ? closedBy(factsOf(pair), { side, quantity: unseen }) : unseen;
+  const price = order.price ?? priceOf(pair);
+  const terms = { key: key === MANUAL_KEY ? null : key, side, quantity, left: Math.max(0, remainingOf(order)), signal };
+  if (price) draft.append(pair, { kind: "fill", id: INFERRED, price, ...terms }, readMs);
   retireIfDone(draft, pair, order);
+}
+
+/** Takes the position from the exchange. Real fills from before `readMs` then only go into the records. */
+export function adoptPosition(draft: Draft, pair: Pair, shown: Position | undefined, readMs: number): void {
+  const { size = 0, entryPrice = 0 } = shown ?? {};
+  // Entries first, so that no exit meets a position that is too small for it.
+  for (const order of pair.orders.toSorted((a, b) => Number(a.reduceOnly) - Number(b.reduceOnly))) {
+    // A market entry that may have filled unseen must not open a second position on the same signal.
+    if (order.signal && size * signOf(order.side) > 0)
+      draft.append(pair, { kind: "signal-used", signal: order.signal });
+    inferFill(draft, pair, order, readMs);
+  }
+  draft.append(pair, { kind: "adoption", size, entryPrice }, readMs);
 }
 
 /** Ends the doubt over an order that has long been missing, or whose fills never came though the position agrees. */
 export function giveUpOn(draft: Draft, pair: Pair, order: OwnOrder, readMs: number): void {
-  const { size, entryPrice } = pair.position.shown ?? factsOf(pair);
   // The size can agree by chance, as when an exit and an entry of one size have both filled.
-  if (order.reported > order.counted) draft.append(pair, { kind: "adoption", size, entryPrice }, readMs);
+  if (order.reported > order.counted) adoptPosition(draft, pair, pair.position.shown, readMs);
   noteExplained(order);
-  assumeFills(draft, pair, order);
   pair.revision++;
   if (order.state === "open" || !pair.orders.includes(order)) return;
   forget(draft, pair, order);
@@ -163,20 +197,14 @@ export function giveUpOn(draft: Draft, pair: Pair, order: OwnOrder, readMs: numb
 }
 
 /** Takes up an open order that has one of burrow's ids but is not in the journal. */
-export function adoptOrder(draft: Draft, pair: Pair, found: Order): OwnOrder {
+export function adoptOrder(draft: Draft, pair: Pair, found: Order, takenUpMs: number): OwnOrder {
   const { clientId, id, side, type, price, quantity, reduceOnly, filled } = found;
   const { size, trade } = factsToCover(pair);
   const closesTrade = size * signOf(side) < 0 ? trade : reduceOnly ? -1 : undefined;
   const order: OwnOrder = {
     ...{ key: keyOf(pair, clientId) ?? "", clientId, id, side, type, price, quantity, reduceOnly, closesTrade },
-    ...{
-      postOnly: type === "limit" && !reduceOnly,
-      state: "open",
-      ceiling: quantity,
-      counted: filled,
-      reported: filled,
-    },
-    ...{ chosenIn: 0, adoptedMs: pair.log.end.adoptedMs },
+    ...{ postOnly: type === "limit" && !reduceOnly, state: "open", ceiling: quantity, counted: filled },
+    ...{ reported: filled, chosenIn: 0, adoptedMs: -1, takenUpMs },
   };
   pair.orders.push(order);
   pair.otherOrders = pair.otherOrders.filter((other) => other !== found);

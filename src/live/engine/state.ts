@@ -40,8 +40,14 @@ export interface PositionReading {
   hasDroppedExit: boolean;
   /** The unrealised PnL in the balance fits this size, and not the one that the fills give. */
   sizeByBalance: number | undefined;
-  /** `Funds.unexplained` when the position was last in sync. */
-  unexplainedThen: number;
+  /** While it differs: the last reading of the wallet from before that. */
+  walletBefore: WalletMark | undefined;
+}
+
+/** `Funds.unexplained` at a reading, less whatever from before that reading has been counted since. */
+export interface WalletMark {
+  atMs: number;
+  unexplained: number;
 }
 
 export interface Rules {
@@ -263,8 +269,8 @@ export interface Funds extends FundsRecord {
   status: ReadingStatus;
   /** The latest reading that was believed. */
   balance: Balance | undefined;
-  /** The latest reading, and the step in which it was asked for. */
-  shown: { balance: Balance; askedIn: number } | undefined;
+  /** The latest reading, with the step in which it was asked for and `booked` then. */
+  shown: { balance: Balance; askedIn: number; booked: number } | undefined;
   /** The margin balance by that reading, leaving out what nothing explains. */
   explainedMargin: number | undefined;
   suspectAt: number | undefined;
@@ -272,6 +278,8 @@ export interface Funds extends FundsRecord {
   booked: number;
   /** The sum of the wallet's changes that none of them explains. */
   unexplained: number;
+  /** At the latest reading of the whole account. */
+  mark: WalletMark;
   /** Since when a part of that has been too large to accept at once. */
   differs: { at: number; atMs: number; amount: number } | undefined;
   /** The read that decisions share. A fill outdates it. */
@@ -324,7 +332,7 @@ export function newPair(symbol: string): Pair {
     ...{ symbol, log: logOf(), orders: [], ended: [], otherOrders: [], bot: undefined, goal: undefined, actions: [] },
     position: {
       ...{ status: "unread", shown: undefined, readAt: undefined, differsAt: undefined },
-      ...{ hasDroppedExit: false, sizeByBalance: undefined, unexplainedThen: 0 },
+      ...{ hasDroppedExit: false, sizeByBalance: undefined, walletBefore: undefined },
     },
     rules: { instrument: undefined, isDelisted: false, readAt: undefined, isOutdated: false, isReading: false },
     margining: { checkAt: 0, retryAt: 0, isSetting: false },
@@ -340,15 +348,8 @@ export function newAccount(settings: AccountSettings, funds: FundsRecord = {}, p
     ...{ settings, fault: undefined, step: 0, pairs: new Map(pairs.map((pair) => [pair.symbol, pair])) },
     funds: {
       ...funds,
-      ...{
-        status: "unread",
-        balance: undefined,
-        shown: undefined,
-        explainedMargin: undefined,
-        suspectAt: undefined,
-        booked: 0,
-        unexplained: 0,
-      },
+      ...{ status: "unread", balance: undefined, shown: undefined, explainedMargin: undefined, suspectAt: undefined },
+      ...{ booked: 0, unexplained: 0, mark: { atMs: funds.lastReading?.timeMs ?? 0, unexplained: 0 } },
       ...{ differs: undefined, shared: undefined, isReadingFlows: false, flowsFailure: undefined },
     },
     ...{ connection: undefined, isStreaming: false, isReady: false, syncedAt: undefined, missedReads: 0 },

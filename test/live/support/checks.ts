@@ -18,6 +18,12 @@ const showsTrouble = (bot) => bot.unmanaged || bot.out_of_sync || bot.state !== 
 const stopPercent = ({ settings }: StrategyFile, side: number) =>
   side > 0 ? settings.options.stop_loss_long : settings.options.stop_loss_short;
 
+/** The journal has lost a rename, so the bot under the old name sees its position out, and says so. */
+function endsUnderOldName({ fleet, engine }: World, { name, symbol }: StrategyFile): boolean {
+  const isOld = (bot) => bot.strategy !== name && /file is missing/.test(bot.status_text);
+  return engine.pair(symbol).size !== 0 && fleet.bots({ symbol }).some(isOld);
+}
+
 function entriesRefusedSince(world: World, symbol: string, sinceMs: number): boolean {
   const isEntry = (order) => order.symbol === symbol && !order.reduceOnly && keyOf(order) !== "manual";
   return world.refused.some(({ order, timeMs }) => timeMs >= sinceMs && isEntry(order));
@@ -99,10 +105,12 @@ export function lastingFaults(world: World, files: StrategyFile[], wasUnderWay: 
   const during = down ? `${down} is down` : wrong ? `${wrong} reads wrong` : `${refusedType} orders are refused`;
   const preventsExits = refusedType || ACTIONS.includes(down) || (!wasUnderWay && NEEDED_TO_START.includes(down));
   return files.flatMap((file) => {
+    if (endsUnderOldName(world, file)) return [];
     const isShown = showsTrouble(botOf(world, file));
     const faults = preventsExits && isShown ? [] : lackingExits(world, file);
     const isIdle = world.engine.pair(file.symbol).size === 0 && ownOrders(world, file.symbol).length === 0;
-    if (refusedType && isIdle && !isShown && entriesRefusedSince(world, file.symbol, clock.now() - 20_000))
+    const namesRefusal = isShown || /refused/.test(botOf(world, file).status_text);
+    if (refusedType && isIdle && !namesRefusal && entriesRefusedSince(world, file.symbol, clock.now() - 20_000))
       faults.push("a bot that can place no entry shows as running");
     return faults.map((fault) => `${file.symbol}: while ${during}, ${fault}`);
   });
@@ -170,6 +178,7 @@ function hasStandingCause(world: World, { symbol, settings }: StrategyFile, stat
 export function finalFaults(world: World, files: StrategyFile[], { recordedFromMs, attachesStopLoss }): string[] {
   const bots = world.fleet.bots();
   const ofPair = (file: StrategyFile) => {
+    if (endsUnderOldName(world, file)) return viewFaults(world, file, recordedFromMs);
     const bot = botOf(world, file);
     const isWell =
       bot.state === "running" || (bot.state === "exits_only" && hasStandingCause(world, file, bot.status_text));
@@ -182,7 +191,9 @@ export function finalFaults(world: World, files: StrategyFile[], { recordedFromM
   };
   return [
     ...accountFaults(world),
-    ...(bots.length === files.length ? [] : [`the bots are ${bots.map((bot) => `${bot.strategy} on ${bot.symbol}`)}`]),
+    ...(bots.length === files.length + files.filter((file) => endsUnderOldName(world, file)).length
+      ? []
+      : [`the bots are ${bots.map((bot) => `${bot.strategy} on ${bot.symbol}`)}`]),
     ...files.flatMap((file) => ofPair(file).flatMap((fault) => (fault ? `${file.symbol}: ${fault}` : []))),
   ];
 }

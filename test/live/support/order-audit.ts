@@ -29,6 +29,8 @@ export class OrderAudit {
   editedMs = 0;
   private readonly engine: MatchingEngine;
   private readonly placedIds = new Set<string>();
+  /** By client id, since an amend can make an order smaller. */
+  private readonly largestSizes = new Map<string, number>();
   private readonly largestPositions = new Map<string, number>();
 
   constructor(engine: MatchingEngine) {
@@ -51,6 +53,7 @@ export class OrderAudit {
     const { clientId, symbol } = order;
     const key = keyOfClientId(clientId);
     if (!key) return this.violate(symbol, `a foreign order was touched (${kind} ${clientId})`);
+    this.largestSizes.set(clientId, Math.max(order.quantity ?? 0, this.largestSizes.get(clientId) ?? 0));
     if (kind !== "place") return;
     if (this.placedIds.has(clientId)) this.violate(symbol, `an order was doubled: ${clientId} was sent twice`);
     this.placedIds.add(clientId);
@@ -81,7 +84,7 @@ export class OrderAudit {
     if (earlier.some((entry) => entry.status === "filled")) return "has already filled";
     if (earlier.some((entry) => entry.createdMs <= this.editedMs)) return undefined;
     const bought = earlier.reduce((sum, entry) => sum + entry.filled, 0);
-    const whole = Math.max(...earlier.map((entry) => entry.quantity));
+    const whole = Math.max(...earlier.map((entry) => this.largestSizes.get(entry.clientId)));
     return bought + order.quantity > whole + DUST ? `has already filled ${bought} of ${whole}` : undefined;
   }
 }
