@@ -88,8 +88,10 @@ function close(round: Round<"close">): Verdict {
   }
   if (!found) note(round, `close the position, ${describePosition(position)}`);
   action.found ??= { trade, sign: Math.sign(position.size) };
-  // Where the exchange and the fills differ, the larger of the two is sent: a reduce-only order cannot overshoot.
-  const size = factsOf(pair).size / position.size > 1 ? factsOf(pair).size : position.size;
+  // Where the exchange and the fills differ, the larger is sent: a reduce-only order cannot overshoot. Where they
+  // differ in side, each gets its turn.
+  const ratio = factsOf(pair).size / position.size;
+  const size = ratio > 1 || (ratio < 0 && action.refusals % 2 === 0) ? factsOf(pair).size : position.size;
   const instrument = instrumentOf(pair);
   const quantity = toQuantity(Math.ceil(Math.abs(size) / instrument.qty_step - 1e-4), instrument);
   action.clientIds = place(draft, pair, partsOf(pair, manualOrder(size > 0 ? "sell" : "buy", quantity, true)), random);

@@ -68,7 +68,7 @@ export function noteRefusal(
   const text = `${describeOrder(order)} did not rest: ${message}`;
   pair.revision++;
   if (reason === "reduce-only") {
-    pair.position.hasDroppedExit = true;
+    pair.position.hasDroppedExit ||= factsOf(pair).size * signOf(order.side) < 0;
     draft.reread(pair);
   }
   if (bot && (reason === "would-cross" || reason === "trigger-passed")) bot.crossedSide = order.side;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
-import { ladder, noticesLike, restingOrders, trade } from "../support/scene.ts";
-import { ACCOUNT, type World } from "../support/world.ts";
+import { botOf, ladder, noticesLike, restingOrders, trade } from "../support/scene.ts";
+import { ACCOUNT, BY, type World } from "../support/world.ts";
 import {
   bot,
   buyEntries,
@@ -70,6 +70,36 @@ describe("other wrong readings", () => {
     await world.pass(10 * MINUTE_MS);
     expect(restingOrders(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
     expect(world.placed("long1")).toHaveLength(1);
+  });
+
+  test.each(WRONG_POSITIONS)("a close by the owner closes all, while the position reads as %s", async (_, wrong) => {
+    const world = await checkedScene();
+    await buyEntries(world, 2);
+    world.wrongReadings.set("positions", wrong);
+    await world.pass(2 * MINUTE_MS);
+    await world.during(world.fleet.closePositions(botOf(), BY));
+    expect([held(world), world.engine.fills.length]).toEqual([0, 3]);
+  });
+
+  test("an exit cancelled on the exchange's site does not bear out an empty list", async () => {
+    const world = await checkedScene();
+    await trade(world, 98);
+    world.kill();
+    for (const order of world.engine.openOrders()) if (order.reduceOnly) world.engine.cancel(order.clientId);
+    world.wrongReadings.set("positions", () => []);
+    await restart(world, 5 * MINUTE_MS);
+    expect(restingOrders(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
+    expect(world.placed("long1")).toHaveLength(1);
+  });
+
+  test("funding that is listed late does not bear out a wrong size", async () => {
+    const world = await checkedScene();
+    await buyEntries(world, 2);
+    world.engine.payFunding("AUSDT", 0.001);
+    await world.pass(MINUTE_MS);
+    world.wrongReadings.set("positions", sized(1));
+    await world.pass(15 * MINUTE_MS);
+    expect(restingOrders(world)).toMatchObject(LONG_2);
   });
 
   test("an entry that fills while the position list is empty gets its exits", async () => {

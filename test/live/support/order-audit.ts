@@ -59,18 +59,21 @@ export class OrderAudit {
     this.placedIds.add(clientId);
     if (key === MANUAL_KEY) return;
     if (key === ATTACHED_STOP_KEY) this.violate(symbol, "burrow itself placed an attached stop");
-    const hasTwin = this.engine.openOrders(symbol).some((other) => keyOfClientId(other.clientId) === key);
-    if (hasTwin && !this.mayBeSplit(order))
+    const twins = this.engine.openOrders(symbol).filter((other) => keyOfClientId(other.clientId) === key);
+    if (twins.length > 0 && !this.mayBeSplit(order, twins))
       this.violate(symbol, `an order was doubled: ${key} already has one resting`);
     const repeat = order.reduceOnly ? undefined : this.repeatOf(order, key);
     if (repeat) this.violate(symbol, `an order was doubled: ${key} ${repeat} in this position`);
   }
 
-  /** An exit may rest as several orders once a position has outgrown the largest order of its type. */
-  private mayBeSplit({ symbol, type, reduceOnly }: OrderRequest): boolean {
-    const { limitMaximum, marketMaximum } = this.engine.pair(symbol);
+  /** An exit may rest as several orders once one of them has been as large as its type allows. */
+  private mayBeSplit(order: OrderRequest, twins: OrderRequest[]): boolean {
+    const { symbol, type, reduceOnly } = order;
+    const { limitMaximum, marketMaximum, instrument } = this.engine.pair(symbol);
     const maximum = (type === "limit" ? limitMaximum : marketMaximum) ?? Number.POSITIVE_INFINITY;
-    return Boolean(reduceOnly) && (this.largestPositions.get(symbol) ?? 0) > maximum;
+    const sizes = [order, ...twins].map(({ clientId }) => this.largestSizes.get(clientId) ?? 0);
+    const largest = Math.max(this.largestPositions.get(symbol) ?? 0, ...sizes);
+    return Boolean(reduceOnly) && largest >= maximum - instrument.min_qty - DUST;
   }
 
   private repeatOf(order: OrderRequest, key: string): string | undefined {
