@@ -162,7 +162,9 @@ function unsentBehind({ orders }: KeyedRunner, position: Position, slot: Slot): 
 
 function wantedOf(trader: Trader, slot: Slot, order: Order, { instrument, lastPrice }: Situation): WantedOrder[] {
   const { type, side, closes, reduceOnly, taker } = order;
-  if (type === "none") return [];
+  // A step that has changed may not divide the position. An exit then takes the next whole step, and an entry the last.
+  const steps = reduceOnly ? Math.ceil(order.steps) : Math.floor(order.steps);
+  if (type === "none" || steps === 0) return [];
   const { rules, slots } = trader.position;
   const entry = trader.entries.find((each) => each.slot === slot);
   const keyed = trader.keyed?.orders.orderIn(slot);
@@ -177,8 +179,7 @@ function wantedOf(trader: Trader, slot: Slot, order: Order, { instrument, lastPr
       side: side === 1 ? "buy" : "sell",
       type,
       price: type === "market" ? undefined : toPrice(order.ticks, instrument),
-      // A position that a new step does not divide is closed with a reduce-only order of the next whole step.
-      quantity: toQuantity(reduceOnly ? Math.ceil(order.steps) : Math.floor(order.steps), instrument),
+      quantity: toQuantity(steps, instrument),
       reduceOnly,
       postOnly: type === "limit" && !reduceOnly && entry?.postOnly === true,
       closes,

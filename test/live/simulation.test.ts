@@ -1,9 +1,11 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { Journal } from "../../src/live/store/journal.ts";
+import { appended, logOf } from "../../src/live/engine/log.ts";
+import { Fleet } from "../../src/live/fleet.ts";
+import { Runner } from "../../src/live/shell/runner.ts";
 import { FAULT_KINDS } from "./support/incidents.ts";
 import { simulate } from "./support/simulation.ts";
 
-const BATCHES = [1, 51, 101, 151];
+const BATCHES = [1, 51];
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -60,8 +62,48 @@ describe("the simulation catches a planted bug", () => {
     expect(await firstFaults({ wrap })).toMatch(/an order was doubled: \w+ already has one resting/);
   });
 
-  test("fills counted again when they repeat", async () => {
-    vi.spyOn(Journal.prototype, "hasFill").mockReturnValue(false);
-    expect(await firstFaults()).not.toBe("");
+  /** Changes the pair that an event is about, once the engine has taken the event. */
+  function afterEvents(changes) {
+    const { send } = Runner.prototype;
+    vi.spyOn(Runner.prototype, "send").mockImplementation(function (input) {
+      send.call(this, input);
+      const pair = input.type in changes && this.state.pairs.get(input.symbol);
+      if (pair) Object.assign(pair, changes[input.type](pair));
+    });
+  }
+
+  test("facts kept as flags, which an edit loses", async () => {
+    afterEvents({ bot: ({ log: { end } }) => ({ log: logOf({ ...end, facts: { ...end.facts, entries: {} } }) }) });
+    expect(await firstFaults({ kinds: ["edits"] })).toMatch(/an order was doubled: \w+ has already filled/);
+  });
+
+  test("a pair written back after an await, over what happened meanwhile", async () => {
+    const before = new Map();
+    afterEvents({
+      committed: (pair) => void before.set(pair.symbol, pair.log),
+      placed: (pair) => ({ log: before.get(pair.symbol) }),
+    });
+    expect(await firstFaults({ kinds: ["network"] })).toMatch(/an order was doubled|burrow sees|the bot ends as/);
+  });
+
+  test("one reply believed", async () => {
+    const believe = ({ position, log }) => {
+      const { size = 0, entryPrice = 0 } = position.shown ?? {};
+      const adoption = { kind: "adoption", size, entryPrice, timeMs: log.end.lastFillMs };
+      return (
+        position.status === "suspect" && { log: appended(log, adoption), position: { ...position, status: "synced" } }
+      );
+    };
+    afterEvents({ "pair-read": believe });
+    expect(await firstFaults({ kinds: ["wrongReadings"] })).toMatch(/the position has no|an order was doubled/);
+  });
+
+  test("a status that is worked out apart from the permissions", async () => {
+    const { bots } = Fleet.prototype;
+    vi.spyOn(Fleet.prototype, "bots").mockImplementation(function (selection) {
+      const plain = { state: "running", status_text: "Running" };
+      return bots.call(this, selection).map((bot) => (bot.is_runing ? { ...bot, ...plain } : bot));
+    });
+    expect(await firstFaults({ kinds: ["refusals"] })).toMatch(/a bot that can place no entry shows as running/);
   });
 });

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
+import { INVARIANTS } from "../../src/live/engine/invariants.ts";
 import { TRANSITIONS } from "../../src/live/engine/order.ts";
 import { step } from "../../src/live/engine/step.ts";
 import { stepRuns } from "./support/step-run.ts";
@@ -59,4 +61,15 @@ test("every state of an order can end, and none leads back to being sent", () =>
     expect([reach(state).has("ended"), reach(state).has("unsent")]).toEqual([true, false]);
     expect(reach(state).has("placing")).toBe(state === "unsent");
   }
+});
+
+test("the architecture page lists the invariants and the order's transitions as they are", () => {
+  const page = readFileSync("docs/architecture.md", "utf8");
+  const [, listed] = /### Invariants[\s\S]*?\n\n((?:- .*\n)+)/.exec(page);
+  expect(listed.trim().split("\n")).toEqual(Object.keys(INVARIANTS).map((name) => `- ${name}`));
+  const moves = Object.entries(TRANSITIONS).flatMap(([from, next]) =>
+    Object.values(next).map((to) => `${from} --> ${to}`),
+  );
+  const drawn = page.match(new RegExp(`\\b(${Object.keys(TRANSITIONS).join("|")}) --> \\w+`, "g"));
+  expect(new Set(drawn)).toEqual(new Set(moves));
 });
