@@ -81,6 +81,8 @@ export interface Strategy<Schema extends z.ZodObject = z.ZodObject, Own extends 
   guardsOtherKeys?: true;
   /** It reads alerts in place of bars, and decides at each one. */
   readsAlerts?: true;
+  /** Its state can depend on any bar of its history, and can hold the index of one. */
+  keepsState?: true;
   needs?(section: z.output<Schema>): SeriesNeeds;
   /** Runs once per history, so this is the place for anything slow. */
   prepare(section: z.output<Schema>, inputs: Inputs): Own;
@@ -96,12 +98,13 @@ export function strategy<Schema extends z.ZodObject, Own extends Prepared>(
 
 /** A strategy that keeps a state, and places orders under keys of its own. */
 export function keyedStrategy<Schema extends z.ZodObject, State>(
-  declaration: Omit<Strategy<Schema>, "prepare" | "decide" | "readsAlerts"> & {
+  declaration: Omit<Strategy<Schema>, "prepare" | "decide" | "readsAlerts" | "keepsState"> & {
     prepare(section: z.output<Schema>, inputs: Inputs): Program<State>;
   },
 ): Strategy<Schema> {
   return {
     ...declaration,
+    keepsState: true,
     prepare: (section, inputs) => ({ entries: [], program: declaration.prepare(section, inputs) }),
     decide() {},
   };

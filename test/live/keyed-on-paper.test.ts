@@ -5,7 +5,9 @@ import { KEYED, keyedRun } from "../sim/keyed-runs.ts";
 import { dice } from "../sim/random-runs.ts";
 import { liveFills } from "./support/replay.ts";
 
-const SEEDS = Number(process.env.BURROW_LIVE_SEEDS ?? 4);
+const MORE_SEEDS = Array.from({ length: Number(process.env.BURROW_LIVE_SEEDS ?? 0) }, (_, index) => 23 + index);
+/** In 4 a market order waits for a limit's fill. 22 has a warm-up of more bars than a bot without a state keeps. */
+const SEEDS = [1, 2, 4, 22, ...MORE_SEEDS];
 const MINUTES = 300;
 
 const line = (minute, key, size, price) => `${minute} ${key} to ${size} at ${price.toPrecision(10)}`;
@@ -26,7 +28,7 @@ test.each(KEYED.flatMap((strategy) => [0, 0.1].map((restarts) => ({ strategy, re
   "$strategy.code gets the tester's fills on paper, with a restart in $restarts of the minutes",
   async ({ strategy, restarts }) => {
     let compared = 0;
-    for (let seed = 1; seed <= SEEDS; seed++) {
+    for (const seed of SEEDS) {
       // An exit by time is checked at any decision, and a restart is one.
       const whole = keyedRun(seed, strategy, { withOptions: restarts === 0 && seed % 2 === 0 });
       if (!whole) continue;

@@ -1,4 +1,5 @@
 import { isDueAt, minutesWantedFrom } from "../../core/decision.ts";
+import { findStrategy } from "../../core/strategies/index.ts";
 import { barOpenAtOrBefore, DAY_MINUTES, MINUTE_MS } from "../../core/time.ts";
 import { decideAgain } from "./bots.ts";
 import type { Draft } from "./draft.ts";
@@ -85,7 +86,10 @@ export function loadCandles(draft: Draft, pair: Pair, bot: Bot): void {
   const firstPlay = draft.account.barsStart ?? minute - FIRST_PLAY_DAYS * DAY_MINUTES;
   // The stored start only moves back, when the indicators need more bars than it gives.
   const start = Math.min(bot.historyStart ?? firstPlay, barOpenAtOrBefore(minute, frame) - barsNeeded * frame.minutes);
-  const span = { frame, start, window: windowFor(barsNeeded), tick: instrument.tick_size };
+  const window = findStrategy(bot.settings.basic.strategy)?.keepsState
+    ? Number.POSITIVE_INFINITY
+    : windowFor(barsNeeded);
+  const span = { frame, start, window, tick: instrument.tick_size };
   if (candles && !isSameScale(candles.span, span)) bot.candles = undefined;
   if (candles && covers(candles.span, span) && !bot.hasOldFeed) {
     if (!isPlaying(bot) || bot.historyStart === candles.span.start) return;
