@@ -67,7 +67,7 @@ test("imports point down the layers only", () => {
 });
 
 test("no files or folders import each other in a cycle", () => {
-  expect(cyclesIn(sources.filter(([file]) => layerOf(file) !== "web"))).toEqual([]);
+  expect(cyclesIn(sources)).toEqual([]);
 });
 
 test.each([

@@ -1,8 +1,8 @@
 import { createRoot } from "react-dom/client";
 import { refreshSession } from "./api/session.ts";
 import { App } from "./app/app.tsx";
-import { followTheme } from "./app/theme.ts";
 import { restoreLanguage } from "./text/language.ts";
+import { followTheme } from "./theme.ts";
 import "./styles/index.css";
 
 followTheme();

@@ -1,5 +1,5 @@
 import type { Output } from "../api/types.ts";
-import { href, navigate } from "../app/router.tsx";
+import { href, navigate } from "../router.tsx";
 import { t } from "../text/language.ts";
 import { type Action, action, CHECKED, type Question } from "./action.ts";
 

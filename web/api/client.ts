@@ -1,10 +1,10 @@
 import type { ShownPreview } from "../../src/api/calls/dispatcher.ts";
 import type { Route, Routes } from "../../src/api/catalog.ts";
 import type { Text, Values } from "../../src/api/message-types.ts";
+import { routes } from "../known-operations.ts";
 import { Store } from "../store.ts";
 import { t } from "../text/language.ts";
 import { word } from "../text/word.ts";
-import { routes } from "./routes.ts";
 import type { Input, JsonObject, Name, Output } from "./types.ts";
 
 export interface Fault {

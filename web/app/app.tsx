@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
 import { identityOf, refreshSession, session } from "../api/session.ts";
+import { useAddress } from "../router.tsx";
 import { useStore } from "../store.ts";
 import { language } from "../text/language.ts";
 import { Failure } from "../ui/states.tsx";
-import { useAddress } from "./router.tsx";
 import { Shell } from "./shell.tsx";
 import { SignIn } from "./sign-in.tsx";
 

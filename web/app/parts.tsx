@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
+import { mayLeave } from "../router.tsx";
 import { useStore } from "../store.ts";
 import { chooseLanguage, LANGUAGES, type Language, language, t } from "../text/language.ts";
+import { theme, toggleTheme } from "../theme.ts";
 import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/inputs.tsx";
 import { toastFailure } from "../ui/toasts.tsx";
-import { mayLeave } from "./router.tsx";
-import { theme, toggleTheme } from "./theme.ts";
 
 export function Brand(): ReactElement {
   return (

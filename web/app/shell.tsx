@@ -3,6 +3,7 @@ import { ActionHost } from "../actions/dialog.tsx";
 import { disconnectedAt, followChanges } from "../api/events.ts";
 import { refreshSession } from "../api/session.ts";
 import type { Access } from "../api/types.ts";
+import { Link, useAddress } from "../router.tsx";
 import { useStore } from "../store.ts";
 import { dateTime } from "../text/format.ts";
 import { t } from "../text/language.ts";
@@ -10,7 +11,6 @@ import { Page } from "../ui/layout.tsx";
 import { Empty, Failure, Loading, Notice } from "../ui/states.tsx";
 import { Toasts } from "../ui/toasts.tsx";
 import { PAGES } from "./pages.ts";
-import { Link, useAddress } from "./router.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
 export function Shell({ access }: { access: Access }): ReactElement {

@@ -3,13 +3,13 @@ import { signOut } from "../api/session.ts";
 import type { Access } from "../api/types.ts";
 import { useApprovals } from "../pages/access/approvals.tsx";
 import { useAlarms } from "../pages/overview/alarms.tsx";
+import { href, Link, useAddress } from "../router.tsx";
 import { t } from "../text/language.ts";
 import { Button } from "../ui/button.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { toastFailure } from "../ui/toasts.tsx";
 import { NAVIGATION } from "./pages.ts";
 import { Appearance, Brand } from "./parts.tsx";
-import { href, Link, useAddress } from "./router.tsx";
 
 /** On a phone it is a bar at the top, whose button unfolds the rest. */
 export function Sidebar({ access }: { access: Access }): ReactElement {

@@ -1,12 +1,12 @@
 import { type ReactElement, useEffect, useState } from "react";
 import { asApiError, request } from "../api/client.ts";
 import { currentAccess, signIn } from "../api/session.ts";
+import { Link, navigate, useAddress } from "../router.tsx";
 import { t } from "../text/language.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, Labelled, TextInput } from "../ui/inputs.tsx";
 import { Notice } from "../ui/states.tsx";
 import { Appearance, Brand } from "./parts.tsx";
-import { Link, navigate, useAddress } from "./router.tsx";
 
 export function SignIn(): ReactElement {
   const { pathname, searchParams } = useAddress();

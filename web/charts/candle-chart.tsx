@@ -11,9 +11,9 @@ import {
 } from "lightweight-charts";
 import { type ReactElement, useEffect, useRef, useState } from "react";
 import type { BotState, Fill, Output } from "../api/types.ts";
-import { colour, theme } from "../app/theme.ts";
 import { useStore } from "../store.ts";
 import { language, t } from "../text/language.ts";
+import { colour, theme } from "../theme.ts";
 
 type Bar = Output<"get_bot_bars">[number];
 type Candles = ISeriesApi<"Candlestick">;

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useRef } from "react";
 import { moveInHeatMap } from "../../src/reports/browser/heat-keys.ts";
 import type { Html } from "../../src/reports/drawing/html.ts";
-import { navigate } from "../app/router.tsx";
+import { navigate } from "../router.tsx";
 
 function followLink(event: MouseEvent): void {
   const to = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");

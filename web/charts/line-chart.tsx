@@ -4,9 +4,9 @@ import "uplot/dist/uPlot.min.css";
 import { mountPlot } from "../../src/reports/browser/plot.ts";
 import { Timeline } from "../../src/reports/browser/timeline.ts";
 import type { Chart, Color } from "../../src/reports/drawing/chart.ts";
-import { theme } from "../app/theme.ts";
 import { useStore } from "../store.ts";
 import { clockTime, dateMinute, figure, fullDate, monthDay } from "../text/format.ts";
+import { theme } from "../theme.ts";
 
 export interface Line {
   label: string;

@@ -4,7 +4,7 @@ import { ApiError } from "../api/client.ts";
 import { useQuery } from "../api/queries.ts";
 import { mayCall } from "../api/session.ts";
 import type { FileKind, JsonObject } from "../api/types.ts";
-import { useLeaveGuard } from "../app/router.tsx";
+import { useLeaveGuard } from "../router.tsx";
 import { language, t } from "../text/language.ts";
 import { word } from "../text/word.ts";
 import { Allowed, ReadOnlyNotice } from "../ui/allowed.tsx";

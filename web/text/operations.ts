@@ -1,8 +1,8 @@
-import type { Name } from "../api/types.ts";
+import type { Api } from "../../src/api/catalog.ts";
 import { type Language, language, type Phrase, t } from "./language.ts";
 
 /** What each action is called on screen, away from its own page. */
-export const ACTIONS: Partial<Record<Name | "login", Record<Language, string>>> = {
+export const ACTIONS: Partial<Record<keyof Api | "login", Record<Language, string>>> = {
   login: { en: "Sign in", pt: "Entrar", ru: "Вход" },
   update_config: {
     en: "Change the program's settings",
@@ -149,7 +149,7 @@ const PAGES: [RegExp, Phrase][] = [
 export function operationName(operation: string): string {
   // A request that matched no operation is recorded by its method and path.
   if (operation.includes("/")) return operation;
-  const words = ACTIONS[operation as Name]?.[language.get()];
+  const words = ACTIONS[operation as keyof Api]?.[language.get()];
   return words ?? t(PAGES.find(([pattern]) => pattern.test(operation))?.[1] ?? "System");
 }
 

@@ -1,5 +1,5 @@
 import type { Text, Value } from "../../src/api/message-types.ts";
-import { routes } from "../api/routes.ts";
+import { routes } from "../known-operations.ts";
 import { dateMinute, duration, exact, figure, fullDate, money, NOTHING, signedMoney } from "./format.ts";
 import { language } from "./language.ts";
 import { AREAS } from "./messages/index.ts";

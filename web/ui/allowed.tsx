@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
 import { mayCall } from "../api/session.ts";
 import type { Name } from "../api/types.ts";
-import { Link } from "../app/router.tsx";
+import { Link } from "../router.tsx";
 import { t } from "../text/language.ts";
 import { Button } from "./button.tsx";
 import { Notice } from "./states.tsx";

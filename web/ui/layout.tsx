@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from "react";
-import { Link, useAddress } from "../app/router.tsx";
+import { Link, useAddress } from "../router.tsx";
 import { Icon } from "./icon.tsx";
 
 interface PageProps {

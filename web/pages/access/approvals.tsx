@@ -4,7 +4,7 @@ import { ActionButton } from "../../actions/buttons.tsx";
 import { useQuery } from "../../api/queries.ts";
 import { currentAccess, isOwner } from "../../api/session.ts";
 import type { Approval } from "../../api/types.ts";
-import { href, Link, useAddress } from "../../app/router.tsx";
+import { href, Link, useAddress } from "../../router.tsx";
 import { clockTime, dateTime } from "../../text/format.ts";
 import { type Phrase, t } from "../../text/language.ts";
 import { operationName } from "../../text/operations.ts";

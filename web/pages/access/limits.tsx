@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { Access } from "../../api/types.ts";
-import { href, Link } from "../../app/router.tsx";
+import { href, Link } from "../../router.tsx";
 import { figure } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Card, TwoLines } from "../../ui/layout.tsx";

@@ -1,5 +1,5 @@
 import { type Action, action } from "../../actions/action.ts";
-import { navigate } from "../../app/router.tsx";
+import { navigate } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 
 export function accountActions(account: string): Action[] {

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { ActionMenu } from "../../actions/buttons.tsx";
 import { useQuery } from "../../api/queries.ts";
 import type { Balance } from "../../api/types.ts";
-import { href, Link } from "../../app/router.tsx";
+import { href, Link } from "../../router.tsx";
 import { dateTime, money } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { word } from "../../text/word.ts";

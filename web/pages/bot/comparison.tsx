@@ -2,7 +2,7 @@ import { type ReactElement, useState } from "react";
 import { action } from "../../actions/action.ts";
 import { ActionButton } from "../../actions/buttons.tsx";
 import type { Bot, Output } from "../../api/types.ts";
-import { href, Link } from "../../app/router.tsx";
+import { href, Link } from "../../router.tsx";
 import { whole } from "../../text/format.ts";
 import { type Phrase, t } from "../../text/language.ts";
 import { Card, Figures, Folded } from "../../ui/layout.tsx";

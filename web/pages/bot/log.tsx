@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useQuery } from "../../api/queries.ts";
 import type { Bot } from "../../api/types.ts";
-import { href, Link } from "../../app/router.tsx";
+import { href, Link } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { Card } from "../../ui/layout.tsx";
 import { LogView } from "../../ui/log-view.tsx";

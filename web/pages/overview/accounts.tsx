@@ -1,8 +1,8 @@
 import { type ReactElement, useMemo, useState } from "react";
 import { useQuery } from "../../api/queries.ts";
 import type { Balance } from "../../api/types.ts";
-import { useParameter } from "../../app/router.tsx";
 import { LineChart } from "../../charts/line-chart.tsx";
+import { useParameter } from "../../router.tsx";
 import { money, NOTHING, signedPercent } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Segments } from "../../ui/inputs.tsx";

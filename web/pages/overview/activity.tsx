@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useQuery } from "../../api/queries.ts";
-import { Link } from "../../app/router.tsx";
+import { Link } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { Card } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";

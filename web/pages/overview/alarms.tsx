@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
 import { useQuery } from "../../api/queries.ts";
 import type { Balance, Bot } from "../../api/types.ts";
-import { href, Link } from "../../app/router.tsx";
+import { href, Link } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { word } from "../../text/word.ts";
 import { statusText } from "../../ui/marks.tsx";
 import { Notice } from "../../ui/states.tsx";
-import { botHref } from "../bot/address.ts";
+import { botHref } from "../bot-address.ts";
 
 interface Alarm {
   title: string;

@@ -3,7 +3,7 @@ import { ActionButton } from "../../actions/buttons.tsx";
 import { closePosition, pauseOrPlay } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Bot } from "../../api/types.ts";
-import { Link } from "../../app/router.tsx";
+import { Link } from "../../router.tsx";
 import { exact, money, NOTHING } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { SearchInput, Segments } from "../../ui/inputs.tsx";
@@ -11,7 +11,7 @@ import { Card, TwoLines } from "../../ui/layout.tsx";
 import { BotMode, BotStatus, isAlarming, Side, Signed } from "../../ui/marks.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
-import { botHref } from "../bot/address.ts";
+import { botHref } from "../bot-address.ts";
 
 const FILTERS = {
   all: () => true,

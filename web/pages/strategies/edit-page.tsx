@@ -3,15 +3,15 @@ import { type Action, action } from "../../actions/action.ts";
 import { TIME_FRAMES } from "../../actions/strategies.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { JsonObject } from "../../api/types.ts";
-import { href, Link, navigate, useAddress } from "../../app/router.tsx";
 import { Editor } from "../../editor/editor.tsx";
 import { valueAt } from "../../editor/paths.ts";
+import { href, Link, navigate, useAddress } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { freeName } from "../../text/names.ts";
 import { Page } from "../../ui/layout.tsx";
 import { ModeBadge } from "../../ui/marks.tsx";
 import { Loaded, Warnings } from "../../ui/states.tsx";
-import { botHref } from "../bot/address.ts";
+import { botHref } from "../bot-address.ts";
 
 export default function EditStrategyPage(): ReactElement {
   const { name, account = "", strategy = "", symbol, time_frame } = Object.fromEntries(useAddress().searchParams);

@@ -5,15 +5,15 @@ import { copyStrategy, deleteStrategy, draftQuestions } from "../../actions/stra
 import { pauseOrPlay } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Bot, Output } from "../../api/types.ts";
-import { href, Link, navigate } from "../../app/router.tsx";
 import { useStrategyCodes } from "../../editor/strategy-codes.ts";
+import { href, Link, navigate } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { SearchInput } from "../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
 import { BotMode, BotStatus, isAlarming } from "../../ui/marks.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
-import { botHref } from "../bot/address.ts";
+import { botHref } from "../bot-address.ts";
 
 type Strategy = Output<"list_strategies">[number];
 

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { urlOf } from "../../api/client.ts";
 import { useQuery } from "../../api/queries.ts";
-import { useParameter } from "../../app/router.tsx";
+import { useParameter } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { Icon } from "../../ui/icon.tsx";
 import { Check, SearchInput, Segments, Select, TextInput, useSettled } from "../../ui/inputs.tsx";

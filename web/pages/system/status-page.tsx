@@ -3,7 +3,7 @@ import { action } from "../../actions/action.ts";
 import { ActionMenu } from "../../actions/buttons.tsx";
 import { useQuery } from "../../api/queries.ts";
 import type { Output } from "../../api/types.ts";
-import { Link } from "../../app/router.tsx";
+import { Link } from "../../router.tsx";
 import { bytes, dateMinute, duration, percent, whole } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Icon } from "../../ui/icon.tsx";

@@ -1,4 +1,4 @@
-import { href } from "../../app/router.tsx";
+import { href } from "../../router.tsx";
 
 /** A row is a search and a tag. Every link and action that concerns one carries both. */
 export interface RowId {

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { href, navigate } from "../../app/router.tsx";
+import { href, navigate } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { BusyButton } from "../../ui/busy-button.tsx";
 

@@ -1,6 +1,6 @@
 import { type Action, action } from "../../actions/action.ts";
 import type { JsonObject, Output } from "../../api/types.ts";
-import { href, navigate } from "../../app/router.tsx";
+import { href, navigate } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { searchHref } from "./addresses.ts";
 

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useQuery } from "../../api/queries.ts";
 import type { Output } from "../../api/types.ts";
-import { useParameter } from "../../app/router.tsx";
+import { useParameter } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { type Choice, Select } from "../../ui/inputs.tsx";
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { Link } from "../../app/router.tsx";
+import { Link } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";

@@ -5,7 +5,7 @@ import { moveToAccount } from "../../actions/strategies.ts";
 import { call } from "../../api/client.ts";
 import { mayCall } from "../../api/session.ts";
 import type { Name, Output } from "../../api/types.ts";
-import { href, navigate } from "../../app/router.tsx";
+import { href, navigate } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { BusyButton } from "../../ui/busy-button.tsx";
 import { type RowId, type RunKind, runFromHref } from "./addresses.ts";

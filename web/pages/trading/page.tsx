@@ -3,7 +3,7 @@ import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
 import { accountTrading, closeByOrder, closePosition, marketOrder } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Balance } from "../../api/types.ts";
-import { href, Link, useParameter } from "../../app/router.tsx";
+import { href, Link, useParameter } from "../../router.tsx";
 import { exact, money } from "../../text/format.ts";
 import { t } from "../../text/language.ts";
 import { Select } from "../../ui/inputs.tsx";

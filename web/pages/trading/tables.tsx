@@ -3,14 +3,14 @@ import { ActionButton } from "../../actions/buttons.tsx";
 import { cancelOrder } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Fill, Order } from "../../api/types.ts";
-import { Link } from "../../app/router.tsx";
+import { Link } from "../../router.tsx";
 import { dateTime, exact, money } from "../../text/format.ts";
 import { type Phrase, t } from "../../text/language.ts";
 import { Card, TwoLines } from "../../ui/layout.tsx";
 import { Badge, Side, Signed } from "../../ui/marks.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { type Column, Pager, Table } from "../../ui/table.tsx";
-import { botHref } from "../bot/address.ts";
+import { botHref } from "../bot-address.ts";
 
 interface Place {
   account: string;

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { type Action, action, CHECKED } from "../../../actions/action.ts";
 import { ActionButton, ActionMenu } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
-import { useParameter } from "../../../app/router.tsx";
+import { useParameter } from "../../../router.tsx";
 import { bytes, fullDate, splitList, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Select } from "../../../ui/inputs.tsx";

@@ -3,7 +3,7 @@ import { ActionMenu } from "../../../actions/buttons.tsx";
 import { urlOf } from "../../../api/client.ts";
 import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
-import { href, Link, navigate, useAddress } from "../../../app/router.tsx";
+import { href, Link, navigate, useAddress } from "../../../router.tsx";
 import { bytes, dateMinute } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Icon } from "../../../ui/icon.tsx";

@@ -1,8 +1,8 @@
 import { type ReactElement, useMemo } from "react";
 import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
-import { href, Link, useAddress } from "../../../app/router.tsx";
 import { LineChart } from "../../../charts/line-chart.tsx";
+import { href, Link, useAddress } from "../../../router.tsx";
 import { firstFew, signedPercent } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Card, Page, TwoLines } from "../../../ui/layout.tsx";

@@ -5,7 +5,7 @@ import { call, reportUrl } from "../../../api/client.ts";
 import { useQuery } from "../../../api/queries.ts";
 import { mayCall } from "../../../api/session.ts";
 import type { Input, Output, Text } from "../../../api/types.ts";
-import { href, useAddress } from "../../../app/router.tsx";
+import { href, useAddress } from "../../../router.tsx";
 import { percent, signedPercent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { word } from "../../../text/word.ts";

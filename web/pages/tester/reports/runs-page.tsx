@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { ActionButton } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
-import { href, Link, useParameter } from "../../../app/router.tsx";
+import { href, Link, useParameter } from "../../../router.tsx";
 import { dateMinute, firstFew, percent, signedPercent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { word } from "../../../text/word.ts";

@@ -2,7 +2,7 @@ import { type ReactElement, useState } from "react";
 import { type Action, action } from "../../../actions/action.ts";
 import { ActionButton } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
-import { href, navigate } from "../../../app/router.tsx";
+import { href, navigate } from "../../../router.tsx";
 import { duration, NOTHING, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Button } from "../../../ui/button.tsx";

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useQuery } from "../../../api/queries.ts";
-import { href, Link, navigate, useAddress } from "../../../app/router.tsx";
+import { href, Link, navigate, useAddress } from "../../../router.tsx";
 import { firstFew } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { ReadOnlyNotice } from "../../../ui/allowed.tsx";

@@ -3,7 +3,7 @@ import { action } from "../../../actions/action.ts";
 import { ActionButton } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
-import { href, Link } from "../../../app/router.tsx";
+import { href, Link } from "../../../router.tsx";
 import { t } from "../../../text/language.ts";
 import { word } from "../../../text/word.ts";
 import { Card } from "../../../ui/layout.tsx";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
-import { Link, useParameter } from "../../../app/router.tsx";
+import { Link, useParameter } from "../../../router.tsx";
 import { dateMinute, firstFew, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Card, TwoLines } from "../../../ui/layout.tsx";

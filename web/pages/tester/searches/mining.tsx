@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { chancePercent } from "../../../../src/reports/drawing/format.ts";
 import { useQuery } from "../../../api/queries.ts";
-import { href, navigate, useAddress, useParameter } from "../../../app/router.tsx";
+import { href, navigate, useAddress, useParameter } from "../../../router.tsx";
 import { percent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Select } from "../../../ui/inputs.tsx";

@@ -2,7 +2,7 @@ import { type ReactElement, useState } from "react";
 import { shortNames } from "../../../../src/reports/drawing/format.ts";
 import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
-import { href, Link, navigate, useAddress } from "../../../app/router.tsx";
+import { href, Link, navigate, useAddress } from "../../../router.tsx";
 import { whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Check, Select, toggled } from "../../../ui/inputs.tsx";

@@ -4,7 +4,7 @@ import { call } from "../../../api/client.ts";
 import { useQuery } from "../../../api/queries.ts";
 import { mayCall } from "../../../api/session.ts";
 import type { Output } from "../../../api/types.ts";
-import { Link } from "../../../app/router.tsx";
+import { Link } from "../../../router.tsx";
 import { whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Select } from "../../../ui/inputs.tsx";

@@ -3,7 +3,7 @@ import { type Action, action } from "../../../actions/action.ts";
 import { ActionButton } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
-import { href, Link, navigate, useAddress } from "../../../app/router.tsx";
+import { href, Link, navigate, useAddress } from "../../../router.tsx";
 import { firstFew } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { word } from "../../../text/word.ts";

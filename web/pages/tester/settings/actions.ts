@@ -1,7 +1,7 @@
 import { type Action, action, type Question } from "../../../actions/action.ts";
 import { draftQuestions } from "../../../actions/strategies.ts";
 import type { Input } from "../../../api/types.ts";
-import { href, navigate } from "../../../app/router.tsx";
+import { href, navigate } from "../../../router.tsx";
 import { firstFew } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import type { Choice } from "../../../ui/inputs.tsx";

@@ -1,4 +1,4 @@
-import { preferences, Store } from "../store.ts";
+import { preferences, Store } from "./store.ts";
 
 export type Theme = "light" | "dark";
 

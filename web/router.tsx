@@ -1,6 +1,6 @@
 import { type ComponentProps, type MouseEvent, type ReactElement, useEffect, useMemo } from "react";
-import { Store, useStore } from "../store.ts";
-import { t } from "../text/language.ts";
+import { Store, useStore } from "./store.ts";
+import { t } from "./text/language.ts";
 
 type Parameters = Record<string, string | string[] | null | undefined>;
 

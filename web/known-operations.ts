@@ -1,5 +1,5 @@
-import type { Routes } from "../../src/api/catalog.ts";
-import { Store } from "../store.ts";
+import type { Routes } from "../src/api/catalog.ts";
+import { Store } from "./store.ts";
 
 /** The server's operations, and which of them the present credential may use. */
 export const routes = new Store<Routes | undefined>(undefined);
