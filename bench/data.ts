@@ -7,7 +7,7 @@ import { buildServices } from "../src/cli/services.ts";
 import { DAY_MINUTES, MINUTE_MS } from "../src/core/time.ts";
 import { importFiles } from "../src/data/import/import.ts";
 import { SYNTHETIC, syntheticCandles } from "../src/data/synthetic.ts";
-import type { MarketRequest } from "../src/exchanges/history/market-request.ts";
+import type { MarketRequest } from "../src/exchanges/downloads/market-request.ts";
 
 const START = Date.UTC(2025, 0, 1) / MINUTE_MS;
 const END = START + 365 * DAY_MINUTES;
@@ -46,7 +46,7 @@ function writeYear(path: string): void {
 export async function run(): Promise<void> {
   const dir = mkdtempSync(join(tmpdir(), "burrow-bench-"));
   const services = buildServices({ dir });
-  const { candles, marketData, clock } = services;
+  const { candles, marketLoader, clock } = services;
   try {
     const pair = candles.pair("bench", "SUIUSDT");
     writeYear(join(dir, "year.csv"));
@@ -57,16 +57,16 @@ export async function run(): Promise<void> {
     let request = yearOf(pair.exchange, pair.symbol);
     const loadAnew = (): Promise<unknown> => {
       request = { ...request, start: request.start + 1 };
-      return marketData.load(request);
+      return marketLoader.load(request);
     };
     await measure("Load a year from the cache", loadAnew);
-    await measure("Load it again, from memory", () => marketData.load(request));
+    await measure("Load it again, from memory", () => marketLoader.load(request));
     rmSync(join(pair.path, ".cache"), { recursive: true });
     await measure("Load a year from Parquet, and rebuild the cache", loadAnew);
     await measure(`Load and hold ${PORTFOLIO_PAIRS} stored years`, () =>
       Promise.all(Array.from({ length: PORTFOLIO_PAIRS }, loadAnew)),
     );
-    await measure("Generate a year of synthetic prices", () => marketData.load(yearOf(SYNTHETIC, "SUIUSDT")));
+    await measure("Generate a year of synthetic prices", () => marketLoader.load(yearOf(SYNTHETIC, "SUIUSDT")));
   } finally {
     await services.stop();
     rmSync(dir, { recursive: true, force: true });

@@ -15,7 +15,7 @@ import { positionStakes, sizingBase, tradingStake } from "./stakes.ts";
 
 // What a person is shown before an action on bots, positions and orders.
 
-type MarketRequest = Parameters<Fleet["marketOrder"]>[2] & { size: number };
+type MarketOrderRequest = Parameters<Fleet["marketOrder"]>[2] & { size: number };
 
 /** By the fleet, which goes on managing an account whose file is broken. */
 function accountNamed({ settings, fleet }: AdminParts, given: string): Text {
@@ -93,7 +93,7 @@ export async function previewPlayOf(parts: AdminParts, name: BotName): Promise<P
 export async function previewMarketOrder(
   parts: AdminParts,
   { account, symbol: given }: { account: string; symbol: string },
-  request: MarketRequest,
+  request: MarketOrderRequest,
 ): Promise<Preview> {
   const warnings = await freshen(parts, account);
   const { size, reduces, opens } = await parts.fleet.checkMarketOrder(account, given, request);

@@ -3,7 +3,7 @@ import type { Webhooks } from "../access/webhooks.ts";
 import type { BalanceHistory } from "../admin/balance-history.ts";
 import type { AlertLog } from "../data/alerts.ts";
 import type { CandleStore } from "../data/candle-store.ts";
-import type { MarketData } from "../exchanges/history/market-data.ts";
+import type { MarketLoader } from "../exchanges/downloads/market-loader.ts";
 import type { Fleet } from "../live/fleet.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Telegram } from "../platform/telegram.ts";
@@ -16,7 +16,7 @@ export interface Services extends Platform {
   settings: SettingsStore;
   telegram: Telegram;
   candles: CandleStore;
-  marketData: MarketData;
+  marketLoader: MarketLoader;
   tester: Tester;
   results: Results;
   fleet: Fleet;

@@ -6,7 +6,7 @@ import type { Services } from "../api/services.ts";
 import { DailyComparison } from "../comparison/daily-comparison.ts";
 import { AlertLog } from "../data/alerts.ts";
 import { CandleStore } from "../data/candle-store.ts";
-import { MarketData } from "../exchanges/history/market-data.ts";
+import { MarketLoader } from "../exchanges/downloads/market-loader.ts";
 import { Exchanges } from "../exchanges/remote/exchanges.ts";
 import { Fleet } from "../live/fleet.ts";
 import { journalMarkIn } from "../live/store/mark.ts";
@@ -56,14 +56,14 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const notifier = new Notifier(common);
   const candles = new CandleStore(common);
   const exchanges = new Exchanges(common);
-  const marketData = new MarketData({ ...common, candles, exchanges });
-  const tester = new Tester({ ...common, marketData });
-  const results = new Results({ ...common, candles, marketData, tester });
+  const marketLoader = new MarketLoader({ ...common, candles, exchanges });
+  const tester = new Tester({ ...common, marketLoader });
+  const results = new Results({ ...common, candles, marketLoader, tester });
   const fleet = new Fleet({
     ...common,
     telegram: notifier,
     exchanges,
-    marketData,
+    marketLoader,
     journalMark: journalMarkIn(folder.root),
     latestAlert: (name, symbol) => alerts.current(name, symbol),
   });
@@ -80,7 +80,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
     telegram,
     notifier,
     exchanges,
-    marketData,
+    marketLoader,
     fleet,
     balanceHistory,
     tester,
@@ -93,7 +93,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
     ...common,
     candles,
     exchanges,
-    marketData,
+    marketLoader,
     tester,
     results,
     fleet,

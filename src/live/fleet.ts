@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import type { MarketData } from "../exchanges/history/market-data.ts";
+import type { MarketLoader } from "../exchanges/downloads/market-loader.ts";
 import { isTraded } from "../exchanges/names.ts";
 import { PaperStore } from "../exchanges/paper/state.ts";
 import type { AccountInfo, PriceFeed } from "../exchanges/port.ts";
@@ -12,9 +12,9 @@ import { type AccountFiles, AccountList } from "./accounts.ts";
 import { Assignments, type StrategyFiles, type UnstartedBot } from "./assignments.ts";
 import { say } from "./engine/messages.ts";
 import { isAccountOutOfSync } from "./engine/permissions.ts";
-import type { MarketRequest } from "./engine/state.ts";
+import type { MarketOrderRequest } from "./engine/state.ts";
 import { Finder } from "./finder.ts";
-import type { Asker, MarketPreview, MarketResult } from "./manual.ts";
+import type { Asker, MarketOrderPreview, MarketOrderResult } from "./manual.ts";
 import * as manual from "./manual.ts";
 import * as present from "./present.ts";
 import { pauseBots, playBots } from "./running.ts";
@@ -46,7 +46,7 @@ export interface FleetParts
     Pick<ConnectionParts, "paperFills"> {
   exchanges: Pick<Exchanges, "connect" | "prices" | "symbols">;
   settings: { strategies: StrategyFiles; accounts: AccountFiles };
-  marketData: Pick<MarketData, "symbols">;
+  marketLoader: Pick<MarketLoader, "symbols">;
   /** Set while an order has been sent that the journal lacks. */
   journalMark: Mark;
   /** What was lost with the database since the last run. */
@@ -180,7 +180,9 @@ export class Fleet {
   symbols(account: string): Promise<string[]> {
     const { exchange, mode, url_settings: urls, settlement_coin: settlement } = this.accounts.get(account).settings;
     if (!isTraded(exchange))
-      return this.given.marketData.symbols(exchange).then((all) => all.map((one) => one.replace(/USDT$/, settlement)));
+      return this.given.marketLoader
+        .symbols(exchange)
+        .then((all) => all.map((one) => one.replace(/USDT$/, settlement)));
     return this.given.exchanges.symbols({ exchange, settlement, urls, mode: mode === "testnet" ? mode : "live" });
   }
 
@@ -253,12 +255,12 @@ export class Fleet {
   }
 
   /** 404 unless a bot of the account has the pair, or the order is reduce-only. */
-  marketOrder(account: string, symbol: string, request: MarketRequest, asker: Asker): Promise<MarketResult> {
+  marketOrder(account: string, symbol: string, request: MarketOrderRequest, asker: Asker): Promise<MarketOrderResult> {
     return manual.marketOrder(this.finder, { account, symbol }, request, asker);
   }
 
   /** What `marketOrder` would do now. It throws as that would. */
-  checkMarketOrder(account: string, symbol: string, request: MarketRequest): Promise<MarketPreview> {
+  checkMarketOrder(account: string, symbol: string, request: MarketOrderRequest): Promise<MarketOrderPreview> {
     return manual.previewMarketOrder(this.finder, { account, symbol }, request);
   }
 

@@ -7,7 +7,7 @@ import type { ActionResult } from "./engine/events.ts";
 import { positionOf } from "./engine/holding.ts";
 import { marketOrderFor, type Refused } from "./engine/market-order.ts";
 import { say } from "./engine/messages.ts";
-import type { ActionRequest, MarketRequest, Pair } from "./engine/state.ts";
+import type { ActionRequest, MarketOrderRequest, Pair } from "./engine/state.ts";
 import type { Finder, FoundPair } from "./finder.ts";
 import { readAccount, ready, settled } from "./shell/waiting.ts";
 import type { AccountSelection, BotName } from "./views.ts";
@@ -19,13 +19,13 @@ export interface Asker {
   by: string;
 }
 
-export interface MarketResult {
+export interface MarketOrderResult {
   orderId: string;
   filled: number;
 }
 
 /** What a market order would do now, in coins. */
-export interface MarketPreview {
+export interface MarketOrderPreview {
   size: number;
   reduces: number;
   opens: number;
@@ -95,7 +95,7 @@ export async function cancelOrder(finder: Finder, bot: BotName, name: string, { 
 
 type PairName = { account: string; symbol: string };
 
-async function pairToTrade(finder: Finder, name: PairName, { reduceOnly }: MarketRequest): Promise<FoundPair> {
+async function pairToTrade(finder: Finder, name: PairName, { reduceOnly }: MarketOrderRequest): Promise<FoundPair> {
   const account = finder.account(name.account);
   if (reduceOnly && !finder.pairs(name)[0]?.pair.bot) await readAccount(account);
   const [found] = finder.pairs(name);
@@ -116,22 +116,22 @@ function quoteAfter(read: Promise<unknown>, { account, symbol }: PairRef): Promi
 export async function marketOrder(
   finder: Finder,
   name: PairName,
-  request: MarketRequest,
+  request: MarketOrderRequest,
   { by }: Asker,
-): Promise<MarketResult> {
+): Promise<MarketOrderResult> {
   const found = await pairToTrade(finder, name, request);
   // The limits need the balance and the other pairs as they are now.
   const read = (): Promise<unknown> => found.account.ask((caller) => ({ type: "read-account", caller }));
   const price = request.reduceOnly ? 0 : await quoteAfter(read(), found);
-  return (await perform(found, { kind: "market-order", by, request, price })) as MarketResult;
+  return (await perform(found, { kind: "market-order", by, request, price })) as MarketOrderResult;
 }
 
 /** By what is known now, since a screen asks again and again. */
 export async function previewMarketOrder(
   finder: Finder,
   name: PairName,
-  request: MarketRequest,
-): Promise<MarketPreview> {
+  request: MarketOrderRequest,
+): Promise<MarketOrderPreview> {
   const found = await pairToTrade(finder, name, request);
   const { account, symbol } = found;
   await ready(account);

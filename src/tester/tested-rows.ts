@@ -66,7 +66,7 @@ export function settingOfRow(row: TestedRow, name: string | undefined): { tested
 /** Runs a row again, and writes its HTML and JSON reports. */
 export async function reportOfRow(context: TesterContext, address: RowAddress): Promise<RowReport> {
   const { folder, record, number, warnings } = await findRow(context.reportFolders, address);
-  const markets = new PlanCandles(record.plan, context.marketData, { update: false });
+  const markets = new PlanCandles(record.plan, context.marketLoader, { update: false });
   await markets.forRuns([number]);
   const changed = Object.entries(markets.hashes)
     .filter(([key, hash]) => (record.candles[key] ?? hash) !== hash)

@@ -2,8 +2,8 @@ import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { importFiles } from "../../src/data/import/import.ts";
-import { MINUTE, type StandInCandle, standInCandles } from "../stand-ins/history/candles.ts";
-import { startHistoryStandIn } from "../stand-ins/history/server.ts";
+import { MINUTE, type StandInCandle, standInCandles } from "../stand-ins/downloads/candles.ts";
+import { startDownloadsStandIn } from "../stand-ins/downloads/server.ts";
 import { burrow } from "../support/cli.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
@@ -18,11 +18,11 @@ const ROWS = standInCandles(at(PERIOD.start), at(PERIOD.end) - 1);
 const between = (start: string, end: string) => (row: StandInCandle) => row.time >= at(start) && row.time < at(end);
 
 let nowMs = at("2026-02-10T00:05Z");
-let standIn: Awaited<ReturnType<typeof startHistoryStandIn>>;
+let standIn: Awaited<ReturnType<typeof startDownloadsStandIn>>;
 let server: TestServer;
 
 beforeAll(async () => {
-  standIn = await startHistoryStandIn({ coins: ["SUI"], listedAt: LISTED, now: nowMs, archive, pageCap: 2000 });
+  standIn = await startDownloadsStandIn({ coins: ["SUI"], listedAt: LISTED, now: nowMs, archive, pageCap: 2000 });
   const after = (delayMs: number, action: () => void) => {
     const timer = setTimeout(action, delayMs <= 5000 ? delayMs / 100 : delayMs);
     return () => clearTimeout(timer);
@@ -44,7 +44,7 @@ const states = async (exchange: string) => (await coverage(exchange)).calendar.m
 
 async function download(exchange: string) {
   await server.tool("tester_download_data", { exchange, ...PERIOD });
-  await server.services.marketData.downloadFinished();
+  await server.services.marketLoader.downloadFinished();
 }
 
 async function runWarnings(exchange: string, UpdateData = false): Promise<string[]> {

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { readDayFile } from "../../src/data/store/day-files.ts";
 import { readThroughCache } from "../../src/data/store/month-cache.ts";
-import { MINUTE, standInCandle, standInCandles, standInFunding } from "../stand-ins/history/candles.ts";
-import { startHistoryStandIn } from "../stand-ins/history/server.ts";
+import { MINUTE, standInCandle, standInCandles, standInFunding } from "../stand-ins/downloads/candles.ts";
+import { startDownloadsStandIn } from "../stand-ins/downloads/server.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { asLines, inEnglish, marketRequest, storedRows } from "./support.ts";
 
@@ -21,11 +21,11 @@ const clock = {
   },
 };
 
-let standIn: Awaited<ReturnType<typeof startHistoryStandIn>>;
+let standIn: Awaited<ReturnType<typeof startDownloadsStandIn>>;
 let server: TestServer;
 
 beforeAll(async () => {
-  standIn = await startHistoryStandIn({ coins: ["SUI", "TON"], listedAt: LISTED, now: NOW, archive, pageCap: 2000 });
+  standIn = await startDownloadsStandIn({ coins: ["SUI", "TON"], listedAt: LISTED, now: NOW, archive, pageCap: 2000 });
   server = await startServer({ clock, env: standIn.env });
 });
 afterAll(() => standIn.stop());
@@ -46,8 +46,8 @@ const API = /^\/(fapi|api|v5)\//;
 
 async function download(exchange: string, start: string, end?: string, more = {}, on = server) {
   await on.tool("tester_download_data", { exchange, symbols: ["SUIUSDT"], start, end, ...more });
-  await on.services.marketData.downloadFinished();
-  return on.services.marketData.downloadStatus();
+  await on.services.marketLoader.downloadFinished();
+  return on.services.marketLoader.downloadStatus();
 }
 
 describe("every exchange", () => {
@@ -75,14 +75,14 @@ describe("every exchange", () => {
       if (exchange === "binance-spot") return;
 
       // Months of rates need several pages.
-      const api = server.services.marketData.downloader.api(exchange);
+      const api = server.services.marketLoader.downloader.api(exchange);
       const signal = new AbortController().signal;
       const [start, end] = [at("2025-11-01"), at("2026-01-20")];
       const rates = await api.funding(await api.find("SUIUSDT", signal), [start / MINUTE, end / MINUTE], signal);
       for (const { time, rate } of standInFunding(start, end - 1)) expect(rates.get(time / MINUTE)).toBe(rate);
 
       const request = marketRequest(exchange, "SUIUSDT", "2026-02-07", "2026-02-09", { realFunding: true });
-      const { market, warnings } = await server.services.marketData.load(request);
+      const { market, warnings } = await server.services.marketLoader.load(request);
       const expected = standInFunding(at("2026-02-07"), at("2026-02-09") - 1);
       expect(market.funding).toEqual({
         minute: expected.map(({ time }) => time / MINUTE),
@@ -274,7 +274,7 @@ describe("pages of candles", () => {
 
 describe("UpdateData", () => {
   const load = (more = {}, options = {}) =>
-    server.services.marketData
+    server.services.marketLoader
       .load(
         marketRequest("binance", "SUIUSDT", "2026-01-06", "2026-01-07", { warmupDays: 1, update: true, ...more }),
         options,
@@ -350,7 +350,7 @@ describe("UpdateData", () => {
     const stop = new AbortController();
     standIn.reset({ intercept: (path) => /zip$/.test(path) && !stop.abort(new Error("stopped by the user")) });
     await expect(load({}, { signal: stop.signal })).rejects.toThrow("stopped by the user");
-    await vi.waitUntil(() => !server.services.marketData.isDownloadingTo(server.dir), { timeout: 60_000 });
+    await vi.waitUntil(() => !server.services.marketLoader.isDownloadingTo(server.dir), { timeout: 60_000 });
   });
 });
 
@@ -369,7 +369,7 @@ describe("tester_download_data", () => {
     settings.testerConfig.update({ StartDate: "2026-02-09", EndDate: "2026-02-10", WarmupDays: 1, parameter_mining });
 
     expect(await server.tool("tester_download_data", { folder: "pairs" })).toMatchObject({ success: true, pairs: 3 });
-    await server.services.marketData.downloadFinished();
+    await server.services.marketLoader.downloadFinished();
     const days = { first_day: "2026-02-08", last_day: "2026-02-09", days: 2, downloaded_days: 2, error: null };
     expect((await server.tool("tester_status")).download).toEqual({
       ...{
@@ -395,16 +395,16 @@ describe("tester_download_data", () => {
     standIn.reset({ intercept: (path) => /01-06\.zip$/.test(path) });
     const order = { exchange: "binance", symbols: ["SUIUSDT"], start: "2026-01-05", end: "2026-01-07" };
     await server.tool("tester_download_data", order);
-    const { marketData } = server.services;
-    await vi.waitUntil(() => marketData.downloadStatus().days_done === 1, { timeout: 60_000 });
-    expect(marketData.downloadStatus()).toMatchObject({ active: true, status: "Running", days_total: 2 });
+    const { marketLoader } = server.services;
+    await vi.waitUntil(() => marketLoader.downloadStatus().days_done === 1, { timeout: 60_000 });
+    expect(marketLoader.downloadStatus()).toMatchObject({ active: true, status: "Running", days_total: 2 });
     expect((await server.tryTool("tester_download_data", order)).status).toBe(409);
     const { path } = pair("binance");
     const paths = [path, join(path, "a.parquet"), join(path, ".."), `${path}C`, pair("okx").path];
-    expect(paths.map((one) => marketData.isDownloadingTo(one))).toEqual([true, true, true, false, false]);
+    expect(paths.map((one) => marketLoader.isDownloadingTo(one))).toEqual([true, true, true, false, false]);
 
     await server.restart();
-    expect(marketData.downloadStatus().status).toBe("Stopped");
+    expect(marketLoader.downloadStatus().status).toBe("Stopped");
     standIn.reset();
     expect((await download("binance", "2026-01-05", "2026-01-07")).message).toBe("Downloaded 1 day for 1 pair");
   });

@@ -9,8 +9,8 @@ import { coverageOf } from "../../src/data/coverage.ts";
 import { importFiles } from "../../src/data/import/import.ts";
 import { PairFolder } from "../../src/data/store/pair-folder.ts";
 import { builtFile } from "../../src/platform/package.ts";
-import { standInCandles } from "../stand-ins/history/candles.ts";
-import { startHistoryStandIn } from "../stand-ins/history/server.ts";
+import { standInCandles } from "../stand-ins/downloads/candles.ts";
+import { startDownloadsStandIn } from "../stand-ins/downloads/server.ts";
 import { OFFLINE_ENV, startServer } from "../support/server.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
 import { tempFolder } from "../support/temp.ts";
@@ -142,7 +142,7 @@ test("a fault in the last file leaves the folder as it was", async () => {
 test("burrow data imports, downloads and lists beside a running server", async () => {
   const server = await startServer();
   const archive = { symbols: ["SUIUSDT"], from: 0, until: NOW };
-  const standIn = await startHistoryStandIn({ coins: ["SUI"], listedAt: 0, now: NOW, archive, pageCap: 1000 });
+  const standIn = await startDownloadsStandIn({ coins: ["SUI"], listedAt: 0, now: NOW, archive, pageCap: 1000 });
   const burrow = (...words: string[]) =>
     promisify(execFile)(process.execPath, [builtFile("cli/main.js"), "data", ...words, "--dir", server.dir], {
       env: { ...OFFLINE_ENV, ...standIn.env },

@@ -6,7 +6,7 @@ import { NO_ROW } from "../../src/core/minutes.ts";
 import { importFiles } from "../../src/data/import/import.ts";
 import { hashMarket } from "../../src/data/market-hash.ts";
 import { SYNTHETIC_WARNING, syntheticMinutes } from "../../src/data/synthetic.ts";
-import { type StandInCandle, standInCandle, standInCandles } from "../stand-ins/history/candles.ts";
+import { type StandInCandle, standInCandle, standInCandles } from "../stand-ins/downloads/candles.ts";
 import { addMarket } from "../support/market.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { lacksShared, sharedPath } from "../support/shared.ts";
@@ -25,7 +25,7 @@ beforeAll(async () => {
 beforeEach(() => rmSync(server.services.candles.root(), { recursive: true, force: true }));
 
 const load = (start: string, end: string, more = {}) =>
-  server.services.marketData.load(marketRequest("binance", "SUIUSDT", start, end, more)).then(inEnglish);
+  server.services.marketLoader.load(marketRequest("binance", "SUIUSDT", start, end, more)).then(inEnglish);
 
 async function store(rows: StandInCandle[], exchange = "binance", symbol = "SUIUSDT") {
   const file = join(tempFolder(), "rows.csv");
@@ -200,8 +200,8 @@ test("hamster-bot's folder works in place, through tester_data_dir", async () =>
   const dir = tempFolder();
   writeFileSync(join(dir, "settings_program.json"), JSON.stringify({ tester_data_dir: root }));
 
-  const { marketData } = (await startServer({ dir })).services;
-  const { market } = await marketData.load(marketRequest("OKX", "SuiUsdt", "2026-01-05", "2026-01-07"));
+  const { marketLoader } = (await startServer({ dir })).services;
+  const { market } = await marketLoader.load(marketRequest("OKX", "SuiUsdt", "2026-01-05", "2026-01-07"));
   const closes = knownCandles("2026-01-05", "2026-01-07").map(({ close }) => ticks(close));
   expect(market.minutes.close.join()).toBe(closes.with(1449, closes[1448]).join());
   expect(market.instrument).toEqual({ tick_size: 0.001, qty_step: 1, min_qty: 1, min_notional: 5 });

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readDayFile } from "../../src/data/store/day-files.ts";
 import type { PairFolder } from "../../src/data/store/pair-folder.ts";
-import type { LoadedMarket } from "../../src/exchanges/history/market-request.ts";
+import type { LoadedMarket } from "../../src/exchanges/downloads/market-request.ts";
 import { textOf } from "../../src/platform/messages.ts";
-import type { StandInCandle } from "../stand-ins/history/candles.ts";
+import type { StandInCandle } from "../stand-ins/downloads/candles.ts";
 
 export const minuteOf = (date: string) => Date.parse(date.length > 10 ? `${date}Z` : date) / 60_000;
 

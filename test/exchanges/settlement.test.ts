@@ -1,6 +1,6 @@
 import { describe, expect } from "vitest";
-import { ARCHIVES } from "../../src/exchanges/history/archives.ts";
-import { HistoryApi } from "../../src/exchanges/history/history-api.ts";
+import { ARCHIVES } from "../../src/exchanges/downloads/archives.ts";
+import { CandleApi } from "../../src/exchanges/downloads/candle-api.ts";
 import { TRADED_EXCHANGES } from "../../src/exchanges/names.ts";
 import { order, pastMinutes, RULES, stop, testOn, until, verdicts } from "./support.ts";
 
@@ -32,7 +32,7 @@ describe.concurrent.each(TRADED_EXCHANGES.filter((id) => id !== "okx"))("a USDC 
   });
 
   test("a download finds the pair, under the exchange's own name for it", async ({ rig }) => {
-    const pair = await new HistoryApi(exchange, rig).find(SUI, new AbortController().signal);
+    const pair = await new CandleApi(exchange, rig).find(SUI, new AbortController().signal);
     const id = { bybit: "SUIPERP", binance: SUI, bingx: "SUI-USDC", bitget: "SUIPERP" }[exchange];
     expect(pair).toMatchObject({ symbol: SUI, id, ccxtSymbol: "SUI/USDC:USDC" });
     if (exchange === "bybit") expect(ARCHIVES.bybit.daily(SUI, "2026-01-02")).toContain(`/${id}/${id}2026-01-02`);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DAY_MINUTES, MINUTE_MS } from "../../core/time.ts";
 import { type Coverage, coverageSchema } from "../../data/coverage.ts";
 import { daysTouched } from "../../data/days.ts";
-import { checkedPeriod } from "../../exchanges/history/market-data.ts";
+import { checkedPeriod } from "../../exchanges/downloads/market-loader.ts";
 import { AppError } from "../../platform/errors.ts";
 import { buildGrid, dateToMinute, exchangeOf, minedPairs, readDate, symbolsOf } from "../../settings/index.ts";
 import { operation } from "../operation.ts";
@@ -38,7 +38,7 @@ const coverageInput = z.object({
   calendar: z.boolean().optional().describe("Add the runs of full, partial and missing days"),
 });
 
-type DataServices = Pick<Services, "marketData" | "settings" | "clock">;
+type DataServices = Pick<Services, "marketLoader" | "settings" | "clock">;
 
 function pairsFor(
   input: z.output<typeof downloadInput>,
@@ -59,25 +59,28 @@ function pairsFor(
 
 /** Shared with `burrow data download`. Returns the number of pairs. */
 export function startDownload(input: z.output<typeof downloadInput>, services: DataServices): number {
-  const { marketData, settings, clock } = services;
+  const { marketLoader, settings, clock } = services;
   const config = settings.testerConfig.get();
   const start = input.start
     ? minuteOf(input.start, "start")
     : dateToMinute(config.StartDate) - Math.ceil(config.WarmupDays * DAY_MINUTES);
   const end = input.end ? minuteOf(input.end, "end") : Math.floor(clock.now() / MINUTE_MS);
   const period = checkedPeriod(start, end, "start or end");
-  return marketData.startDownload(pairsFor(input, services), period, input.funding ?? config.use_real_funding).length;
+  return marketLoader.startDownload(pairsFor(input, services), period, input.funding ?? config.use_real_funding).length;
 }
 
 /** Shared with `burrow data coverage`. */
-export function readCoverage(input: z.output<typeof coverageInput>, { marketData }: DataServices): Promise<Coverage[]> {
+export function readCoverage(
+  input: z.output<typeof coverageInput>,
+  { marketLoader }: DataServices,
+): Promise<Coverage[]> {
   const { start, end, calendar } = input;
   if (!start !== !end) throw new AppError(400, "Give start and end together, or neither");
   const period =
     start && end
       ? daysTouched(...checkedPeriod(minuteOf(start, "start"), minuteOf(end, "end"), "start or end"))
       : undefined;
-  return marketData.coverage(input.exchange, listOf(input.symbols), { period, calendar });
+  return marketLoader.coverage(input.exchange, listOf(input.symbols), { period, calendar });
 }
 
 export const testerDataOperations = [
@@ -90,7 +93,7 @@ export const testerDataOperations = [
     scope: "read",
     input: z.object({}),
     output: z.array(z.string()),
-    handler: (_, { marketData }) => marketData.exchanges(),
+    handler: (_, { marketLoader }) => marketLoader.exchanges(),
   }),
   operation({
     name: "tester_exchange_symbols",
@@ -100,7 +103,7 @@ export const testerDataOperations = [
     scope: "read",
     input: z.object({ exchange }),
     output: z.array(z.string()),
-    handler: (input, { marketData }) => marketData.symbols(input.exchange),
+    handler: (input, { marketLoader }) => marketLoader.symbols(input.exchange),
   }),
   operation({
     name: "tester_download_data",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { downloadStatusSchema } from "../../exchanges/history/download-status.ts";
+import { downloadStatusSchema } from "../../exchanges/downloads/download-status.ts";
 import { AppError } from "../../platform/errors.ts";
 import { MAX_BATCH_RUNS, MAX_RUNS, MAX_RUNS_WITH_REPORTS } from "../../tester/limits.ts";
 import { runRequestSchema } from "../../tester/plan/request.ts";
@@ -46,9 +46,9 @@ const testerStatus = operation({
   scope: "read",
   input: z.object({}),
   output: statusView.extend({ download: downloadStatusSchema, settings_folder: z.string() }),
-  handler: (_, { tester, marketData, settings }) => ({
+  handler: (_, { tester, marketLoader, settings }) => ({
     ...tester.status(),
-    download: marketData.downloadStatus(),
+    download: marketLoader.downloadStatus(),
     settings_folder: settings.testerFolders.selected(),
   }),
 });

@@ -51,18 +51,18 @@ interface PairFlags {
 async function runDownload(flags: PairFlags & { folder?: string; funding?: boolean }): Promise<void> {
   const { startDownload } = await import("../../api/operations/tester-data.ts");
   await withServices(flags.dir, async (services) => {
-    const { marketData, changes } = services;
+    const { marketLoader, changes } = services;
     const overwrite = (text: string): void => {
       if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text.slice(0, process.stderr.columns - 1)}`);
     };
     changes.listen(() => {
-      const { active, days_done, days_total, message } = marketData.downloadStatus();
+      const { active, days_done, days_total, message } = marketLoader.downloadStatus();
       overwrite(active ? `${Math.floor((100 * days_done) / (days_total || 1))}%  ${message}` : "");
     });
     startDownload(flags, services);
-    await marketData.downloadFinished();
+    await marketLoader.downloadFinished();
 
-    const { status, message, result } = marketData.downloadStatus();
+    const { status, message, result } = marketLoader.downloadStatus();
     const rows = (result?.pairs ?? []).map((pair) => [
       pair.exchange,
       pair.symbol,

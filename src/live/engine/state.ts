@@ -152,7 +152,7 @@ export interface Goal {
   exposure: number;
 }
 
-export interface MarketRequest {
+export interface MarketOrderRequest {
   side: Side;
   /** In coins, or as a share of the position that is open when its turn comes. */
   size: number | { percent: number };
@@ -162,7 +162,7 @@ export interface MarketRequest {
 export type ActionRequest = { by: string } & (
   | { kind: "close" }
   /** `price` is a fresh quote, or why no order may add risk now. */
-  | { kind: "market-order"; request: MarketRequest; price: number | { status: ErrorStatus; message: Text } }
+  | { kind: "market-order"; request: MarketOrderRequest; price: number | { status: ErrorStatus; message: Text } }
   | { kind: "cancel-all" }
   /** `name` is either of the order's ids. */
   | { kind: "cancel-one"; name: string }

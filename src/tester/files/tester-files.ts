@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import type { CandleStore } from "../../data/candle-store.ts";
-import type { MarketData } from "../../exchanges/history/market-data.ts";
+import type { MarketLoader } from "../../exchanges/downloads/market-loader.ts";
 import { AppError, codeOf } from "../../platform/errors.ts";
 import { checkFileName, writeJson } from "../../platform/files.ts";
 import type { Platform } from "../../platform/platform.ts";
@@ -18,7 +18,7 @@ export type Root = (typeof ROOTS)[number];
 
 export type FileParts = Pick<Platform, "folder" | "clock" | "changes"> & {
   candles: Pick<CandleStore, "root">;
-  marketData: Pick<MarketData, "isDownloadingTo">;
+  marketLoader: Pick<MarketLoader, "isDownloadingTo">;
   tester: { usesPath(absolutePath: string): boolean };
 };
 
@@ -109,12 +109,12 @@ export class TesterFiles {
   }
 
   async delete(root: Root, path: string): Promise<void> {
-    const { tester, marketData, changes } = this.parts;
+    const { tester, marketLoader, changes } = this.parts;
     const full = this.existing(root, path);
     if (full === this.rootPath(root)) {
       throw new AppError(400, `The whole of "${root}" cannot be deleted. Give a file or a folder in it`);
     }
-    if (tester.usesPath(full) || marketData.isDownloadingTo(full)) {
+    if (tester.usesPath(full) || marketLoader.isDownloadingTo(full)) {
       throw new AppError(409, testerText.file_in_use({ name: path }));
     }
     try {

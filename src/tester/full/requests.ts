@@ -103,7 +103,7 @@ export async function proposeFromFiles(context: TesterContext): Promise<RunPlan[
 async function changedCandles(plan: RunPlan, { extras }: Snapshot, context: TesterContext): Promise<Text[]> {
   // Other dates are an edit, and their candles differ as a matter of course.
   if (!extras || !isDeepStrictEqual(extras.span, plan.span)) return [];
-  const markets = new PlanCandles(plan, context.marketData, { update: false });
+  const markets = new PlanCandles(plan, context.marketLoader, { update: false });
   const warnings: Text[] = [];
   for (const pair of minedPairs(plan.grid, plan.settings)) {
     const key = marketKey(pair, plan.config.use_real_funding);

@@ -44,7 +44,7 @@ export class Sweep {
     this.plan = plan;
     this.job = job;
     this.folder = context.reportFolders.open(plan.reportFolder);
-    this.markets = new PlanCandles(plan, context.marketData, { signal, onProgress: (text) => progress.say(text) });
+    this.markets = new PlanCandles(plan, context.marketLoader, { signal, onProgress: (text) => progress.say(text) });
     this.shared = sharePlan(plan);
     this.columns = columnsOf(plan);
   }

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import type { MarketData } from "../../exchanges/history/market-data.ts";
+import type { MarketLoader } from "../../exchanges/downloads/market-loader.ts";
 import { AppError } from "../../platform/errors.ts";
 import { resolveInside, toFileName } from "../../platform/files.ts";
 import { distinct, type Text } from "../../platform/messages.ts";
@@ -28,7 +28,7 @@ import { changesCandles } from "./schedule.ts";
 import { type Stage, stressStages, trainingStages } from "./stages.ts";
 
 export type RequestKind = "single" | "mining" | "stress";
-type Parts = Pick<TesterParts, "folder" | "clock" | "secrets" | "marketData"> & {
+type Parts = Pick<TesterParts, "folder" | "clock" | "secrets" | "marketLoader"> & {
   reportFolders: { spelling(name: string): string };
 };
 type Warn = (warning: Text) => void;
@@ -55,7 +55,7 @@ export function makePlan(kind: RequestKind, subject: Subject, parts: Parts): Run
   const settings = alone || mined.grid.axes.some(changesCandles) ? supported : keepTrading(supported, warn);
   const { grid } = settings.length === supported.length ? mined : buildGrid(config, settings);
   warnings.push(...mined.warnings);
-  checkPairs(grid, settings, config, parts.marketData, warn);
+  checkPairs(grid, settings, config, parts.marketLoader, warn);
 
   const sets = alone ? settings.map((_, index) => [index]) : [settings.map((_, index) => index)];
   for (const set of sets) checkOneCoin(grid, settings, set);
@@ -134,7 +134,7 @@ function checkPairs(
   grid: Grid,
   settings: StrategySettings[],
   config: TesterConfig,
-  data: MarketData,
+  data: MarketLoader,
   warn: Warn,
 ): void {
   const pairs = minedPairs(grid, settings);

@@ -34,7 +34,7 @@ export async function performSingle(
   );
 
   const folder = context.reportFolders.open(plan.reportFolder);
-  const markets = new PlanCandles(plan, context.marketData, { signal, onProgress });
+  const markets = new PlanCandles(plan, context.marketLoader, { signal, onProgress });
   await Promise.all([context.pool.warmUp(1, true), markets.forRuns([1])]);
   // A caller has no other way to read a single run's trades, so its JSON report is always written.
   const formats = { html: plan.config.report.enable_html_report, json: true };

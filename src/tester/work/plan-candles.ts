@@ -1,5 +1,5 @@
-import type { MarketData } from "../../exchanges/history/market-data.ts";
-import type { LoadedMarket, LoadOptions } from "../../exchanges/history/market-request.ts";
+import type { MarketLoader } from "../../exchanges/downloads/market-loader.ts";
+import type { LoadedMarket, LoadOptions } from "../../exchanges/downloads/market-request.ts";
 import { causeOf, messageOf } from "../../platform/errors.ts";
 import type { Text } from "../../platform/messages.ts";
 import type { TesterConfig } from "../../settings/index.ts";
@@ -30,14 +30,14 @@ export class PlanCandles {
   readonly warnings = new Set<Text>();
   /** Threads are told only the English of why candles are missing. */
   private readonly causes = new Map<string, Text>();
-  private readonly data: MarketData;
+  private readonly data: MarketLoader;
   private readonly options: LoadOptions & { update?: boolean };
   private readonly candleAxes: number[];
   private readonly needs = new Map<string, Map<string, Need>>();
   /** The least recently used first. */
   private readonly held = new Map<string, { loading: Promise<LoadedMarket | string>; bytes: number }>();
 
-  constructor(plan: RunPlan, data: MarketData, options: LoadOptions & { update?: boolean } = {}) {
+  constructor(plan: RunPlan, data: MarketLoader, options: LoadOptions & { update?: boolean } = {}) {
     this.runs = new PlannedRuns(plan);
     this.data = data;
     this.options = options;

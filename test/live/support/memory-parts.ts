@@ -77,7 +77,7 @@ export function memoryParts(clock: { now(): number }, { seed = 1, keepsInfo = tr
     logs: { general: logger("general"), account: logger, bot: ({ name }) => logger(name) },
     telegram: { notify: (text: string) => notices.push(text) },
     settings: { strategies: new MemoryFiles(), accounts: new MemoryFiles() },
-    marketData: { symbols: async () => [] },
+    marketLoader: { symbols: async () => [] },
   };
   return { parts, lines, notices };
 }

@@ -4,7 +4,7 @@ import { type ArchiveContent, archiveFile } from "./archives.ts";
 import { MINUTE, type StandInCandle, standInCandles, standInFunding } from "./candles.ts";
 import { publicReply, type Shelf } from "./public-apis.ts";
 
-export interface HistoryState {
+export interface DownloadsState {
   /** Base coins that the APIs list. */
   coins: string[];
   listedAt: number;
@@ -19,7 +19,7 @@ export interface HistoryState {
 }
 
 /** The archives and the public history endpoints of every exchange, on one loopback address. */
-export async function startHistoryStandIn(initial: HistoryState) {
+export async function startDownloadsStandIn(initial: DownloadsState) {
   const standIn = { state: { ...initial }, requests: [] as string[], env: {}, reset, stop };
 
   function shelf(): Shelf {
@@ -52,7 +52,7 @@ export async function startHistoryStandIn(initial: HistoryState) {
   const url = `http://127.0.0.1:${server.address().port}`;
   standIn.env = { BURROW_ARCHIVE_URL: url, BURROW_EXCHANGE_URL: url };
 
-  function reset(changes: Partial<HistoryState> = {}) {
+  function reset(changes: Partial<DownloadsState> = {}) {
     standIn.state = { ...initial, ...changes };
     standIn.requests = [];
   }

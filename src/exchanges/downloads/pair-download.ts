@@ -12,8 +12,8 @@ import { AppError, messageOf } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { ArchiveClient } from "./archive-client.ts";
 import { ARCHIVES, type Archive, readArchiveFile } from "./archives.ts";
+import type { CandleApi, ListedPair } from "./candle-api.ts";
 import { daysToAskFor } from "./days-to-ask-for.ts";
-import type { HistoryApi, ListedPair } from "./history-api.ts";
 import { inParallel } from "./retry.ts";
 import type { Source } from "./sources.ts";
 
@@ -47,7 +47,7 @@ export interface PairOutcome {
 
 export interface PairDownloadParts extends Pick<Platform, "clock" | "env"> {
   source: Source;
-  api: HistoryApi;
+  api: CandleApi;
   archives: ArchiveClient;
 }
 

@@ -39,7 +39,7 @@ export function checkedPeriod(start: number, end: number, fix: string): Span {
 }
 
 /** Candles for the tester, from disk, downloads or the generator. */
-export class MarketData {
+export class MarketLoader {
   private readonly parts: Parts;
   private readonly downloader: Downloader;
   private readonly job: DownloadJob;

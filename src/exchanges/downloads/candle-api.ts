@@ -38,7 +38,7 @@ function toCandle(row: OHLCV, coinsPerUnit: number): Candle {
 }
 
 /** An exchange's past through ccxt, within the rate budget that its bots use too. */
-export class HistoryApi {
+export class CandleApi {
   private readonly exchange: ExchangeId;
   private readonly source: Source;
   private readonly parts: { exchanges: Exchanges; clock: Clock };

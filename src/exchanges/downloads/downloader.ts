@@ -9,8 +9,8 @@ import type { Platform } from "../../platform/platform.ts";
 import { type ExchangeId, toExchangeId } from "../names.ts";
 import type { Exchanges } from "../remote/exchanges.ts";
 import { ArchiveClient } from "./archive-client.ts";
+import { CandleApi } from "./candle-api.ts";
 import { daysToAskFor } from "./days-to-ask-for.ts";
-import { HistoryApi } from "./history-api.ts";
 import { PairDownload, type PairOutcome } from "./pair-download.ts";
 import { unlessAborted } from "./retry.ts";
 import { SOURCES } from "./sources.ts";
@@ -63,8 +63,8 @@ export class Downloader {
     return [...this.busy.keys()].some((folder) => holds(folder, path) || holds(path, folder));
   }
 
-  api(exchange: ExchangeId): HistoryApi {
-    return new HistoryApi(exchange, this.parts);
+  api(exchange: ExchangeId): CandleApi {
+    return new CandleApi(exchange, this.parts);
   }
 
   /** The end of the last closed day, in minutes since the epoch. An exchange gets a minute to finish its last candle. */
