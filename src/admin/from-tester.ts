@@ -53,7 +53,7 @@ async function sourceOf({ settings, tester, results }: Parts, request: FromTeste
 }
 
 /** The live strategy that a tester setting, or what a row tested, becomes. Nothing is saved. */
-export async function planFromTester(
+export async function prepareFromTester(
   parts: Parts,
   request: FromTester,
 ): Promise<{ strategy: StrategySettings; warnings: Text[] }> {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { maySee } from "../../access/caller.ts";
-import { planFromTester } from "../../admin/from-tester.ts";
+import { prepareFromTester } from "../../admin/from-tester.ts";
 import { previewStrategyDelete, previewStrategySave } from "../../admin/settings-previews.ts";
 import {
   accountsOfStrategy,
@@ -218,12 +218,12 @@ const fromTester = operation({
     warnings,
   }),
   async preview(input, context) {
-    const { strategy, warnings } = await planFromTester(context, input);
+    const { strategy, warnings } = await prepareFromTester(context, input);
     return previewStrategySave(context, keepingChat(strategy, context), replacedBy(context, strategy, NEW), warnings);
   },
   async handler(input, context) {
-    const plan = await planFromTester(context, input);
-    const next = keepingChat(plan.strategy, context);
+    const prepared = await prepareFromTester(context, input);
+    const next = keepingChat(prepared.strategy, context);
     const { settings, warnings } = await saveStrategy(context, next, { ...NEW, by: context.caller.name });
     return {
       success: true as const,
@@ -231,7 +231,7 @@ const fromTester = operation({
       account: settings.exchange.account,
       exchange: settings.exchange.name,
       is_runing: settings.is_runing,
-      warnings: warningsOrNull([...plan.warnings, ...warnings]),
+      warnings: warningsOrNull([...prepared.warnings, ...warnings]),
     };
   },
 });

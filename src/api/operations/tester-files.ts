@@ -200,7 +200,7 @@ const publish = operation({
   }),
   output: done.extend({ sent: z.array(z.string()) }),
   async preview(request, { results }) {
-    const { url, files } = await results.sharing.planPublishing(request);
+    const { url, files } = await results.sharing.preparePublishing(request);
     const list = files.map(({ name, size }) => `${name} (${Math.ceil(size / 1000)} kB)`).join(", ");
     return {
       text: `Publish ${list} from ${request.path} to ${url.host}. No money moves.`,

@@ -43,10 +43,10 @@ export function checkStrategies(report: Report, settings: SettingsStore, strateg
 
 /** The values of strategies and tester settings that are legal, but most likely mistyped. */
 export function checkValues(report: Report, live: StrategySettings[], tested: StrategySettings[]): void {
-  const linesOf = (all: StrategySettings[], venue: "live" | "tester"): string[] =>
+  const linesOf = (all: StrategySettings[], usedIn: "live" | "tester"): string[] =>
     merged(
       all.flatMap((one) =>
-        strategyWarnings(one, venue)
+        strategyWarnings(one, usedIn)
           .filter(looksMistyped)
           .map(({ text }) => ({ name: one.name, line: text })),
       ),

@@ -95,7 +95,7 @@ export class Sharing {
   }
 
   /** What `publish` would send and where. It throws what `publish` would. */
-  async planPublishing(request: PublishRequest): Promise<{ url: URL; files: PublishableFile[] }> {
+  async preparePublishing(request: PublishRequest): Promise<{ url: URL; files: PublishableFile[] }> {
     if (!request.agree)
       throw new AppError(400, "Publishing sends your settings and results to others. Set agree to true");
     const address = this.parts.settings.program.get().publish_url;
@@ -113,7 +113,7 @@ export class Sharing {
 
   /** Answers the names of the files that were sent. */
   async publish(request: PublishRequest): Promise<string[]> {
-    const { url, files } = await this.planPublishing(request);
+    const { url, files } = await this.preparePublishing(request);
     const form = new FormData();
     const fields = {
       folder: request.path,

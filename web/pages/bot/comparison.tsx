@@ -37,7 +37,7 @@ function Causes({ compared, coin }: { compared: Compared; coin: string }): React
           ],
         ]}
       />
-      <ul className="ledger">
+      <ul className="causes">
         {telling.map(({ cause, pnl, examples }) => (
           <li key={cause}>
             <div className="spread">
