@@ -109,7 +109,9 @@ export function countFill(draft: Draft, pair: Pair, fill: Fill): void {
   pair.log = counted.log;
   pair.revision++;
   // A strategy's state knows nothing of an order that the journal lacks, so it could place the same again.
-  if (slot !== null && !order && counted.left.memory.keyed && !isKnown(pair, clientId) && key !== ATTACHED_STOP_KEY) {
+  // One that the exchange made of another order's terms is not lacking.
+  const isAttached = key === ATTACHED_STOP_KEY || fill.key !== undefined;
+  if (slot !== null && !order && counted.left.memory.keyed && !isKnown(pair, clientId) && !isAttached) {
     draft.append(pair, { kind: "entries-unknown" }, timeMs);
   }
   // The position has changed, so an exit that was refused may now be taken.
