@@ -42,6 +42,7 @@ async function sourceOf({ settings, tester, results }: Parts, request: FromTeste
     tested,
     isMined ? { folder: row.folder.name, search_id: id } : undefined,
   );
+  const failed = kind === "single" || kind === "mining" ? [] : await tester.searches.failureOf(id);
   const origin = {
     folder: request.folder ?? "",
     name: tested.name,
@@ -49,7 +50,7 @@ async function sourceOf({ settings, tester, results }: Parts, request: FromTeste
     run_tag: row.tag,
     search_id: id,
   };
-  return { tested, origin, warnings: [...warnings, ...overfitted] };
+  return { tested, origin, warnings: [...warnings, ...failed, ...overfitted] };
 }
 
 /** The live strategy that a tester setting, or what a row tested, becomes. Nothing is saved. */

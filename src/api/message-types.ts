@@ -11,6 +11,7 @@ export type { Message, Text, Value, Values } from "../platform/messages.ts";
 export type { refuse as fileMessages } from "../platform/refusals.ts";
 export type { verdictText } from "../reports/verdicts/messages.ts";
 export type { problems as fieldMessages } from "../settings/reading/messages.ts";
+export type { requestText } from "../settings/request-messages.ts";
 export type { say as settingsMessages } from "../settings/rules/messages.ts";
 export type { resultText, runText } from "../tester/messages.ts";
 export type { say as callMessages } from "./messages.ts";

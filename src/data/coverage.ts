@@ -82,7 +82,7 @@ export async function coverageOf(pair: PairFolder, { period, calendar }: Coverag
 }
 
 /** Generated prices exist for every day, and nothing of them is stored. */
-export function generatedCoverage(symbol: string, { period, calendar }: CoverageQuery, warning: string): Coverage {
+export function generatedCoverage(symbol: string, { period, calendar }: CoverageQuery, warning: Text): Coverage {
   const full = (): DayState => "full";
   return {
     symbol,

@@ -12,6 +12,8 @@ const IMPORT_AGAIN = "Results there mean little: correct the files and import th
 
 /** Every warning about candles. Times are UTC. */
 export const say = messages({
+  prices_generated: () =>
+    "Prices on the synthetic exchange are generated. Results on them say nothing about a real market",
   candles_hole: (at: Stretch) =>
     `${label(at)} has no candles ${during(at)}. Prices stand still there and nothing fills. ` +
     "Download or import them, unless the exchange was closed",

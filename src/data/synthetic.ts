@@ -1,12 +1,12 @@
 import { type Instrument, toPrice, toQuantity } from "../core/instrument.ts";
 import type { CandleColumns, Minutes } from "../core/minutes.ts";
 import { MINUTE_MS } from "../core/time.ts";
+import { say } from "./messages.ts";
 
 export const SYNTHETIC = "synthetic";
 /** The tester's default `seed`, and so the one that paper accounts follow. */
 export const SYNTHETIC_SEED = 1;
-export const SYNTHETIC_WARNING =
-  "Prices on the synthetic exchange are generated. Results on them say nothing about a real market";
+export const SYNTHETIC_WARNING = say.prices_generated();
 
 const FAMILIAR_PRICES = new Map([
   ["BTCUSDT", 65_000],

@@ -114,5 +114,7 @@ export interface StressReportInput extends SummaryPlace {
   end: number;
   /** The names of the scenarios that were to run, the base first. */
   planned: readonly string[];
+  /** How many periods the run has. Each gets a page of its own. */
+  periods: number;
   scenarios: readonly StressScenario[];
 }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatMinute, MINUTE_MS } from "../core/time.ts";
+import { SYNTHETIC_WARNING } from "../data/synthetic.ts";
 import { toFileName, writeAtomically } from "../platform/files.ts";
 import { builtFile, VERSION } from "../platform/package.ts";
 import { counted } from "./drawing/format.ts";
@@ -38,7 +39,9 @@ function loadAssets(): Assets {
   return { script: new Html(script), style: new Html(read("main.css")), policy };
 }
 
-function warningList(warnings: readonly string[]): Content {
+function warningList(all: readonly string[]): Content {
+  // Generated prices have a notice of their own.
+  const warnings = all.filter((text) => text !== SYNTHETIC_WARNING.text);
   if (warnings.length === 0) return null;
   const more = warnings.length - MAX_WARNINGS;
   return html`<details class="notice warnings" ${warnings.length <= 3 && "open"}>

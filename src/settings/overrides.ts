@@ -1,7 +1,7 @@
 import Big from "big.js";
 import { z } from "zod";
 import { AppError } from "../platform/errors.ts";
-import { type Message, type Text, textOf } from "../platform/messages.ts";
+import type { Message, Text } from "../platform/messages.ts";
 import { within } from "./context.ts";
 import { differences } from "./differences.ts";
 import { show } from "./json.ts";
@@ -10,6 +10,7 @@ import { listNames, toPredicate } from "./masks.ts";
 import { formatPath, type Path, parsePath, valueAt, withValue } from "./paths.ts";
 import { readStrategy } from "./read.ts";
 import { readNumber } from "./reading/scalars.ts";
+import { requestText } from "./request-messages.ts";
 import { whyNoEffect } from "./rules/effect.ts";
 import { say } from "./rules/messages.ts";
 import { SHAPES } from "./schema/shapes.ts";
@@ -56,11 +57,11 @@ export function applyOverrides(
   for (const [index, override] of overrides.entries()) {
     const isPicked = toPredicate({ mask: override.match, tag: override.tag });
     const picked = edits.filter(({ settings }) => isPicked(settings));
-    if (picked.length === 0) warnings.push(`overrides[${index}] picks no setting: check its match and tag`);
+    if (picked.length === 0) warnings.push(requestText.override_picks_nothing({ number: index + 1 }));
     else if (override.exclude) {
       excluded.push(...picked.map(({ settings }) => settings.name));
       edits = edits.filter(({ settings }) => !isPicked(settings));
-    } else within(`overrides[${index}]`, () => applyOverride(override, picked));
+    } else within(requestText.place_override({ number: index + 1 }), () => applyOverride(override, picked));
   }
   warnings.push(...describeUnread(edits));
   edits = edits.flatMap((edit) => takeSides(edit, sides));
@@ -95,8 +96,7 @@ function changeAll(picked: readonly Edit[], text: string, valueFor: (place: Plac
       continue;
     }
     found++;
-    if (formatPath(place.path) === "name")
-      throw new AppError(400, "name cannot be overridden. Copy the setting instead");
+    if (formatPath(place.path) === "name") throw new AppError(400, requestText.override_of_name());
     change(
       edit,
       place.path,
@@ -107,10 +107,7 @@ function changeAll(picked: readonly Edit[], text: string, valueFor: (place: Plac
     if (formatPath(place.path) === "basic.strategy") reread(edit);
   }
   if (found > 0) return;
-  throw new AppError(
-    400,
-    `none of the picked settings has the path ${show(text)}. See get_field_hints; a list item is mrs3.ma_long[0].len`,
-  );
+  throw new AppError(400, requestText.override_no_path({ path: show(text) }));
 }
 
 function change(edit: Edit, path: Path, value: unknown): void {
@@ -123,9 +120,11 @@ function multiply(place: Place, rawFactor: unknown): unknown {
   const name = formatPath(place.path);
   const factor = readNumber(rawFactor, false);
   if ("problem" in factor)
-    throw new AppError(400, `the factor of ${name} is ${show(rawFactor)}: it ${textOf(factor.problem)}`);
-  if (typeof place.value !== "number")
-    throw new AppError(400, `${name} is not a number, so mul cannot change it. Use set`);
+    throw new AppError(
+      400,
+      requestText.override_bad_factor({ path: name, factor: show(rawFactor), problem: factor.problem }),
+    );
+  if (typeof place.value !== "number") throw new AppError(400, requestText.override_not_a_number({ path: name }));
   const product = new Big(place.value).times(factor.value);
   return convertFor(place, (place.shape?.type === "integer" ? product.round() : product).toNumber());
 }

@@ -6,6 +6,7 @@ import { dateToMinute, formatDate, readDateText } from "./reading/dates.ts";
 import { decode, type Fault, InvalidSettings } from "./reading/decode.ts";
 import { problems } from "./reading/messages.ts";
 import type { Shape } from "./reading/shape.ts";
+import { requestText } from "./request-messages.ts";
 import { conditionsOf, holds } from "./rules/conditions.ts";
 import { isOtherSection } from "./rules/effect.ts";
 import type { AccountSettings } from "./schema/account.ts";
@@ -119,5 +120,5 @@ export function periodOf({ StartDate, EndDate }: Pick<TesterConfig, "StartDate" 
 } {
   const period = { start: dateToMinute(StartDate), end: dateToMinute(EndDate) };
   if (period.end > period.start) return period;
-  throw new AppError(400, `EndDate ${EndDate} is not after StartDate ${StartDate}. Move one; the end is not included`);
+  throw new AppError(400, requestText.period_backwards({ start: StartDate, end: EndDate }));
 }

@@ -6,7 +6,8 @@ import { counted, grouped } from "../reports/drawing/format.ts";
 type Named = { name: string };
 type Runs = { runs: number };
 type Title = Runs & { folder: string };
-type Excess = { count: number; limit: number };
+type Limit = { limit: number };
+type Excess = Limit & { count: number };
 type Place = { folder: string; names: string[] };
 
 const quoted = (value: unknown): string => JSON.stringify(value);
@@ -34,8 +35,7 @@ export const runText = messages({
   too_many_runs: ({ count, limit }: Excess) =>
     `This makes ${grouped(count)} runs, and the limit is ${grouped(limit)}. ` +
     "Narrow parameter_mining, or sample it with monte_carlo",
-  too_many_settings: ({ limit }: { limit: number }) =>
-    `Settings times periods may be at most ${limit}. Split the request`,
+  too_many_settings: ({ limit }: Limit) => `Settings times periods may be at most ${limit}. Split the request`,
   batch_too_large: ({ runs, settings }: Runs & { settings: number }) =>
     `A batch holds at most ${runs} runs, with ${settings} settings between them. Split it, or use tester_run_mining`,
   forward_mines_dates: () => "Walk-forward sets each window's dates. Take them out of parameter_mining",
@@ -48,9 +48,18 @@ export const runText = messages({
   stress_slippage: () => "SlippagePercent × stress.slippage_x is the whole price or more. Lower one of them",
   busy: ({ folders }: { folders: string }) =>
     `A full run is in progress (${folders}). Pass queue: true, wait, or call tester_stop`,
-  queue_full: ({ limit }: { limit: number }) => `The queue holds at most ${limit} full runs. Wait, or cancel some`,
+  queue_full: ({ limit }: Limit) => `The queue holds at most ${limit} full runs. Wait, or cancel some`,
   not_waiting: ({ id }: { id: string }) =>
     `No run ${quoted(id)} is waiting. See tester_status; tester_stop ends one that began`,
+  two_coins: ({ usdt, usdc }: { usdt: string; usdc: string }) =>
+    `${usdt} settles in USDT and ${usdc} in USDC, but a run has one wallet in one coin. Test each coin's pairs apart`,
+  snapshot_incomplete: () =>
+    'A snapshot needs "settings", a list of strategies, and "tester_config", an object. Start from a run_snapshot_*.json',
+  not_a_snapshot: ({ name }: Named) => `${name} is not a snapshot. Give a run_snapshot_*.json file`,
+  simulations_waiting: ({ limit }: Limit) => `${limit} simulations are already waiting. Try again in a few seconds`,
+  single_runs_waiting: ({ limit }: Limit) => `At most ${limit} single runs can wait. Wait for some, or stop a batch`,
+  ended_repeatedly: ({ times }: { times: number }) =>
+    `The program ended ${times} times during this run. Check its memory, and run less`,
 
   title_mining: ({ folder, runs }: Title) => `Mining ${folder}: ${counted(runs, "run")}`,
   title_stress: ({ folder, runs }: Title) => `Stress test ${folder}: ${counted(runs, "run")}`,
@@ -100,6 +109,25 @@ export const resultText = messages({
   is_a_folder: ({ name }: Named) => `${quoted(name)} is a folder. list_tester_files shows its files`,
   file_in_use: ({ name }: Named) => `A run or a download is using ${quoted(name)}. Wait for it, or use tester_stop`,
   newer_format: ({ name }: Named) => `${name} was written by a newer burrow. Update burrow`,
+  newer_report: ({ name }: Named) => `${name} has a newer format than this burrow reads. Update burrow`,
+  report_incomplete: ({ name }: Named) => `${quoted(name)} is incomplete. Run it again`,
+  readings_waiting: ({ limit }: Limit) => `${limit} reports are already waiting to be read. Try again in a few seconds`,
+  history_bad_header: ({ folder }: { folder: string }) =>
+    `The first line of reports_history.csv in ${folder} is not the tester's header, with RunTag and Run id. ` +
+    "If a spreadsheet saved it, save it again as CSV with commas, line feeds and that header",
+  history_bad_number: ({ name, row, found }: Named & { row: number; found: string }) =>
+    `${name} must hold plain numbers like -1.5, but row ${row} of reports_history.csv has ${found}`,
+
+  send_wrong_kind: ({ endings }: { endings: readonly string[] }) =>
+    `Only ${endings.join(", ")} files can be sent. Choose one of those`,
+  send_too_large: ({ megabytes }: { megabytes: number }) =>
+    `Telegram takes files of up to ${megabytes} MB. Send the summary report instead`,
+  send_too_soon: ({ seconds }: { seconds: number }) => `One report may be sent every 10 s. Try again in ${seconds} s`,
+  not_publishable: ({ name }: Named) => `${quoted(name)} cannot be published. Choose from tester_publish_files`,
+  publish_failed: ({ host, cause }: { host: string; cause: string }) =>
+    `Publishing to ${host} failed: ${cause}. Check publish_url and try again`,
+  publish_refused: ({ host, status }: { host: string; status: number }) =>
+    `${host} refused the files with HTTP ${status}. Check publish_url`,
 
   no_row: ({ tag, place }: { tag: string; place: string }) =>
     `burrow wrote no row ${tag} in ${quoted(place)}. Take a RunTag from tester_mining_top, or mine again`,
@@ -122,6 +150,12 @@ export const resultText = messages({
 
   searches_mixed: ({ searches }: { searches: number }) =>
     `This folder holds the rows of ${searches} searches, and a RunTag may repeat. Pass a row's search_id to see one alone`,
+  rows_of_training: ({ id }: { id: string }) =>
+    `These include a walk-forward's training rows, from the days that it searched. Its result is in tester_search, as ${id}`,
+  rows_of_stress: ({ id }: { id: string }) =>
+    `These include a stress run's scenarios, which are not rivals. Its verdict is in tester_search, as ${id}`,
+  from_failed_test: ({ folder, headline, reasons }: { folder: string; headline: Text; reasons: Text[] }) =>
+    `The test in ${quoted(folder)} did not pass. ${textOf(headline)}. ${reasons.map(textOf).join(" ")}`,
   rows_missing: ({ rows, runs }: Runs & { rows: number }) =>
     `Only ${grouped(rows)} of its ${counted(runs, "run")} have a row`,
   too_few_trials: () => "The check needs two or more rows that burrow ran over one period. Run tester_run_mining first",

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AppError } from "../platform/errors.ts";
+import type { Text } from "../platform/messages.ts";
 import { warningsOrNull } from "../settings/index.ts";
 import { analyse } from "./analysis/pool.ts";
 import type { FullRuns, JobState } from "./full/full-runs.ts";
@@ -85,6 +86,17 @@ export class Searches {
       summary_path: summary && existsSync(join(this.reports, summary)) ? summary : null,
       warnings: warningsOrNull(shortened([...fellShort, ...(warnings ?? []), ...(job?.view.warnings ?? [])])),
     };
+  }
+
+  /** For someone who is about to trade one of its rows: nothing, unless its verdict is against it. */
+  async failureOf(id: string): Promise<Text[]> {
+    // A walk-forward's test rows outlive its training folder, by which it is known.
+    if (!(await this.known()).some(({ heading }) => heading.search_id === id)) return [];
+    const { verdict, report_folder } = await this.get(id);
+    if (!verdict || verdict.passed) return [];
+    return [
+      testerText.from_failed_test({ folder: report_folder, headline: verdict.headline, reasons: verdict.reasons }),
+    ];
   }
 
   /** The ids as they are stored. Refused when none is a search's; one among several may have left the queue since. */

@@ -2,6 +2,7 @@ import { join, sep } from "node:path";
 import { sleep } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
 import { warningsOrNull } from "../settings/index.ts";
+import { requestText } from "../settings/request-messages.ts";
 import type { Replayed, ReplayInput } from "../sim/replay/input.ts";
 import type { TesterContext } from "./context.ts";
 import { FullRuns } from "./full/full-runs.ts";
@@ -76,7 +77,11 @@ export class Tester {
   async startBatch({ runs, parallel, ...shared }: BatchRequest): Promise<{ batchId: string; start: StartView }> {
     const defaults = await this.withRow(shared);
     const sets = runs.map(({ name, ...set }, index) => {
-      return { request: withDefaults(defaults, set), name: name ?? `run ${index + 1}`, label: `runs[${index}]` };
+      return {
+        request: withDefaults(defaults, set),
+        name: name ?? `run ${index + 1}`,
+        label: requestText.place_variant({ number: index + 1 }),
+      };
     });
     return this.submitBatch(await planSets(sets, this.context, defaults.config), parallel);
   }

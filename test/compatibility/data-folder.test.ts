@@ -34,6 +34,13 @@ test.each(versions)("%s opens whole, and goes on working", async (version) => {
   const errors = await server.tool("get_errors");
   expect(errors.filter(({ message }) => !message.includes("since the bot is paused"))).toEqual([]);
 
+  const mined = (await server.rest("tester_searches")).body.find(({ report_folder }) => report_folder === "mined");
+  expect(await server.tool("tester_search", { search_id: mined.search_id })).toMatchObject({
+    kind: "mining",
+    runs_done: 4,
+    verdict: { reasons: [expect.stringContaining("4 trials")] },
+  });
+
   const { stats, snapshot_path } = expected.calls.find(({ tool }) => tool === "tester_wait").reply;
   expect(stats.TotalTrades).toBeGreaterThan(0);
   const again = await server.tool("tester_run_single", { settings: ["waves"], wait_seconds: 100 });

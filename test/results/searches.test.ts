@@ -210,6 +210,13 @@ test("a batch names its best variant, and a variant moves with its own values", 
     new_name: "near",
   });
   expect((await server.tool("get_strategy", { strategy: "near" })).mrs2.ma_long.multiplier).toBe(0.999);
+
+  const isListed = async () =>
+    (await server.rest("tester_batches")).body.some(({ batch_id }) => batch_id === batch.batch_id);
+  expect(await isListed()).toBe(true);
+  await server.tool("delete_tester_file", { path: "ab" });
+  await server.tool("tester_run_single", { config: { name_comment: "ab" }, wait_seconds: 60 });
+  expect(await isListed()).toBe(false);
 });
 
 describe("with candles for only some of the periods", () => {
@@ -231,7 +238,7 @@ describe("with candles for only some of the periods", () => {
 
   test("stress runs every scenario in every period", async () => {
     const { search_id, runs_total } = await finished("tester_run_stress", request("both", [FIRST, SECOND]));
-    const { sets, verdict } = await search(search_id);
+    const { sets, verdict, summary_path, report_folder, snapshot_path } = await search(search_id);
     expect([runs_total, sets[0].rows.length, sets[0].rows.filter(({ figures }) => figures.trades > 0).length]).toEqual([
       16, 16, 16,
     ]);
@@ -240,6 +247,14 @@ describe("with candles for only some of the periods", () => {
       SECOND,
     ]);
     expect(verdict).toMatchObject({ passed: true, headline: "The profit survives" });
+    expect(reportText(server, summary_path)).toMatch(/This judges one of the run.{1,6}s 2 periods/);
+    expect((await server.tool("tester_mining_top", { report_folder })).warnings).toEqual([
+      expect.stringMatching(`stress run's scenarios.*${search_id}`),
+    ]);
+    const again = await search((await finished("tester_run_snapshot", { path: snapshot_path })).search_id);
+    expect(again.sets[0].rows.map(({ figures }) => figures)).toEqual(
+      sets[0].rows.slice(0, 8).map(({ figures }) => figures),
+    );
   });
 
   test("a stress run with a period that failed does not say that the profit survives", async () => {
@@ -290,7 +305,19 @@ test("a walk-forward is judged by its test windows, in the API as in its saved r
   expect(verdict.passed).toBe(false);
   expect(verdict.reasons[0]).toMatch(`no profit in ${lost} of 8 windows`);
   expect(reportText(server, summary_path)).toContain(verdict.headline);
-  const { body } = await server.rest("tester_row", { search_id, run_tag: rows[3].run_tag });
+  expect(reportText(server, summary_path)).toContain(verdict.reasons[0]);
+  for (const [name, more] of [
+    ["tester_mining_top"],
+    ["tester_overfitting"],
+    ["tester_mining_heat_map", { x: "multiplier" }],
+  ]) {
+    const { body } = await server.rest(name, { report_folder: "forward", ...more });
+    expect(body.warnings[0], name).toMatch(RegExp(`training rows.*${search_id}`));
+  }
+  const row = { search_id, run_tag: rows[3].run_tag };
+  const moved = await server.tool("create_strategy_from_tester", { ...row, account: "paper", new_name: "forward" });
+  expect(moved.warnings.join()).toContain(`did not pass. ${verdict.headline}`);
+  const { body } = await server.rest("tester_row", row);
   expect([body.config.StartDate, body.parameters]).toEqual([rows[3].start, rows[3].parameters]);
 });
 

@@ -2,6 +2,8 @@ import { rmSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import { afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { allOperations } from "../../src/api/catalog.ts";
+import { data } from "../../web/text/messages/data.ts";
+import { requests } from "../../web/text/messages/requests.ts";
 import { pt } from "../../web/text/pt/index.ts";
 import { ru } from "../../web/text/ru/index.ts";
 import { describeInBrowser } from "../support/browser.ts";
@@ -134,6 +136,9 @@ describeInBrowser("the tester's results", () => {
     const { runs } = await server.tool("tester_wait_batch", {
       batch_id: new URL(page.url()).searchParams.get("batch"),
     });
+    await go(page, `/tester/results/compare?${runs.map((run) => `report=${run.report_json_path}`).join("&")}`);
+    await choose("2. B", "Stress it");
+    await page.waitForURL(`**search=${runs[1].run_id}*`);
     await go(page, `/tester/results/report?path=${runs[1].report_json_path}`);
     await button(page, "Move to an account").click();
     await agree(page, /BTCUSDT/);
@@ -264,8 +269,13 @@ describeInBrowser("the tester's results", () => {
       expect(await button(page, say("Start")).isDisabled()).toBe(true);
     }
     await type("Random sample", "");
+    await type("Step", "0");
+    const range = (1.002).toLocaleString(locale);
+    await seen(page.getByRole("alert"), requests.axis_step_zero[locale].split("{end}")[0].replace("{start}", range));
+    await type("Step", (0.0025).toLocaleString(locale, { minimumFractionDigits: 4 }));
     await press("Start");
 
+    await seen(page, data.prices_generated[locale]);
     await field(page, say("Column")).selectOption(MULTIPLIER);
     await type("Value", typed.limit);
     await press("Apply");
@@ -288,22 +298,14 @@ describeInBrowser("the tester's results", () => {
     ["research", ["Try variants", "Stress it", "Walk it forward", "Save as a setting"]],
     ["trade", ["Try variants", "Stress it", "Walk it forward", "Save as a setting", "Move to an account"]],
     ["owner", ["Try variants", "Stress it", "Walk it forward", "Save as a setting", "Move to an account"]],
-  ])("with scope %s every page opens, offers only what is allowed, and names no tool", async (scope, steps) => {
+  ])("with scope %s a result offers only the steps that are allowed", async (scope, steps) => {
     const { token } = await server.withToken({ scope });
     const { page, faults } = await openUi(server, "/tester/run", token);
     onTestFinished(() => page.close());
     for (const control of [button(page, "Start"), field(page, "Starting balance")])
       expect(await control.isEnabled()).toBe(scope !== "read");
-    const others = [
-      ["/tester/results", "Walk-forward · "],
-      ["/tester/results/runs", "A, B"],
-      ["/tester/results/periods", "shared · "],
-      ["/tester/settings", "Test all"],
-      ["/tester/settings/edit?name=dips", "time_frame"],
-      ["/tester/run/config", "MakerFee"],
-      ["/tester/files?path=shared", "reports_history.csv"],
-    ];
-    for (const [path, text] of [...others, ...visited]) {
+    // Every page is tried with every scope elsewhere. A reader, who cannot have a report written, has the least to go on.
+    for (const [path, text] of scope === "read" ? visited : []) {
       await go(page, path);
       await seen(page.locator("main"), text);
       expect(await page.locator("main").innerText(), path).not.toMatch(TOOL_NAME);

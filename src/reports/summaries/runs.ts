@@ -40,3 +40,6 @@ export function resultColumns<Row>(statsOf: (row: Row) => RunStats): Column<Row>
     { label: "Fees", number: (row) => statsOf(row).TotalFees },
   ];
 }
+
+/** The API and the web UI judge by the history file's two decimals, and a saved page must come to the same verdict. */
+export const asInRow = (percent: number): number => Number(percent.toFixed(2));

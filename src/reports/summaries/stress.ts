@@ -4,15 +4,18 @@ import { bars, note, section, switcher, tiles } from "../drawing/parts.ts";
 import { table } from "../drawing/table.ts";
 import type { StressReportInput, StressScenario } from "../inputs.ts";
 import { namePart, writeSummaryPage } from "../page.ts";
+import { verdictText } from "../verdicts/messages.ts";
 import { judgeStress } from "../verdicts/stress.ts";
-import { groupByStrategies, liquidationAlarm, resultColumns, verdictNotice } from "./runs.ts";
+import { asInRow, groupByStrategies, liquidationAlarm, resultColumns, verdictNotice } from "./runs.ts";
 
-function panelOf(scenarios: readonly StressScenario[], planned: readonly string[]): Content {
-  const outcomes = planned.map((name) => ({
-    name,
-    pnlPercent: scenarios.find((one) => one.name === name)?.stats.TotalPnLPercent ?? null,
-  }));
-  const verdict = verdictNotice(judgeStress([outcomes]));
+function panelOf(scenarios: readonly StressScenario[], { planned, periods }: StressReportInput): Content {
+  const outcomes = planned.map((name) => {
+    const stats = scenarios.find((one) => one.name === name)?.stats;
+    return { name, pnlPercent: stats ? asInRow(stats.TotalPnLPercent) : null };
+  });
+  const judged = judgeStress([outcomes]);
+  if (periods > 1) judged.reasons.push(verdictText.stress_one_period({ periods }));
+  const verdict = verdictNotice(judged);
   const [base, ...stressed] = scenarios;
   if (!base || base.name !== planned[0]) return verdict;
   const pnl = ({ stats }: StressScenario): number => stats.TotalPnLPercent;
@@ -61,7 +64,7 @@ function panelOf(scenarios: readonly StressScenario[], planned: readonly string[
 export function writeStressReport(input: StressReportInput): string {
   const panels = groupByStrategies(input.scenarios).map(({ name, runs }) => ({
     name,
-    content: panelOf(runs, input.planned),
+    content: panelOf(runs, input),
   }));
   return writeSummaryPage(input.directory, `stress_test_${namePart(input.name_comment)}`, {
     ...input,

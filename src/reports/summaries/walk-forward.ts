@@ -7,7 +7,7 @@ import { type Column, table } from "../drawing/table.ts";
 import type { WalkForwardReportInput, WalkForwardWindow } from "../inputs.ts";
 import { namePart, writeSummaryPage } from "../page.ts";
 import { forwardFigures, judgeWalkForward, type WindowOutcome } from "../verdicts/walk-forward.ts";
-import { groupByStrategies, liquidationAlarm, resultColumns, verdictNotice } from "./runs.ts";
+import { asInRow, groupByStrategies, liquidationAlarm, resultColumns, verdictNotice } from "./runs.ts";
 
 const testPeriod = (window: WalkForwardWindow): string => period(window.testStart, window.testEnd);
 
@@ -29,7 +29,7 @@ function chainedReturns(windows: readonly WalkForwardWindow[]): { minutes: numbe
 }
 
 function outcomeOf(window: WalkForwardWindow): WindowOutcome {
-  return { ...window, trainPnl: window.trainPnlPercent, testPnl: window.test.stats.TotalPnLPercent };
+  return { ...window, trainPnl: asInRow(window.trainPnlPercent), testPnl: asInRow(window.test.stats.TotalPnLPercent) };
 }
 
 function overview(windows: readonly WalkForwardWindow[]): Html {

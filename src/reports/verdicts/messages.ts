@@ -49,6 +49,8 @@ export const verdictText = messages({
   stress_survives: () => "The profit survives",
   stress_survives_why: ({ periods, worst }: { periods: number; worst: number }) =>
     `Every scenario ends with a profit in ${counted(periods, "period")}. The worst makes ${signed(worst)}%.`,
+  stress_one_period: ({ periods }: { periods: number }) =>
+    `This judges one of the run's ${periods} periods. Its page under Results judges them all.`,
   stress_no_profit: () => "No profit to stress",
   stress_no_profit_why: ({ lost, periods }: { lost: number; periods: number }) =>
     `The base run already makes none in ${lost} of ${counted(periods, "period")}.`,

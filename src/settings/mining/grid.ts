@@ -7,6 +7,7 @@ import { listNames, nameKey } from "../masks.ts";
 import { formatPath, type Path, withValue } from "../paths.ts";
 import { periodOf, readStrategy } from "../read.ts";
 import { decode } from "../reading/decode.ts";
+import { requestText } from "../request-messages.ts";
 import { whyNoEffect } from "../rules/effect.ts";
 import { say } from "../rules/messages.ts";
 import { unusualValues } from "../rules/usual-ranges.ts";
@@ -41,7 +42,7 @@ export function buildGrid(
   const axes = items.map((item, index) => withinItem(item, index, () => buildAxis(item, input, warnings)));
   const count = axes.reduce((product, axis) => product * axis.values.length, 1);
   if (!Number.isSafeInteger(count)) {
-    throw new AppError(400, "parameter_mining has too many combinations to number. Remove items or values");
+    throw new AppError(400, requestText.grid_too_large());
   }
   const grid = { count, axes, ...(sections && { sections }) };
   checkPeriods(grid, config);
@@ -49,14 +50,14 @@ export function buildGrid(
 }
 
 function withinItem<Result>(item: MiningItem, index: number, work: () => Result): Result {
-  return within(`parameter_mining[${index}] (${item.name})`, work);
+  return within(requestText.place_axis({ number: index + 1, name: item.name }), work);
 }
 
 function checkItems(items: readonly MiningItem[]): void {
-  if (items.length > MAX_AXES) throw new AppError(400, `parameter_mining has over ${MAX_AXES} items. Remove some`);
+  if (items.length > MAX_AXES) throw new AppError(400, requestText.grid_too_wide({ limit: MAX_AXES }));
   const keys = items.map((item) => nameKey(item.name));
   const twice = items.find((item, index) => keys.indexOf(nameKey(item.name)) < index);
-  if (twice) throw new AppError(400, `parameter_mining has ${twice.name} twice. Join their values in one item`);
+  if (twice) throw new AppError(400, requestText.axis_twice({ name: twice.name }));
 }
 
 function readCode(value: MinedValue): string {
@@ -95,12 +96,12 @@ function buildAxis(item: MiningItem, input: Base, warnings: Message[]): Axis {
 
 function convertValue(match: Match, raw: MinedValue): MinedValue {
   const path = formatPath(match.path);
-  if (path === "name") throw new AppError(400, "a setting's name cannot be mined. Remove the item");
+  if (path === "name") throw new AppError(400, requestText.axis_is_name());
   if (match.shape?.type === "object" || match.shape?.type === "list") {
-    throw new AppError(400, `${path} holds several values. Name one field inside it; for pairs, mine basic.symbol`);
+    throw new AppError(400, requestText.axis_is_section({ path }));
   }
   const value = path === "basic.strategy" ? readCode(raw) : (convertFor(match, raw) as MinedValue);
-  if (path === "basic.symbol" && value === "") throw new AppError(400, "a pair is empty. Remove it from values");
+  if (path === "basic.symbol" && value === "") throw new AppError(400, requestText.axis_empty_pair());
   return value;
 }
 
@@ -124,7 +125,7 @@ function checkPeriods(grid: Grid, config: TesterConfig): void {
     StartDate: starts?.sort().at(-1) ?? config.StartDate,
     EndDate: ends?.sort()[0] ?? config.EndDate,
   };
-  within("parameter_mining", () => periodOf(narrowest));
+  within(requestText.place_grid(), () => periodOf(narrowest));
 }
 
 function reviewAxes(grid: Grid, { settings, config }: RunInput): Message[] {

@@ -1,5 +1,6 @@
 import Big from "big.js";
 import { AppError } from "../../platform/errors.ts";
+import { requestText } from "../request-messages.ts";
 import type { MiningItem } from "../schema/tester-config.ts";
 import type { MinedValue } from "./combinations.ts";
 
@@ -10,13 +11,9 @@ export function listValues({ values, start, end, step }: MiningItem): MinedValue
   if (values.length > MAX_AXIS_VALUES) throw tooMany();
   if (values.length > 0) return values;
   if (start === end) return [start];
-  if (step === 0)
-    throw new AppError(400, `step is 0, so it never gets from ${start} to ${end}. Give a step, or values`);
+  if (step === 0) throw new AppError(400, requestText.axis_step_zero({ start, end }));
   if (step < 0 !== end < start) {
-    throw new AppError(
-      400,
-      `a step of ${step} never gets from ${start} to ${end}. Swap them, or change the step's sign`,
-    );
+    throw new AppError(400, requestText.axis_step_away({ start, end, step }));
   }
   const span = new Big(end).minus(start);
   if (span.abs().gte(new Big(step).abs().times(MAX_AXIS_VALUES))) throw tooMany();
@@ -25,5 +22,5 @@ export function listValues({ values, start, end, step }: MiningItem): MinedValue
 }
 
 function tooMany(): AppError {
-  return new AppError(400, `it has over ${MAX_AXIS_VALUES} values. Take a larger step, or fewer values`);
+  return new AppError(400, requestText.axis_too_long({ limit: MAX_AXIS_VALUES }));
 }

@@ -1,6 +1,7 @@
 import type { Piscina } from "piscina";
 import { AppError } from "../../platform/errors.ts";
 import { builtFile } from "../../platform/package.ts";
+import { testerText } from "../messages.ts";
 import type { Reply, Tasks } from "./worker.ts";
 
 const MAX_WAITING = 64;
@@ -29,7 +30,7 @@ export async function analyse<Name extends keyof Tasks>(
   const threads = await pool;
   // A mining's summary is never turned away: nobody is there to ask again.
   if (threads.queueSize >= MAX_WAITING && name !== "writeMiningPage") {
-    throw new AppError(429, `${MAX_WAITING} reports are already waiting to be read. Try again in a few seconds`);
+    throw new AppError(429, testerText.readings_waiting({ limit: MAX_WAITING }));
   }
   const reply: Reply<Awaited<ReturnType<Tasks[Name]>>> = await threads.run({ name, input });
   if ("refusal" in reply) throw new AppError(reply.refusal.status, reply.refusal.text);

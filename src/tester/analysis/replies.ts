@@ -61,6 +61,7 @@ export const miningHeatMap = z.object({
       search_id,
     }),
   ),
+  warnings: z.array(textSchema).nullable(),
 });
 
 const robustPoint = z.object({

@@ -6,6 +6,7 @@ import type { Platform } from "../../platform/platform.ts";
 import type { Telegram } from "../../platform/telegram.ts";
 import type { SettingsStore } from "../../settings/store.ts";
 import { HISTORY_FILE } from "../history/columns.ts";
+import { testerText } from "../messages.ts";
 import { listFolder } from "./listing.ts";
 import type { TesterFiles } from "./tester-files.ts";
 
@@ -67,16 +68,15 @@ export class Sharing {
     const { telegram, clock } = this.parts;
     const full = this.files.file("report", path);
     if (!TELEGRAM_ENDINGS.includes(extname(full).toLowerCase())) {
-      throw new AppError(400, `Only ${TELEGRAM_ENDINGS.join(", ")} files can be sent. Choose one of those`);
+      throw new AppError(400, testerText.send_wrong_kind({ endings: TELEGRAM_ENDINGS }));
     }
     if (statSync(full).size > TELEGRAM_MAX_MB * 2 ** 20) {
-      throw new AppError(413, `Telegram takes files of up to ${TELEGRAM_MAX_MB} MB. Send the summary report instead`);
+      throw new AppError(413, testerText.send_too_large({ megabytes: TELEGRAM_MAX_MB }));
     }
     telegram.requireSetUp();
     const previousMs = this.lastSentMs;
     const waitMs = previousMs + TELEGRAM_INTERVAL_MS - clock.now();
-    if (waitMs > 0)
-      throw new AppError(429, `One report may be sent every 10 s. Try again in ${Math.ceil(waitMs / 1000)} s`);
+    if (waitMs > 0) throw new AppError(429, testerText.send_too_soon({ seconds: Math.ceil(waitMs / 1000) }));
     this.lastSentMs = clock.now();
     try {
       await telegram.sendDocument({ fileName: basename(full), content: { path: full }, caption });
@@ -103,8 +103,7 @@ export class Sharing {
     const offered = await this.publishable(request.path);
     const files = [...new Set(request.files)].map((name) => {
       const file = offered.find((candidate) => candidate.name === name);
-      if (!file)
-        throw new AppError(400, `${JSON.stringify(name)} cannot be published. Choose from tester_publish_files`);
+      if (!file) throw new AppError(400, testerText.not_publishable({ name }));
       this.files.file("report", join(request.path, name));
       return file;
     });
@@ -127,11 +126,10 @@ export class Sharing {
 
     const response = await post(url, form).catch((error: unknown) => {
       const cause = error instanceof Error && error.cause ? error.cause : error;
-      throw new AppError(502, `Publishing to ${url.host} failed: ${messageOf(cause)}. Check publish_url and try again`);
+      throw new AppError(502, testerText.publish_failed({ host: url.host, cause: messageOf(cause) }));
     });
     await response.body?.cancel();
-    if (!response.ok)
-      throw new AppError(502, `${url.host} refused the files with HTTP ${response.status}. Check publish_url`);
+    if (!response.ok) throw new AppError(502, testerText.publish_refused({ host: url.host, status: response.status }));
     return files.map(({ name }) => name);
   }
 }

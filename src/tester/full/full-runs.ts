@@ -225,7 +225,7 @@ export class FullRuns {
   ): Promise<void> {
     const { context } = this;
     if (starts > MAX_STARTS) {
-      throw new AppError(409, `The program ended ${MAX_STARTS} times during this run. Check its memory, and run less`);
+      throw new AppError(409, testerText.ended_repeatedly({ times: MAX_STARTS }));
     }
     logOf(context, plan)(`${titleOf(plan).text}, ${isResumed ? "resumed" : "started"}`);
     const onHeadway = (): void => this.store.forgiveStarts(plan.id);

@@ -68,6 +68,7 @@ async function finishStress(sweep: Sweep): Promise<void> {
       return { name: scenario, changes, strategies: strategies.join("|"), stats, htmlFile };
     });
   const planned = scenarioNames(plan.config).map(({ text }) => text);
+  const periods = plan.periods?.length ?? 1;
   const { writeStressReport } = await import("../../reports/summaries/stress.ts");
-  sweep.addResultFile(writeStressReport({ ...sweep.summaryPlace(), ...plan.span, planned, scenarios }));
+  sweep.addResultFile(writeStressReport({ ...sweep.summaryPlace(), ...plan.span, planned, periods, scenarios }));
 }

@@ -2,6 +2,7 @@ import { settlementCoinOf } from "../../core/settlement.ts";
 import { AppError } from "../../platform/errors.ts";
 import { minedPairs, type StrategySettings, symbolsOf } from "../../settings/index.ts";
 import type { Grid } from "../../settings/mining/combinations.ts";
+import { testerText } from "../messages.ts";
 
 /** A wallet has one coin. `wallet` lists the indexes of the settings that share it. */
 export function checkOneCoin(grid: Grid, settings: readonly StrategySettings[], wallet: readonly number[]): void {
@@ -10,8 +11,5 @@ export function checkOneCoin(grid: Grid, settings: readonly StrategySettings[], 
   const symbols = minedPairs(grid, settings, wallet).map(({ symbol }) => symbol);
   const [usdt, usdc] = ["USDT", "USDC"].map((coin) => symbols.find((symbol) => settlementCoinOf(symbol) === coin));
   if (!usdt || !usdc) return;
-  throw new AppError(
-    400,
-    `${usdt} settles in USDT and ${usdc} in USDC, but a run has one wallet in one coin. Test each coin's pairs apart`,
-  );
+  throw new AppError(400, testerText.two_coins({ usdt, usdc }));
 }

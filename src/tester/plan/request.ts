@@ -14,6 +14,7 @@ import {
   type TesterConfig,
 } from "../../settings/index.ts";
 import { matchesMask, sameName } from "../../settings/masks.ts";
+import { requestText } from "../../settings/request-messages.ts";
 import { MAX_PERIODS } from "../limits.ts";
 import { testerText } from "../messages.ts";
 import type { TesterParts } from "../parts.ts";
@@ -117,7 +118,7 @@ export function configsByPeriod(config: TesterConfig, periods: RunRequest["perio
   return periods.map(([start = "", end = ""], index) => {
     const label = `periods[${index}]`;
     const dated = { ...config, StartDate: readDate(start, `${label}[0]`), EndDate: readDate(end, `${label}[1]`) };
-    within(label, () => periodOf(dated));
+    within(requestText.place_period({ number: index + 1 }), () => periodOf(dated));
     return dated;
   });
 }

@@ -47,10 +47,7 @@ export function snapshotOf(plan: RunPlan, candles: CandleHashes, program: Progra
 export function readSnapshot(value: unknown, nowMs: number): Snapshot {
   const [settings, config, own] = ["settings", "tester_config", "burrow"].map((key) => valueInAnyCase(value, key));
   if (!Array.isArray(settings) || settings.length === 0 || !isObject(config)) {
-    throw new AppError(
-      400,
-      'A snapshot needs "settings", a list of strategies, and "tester_config", an object. Start from a run_snapshot_*.json',
-    );
+    throw new AppError(400, testerText.snapshot_incomplete());
   }
   const extras = extrasSchema.safeParse(own).data;
   return {
@@ -69,6 +66,6 @@ export function readSnapshotFile(root: string, path: string): Record<string, unk
   const stats = statSync(file);
   const isCandidate = stats.isFile() && /\.json$/i.test(file) && stats.size <= MAX_SNAPSHOT_BYTES;
   const content = isCandidate && parseJson(readFileSync(file), path);
-  if (!isObject(content)) throw new AppError(400, `${name} is not a snapshot. Give a run_snapshot_*.json file`);
+  if (!isObject(content)) throw new AppError(400, testerText.not_a_snapshot({ name }));
   return content;
 }

@@ -1,5 +1,6 @@
 import { pacer } from "../../data/pace.ts";
 import { AppError } from "../../platform/errors.ts";
+import type { Text } from "../../platform/messages.ts";
 import { within } from "../../settings/context.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import type { TesterContext } from "../context.ts";
@@ -15,7 +16,7 @@ export interface RunSet {
   request: RunRequest;
   name: string | undefined;
   /** Names the set in a refusal, such as `runs[1]`. */
-  label?: string;
+  label?: Text;
 }
 
 /** A batch's own keys are the defaults of its sets. A set's `config` and `overrides` come on top of the batch's. */

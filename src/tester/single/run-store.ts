@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Database, transaction } from "../../platform/database.ts";
 import { AppError } from "../../platform/errors.ts";
+import { recordPath } from "../history/plan-records.ts";
 import { testerText } from "../messages.ts";
 import type { RunPlan } from "../plan/plan.ts";
 import type { BatchView, SingleRunView } from "../views.ts";
@@ -60,15 +61,25 @@ export class RunStore {
     return this.views("batch_id = ? ORDER BY seq", batchId);
   }
 
-  /** The newest first. */
+  /** The newest first, without those whose results were deleted. */
   latestBatches(limit: number): { batch: StoredBatch; runs: RunBrief[] }[] {
     const batches = this.database.prepare("SELECT view FROM tester_batches ORDER BY rowid DESC LIMIT ?").all(limit);
     const runs = this.database.prepare(`SELECT status, COALESCE(view ->> 'name', view ->> '$.strategies[0]') AS name
       FROM tester_single_runs WHERE batch_id = ? ORDER BY seq`);
-    return batches.map(({ view }) => {
-      const batch: StoredBatch = JSON.parse(String(view));
-      return { batch, runs: runs.all(batch.batch_id) as RunBrief[] };
-    });
+    return batches
+      .map(({ view }): StoredBatch => JSON.parse(String(view)))
+      .filter(({ batch_id }) => !this.isDeleted(batch_id))
+      .map((batch) => ({ batch, runs: runs.all(batch.batch_id) as RunBrief[] }));
+  }
+
+  /** Looks for one run's plan in each of its folders, since a later run may have made a deleted folder anew. */
+  private isDeleted(batchId: string): boolean {
+    const select = `SELECT view ->> 'report_folder' AS folder, MAX(seq), id FROM tester_single_runs
+      WHERE batch_id = ? AND status = 'Completed' GROUP BY folder`;
+    const written = this.database.prepare(select).all(batchId) as { folder: string; id: string }[];
+    const isKept = ({ folder, id }: (typeof written)[number]): boolean =>
+      existsSync(recordPath(join(this.reports, folder), { id, count: 1 }));
+    return written.length > 0 && !written.some(isKept);
   }
 
   unfinished(): SingleRunView[] {

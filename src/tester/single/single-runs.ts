@@ -54,10 +54,7 @@ export class SingleRuns {
   submit(runs: readonly NewRun[], batch?: StoredBatch): void {
     requireFreeDisk(this.context.folder.reports, this.context.env);
     if (this.pending.size + runs.length > MAX_WAITING_SINGLE_RUNS) {
-      throw new AppError(
-        409,
-        `At most ${MAX_WAITING_SINGLE_RUNS} single runs can wait. Wait for some, or stop a batch`,
-      );
+      throw new AppError(409, testerText.single_runs_waiting({ limit: MAX_WAITING_SINGLE_RUNS }));
     }
     this.store.add(runs, batch);
     for (const { view } of runs) this.pending.set(view.run_id, { view, batch });
@@ -151,10 +148,7 @@ export class SingleRuns {
       run.view = { ...run.view, status: "Running", message: "Running", started_utc: utcOf(clock.now()) };
       const { plan, starts } = this.store.begin(run.view);
       if (starts > MAX_STARTS) {
-        throw new AppError(
-          409,
-          `The program ended ${MAX_STARTS} times during this run. Check its memory, and run less`,
-        );
+        throw new AppError(409, testerText.ended_repeatedly({ times: MAX_STARTS }));
       }
       const outcome = await performSingle(this.context, plan, {
         signal,

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
 import { AppError } from "../../platform/errors.ts";
 import { builtFile } from "../../platform/package.ts";
+import { testerText } from "../messages.ts";
 import type { Tasks } from "./tasks.ts";
 
 export const CORES = availableParallelism();
@@ -53,7 +54,7 @@ export class Pool {
   /** For work that a caller waits on, which no queue of runs bounds. */
   async requireRoom(): Promise<void> {
     if (((await this.threads)?.queueSize ?? 0) < MAX_WAITING_TASKS) return;
-    throw new AppError(429, `${MAX_WAITING_TASKS} simulations are already waiting. Try again in a few seconds`);
+    throw new AppError(429, testerText.simulations_waiting({ limit: MAX_WAITING_TASKS }));
   }
 
   /** Tasks that are under way reject. */

@@ -98,4 +98,9 @@ export const data: Words<typeof dataMessages> = {
     pt: "A maioria das taxas de funding de {symbol} em {exchange} é de {percent}% ou mais por pagamento. Se estavam em percentual, importe-as de novo como frações: 0,0001 para 0,01%",
     ru: "Большинство ставок фандинга {symbol} на {exchange} — от {percent}% за выплату. Если они были в процентах, импортируйте их снова долями: 0,0001 для 0,01%",
   },
+  prices_generated: {
+    en: "These prices are generated. Results on them say nothing about a real market",
+    pt: "Estes preços são gerados. Os resultados sobre eles nada dizem de um mercado real",
+    ru: "Эти цены сгенерированы. Результаты на них ничего не говорят о настоящем рынке",
+  },
 };

@@ -7,6 +7,7 @@ import { files } from "./files.ts";
 import { orders } from "./orders.ts";
 import { parts } from "./parts.ts";
 import { previews } from "./previews.ts";
+import { requests } from "./requests.ts";
 import { runs } from "./runs.ts";
 import { settings } from "./settings.ts";
 import { status } from "./status.ts";
@@ -28,6 +29,7 @@ export const AREAS: Words<Record<string, unknown>>[] = [
   data,
   settings,
   tester,
+  requests,
   runs,
   verdicts,
 ];

@@ -168,4 +168,34 @@ export const runs: Words<typeof runText> = {
     pt: "Os candles de {key} mudaram desde que esta linha rodou, então o relatório pode diferir dela.",
     ru: "Свечи {key} изменились после прогона этой строки, поэтому отчёт может от неё отличаться.",
   },
+  two_coins: {
+    en: "{usdt} settles in USDT and {usdc} in USDC, but a run has one wallet in one coin. Test each coin's pairs apart.",
+    pt: "{usdt} liquida em USDT e {usdc} em USDC, mas uma execução tem uma carteira em uma só moeda. Teste os pares de cada moeda em separado.",
+    ru: "{usdt} рассчитывается в USDT, а {usdc} в USDC, но у прогона один кошелёк в одной монете. Тестируйте пары каждой монеты отдельно.",
+  },
+  snapshot_incomplete: {
+    en: "A snapshot needs a list named settings and an object named tester_config.",
+    pt: "Um snapshot precisa de uma lista settings e de um objeto tester_config.",
+    ru: "В снимке должны быть список settings и объект tester_config.",
+  },
+  not_a_snapshot: {
+    en: "{name} is not a snapshot.",
+    pt: "{name} não é um snapshot.",
+    ru: "{name} — не снимок.",
+  },
+  simulations_waiting: {
+    en: "The tester is busy. Try again in a few seconds.",
+    pt: "O testador está ocupado. Tente de novo em alguns segundos.",
+    ru: "Тестер занят. Повторите через несколько секунд.",
+  },
+  single_runs_waiting: {
+    en: "At most {limit} single runs can wait. Wait for some, or stop some variants.",
+    pt: "No máximo {limit} execuções únicas podem esperar. Aguarde, ou pare algumas variantes.",
+    ru: "Ждать могут не больше {limit} одиночных прогонов. Подождите или остановите часть вариантов.",
+  },
+  ended_repeatedly: {
+    en: "burrow ended {times} times during this run. Check its memory, and run less.",
+    pt: "O burrow encerrou {times} vezes durante esta execução. Verifique a memória e execute menos.",
+    ru: "Перезапусков burrow за этот прогон: {times}. Проверьте память и запускайте меньше.",
+  },
 };

@@ -183,4 +183,74 @@ export const tester: Words<typeof resultText> = {
     pt: "O PnL de {groups} variou em menos de {least} dias, então essas correlações são quase só acaso.",
     ru: "PnL {groups} менялся меньше {least} дней, поэтому эти корреляции в основном случайны.",
   },
+  newer_report: {
+    en: "{name} was written by a newer burrow. Update burrow.",
+    pt: "{name} foi gravado por um burrow mais novo. Atualize o burrow.",
+    ru: "{name} записан более новой версией burrow. Обновите burrow.",
+  },
+  report_incomplete: {
+    en: "The report {name} is incomplete. Run it again.",
+    pt: "O relatório {name} está incompleto. Execute de novo.",
+    ru: "Отчёт {name} неполон. Запустите прогон снова.",
+  },
+  readings_waiting: {
+    en: "Many reports are being read. Try again in a few seconds.",
+    pt: "Muitos relatórios estão sendo lidos. Tente de novo em alguns segundos.",
+    ru: "Сейчас читается много отчётов. Повторите через несколько секунд.",
+  },
+  history_bad_header: {
+    en: "The first line of reports_history.csv in {folder} is not the tester's header. If a spreadsheet saved it, save it again as CSV with commas.",
+    pt: "A primeira linha de reports_history.csv em {folder} não é o cabeçalho do testador. Se uma planilha o salvou, salve de novo como CSV com vírgulas.",
+    ru: "Первая строка reports_history.csv в {folder} — не заголовок тестера. Если файл сохранён из таблицы, сохраните его снова как CSV с запятыми.",
+  },
+  history_bad_number: {
+    en: "Row {row} of reports_history.csv has {found} in {name}, where a number like -1.5 belongs.",
+    pt: "A linha {row} de reports_history.csv tem {found} em {name}, onde deveria haver um número como -1.5.",
+    ru: "В строке {row} файла reports_history.csv в столбце {name} стоит {found}, а нужно число вида -1.5.",
+  },
+  send_wrong_kind: {
+    en: "Only these files can be sent: {endings}.",
+    pt: "Só estes arquivos podem ser enviados: {endings}.",
+    ru: "Отправить можно только такие файлы: {endings}.",
+  },
+  send_too_large: {
+    en: "Telegram takes files of up to {megabytes} MB. Send the summary report instead.",
+    pt: "O Telegram aceita arquivos de até {megabytes} MB. Envie o relatório de resumo.",
+    ru: "Telegram принимает файлы до {megabytes} МБ. Отправьте сводный отчёт.",
+  },
+  send_too_soon: {
+    en: "One report may be sent every 10 s. Try again in {seconds} s.",
+    pt: "Só um relatório pode ser enviado a cada 10 s. Tente de novo em {seconds} s.",
+    ru: "Отчёт можно отправлять раз в 10 с. Повторите через {seconds} с.",
+  },
+  not_publishable: {
+    en: "{name} cannot be published. Leave only the files that were offered.",
+    pt: "{name} não pode ser publicado. Deixe só os arquivos oferecidos.",
+    ru: "{name} опубликовать нельзя. Оставьте только предложенные файлы.",
+  },
+  publish_failed: {
+    en: "Publishing to {host} failed: {cause}. Check publish_url.",
+    pt: "A publicação em {host} falhou: {cause}. Verifique publish_url.",
+    ru: "Не удалось опубликовать на {host}: {cause}. Проверьте publish_url.",
+  },
+  publish_refused: {
+    en: "{host} refused the files with HTTP {status}. Check publish_url.",
+    pt: "{host} recusou os arquivos com HTTP {status}. Verifique publish_url.",
+    ru: "{host} отклонил файлы с кодом HTTP {status}. Проверьте publish_url.",
+  },
+  rows_of_training: {
+    en: "These include a walk-forward's training rows, from the days that it searched.",
+    pt: "Aqui há linhas de treino de um walk-forward, dos dias em que ele buscou.",
+    ru: "Здесь есть строки обучения walk-forward — за дни, на которых шёл поиск.",
+  },
+  rows_of_stress: {
+    en: "These include a stress run's scenarios, which are not rivals.",
+    pt: "Aqui há cenários de um teste de estresse, que não competem entre si.",
+    ru: "Здесь есть сценарии стресс-теста, а они не соперники друг другу.",
+  },
+  from_failed_test: {
+    en: "The test in {folder} did not pass. {headline}. {reasons:lines}",
+    pt: "O teste em {folder} não passou. {headline}. {reasons:lines}",
+    ru: "Тест в {folder} не пройден. {headline}. {reasons:lines}",
+  },
 };

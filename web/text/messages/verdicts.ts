@@ -150,4 +150,9 @@ export const verdicts: Words<typeof verdictText> = {
     pt: "Depois vem {name}, com {pnl:signedMoney}%.",
     ru: "Следом идёт {name}: {pnl:signedMoney}%.",
   },
+  stress_one_period: {
+    en: "This judges one period of {periods}.",
+    pt: "Isto julga um período de {periods}.",
+    ru: "Это вердикт по одному периоду из {periods}.",
+  },
 };

@@ -1,9 +1,11 @@
+import { warningsOrNull } from "../../../settings/index.ts";
 import { idText } from "../../history/plan-records.ts";
 import { lowerIsBetter } from "../../plan/metrics.ts";
 import type { MiningHeatMap } from "../replies.ts";
 import { HistoryTable, RUN_NUMBER } from "../table/history-table.ts";
 import { orderBy } from "../table/ranking.ts";
 import type { Rows } from "../table/rows.ts";
+import { unminedRowWarnings } from "../table/unmined-rows.ts";
 import { type Selection, selectRows } from "../table/where.ts";
 import { axisOf, type RowAxis } from "./grid.ts";
 import { metricColumn } from "./top.ts";
@@ -93,6 +95,7 @@ export function findHeatMap(query: HeatMapQuery): Promise<MiningHeatMap> {
         const figures = { count: counts[cell] ?? 0, best: shown(values[row]), mean: shown(means[cell]) };
         return { ...place, ...figures, RunTag: history.row(row).RunTag ?? "", search_id: idText(plans[row]) };
       }),
+      warnings: warningsOrNull(await unminedRowWarnings(history, query.search_id)),
     };
   });
 }

@@ -1,5 +1,6 @@
 import { AppError } from "../../../platform/errors.ts";
 import type { ParameterValues } from "../../../reports/inputs.ts";
+import { warningsOrNull } from "../../../settings/index.ts";
 import { MONTH_PREFIX } from "../../history/columns.ts";
 import { idText } from "../../history/plan-records.ts";
 import { testerText } from "../../messages.ts";
@@ -9,6 +10,7 @@ import type { MiningTop } from "../replies.ts";
 import { HistoryTable, RUN_NUMBER } from "../table/history-table.ts";
 import { medianOf, orderBy, rankedPage } from "../table/ranking.ts";
 import { planReader, type Rows, reportFiles, rowsWhere, sweepsIn, typedCell } from "../table/rows.ts";
+import { unminedRowWarnings } from "../table/unmined-rows.ts";
 import { type Selection, selectRows } from "../table/where.ts";
 import { axisOf, rowsByValue } from "./grid.ts";
 
@@ -127,6 +129,7 @@ export function findTop(asked: TopQuery): Promise<MiningTop> {
     const own = rowsWhere(history.rowCount, await history.inSearch(query.search_id));
     const first = query.search_id === undefined ? undefined : history.row(own[0] ?? 0);
     const searches = first ? 1 : sweepsIn(await history.plans()).length;
+    const mixed = searches > 1 ? [testerText.searches_mixed({ searches })] : [];
     return {
       report_folder: query.report_folder,
       metric,
@@ -135,7 +138,7 @@ export function findTop(asked: TopQuery): Promise<MiningTop> {
       total: own.length,
       offset: query.offset,
       ...(await (query.group_by ? rankGroups(history, query, query.group_by) : rankRows(history, query))),
-      warnings: searches > 1 ? [testerText.searches_mixed({ searches })] : null,
+      warnings: warningsOrNull([...mixed, ...(await unminedRowWarnings(history, query.search_id))]),
     };
   });
 }

@@ -1,8 +1,8 @@
 import { DAY_MINUTES } from "../../../core/time.ts";
 import { AppError } from "../../../platform/errors.ts";
-import type { Text } from "../../../platform/messages.ts";
-import { textOf } from "../../../platform/messages.ts";
+import { type Text, textOf } from "../../../platform/messages.ts";
 import { randomBelow, seededRandom } from "../../../platform/random.ts";
+import { warningsOrNull } from "../../../settings/index.ts";
 import { dateToMinute, readDateText } from "../../../settings/reading/dates.ts";
 import { HISTORY_FILE } from "../../history/columns.ts";
 import { idText } from "../../history/plan-records.ts";
@@ -13,6 +13,7 @@ import type { Overfitting } from "../replies.ts";
 import { HistoryTable, RUN_NUMBER } from "../table/history-table.ts";
 import { orderBy, rankedPage } from "../table/ranking.ts";
 import type { Rows } from "../table/rows.ts";
+import { unminedRowWarnings } from "../table/unmined-rows.ts";
 import { crossValidate } from "./cross-validation.ts";
 import { momentsOf, probabilityAbove, sharpeByLuck, varianceByLuck } from "./deflated-sharpe.ts";
 import { type TrialScope, trialsOf } from "./trials.ts";
@@ -123,7 +124,8 @@ export function assessFolder({
 }): Promise<Overfitting> {
   return HistoryTable.use(directory, async (history) => {
     const assessment = await assessHistory(history, { search_id, isAlone: search_id !== undefined });
-    if (assessment) return assessment;
-    throw new AppError(400, testerText.too_few_trials());
+    if (!assessment) throw new AppError(400, testerText.too_few_trials());
+    const unmined = await unminedRowWarnings(history, search_id);
+    return { ...assessment, warnings: warningsOrNull([...unmined, ...(assessment.warnings ?? [])]) };
   });
 }

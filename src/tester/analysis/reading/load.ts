@@ -39,6 +39,6 @@ export function loadReport({ json, html, shown }: ReportPath): Report {
   if (!isReport(report)) {
     throw new AppError(400, testerText.not_a_run_report({ name: shown }));
   }
-  if (report.v !== 1) throw new AppError(409, `${name} has a newer format than this burrow reads. Update burrow`);
+  if (report.v !== 1) throw new AppError(409, testerText.newer_report({ name }));
   return report;
 }

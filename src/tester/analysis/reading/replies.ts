@@ -11,6 +11,7 @@ export const reportSummary = z.object({
   summary: z.object({
     name_comment: z.string(),
     name: z.string().nullable().describe("Its variant or stress scenario"),
+    search_id: z.string().nullable(),
     run_tag: z.string(),
     start: z.string(),
     end: z.string(),

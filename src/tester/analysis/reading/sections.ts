@@ -2,6 +2,7 @@ import { walletCoinOf } from "../../../core/settlement.ts";
 import { AppError } from "../../../platform/errors.ts";
 import { thin } from "../../../reports/run/curves.ts";
 import type { Report, ReportHeading, Sections } from "../../../reports/schema.ts";
+import { rowOfReport } from "../../history/plan-records.ts";
 import { testerText } from "../../messages.ts";
 import { loadReport, type ReportPath } from "./load.ts";
 import type { ReportSummary } from "./replies.ts";
@@ -95,8 +96,7 @@ export function readSummaries({
 }): ReportSummary[] {
   return reports.map((path) => {
     const { created_utc, run, summary, curves } = loadReport(path);
-    if (!run || !summary || !curves)
-      throw new AppError(400, `${JSON.stringify(path.shown)} is incomplete. Run it again`);
+    if (!run || !summary || !curves) throw new AppError(400, testerText.report_incomplete({ name: path.shown }));
     const { at, values } = thin(Float64Array.from(curves.equity.v), curvePoints);
     return {
       report: path.shown,
@@ -104,6 +104,7 @@ export function readSummaries({
       summary: {
         name_comment: run.name_comment,
         name: run.name,
+        search_id: rowOfReport(path.shown)?.id ?? null,
         run_tag: run.run_tag,
         start: run.start,
         end: run.end,

@@ -82,11 +82,7 @@ export class HistoryTable {
       const { header } = history;
       const isPlain = header.includes("RunTag") && header.includes(RUN_NUMBER) && !header.join().includes("\r");
       if (isPlain) return await work(history);
-      throw new AppError(
-        409,
-        `The first line of ${HISTORY_FILE} in ${folder} is not the tester's header, with RunTag and ${RUN_NUMBER}. ` +
-          "If a spreadsheet saved it, save it again as CSV with commas, line feeds and that header",
-      );
+      throw new AppError(409, testerText.history_bad_header({ folder }));
     } finally {
       closeSync(file);
     }
@@ -160,10 +156,7 @@ export class HistoryTable {
       const cells = this.row(row);
       if (!/^\d+$/.test(cells[RUN_NUMBER] ?? "")) continue;
       const found = JSON.stringify(cells[name]?.slice(0, 40));
-      throw new AppError(
-        400,
-        `${name} must hold plain numbers like -1.5, but row ${row + 1} of ${HISTORY_FILE} has ${found}`,
-      );
+      throw new AppError(400, testerText.history_bad_number({ name, row: row + 1, found }));
     }
   }
 

@@ -12,6 +12,7 @@ import { type Column, Table } from "../../../ui/table.tsx";
 import { Gone } from "../gone.tsx";
 import { periodText, shortTag } from "../labels.ts";
 import { METRICS } from "../metrics.ts";
+import { NextStepsMenu } from "../next-steps.tsx";
 
 type Run = Output<"tester_report_summaries">[number] & { label: string };
 
@@ -50,6 +51,12 @@ function columns(): Column<Run>[] {
         },
       ];
     }),
+    {
+      title: t("Actions"),
+      kind: "tools",
+      cell: ({ label, summary: { search_id, run_tag } }) =>
+        search_id && <NextStepsMenu row={{ search_id, run_tag }} subject={label} />,
+    },
   ];
 }
 

@@ -5,7 +5,7 @@ import { call, reportUrl } from "../../../api/client.ts";
 import { useQuery } from "../../../api/queries.ts";
 import { mayCall } from "../../../api/session.ts";
 import type { Input, Output, Text } from "../../../api/types.ts";
-import { href, useAddress } from "../../../router.tsx";
+import { href, Link, useAddress } from "../../../router.tsx";
 import { percent, signedPercent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { word } from "../../../text/word.ts";
@@ -93,7 +93,16 @@ function SavedPage({ path }: { path: string }): ReactElement {
         <Page
           title={t("Report")}
           back={[href("/tester/files", { path: folder }), folder]}
-          actions={<PageTools path={path} />}
+          actions={
+            <>
+              {!isOfOneRun(path) && (
+                <Link className="button" to={href("/tester/results", { folder })}>
+                  {t("See the results")}
+                </Link>
+              )}
+              <PageTools path={path} />
+            </>
+          }
         >
           <iframe className="report" title={t("Report")} src={reportUrl(path)} />
         </Page>

@@ -1,6 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { ActionButton } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
+import type { Output } from "../../../api/types.ts";
 import { href, Link, useParameter } from "../../../router.tsx";
 import { dateMinute, firstFew, percent, signedPercent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
@@ -11,6 +12,7 @@ import { Loaded, Warnings } from "../../../ui/states.tsx";
 import { Table } from "../../../ui/table.tsx";
 import { batchHref, rowOfRun } from "../addresses.ts";
 import { CompareButton } from "../compare-button.tsx";
+import { GoneCard } from "../gone.tsx";
 import { periodText } from "../labels.ts";
 import { NextStepsMenu } from "../next-steps.tsx";
 import { NoResults, ResultsPage } from "../results-page.tsx";
@@ -23,6 +25,8 @@ interface Run {
   name: string;
   period: string;
   isGenerated: boolean | undefined;
+  /** Its figures are remembered, but its files are gone. */
+  isDeleted?: boolean;
   note: ReactNode;
   report: string | null;
   pnl: number | undefined;
@@ -64,11 +68,15 @@ function Runs({
           {
             title: t("Report"),
             kind: "text",
-            cell: ({ id, name, period, isGenerated }) => (
+            cell: ({ id, name, period, isGenerated, isDeleted }) => (
               <TwoLines under={period}>
-                <Link className="name" to={href("/tester/results/report", { run: id })}>
-                  {name}
-                </Link>{" "}
+                {isDeleted ? (
+                  name
+                ) : (
+                  <Link className="name" to={href("/tester/results/report", { run: id })}>
+                    {name}
+                  </Link>
+                )}{" "}
                 <GeneratedMark when={isGenerated} />
               </TwoLines>
             ),
@@ -96,7 +104,8 @@ function Runs({
           {
             title: t("Actions"),
             kind: "tools",
-            cell: ({ id, name, pnl }) => pnl !== undefined && <NextStepsMenu row={rowOfRun(id)} subject={name} />,
+            cell: ({ id, name, pnl, isDeleted }) =>
+              pnl !== undefined && !isDeleted && <NextStepsMenu row={rowOfRun(id)} subject={name} />,
           },
         ]}
       />
@@ -104,9 +113,35 @@ function Runs({
   );
 }
 
+function runOfBatch(run: Output<"tester_wait_batch">["runs"][number]): Run {
+  const { name, status, key, summary } = run;
+  const report = run.report_json_path ?? run.report_path;
+  const isDeleted = status === "Completed" && (report ?? run.snapshot_path) === null;
+  return {
+    id: run.run_id,
+    isGenerated: summary?.generated_prices,
+    isDeleted,
+    name: name ?? periodText(run),
+    period: name === null ? "" : periodText(run),
+    note: summary?.liquidated ? (
+      <b className="loss">{t("Liquidation")}</b>
+    ) : (
+      <TwoLines under={status === "Failed" && word(run.message)}>
+        <RunStatus status={isDeleted ? "Removed" : status} />
+      </TwoLines>
+    ),
+    report,
+    pnl: key?.pnl_percent,
+    drawdown: key?.max_drawdown_percent,
+    trades: key?.trades,
+  };
+}
+
 function Batch({ batch_id }: { batch_id: string }): ReactElement {
+  const query = useQuery("tester_wait_batch", { batch_id });
+  if (query.error?.status === 404) return <GoneCard />;
   return (
-    <Loaded query={useQuery("tester_wait_batch", { batch_id })}>
+    <Loaded query={query}>
       {({ runs, total, warnings, verdict }) => (
         <>
           {verdict && <Verdict verdict={verdict} />}
@@ -117,25 +152,7 @@ function Batch({ batch_id }: { batch_id: string }): ReactElement {
               range: runs.filter(({ status }) => status === "Completed").length,
               total,
             })}
-            runs={runs.map(
-              ({ run_id, name, start, end, status, message, key, summary, report_path, report_json_path }) => ({
-                id: run_id,
-                isGenerated: summary?.generated_prices,
-                name: name ?? periodText({ start, end }),
-                period: name === null ? "" : periodText({ start, end }),
-                note: summary?.liquidated ? (
-                  <b className="loss">{t("Liquidation")}</b>
-                ) : (
-                  <TwoLines under={status === "Failed" && word(message)}>
-                    <RunStatus status={status} />
-                  </TwoLines>
-                ),
-                report: report_json_path ?? report_path,
-                pnl: key?.pnl_percent,
-                drawdown: key?.max_drawdown_percent,
-                trades: key?.trades,
-              }),
-            )}
+            runs={runs.map(runOfBatch)}
           >
             {runs.some(({ status }) => status === "Running" || status === "Queued") && (
               <ActionButton action={stopRun({ batch_id })} />

@@ -23,7 +23,7 @@ function columns(): Column<Search>[] {
       kind: "text",
       sortBy: ({ report_folder }) => report_folder,
       cell: ({ search_id, report_folder, kind, strategies, generated_prices }) => (
-        <TwoLines under={`${kindText(kind)} · ${firstFew(strategies)}`}>
+        <TwoLines under={`${kindText(kind)} · ${firstFew(strategies)} · ${search_id}`}>
           <Link className="name" to={searchHref(search_id, report_folder)}>
             {report_folder}
           </Link>{" "}

@@ -84,7 +84,7 @@ export default function RobustnessPage(): ReactElement {
                 {minings.map((search) => (
                   <Check
                     key={search.search_id}
-                    label={`${search.report_folder} · ${periodText(search)}`}
+                    label={`${search.report_folder} · ${periodText(search)} · ${search.search_id}`}
                     value={ticked.includes(search.search_id)}
                     onChange={(isOn) =>
                       navigate(href(pathname, { search: toggled(ticked, search.search_id, isOn) }), { replace: true })

@@ -108,6 +108,7 @@ function OneSearch({ search }: { search: Search }): ReactElement {
           <GeneratedMark when={search.generated_prices} />
           <span>{firstFew(search.strategies)}</span>
           {(kind !== "stress" || periods.length === 1) && <span>{periodText(search)}</span>}
+          <code>{search_id}</code>
         </>
       }
       actions={<Tools search={search} />}
