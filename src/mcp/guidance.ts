@@ -35,9 +35,9 @@ export const PROMPTS: readonly Prompt[] = [
 3. draft_tester_settings; set basic.use_fix and my_fix_balance so that profit is not reinvested; save_tester_settings. Read the warnings.
 4. Check tester_data_coverage, and fetch what is missing with tester_download_data.
 5. tester_run_single for a baseline. Keep the latest months out of every search.
-6. tester_run_mining over two or more periods, with name_comment and parameter_mining in its config. Follow it with tester_status.
+6. tester_run_mining over two or more periods, with name_comment and parameter_mining in its config. Follow each search_id with tester_search.
 7. Read tester_mining_top, tester_mining_robustness and tester_overfitting. Prefer a plateau to a peak.
-8. Run the choice once on the months kept out, and through tester_run_stress.
+8. Run the choice once on the months kept out, and through tester_run_stress, both with from_row. Read the verdict with tester_search.
 Report the settings, return, drawdown and trades per period, how many combinations you tried, and what speaks against it.`,
   },
   {

@@ -102,7 +102,7 @@ describe("loading", () => {
     expect(market.minutes.close.join()).toBe(
       syntheticMinutes(5, "ANY", minuteOf("2026-01-05"), minuteOf("2026-01-25")).close.join(),
     );
-    expect(warnings).toEqual([SYNTHETIC_WARNING]);
+    expect(warnings).toEqual([SYNTHETIC_WARNING.text]);
   });
 
   test("rules that do not fit the prices warn or refuse", async () => {

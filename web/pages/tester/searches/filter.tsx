@@ -15,19 +15,21 @@ type Sign = keyof typeof SIGNS;
 
 interface FilterProps {
   parameters: string[];
+  showsNames: boolean;
   /** Each as the server reads it, such as `TotalTrades >= 30`. */
   conditions: string[];
   onChange(conditions: string[]): void;
 }
 
 /** Conditions are picked by the names that the table shows, and their numbers are typed the local way. */
-export function RowFilter({ parameters, conditions, onChange }: FilterProps): ReactElement {
+export function RowFilter({ parameters, showsNames, conditions, onChange }: FilterProps): ReactElement {
   const [column, setColumn] = useState("TotalTrades");
   const [chosenSign, setSign] = useState<Sign>(">=");
   const [typed, setTyped] = useState("");
   const columns = [
     ...metricChoices(),
     ...shortNames(parameters).map((short, at): [string, string] => [parameters[at] ?? short, short]),
+    ...(showsNames ? [["Strategies", t("Test settings")] as const] : []),
   ];
   const value = readValue(typed);
   // Text has no order.

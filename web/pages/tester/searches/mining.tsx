@@ -47,7 +47,7 @@ export function MinedRows({ place, showsNames }: { place: Place; showsNames: boo
         <>
           <div className="row">
             <Select aria-label={t("Rank by")} value={metric} choices={metricChoices()} onChange={setMetric} />
-            <RowFilter parameters={parameters} conditions={conditions} onChange={filter} />
+            <RowFilter parameters={parameters} showsNames={showsNames} conditions={conditions} onChange={filter} />
           </div>
           {parameters.length > 0 && <HeatMap scope={scope} parameters={parameters} />}
           <TopRows key={`${metric} ${scope.where}`} scope={scope} showsNames={showsNames} onRank={setMetric} />
