@@ -4,10 +4,13 @@ export type PairNames = { symbol: string; exchange: string };
 type Stretch = PairNames & { from: string; to: string; more: Text };
 type Range = Stretch & { first: number; second: number };
 type Days = PairNames & { days: Message };
+type Lack = PairNames & { facts: Text[]; remedy: Message };
 
 const label = ({ symbol, exchange }: PairNames): string => `${symbol} on ${exchange}`;
 const others = ({ more }: Stretch): string => textOf(more);
 const during = (stretch: Stretch): string => `from ${stretch.from} to ${stretch.to}${others(stretch)}`;
+const importing = ({ exchange, symbol }: PairNames): string =>
+  `import them with "burrow data import --exchange ${exchange} --symbol ${symbol} PATH"`;
 const IMPORT_AGAIN = "Results there mean little: correct the files and import them again, or test another period";
 
 /** Every warning about candles. Times are UTC. */
@@ -37,6 +40,23 @@ export const say = messages({
     "These may be mark or index prices, and no limit order fills there while LimitOrderVolumeCheck is on",
   candles_more_places: ({ count }: { count: number }) =>
     `, and likewise in ${count} more ${count === 1 ? "place" : "places"}`,
+
+  candles_none: (at: Lack) =>
+    [`There are no candles for ${label(at)}`, ...at.facts, `Check the symbol, or ${at.remedy.text}`]
+      .map(textOf)
+      .join(". "),
+  candles_none_in_period: (at: Lack & { from: string; to: string }) =>
+    [
+      `There are no candles for ${label(at)} from ${at.from} to ${at.to}`,
+      ...at.facts,
+      `Check the symbol, StartDate and EndDate, or ${at.remedy.text}`,
+    ]
+      .map(textOf)
+      .join(". "),
+  candles_other_pairs: ({ symbols }: { symbols: readonly string[] }) => `Stored there: ${symbols.join(", ")}`,
+  candles_stored: ({ first, last }: { first: string; last: string }) => `Its candles run from ${first} to ${last}`,
+  candles_import: importing,
+  candles_download: (at: PairNames) => `download them (UpdateData, or tester_download_data), or ${importing(at)}`,
 
   candles_one_day: ({ first }: { first: string }) => first,
   candles_some_days: ({ count, first, last }: { count: number; first: string; last: string }) =>

@@ -152,6 +152,8 @@ export const resultText = messages({
     `This folder holds the rows of ${searches} searches, and a RunTag may repeat. Pass a row's search_id to see one alone`,
   rows_of_training: ({ id }: { id: string }) =>
     `These include a walk-forward's training rows, from the days that it searched. Its result is in tester_search, as ${id}`,
+  rows_of_windows: ({ id }: { id: string }) =>
+    `These include a walk-forward's test windows, each of other days. Its verdict is in tester_search, as ${id}`,
   rows_of_stress: ({ id }: { id: string }) =>
     `These include a stress run's scenarios, which are not rivals. Its verdict is in tester_search, as ${id}`,
   from_failed_test: ({ folder, headline, reasons }: { folder: string; headline: Text; reasons: Text[] }) =>

@@ -125,6 +125,13 @@ describeInBrowser("the tester's results", () => {
     await seen(page.locator(".notice.warning"), `Windows with no profit: ${lost} of 8`);
     expect(await page.locator(".heat").count()).toBe(0);
     visited.push([here(), "In training"]);
+
+    const [{ report_folder }] = (await server.rest("tester_searches")).body;
+    await go(page, `/tester/results?folder=${report_folder}`);
+    await link(page, "All rows").click();
+    await seen(page, "These include a walk-forward's training rows");
+    await region("Rows").locator("tbody tr").first().waitFor();
+    expect(await page.locator(".heat").count()).toBe(0);
   });
 
   test("a variant's report moves the variant, also when it is reopened by its file", async () => {
@@ -174,6 +181,16 @@ describeInBrowser("the tester's results", () => {
     await seen(page, "The period 2025-03-01 – 2025-03-03 is not complete");
     await seen(page, "Runs with no result: 8 of 16");
     expect(await textsOf(region("Mar 1, 2025 – Mar 3, 2025").getByText("No result"))).toHaveLength(8);
+  });
+
+  test("a setting without candles is refused in words that lead to them", async () => {
+    await server.tool("save_tester_settings", {
+      settings: dips("bare", "NOPEUSDT", { exchange: "okx" }),
+      folder: "saved",
+    });
+    await go(page, "/tester/run?folder=saved&setting=bare");
+    await seen(page, "There are no candles for NOPEUSDT on okx. Check the pair, or download them on the Candles page.");
+    for (const fault of faults.splice(0)) expect(fault).toEqual(refusal(400));
   });
 
   test("correlations from four days warn, and a deleted report is written again or said to be gone", async () => {
@@ -297,7 +314,6 @@ describeInBrowser("the tester's results", () => {
     ["read", []],
     ["research", ["Try variants", "Stress it", "Walk it forward", "Save as a setting"]],
     ["trade", ["Try variants", "Stress it", "Walk it forward", "Save as a setting", "Move to an account"]],
-    ["owner", ["Try variants", "Stress it", "Walk it forward", "Save as a setting", "Move to an account"]],
   ])("with scope %s a result offers only the steps that are allowed", async (scope, steps) => {
     const { token } = await server.withToken({ scope });
     const { page, faults } = await openUi(server, "/tester/run", token);

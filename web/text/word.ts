@@ -29,6 +29,7 @@ function shown(value: Value | undefined, format = ""): string {
     );
   }
   if ("code" in value) return word(value);
+  if (format === "sentences") return value.map((one) => ` ${shown(one)}.`).join("");
   const isNames = value.every((one) => typeof one === "string");
   const between = format === "lines" ? "\n" : isNames ? ", " : "; ";
   return value.map((one) => shown(one, format)).join(between) || NOTHING;

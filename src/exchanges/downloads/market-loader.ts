@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import pLimit from "p-limit";
-import { DAY_MINUTES, formatMinute } from "../../core/time.ts";
+import { DAY_MINUTES } from "../../core/time.ts";
 import {
   type BuiltMarket,
   buildStoredMarket,
@@ -10,7 +10,6 @@ import {
 } from "../../data/build-market.ts";
 import { type CandleStore, exchangeId, symbolId } from "../../data/candle-store.ts";
 import { type Coverage, type CoverageQuery, coverageOf, generatedCoverage } from "../../data/coverage.ts";
-import { formatDay } from "../../data/days.ts";
 import { hashMarket } from "../../data/market-hash.ts";
 import type { Span } from "../../data/spans.ts";
 import type { PairFolder } from "../../data/store/pair-folder.ts";
@@ -22,12 +21,12 @@ import { DownloadJob } from "./download-job.ts";
 import type { DownloadStatus } from "./download-status.ts";
 import { Downloader, type DownloaderParts } from "./downloader.ts";
 import type { LoadedMarket, LoadOptions, MarketRequest } from "./market-request.ts";
+import { emptyPeriod, unknownPair } from "./no-candles.ts";
 import { RecentMarkets } from "./recent-markets.ts";
 
 /** Each load holds its days twice over while it converts them, and takes its turns on the main thread. */
 const PARALLEL_LOADS = 2;
 const MAX_YEARS = 30;
-const SYMBOLS_IN_MESSAGE = 20;
 const LIST_PATIENCE_MS = 15_000;
 
 type Parts = DownloaderParts & Pick<Platform, "changes" | "logs"> & { candles: CandleStore };
@@ -112,13 +111,7 @@ export class MarketLoader {
     const id = this.knownExchange(exchange);
     const pair = this.parts.candles.pair(id, symbol);
     if (id === SYNTHETIC || pair.exists() || (update && isExchangeId(id))) return;
-    const stored = this.parts.candles.symbols(id);
-    const shown = stored.length > SYMBOLS_IN_MESSAGE ? [...stored.slice(0, SYMBOLS_IN_MESSAGE), "and more"] : stored;
-    const others = stored.length > 0 ? ` Stored there: ${shown.join(", ")}.` : "";
-    throw new AppError(
-      400,
-      `There are no candles for ${pair.label}.${others} Check the symbol, or ${howToGet(pair, update)}`,
-    );
+    throw unknownPair(pair, this.parts.candles.symbols(id), update);
   }
 
   /** A failed download only warns, as long as the period has candles. */
@@ -138,8 +131,8 @@ export class MarketLoader {
         withHash(await buildSyntheticMarket(seed, pair.symbol, window)),
       );
     });
-    if (!loaded) throw fault?.status === 400 ? fault : await noCandles(pair, window, request.update, fault);
-    return fault ? { ...loaded, warnings: [fault.message, ...loaded.warnings] } : loaded;
+    if (!loaded) throw fault?.status === 400 ? fault : await emptyPeriod(pair, window, request.update, fault);
+    return fault ? { ...loaded, warnings: [fault.text, ...loaded.warnings] } : loaded;
   }
 
   private async update(
@@ -184,26 +177,4 @@ async function withHash(built: BuiltMarket): Promise<LoadedMarket> {
 
 function digest(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex");
-}
-
-function howToGet(pair: PairFolder, updating: boolean): string {
-  const importing = `import them with "burrow data import --exchange ${pair.exchange} --symbol ${pair.symbol} PATH"`;
-  if (updating || !isExchangeId(pair.exchange)) return importing;
-  return `download them (UpdateData, or tester_download_data), or ${importing}`;
-}
-
-async function noCandles(
-  pair: PairFolder,
-  window: Window,
-  updating: boolean,
-  fault: AppError | undefined,
-): Promise<AppError> {
-  const days = (await pair.list()).files.map((file) => formatDay(file.day));
-  const sentences = [
-    `There are no candles for ${pair.label} from ${formatMinute(window.start)} to ${formatMinute(window.end)}`,
-    ...(fault ? [fault.message] : []),
-    ...(days.length > 0 ? [`Its candles run from ${days[0]} to ${days.at(-1)}`] : []),
-    `Check ${days.length > 0 ? "" : "the symbol, "}StartDate and EndDate, or ${howToGet(pair, updating)}`,
-  ];
-  return new AppError(400, sentences.join(". "));
 }

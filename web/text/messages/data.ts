@@ -103,4 +103,34 @@ export const data: Words<typeof dataMessages> = {
     pt: "Estes preços são gerados. Os resultados sobre eles nada dizem de um mercado real",
     ru: "Эти цены сгенерированы. Результаты на них ничего не говорят о настоящем рынке",
   },
+  candles_none: {
+    en: "There are no candles for {symbol} on {exchange}. Check the pair, or {remedy}.{facts:sentences}",
+    pt: "Não há candles de {symbol} em {exchange}. Verifique o par, ou {remedy}.{facts:sentences}",
+    ru: "Для {symbol} на {exchange} нет свечей. Проверьте пару или {remedy}.{facts:sentences}",
+  },
+  candles_none_in_period: {
+    en: "There are no candles for {symbol} on {exchange} from {from} to {to}. Check the pair and the dates, or {remedy}.{facts:sentences}",
+    pt: "Não há candles de {symbol} em {exchange} de {from} a {to}. Verifique o par e as datas, ou {remedy}.{facts:sentences}",
+    ru: "Для {symbol} на {exchange} нет свечей с {from} по {to}. Проверьте пару и даты или {remedy}.{facts:sentences}",
+  },
+  candles_other_pairs: {
+    en: "Stored there: {symbols}",
+    pt: "Guardados lá: {symbols}",
+    ru: "Там сохранены: {symbols}",
+  },
+  candles_stored: {
+    en: "Its candles run from {first} to {last}",
+    pt: "Seus candles vão de {first} a {last}",
+    ru: "Её свечи есть с {first} по {last}",
+  },
+  candles_import: {
+    en: "import files with burrow data import",
+    pt: "importe arquivos com burrow data import",
+    ru: "импортируйте файлы командой burrow data import",
+  },
+  candles_download: {
+    en: "download them on the Candles page",
+    pt: "baixe-os na página Candles",
+    ru: "скачайте их на странице «Свечи»",
+  },
 };

@@ -253,4 +253,9 @@ export const tester: Words<typeof resultText> = {
     pt: "O teste em {folder} não passou. {headline}. {reasons:lines}",
     ru: "Тест в {folder} не пройден. {headline}. {reasons:lines}",
   },
+  rows_of_windows: {
+    en: "These include a walk-forward's test windows, each of other days.",
+    pt: "Aqui há janelas de teste de um walk-forward, cada uma de outros dias.",
+    ru: "Здесь есть тестовые окна walk-forward, и у каждого свои дни.",
+  },
 };

@@ -117,6 +117,7 @@ export const tester = {
   "Results folder": "Pasta de resultados",
   "Return since the start": "Retorno desde o início",
   Rows: "Linhas",
+  "All rows": "Todas as linhas",
   "Run again": "Executar de novo",
   "Run each setting on a wallet of its own": "Executar cada configuração em uma carteira própria",
   Runs: "Execuções",

@@ -119,6 +119,7 @@ export const tester: typeof phrases = {
   "Results folder": "Папка результатов",
   "Return since the start": "Доходность с начала",
   Rows: "Строки",
+  "All rows": "Все строки",
   "Run again": "Запустить снова",
   "Run each setting on a wallet of its own": "Каждую настройку на своём кошельке",
   Runs: "Прогоны",

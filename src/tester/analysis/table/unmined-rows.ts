@@ -10,6 +10,7 @@ export async function unminedRowWarnings(history: HistoryTable, search_id: strin
   return (search_id ? [idNumber(search_id)] : sweepsIn(plans)).flatMap((number) => {
     const plan = planOf(plans.indexOf(number));
     if (plan?.kind === "walk_forward") return testerText.rows_of_training({ id: plan.id });
+    if (plan?.kind === "walk_forward_test") return testerText.rows_of_windows({ id: plan.id });
     return plan?.kind === "stress" ? testerText.rows_of_stress({ id: plan.id }) : [];
   });
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
-import { Link, useParameter } from "../../../router.tsx";
+import { href, Link, useParameter } from "../../../router.tsx";
 import { dateMinute, firstFew, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Card, TwoLines } from "../../../ui/layout.tsx";
@@ -46,18 +46,29 @@ function columns(): Column<Search>[] {
   ];
 }
 
-/** Every search, or with `folder` those of one folder. A folder with none shows its rows as the file has them. */
+/** Every search, or with `folder` those of one folder. With `rows`, or where it has no search, its history file shows. */
 export default function SearchesPage(): ReactElement {
   const [folder] = useParameter("folder");
+  const [rows] = useParameter("rows");
   const isInFolder = ({ report_folder, kind }: Search): boolean =>
     folder === undefined ||
     folder === report_folder ||
     (kind === "walk_forward" && folder === `${report_folder}_WF_OOS`);
 
   function list(searches: Search[]): ReactElement {
-    if (searches.length > 0) {
+    if (searches.length > 0 && !(folder && rows)) {
       return (
-        <Card flush title={folder}>
+        <Card
+          flush
+          title={folder}
+          actions={
+            folder && (
+              <Link className="button" to={href("/tester/results", { folder, rows: "all" })}>
+                {t("All rows")}
+              </Link>
+            )
+          }
+        >
           <Table label={t("Searches")} rows={searches} columns={columns()} />
         </Card>
       );

@@ -6,7 +6,7 @@ import { percent, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
 import { Select } from "../../../ui/inputs.tsx";
 import { Figures } from "../../../ui/layout.tsx";
-import { Loaded } from "../../../ui/states.tsx";
+import { Loaded, Warnings } from "../../../ui/states.tsx";
 import { DEFAULT_METRIC, metricChoices } from "../metrics.ts";
 import { RowFilter } from "./filter.tsx";
 import { HeatMap } from "./heat-map.tsx";
@@ -33,7 +33,7 @@ export function OverfittingFigures({ place }: { place: Place }): ReactElement | 
   );
 }
 
-/** One search's rows: filtered, mapped and ranked. */
+/** A search's rows, or a whole folder's: filtered, mapped and ranked. */
 export function MinedRows({ place, showsNames }: { place: Place; showsNames: boolean }): ReactElement {
   const { pathname, searchParams } = useAddress();
   const [metric = DEFAULT_METRIC, setMetric] = useParameter("metric");
@@ -43,17 +43,22 @@ export function MinedRows({ place, showsNames }: { place: Place; showsNames: boo
     navigate(href(pathname, { ...Object.fromEntries(searchParams), where }), { replace: true });
   return (
     <Loaded query={useQuery("tester_mining_top", { ...place, top: 1 })}>
-      {({ parameters }) => (
-        <>
-          <div className="row">
-            <Select aria-label={t("Rank by")} value={metric} choices={metricChoices()} onChange={setMetric} />
-            <RowFilter parameters={parameters} showsNames={showsNames} conditions={conditions} onChange={filter} />
-          </div>
-          {parameters.length > 0 && <HeatMap scope={scope} parameters={parameters} />}
-          <TopRows key={`${metric} ${scope.where}`} scope={scope} showsNames={showsNames} onRank={setMetric} />
-          {parameters.length > 0 && <Groups scope={scope} parameters={parameters} />}
-        </>
-      )}
+      {({ parameters, warnings }) => {
+        // A map of rows that are not rivals would show the best of unlike things.
+        const isOneGrid = parameters.length > 0 && !warnings;
+        return (
+          <>
+            <Warnings lines={warnings} />
+            <div className="row">
+              <Select aria-label={t("Rank by")} value={metric} choices={metricChoices()} onChange={setMetric} />
+              <RowFilter parameters={parameters} showsNames={showsNames} conditions={conditions} onChange={filter} />
+            </div>
+            {isOneGrid && <HeatMap scope={scope} parameters={parameters} />}
+            <TopRows key={`${metric} ${scope.where}`} scope={scope} showsNames={showsNames} onRank={setMetric} />
+            {isOneGrid && <Groups scope={scope} parameters={parameters} />}
+          </>
+        );
+      }}
     </Loaded>
   );
 }
