@@ -281,6 +281,9 @@ describe("with candles for only some of the periods", () => {
     expect(run.warnings.join()).toMatch(/The period 2024-06-01 to 2024-06-02 is not complete/);
     const own = (await listed()).filter((one) => one.report_folder.startsWith("parts"));
     expect(own.map(({ status }) => status).sort()).toEqual(["Completed", "Completed", "Failed"]);
+    const { search_id } = own.find(({ status }) => status === "Failed");
+    const { body } = await server.rest("tester_search", { search_id }, { "burrow-messages": "coded" });
+    expect(body.message.code).toBe("candles_none_in_period");
   });
 
   test("a batch with a period that failed says so, and has no winner", async () => {
