@@ -247,7 +247,7 @@ describeInBrowser("on the demo", () => {
     await field(page, "Select all").check();
     await button(page, "Compare").click();
     await page.getByRole("img", { name: "Return since the start" }).locator("canvas").waitFor();
-    const trades = await page.locator("tbody td:last-child").allTextContents();
+    const trades = await page.locator("tbody td:nth-last-child(2)").allTextContents();
     // The second variant has no shorts.
     expect(Number(trades[1])).toBeLessThan(Number(trades[0]));
   });
