@@ -190,6 +190,9 @@ describeInBrowser("the tester's results", () => {
     });
     await go(page, "/tester/run?folder=saved&setting=bare");
     await seen(page, "There are no candles for NOPEUSDT on okx. Check the pair, or download them on the Candles page.");
+    // The form asks again whenever a setting changes, so it must not stay open into the next test.
+    await link(page, "Results").click();
+    await link(page, "Across periods").waitFor();
     for (const fault of faults.splice(0)) expect(fault).toEqual(refusal(400));
   });
 
