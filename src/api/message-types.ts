@@ -5,6 +5,7 @@ export type { part as messageParts } from "../admin/message-parts.ts";
 export type { say as adminMessages } from "../admin/messages.ts";
 export type { tell as previewMessages } from "../admin/preview-messages.ts";
 export type { say as dataMessages } from "../data/messages.ts";
+export type { say as downloadMessages } from "../exchanges/downloads/messages.ts";
 export type { say as orderMessages } from "../live/engine/messages.ts";
 export type { Cause } from "../live/engine/permissions.ts";
 export type { Message, Text, Value, Values } from "../platform/messages.ts";

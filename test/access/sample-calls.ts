@@ -29,6 +29,7 @@ export function sampleArguments(operation, { account = "main", strategy = "bot" 
     runs: [{ name: "sample", settings: ["*"] }],
     folders: ["a", "b"],
     from: "",
+    base64: btoa("{}"),
   };
   const byType = (name, schema) => {
     if (schema.enum || schema.const) return schema.const ?? schema.enum[0];

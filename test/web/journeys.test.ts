@@ -314,7 +314,7 @@ describeInBrowser("on the demo", () => {
     await link(page, "Test settings").click();
     await choose("Import files");
     await field(page, "Settings files").setInputFiles([good, file("broken.json", "{")]);
-    await seen(page.getByRole("alert"), /^broken\.json: /);
+    await seen(page.getByRole("alert"), /^broken\.json, line 1/);
     await field(page, "Settings files").setInputFiles([good]);
     await page.locator("dialog [role=alert]").waitFor({ state: "detached" });
     await agree(page, "If a name is taken");

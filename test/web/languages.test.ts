@@ -7,7 +7,7 @@ import { ru } from "../../web/text/ru/index.ts";
 import { addPausedBot, eventually } from "../access/trading-desk.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { startServer } from "../support/server.ts";
-import { agree, button, field, go, openUi, seen, TOOL_NAME } from "./support.ts";
+import { agree, button, ENGLISH, field, go, openUi, seen, TOOL_NAME } from "./support.ts";
 
 const LANGUAGES = [
   {
@@ -20,6 +20,7 @@ const LANGUAGES = [
     says: "Buy 0.01 BTCUSDT",
     above: "Size: it must be above 0.",
     unusual: "is 62.5, and usual values run from 0.1 to 50",
+    barred: "BTCUSDT is not among the account's allowed pairs (SOLUSDT)",
     jump: "jumps from 0.0102 to 10.2",
   },
   {
@@ -32,6 +33,7 @@ const LANGUAGES = [
     says: "Comprar 0,01 BTCUSDT",
     above: "deve ser maior que 0.",
     unusual: "é 62,5, e os valores usuais vão de 0,1 a 50",
+    barred: "BTCUSDT não está entre os pares permitidos da conta (SOLUSDT)",
     jump: "salta de 0,0102 para 10,2",
   },
   {
@@ -44,6 +46,7 @@ const LANGUAGES = [
     says: "Купить 0,01 BTCUSDT",
     above: "должно быть больше 0.",
     unusual: "равно 62,5, а обычные значения — от 0,1 до 50",
+    barred: "BTCUSDT нет среди разрешённых пар счёта (SOLUSDT)",
     jump: "прыгает с 0,0102 до 10,2",
   },
 ];
@@ -51,7 +54,7 @@ const LANGUAGES = [
 describeInBrowser("every form, with numbers typed the local way", () => {
   test.concurrent.for(LANGUAGES)(
     "in $code",
-    async ({ code, words, small, share, large, unclear, says, above, unusual, jump }) => {
+    async ({ code, words, small, share, large, unclear, says, above, unusual, jump, barred }) => {
       const server = await startServer();
       const t = (phrase: string) => words[phrase] ?? phrase;
       const { page } = await openUi(server, "/accounts/edit", server.token, { locale: code });
@@ -68,7 +71,7 @@ describeInBrowser("every form, with numbers typed the local way", () => {
         await seen(dialog, text);
         const shown = await dialog.innerText();
         expect(shown).not.toMatch(TOOL_NAME);
-        if (code !== "en") expect(shown).not.toMatch(/\b(the|and|with|at|is|of)\b/i);
+        if (code !== "en") expect(shown).not.toMatch(ENGLISH);
         await agree(page, text);
       }
 
@@ -111,6 +114,18 @@ describeInBrowser("every form, with numbers typed the local way", () => {
       await field(dialog, t("Share to close, %")).fill(share);
       await confirm(`${share}%`);
       expect(await held()).toBeCloseTo(0.00375, 2);
+
+      const account = await server.tool("get_account", { account: code });
+      await server.tool("save_account", { settings: { ...account, limits: { allowed_symbols: ["SOLUSDT"] } } });
+      await button(page, t("Market order")).click();
+      await field(dialog, t("Pair")).selectOption("BTCUSDT");
+      await field(dialog, t("Size")).fill(small);
+      await seen(dialog.getByRole("alert"), barred);
+      expect(await dialog.locator("[type=submit]").isDisabled()).toBe(true);
+      await server.tool("close_position", bot);
+      await server.tool("play_bot", bot);
+      await go(page, `/bot?${new URLSearchParams(bot)}`);
+      await seen(page.locator("main .notice", { hasText: t("Exits only") }), barred);
 
       const candles = join(server.dir, "candles.csv");
       const rows = [0.0102, 10.2].map((price, at) => [`2026-01-05 10:0${at}`, price, price, price, price, 1].join());

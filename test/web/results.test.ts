@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import { afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
-import { allOperations } from "../../src/api/catalog.ts";
 import { data } from "../../web/text/messages/data.ts";
 import { requests } from "../../web/text/messages/requests.ts";
 import { pt } from "../../web/text/pt/index.ts";
@@ -20,13 +19,9 @@ import {
   trend,
   untilIdle,
 } from "../tester/runs-support.ts";
-import { agree, button, field, go, link, openUi, refusal, seen } from "./support.ts";
+import { agree, button, field, go, link, openUi, refusal, seen, TOOL_NAME, VALIDATOR_WORDS } from "./support.ts";
 
 const MULTIPLIER = "settings[*].mrs2.ma_long.multiplier";
-const TOOL_NAME = new RegExp(
-  `\\b(${allOperations.flatMap(({ name }) => (name.includes("_") ? name : [])).join("|")})\\b`,
-);
-const VALIDATOR_WORDS = /Too (small|big)|Invalid (input|option)|expected (number|int|string)/;
 
 describeInBrowser("the tester's results", () => {
   let server: TestServer;

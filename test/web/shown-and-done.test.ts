@@ -94,6 +94,68 @@ describeInBrowser("what is shown is what happens", () => {
     expect(await page.locator(".mode.live").count()).toBe(0);
   });
 
+  test("Positions does not turn to another account when its own is gone", async () => {
+    await go(page, "/trading?account=foreign");
+    await seen(page, "The account “foreign” has been renamed or deleted");
+    expect(await button(page, "Market order").count()).toBe(0);
+  });
+
+  test("a strategy is listed by the pair that needs attention", async () => {
+    await go(page, "/strategies");
+    await seen(page.getByRole("row", { name: /ADAUSDT, XRPUSDT/ }), "Unmanaged");
+  });
+
+  test("an account in USDC has every sum in USDC", async () => {
+    const settings = { name: "usdc", exchange: "synthetic", mode: "paper", settlement_coin: "USDC" };
+    await server.tool("save_account", { settings: { ...settings, limits: { max_order_notional: 5000 } } });
+    await addPausedBot(server, "usdc", "in coins", "ETHUSDC");
+    await eventually(() => server.tool("market_order", { account: "usdc", symbol: "ETHUSDC", side: "Buy", size: 0.1 }));
+    await go(page, "/access");
+    await seen(page.getByRole("row", { name: /usdc/ }), "5,000 USDC");
+    await go(page, "/bot?account=usdc&strategy=in coins");
+    await button(page, "Close position").click();
+    await seen(dialog(), /\d USDC/);
+    await seen(page.locator("main .figures"), /\d USDC/);
+    expect(await page.locator("body").innerText()).not.toContain("USDT");
+    await agree(page, "ETHUSDC");
+  });
+
+  test("settings files are imported as they were saved, and a new setting or snapshot replaces none", async () => {
+    const draft = await server.tool("draft_tester_settings", {
+      exchange: "synthetic",
+      strategy: "mrs2",
+      symbol: "BTCUSDT",
+    });
+    const text = `\ufeff// Mine\n${JSON.stringify([draft, { ...draft, name: "Отскок" }])}`;
+    await go(page, "/tester/settings");
+    await button(page, "More").click();
+    await button(page, "Import files").click();
+    await field(page, "Settings files").setInputFiles({
+      name: "a.json",
+      mimeType: "",
+      buffer: Buffer.from(text, "utf16le"),
+    });
+    await agree(page, "If a name is taken");
+    await link(page, "Отскок").waitFor();
+    await go(page, "/tester/settings/edit?exchange=synthetic&strategy=mrs2&symbol=BTCUSDT");
+    expect(await setting("name").inputValue()).toBe(`${draft.name} 2`);
+
+    const content = { settings: [draft], tester_config: { name_comment: "kept" } };
+    await server.tool("save_tester_file", { path: "kept.json", content });
+    await server.tool("save_tester_file", { path: "other.json", content: { ...content, tester_config: {} } });
+    await go(page, "/tester/files/snapshot?root=runs&path=other.json");
+    await button(page, "Save").click();
+    await field(dialog(), "Name").fill("kept.json");
+    await dialog().locator("[type=submit]").click();
+    await seen(dialog(), "already exists");
+    await button(dialog(), "Back").click();
+    expect((await server.tool("get_tester_file_content", { root: "runs", path: "kept.json" })).tester_config).toEqual(
+      content.tester_config,
+    );
+    await field(page, "JSON").fill('{\n"a": 1,5\n}');
+    await seen(page, "Line 2 is not valid JSON");
+  });
+
   test("two clicks on Deny, fast or slow, deny one request, and the audit log says which", async () => {
     const ids: string[] = [];
     for (const size of [0.002, 0.003, 0.004]) {

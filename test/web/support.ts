@@ -56,3 +56,6 @@ export const REPEATED = [
 ];
 
 export const TOOL_NAME = new RegExp(`\\b(${allOperations.map(({ name }) => name).join("|")})\\b`);
+export const VALIDATOR_WORDS = /Too (small|big)|Invalid (input|option)|expected (number|int|string)|Unexpected token/;
+/** Words that hardly any English sentence lacks, and that are neither Portuguese nor a field's name. */
+export const ENGLISH = /(?<![\p{L}_-])(the|and|with|at|is|are|of|has|not|it|to|on|in)(?![\p{L}_-])/iu;

@@ -73,6 +73,9 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
   // A preview that fails for a fault of burrow or the exchange must not stand between the owner and a close.
   const mustFail = preview.error !== undefined && preview.error.status !== NO_ANSWER && preview.error.status < 500;
   const isReady = isRetry || (preview.isCurrent && !preview.hasJustChanged && !mustFail);
+  const lacksFiles = Object.entries(action.questions ?? {}).some(
+    ([name, { kind }]) => kind === "json-files" && !typed[name],
+  );
   const accounts = (useQuery("get_balances", {}).data ?? []).filter(
     ({ account }) => action.onEveryAccount || account === (input?.account ?? action.account),
   );
@@ -151,7 +154,7 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
           <Button
             type="submit"
             kind={action.danger ? "danger" : "primary"}
-            disabled={!isReady}
+            disabled={!isReady || lacksFiles}
             aria-busy={isBusy}
             onClick={ignoreRepeat}
           >

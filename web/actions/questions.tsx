@@ -1,5 +1,5 @@
 import { type ChangeEvent, type ReactElement, useState } from "react";
-import { asApiError } from "../api/client.ts";
+import { asApiError, call } from "../api/client.ts";
 import { readNumber, writeNumber } from "../text/numbers.ts";
 import { Checkbox, Labelled, pairOf, Select, TextArea, TextInput } from "../ui/inputs.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
@@ -28,13 +28,11 @@ export function readAnswers(
   return answers;
 }
 
-/** A file holds an object or a list of them. */
+/** A file holds an object or a list of them. The server reads it, as it does one in the data folder. */
 async function objectsIn(file: File): Promise<unknown[]> {
-  try {
-    return [JSON.parse(await file.text())].flat();
-  } catch (cause) {
-    throw new Error(`${file.name}: ${asApiError(cause).message}`);
-  }
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return [(await call("parse_settings_file", { name: file.name, base64 })).content].flat();
 }
 
 interface QuestionProps {
@@ -50,9 +48,12 @@ export function QuestionField({ question, value, onChange }: QuestionProps): Rea
 
   /** The answer is one JSON list. A file that cannot be read keeps the form from being sent. */
   async function readFiles({ target }: ChangeEvent<HTMLInputElement>): Promise<void> {
+    onChange("");
     try {
-      const lists = await Promise.all([...(target.files ?? [])].map(objectsIn));
-      onChange(JSON.stringify(lists.flat()));
+      const objects: unknown[] = [];
+      // One at a time, since a caller may have only so many calls under way.
+      for (const file of [...(target.files ?? [])]) objects.push(...(await objectsIn(file)));
+      onChange(JSON.stringify(objects));
       target.setCustomValidity("");
     } catch (cause) {
       target.setCustomValidity(asApiError(cause).message);

@@ -6,10 +6,10 @@ import { type Action, action, CHECKED, type Question } from "./action.ts";
 export const TIME_FRAMES = ["1m", "5m", "15m", "30m", "1h", "2h", "4h", "1d"];
 
 /** What a new strategy or a new test setting starts from. */
-export function draftQuestions(codes: string[]): Record<"strategy" | "symbol" | "time_frame", Question> {
+export function draftQuestions(codes: string[], coin = "USDT"): Record<"strategy" | "symbol" | "time_frame", Question> {
   return {
     strategy: { label: t("Strategy"), choices: codes },
-    symbol: { label: t("Pair"), initial: "BTCUSDT" },
+    symbol: { label: t("Pair"), initial: `BTC${coin}` },
     time_frame: { label: t("Time frame"), initial: "1h", suggestions: TIME_FRAMES },
   };
 }

@@ -1,3 +1,4 @@
+import { visit } from "jsonc-parser";
 import { type ReactElement, useState } from "react";
 import type { JsonObject } from "../api/types.ts";
 import { t } from "../text/language.ts";
@@ -13,18 +14,31 @@ export interface JsonText {
   reset(): void;
 }
 
+function firstBadLine(text: string): number | undefined {
+  const lines: number[] = [];
+  visit(text, { onError: (_code, _offset, _length, line) => void lines.push(line + 1) }, { disallowComments: true });
+  return lines[0];
+}
+
 export function useJsonText(value: JsonObject, onChange: (value: JsonObject) => void): JsonText {
   const [typed, setTyped] = useState<{ text: string; value: JsonObject; error?: string }>();
   const current = typed?.value === value ? typed : undefined;
 
   function type(text: string): void {
-    try {
-      const next: unknown = JSON.parse(text);
-      if (!isObject(next)) throw new Error(t("It must be one JSON object."));
+    const line = firstBadLine(text);
+    const next: unknown = line === undefined ? JSON.parse(text) : undefined;
+    if (isObject(next)) {
       setTyped({ text, value: next });
       onChange(next);
-    } catch (error) {
-      setTyped({ text, value, error: (error as Error).message });
+    } else {
+      const error =
+        line === undefined
+          ? t("It must be one JSON object.")
+          : t(
+              "Line {line} is not valid JSON. Look for a missing comma, quote or bracket. Numbers take a point, as in 1.5.",
+              { line },
+            );
+      setTyped({ text, value, error });
     }
   }
 

@@ -9,7 +9,7 @@ import { PUBLISHED_KINDS } from "../../tester/files/sharing.ts";
 import { ROOTS, type Root } from "../../tester/files/tester-files.ts";
 import { readTextPage } from "../../tester/files/text-page.ts";
 import { type Context, operation } from "../operation.ts";
-import { success } from "./common-schemas.ts";
+import { must_be_new, success } from "./common-schemas.ts";
 
 const FILES_PER_TOOL_PAGE = 150;
 /** Short of where a tool's text is cut, so that the line which says how to continue survives. */
@@ -128,11 +128,12 @@ const saveFile = operation({
     path: z.string().min(1).describe("A .json name, relative to the runs root"),
     content: json.describe("{settings: [strategies], tester_config}"),
     root: z.literal("runs").optional().describe("Only runs can be written"),
+    must_be_new,
   }),
   output: done.extend({ created: z.boolean() }),
-  handler: ({ path, content }, { results }) => ({
+  handler: ({ path, content, must_be_new }, { results }) => ({
     success: true as const,
-    ...results.files.saveSnapshot(path, content),
+    ...results.files.saveSnapshot(path, content, { mustBeNew: must_be_new }),
   }),
 });
 

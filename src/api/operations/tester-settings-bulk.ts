@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
 import { within } from "../../settings/context.ts";
 import { ON_CONFLICT } from "../../settings/files/tester-folder.ts";
-import { matchesMask, strategyWarnings } from "../../settings/index.ts";
+import { matchesMask, parseJson, strategyWarnings } from "../../settings/index.ts";
 import type { Filter } from "../../settings/masks.ts";
 import { operation } from "../operation.ts";
 import { success, text } from "./common-schemas.ts";
@@ -60,6 +60,19 @@ const deleteMatching = operation({
     await files.deleteAll(deleted);
     return { success: true as const, folder: files.path, deleted, not_found: notFound };
   },
+});
+
+const parseFile = operation({
+  name: "parse_settings_file",
+  description:
+    "The JSON of a settings file, read as burrow reads its own: in any encoding, with comments. Saves nothing.",
+  route: "POST /api/settings/parse",
+  effect: "read",
+  scope: "research",
+  restOnly: true,
+  input: z.object({ name: z.string().describe("The file's name, for errors"), base64: z.base64() }),
+  output: z.object({ content: z.unknown() }),
+  handler: ({ name, base64 }) => ({ content: parseJson(Buffer.from(base64, "base64"), name) }),
 });
 
 const importSettings = operation({
@@ -137,4 +150,4 @@ const check = operation({
   },
 });
 
-export const testerSettingsBulkOperations = [copyToFolder, deleteMatching, importSettings, check] as const;
+export const testerSettingsBulkOperations = [copyToFolder, deleteMatching, parseFile, importSettings, check] as const;

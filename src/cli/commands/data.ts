@@ -57,7 +57,7 @@ async function runDownload(flags: PairFlags & { folder?: string; funding?: boole
     };
     changes.listen(() => {
       const { active, days_done, days_total, message } = marketLoader.downloadStatus();
-      overwrite(active ? `${Math.floor((100 * days_done) / (days_total || 1))}%  ${message}` : "");
+      overwrite(active ? `${Math.floor((100 * days_done) / (days_total || 1))}%  ${textOf(message)}` : "");
     });
     startDownload(flags, services);
     await marketLoader.downloadFinished();
@@ -72,8 +72,8 @@ async function runDownload(flags: PairFlags & { folder?: string; funding?: boole
       pair.downloaded_days,
     ]);
     if (rows.length > 0) printTable(["exchange", "pair", "first day", "last day", "days", "new"], rows);
-    if (status !== "Completed") throw new Error(message);
-    console.log(message);
+    if (status !== "Completed") throw new Error(textOf(message));
+    console.log(textOf(message));
   });
 }
 

@@ -2,11 +2,13 @@ import { MINUTE_MS } from "../../core/time.ts";
 import { coverageOf } from "../../data/coverage.ts";
 import type { Span } from "../../data/spans.ts";
 import type { PairFolder } from "../../data/store/pair-folder.ts";
-import { AppError, messageOf } from "../../platform/errors.ts";
+import { AppError, causeOf } from "../../platform/errors.ts";
+import { type Text, textOf } from "../../platform/messages.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { isExchangeId } from "../names.ts";
 import { type DownloadedPair, type DownloadStatus, IDLE_DOWNLOAD } from "./download-status.ts";
 import type { Downloader } from "./downloader.ts";
+import { say } from "./messages.ts";
 
 const ERRORS_IN_MESSAGE = 3;
 
@@ -40,10 +42,7 @@ export class DownloadJob {
 
   start(order: DownloadOrder): void {
     if (this.current.active) {
-      throw new AppError(
-        409,
-        `A download is already running (${this.current.message}). Wait until tester_status shows it finished`,
-      );
+      throw new AppError(409, say.download_under_way({ state: this.current.message }));
     }
     const started_utc = isoSeconds(this.parts.clock.now());
     this.update({
@@ -51,11 +50,11 @@ export class DownloadJob {
       active: true,
       status: "Running",
       started_utc,
-      message: "Looking at what is stored",
+      message: say.download_looking(),
     });
     this.running = this.run(order).catch((error) => {
-      if (this.parts.downloader.stopped) this.finish("Stopped", "Stopped. Start it again to go on from there");
-      else this.finish("Failed", messageOf(error));
+      if (this.parts.downloader.stopped) this.finish("Stopped", say.download_stopped());
+      else this.finish("Failed", causeOf(error));
     });
   }
 
@@ -64,9 +63,9 @@ export class DownloadJob {
     this.parts.changes.announce("tester");
   }
 
-  private finish(status: DownloadStatus["status"], message: string): void {
-    if (status === "Failed") this.parts.logs.general.warn(`Download failed: ${message}`);
-    else this.parts.logs.general.info(`Download: ${message}`);
+  private finish(status: DownloadStatus["status"], message: Text): void {
+    if (status === "Failed") this.parts.logs.general.warn(`Download failed: ${textOf(message)}`);
+    else this.parts.logs.general.info(`Download: ${textOf(message)}`);
     this.update({ active: false, status, message, finished_utc: isoSeconds(this.parts.clock.now()) });
   }
 
@@ -88,12 +87,14 @@ export class DownloadJob {
     this.current = { ...this.current, result };
     const errors = pairs.flatMap(({ error }) => error ?? []);
     const days = pairs.reduce((sum, pair) => sum + pair.downloaded_days, 0);
-    const done = `Downloaded ${days} ${days === 1 ? "day" : "days"} for ${pairs.length} ${pairs.length === 1 ? "pair" : "pairs"}`;
+    const done = say.download_done({ days, pairs: pairs.length });
     const more = errors.length > ERRORS_IN_MESSAGE ? [`${errors.length - ERRORS_IN_MESSAGE} more pairs failed`] : [];
-    this.finish(
-      errors.length > 0 ? "Failed" : "Completed",
-      [done, ...errors.slice(0, ERRORS_IN_MESSAGE), ...more].join(". "),
-    );
+    if (errors.length === 0) this.finish("Completed", done);
+    else
+      this.finish(
+        "Failed",
+        say.download_partly_failed({ done, errors: [...errors.slice(0, ERRORS_IN_MESSAGE), ...more] }),
+      );
   }
 
   /** Generated and imported exchanges have nothing to download, and are only listed. */
@@ -103,7 +104,10 @@ export class DownloadJob {
       if (!this.current.active) return;
       const days_done = Math.min(this.current.days_total, this.current.days_done + done - counted);
       counted = done;
-      this.update({ days_done, message: `${pair.label}: ${done} of ${total} days` });
+      this.update({
+        days_done,
+        message: say.download_progress({ symbol: pair.symbol, exchange: pair.exchange, done, total }),
+      });
     };
     const wanted = { pair, candles: period, funding: funding ? period : undefined, explicit: true, onDay };
     const outcome = isExchangeId(pair.exchange) ? await this.parts.downloader.fetch(wanted) : undefined;

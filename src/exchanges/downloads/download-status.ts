@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Text } from "../../platform/messages.ts";
 
 const downloadedPairSchema = z.object({
   symbol: z.string(),
@@ -16,7 +17,7 @@ export const downloadStatusSchema = z.object({
   status: z.enum(["Idle", "Running", "Completed", "Failed", "Stopped"]),
   started_utc: z.string().nullable(),
   finished_utc: z.string().nullable(),
-  message: z.string(),
+  message: z.string() as z.ZodType<Text, Text>,
   days_done: z.number(),
   days_total: z.number(),
   result: z

@@ -21,6 +21,7 @@ import { DownloadJob } from "./download-job.ts";
 import type { DownloadStatus } from "./download-status.ts";
 import { Downloader, type DownloaderParts } from "./downloader.ts";
 import type { LoadedMarket, LoadOptions, MarketRequest } from "./market-request.ts";
+import { say } from "./messages.ts";
 import { emptyPeriod, unknownPair } from "./no-candles.ts";
 import { RecentMarkets } from "./recent-markets.ts";
 
@@ -147,7 +148,8 @@ export class MarketLoader {
       funding: request.realFunding ? [window.start, window.end] : undefined,
       explicit: false,
       signal: options.signal,
-      onDay: (done, total) => options.onProgress?.(`Downloading ${pair.label}: ${done} of ${total} days`),
+      onDay: (done, total) =>
+        options.onProgress?.(say.download_for_run({ symbol: pair.symbol, exchange: pair.exchange, done, total })),
     });
     return outcome.fault;
   }

@@ -22,7 +22,7 @@ export interface LoadOptions {
   /** Ends the wait for a download; the load then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Told what a download is doing, for a status line. */
-  onProgress?: (message: string) => void;
+  onProgress?: (message: Text) => void;
 }
 
 export interface LoadedMarket {

@@ -6,6 +6,7 @@ import type { MarketLoader } from "../../exchanges/downloads/market-loader.ts";
 import { AppError, codeOf } from "../../platform/errors.ts";
 import { checkFileName, writeJson } from "../../platform/files.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { refuse } from "../../platform/refusals.ts";
 import { HISTORY_FILE } from "../history/columns.ts";
 import { ROW_INDEX_FILE } from "../history/row-index.ts";
 import { locateInside } from "../locate.ts";
@@ -86,7 +87,7 @@ export class TesterFiles {
     return readSnapshotFile(this.rootPath(root), relative(this.rootPath(root), this.file(root, path)));
   }
 
-  saveSnapshot(path: string, content: Json): { created: boolean } {
+  saveSnapshot(path: string, content: Json, { mustBeNew = false } = {}): { created: boolean } {
     const full = this.locate("runs", path);
     if (!isJson(path)) throw new AppError(400, "Only a snapshot can be saved. Give a path that ends in .json");
     const names = path.split(/[/\\]/);
@@ -96,6 +97,8 @@ export class TesterFiles {
       if (existsSync(this.locate("runs", parent))) this.folder("runs", parent);
     }
     const created = !existsSync(full);
+    if (!created && mustBeNew)
+      throw new AppError(409, refuse.name_exists({ noun: "Snapshot", name: JSON.stringify(path) }));
     if (!created) this.file("runs", path);
     const old = created || (content.settings && content.tester_config) ? {} : this.readJson("runs", path);
     const snapshot: Json = { ...old, ...content, settings: content.settings ?? old.settings };

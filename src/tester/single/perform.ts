@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { textOf } from "../../platform/messages.ts";
+import { type Text, textOf } from "../../platform/messages.ts";
 import { warningsOrNull } from "../../settings/index.ts";
 import { logOf, type TesterContext } from "../context.ts";
 import { columnsOf } from "../history/rows.ts";
@@ -16,7 +16,7 @@ export interface SingleJob {
   signal: AbortSignal;
   /** An earlier start may have written the row. */
   isResumed: boolean;
-  onProgress(message: string): void;
+  onProgress(message: Text): void;
   /** From this call on, the run writes its row, whatever the signal says. */
   onPointOfNoReturn(): void;
 }

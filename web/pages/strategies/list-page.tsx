@@ -4,7 +4,7 @@ import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
 import { copyStrategy, deleteStrategy, draftQuestions } from "../../actions/strategies.ts";
 import { pauseOrPlay } from "../../actions/trading.ts";
 import { useQuery } from "../../api/queries.ts";
-import type { Bot, Output } from "../../api/types.ts";
+import type { Balance, Bot, Output } from "../../api/types.ts";
 import { useStrategyCodes } from "../../editor/strategy-codes.ts";
 import { href, Link, navigate } from "../../router.tsx";
 import { t } from "../../text/language.ts";
@@ -17,13 +17,16 @@ import { botHref } from "../bot-address.ts";
 
 type Strategy = Output<"list_strategies">[number];
 
-const newStrategy = (accounts: string[], codes: string[]): Action =>
+const newStrategy = (accounts: Balance[], codes: string[]): Action =>
   action({
     operation: "draft_strategy",
     label: t("New strategy"),
     icon: "plus",
     explain: t("Opens default settings in the editor. Nothing is saved yet."),
-    questions: { account: { label: t("Account"), choices: accounts }, ...draftQuestions(codes) },
+    questions: {
+      account: { label: t("Account"), choices: accounts.map(({ account }) => account) },
+      ...draftQuestions(codes, accounts[0]?.settlement_coin),
+    },
     input: (answers) => answers,
     after: (_, answers) => navigate(href("/strategies/edit", answers)),
   });
@@ -44,7 +47,7 @@ const accountOf = ({ exchange }: Strategy): string => exchange.account ?? "";
 
 export default function StrategiesPage(): ReactElement {
   const strategies = useQuery("list_strategies", {});
-  const accounts = useQuery("get_balances", {}).data?.map(({ account }) => account) ?? [];
+  const accounts = useQuery("get_balances", {}).data ?? [];
   const allBots = useQuery("list_bots", {}).data ?? [];
   const playing = new Set(allBots.filter((bot) => bot.is_runing).map((bot) => bot.strategy));
   // A strategy with several pairs shows the one that most needs attention.

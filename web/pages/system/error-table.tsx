@@ -12,6 +12,7 @@ export function ErrorTable({ groups }: { groups: Output<"get_errors"> }): ReactE
     <Table
       label={t("Errors")}
       rows={groups}
+      classOf={() => "logged"}
       empty={t("No errors. There is nothing to do.")}
       columns={[
         {

@@ -40,14 +40,15 @@ export const runSnapshot = (root: Root, path: string, snapshot?: JsonObject): Ac
     after: ({ search_id }) => navigate(searchHref(search_id), { replace: snapshot !== undefined }),
   });
 
-export const saveSnapshot = (name: string, content: JsonObject): Action =>
+/** Only the saved snapshot that is being edited may be replaced. */
+export const saveSnapshot = (root: Root, name: string, content: JsonObject): Action =>
   action({
     operation: "save_tester_file",
     label: t("Save"),
     done: t("Saved"),
-    explain: t("It goes among the saved snapshots, and replaces one of the same name."),
+    explain: t("It goes among the saved snapshots."),
     questions: { path: { label: t("Name"), initial: name } },
-    input: ({ path }) => ({ path, content }),
+    input: ({ path }) => ({ path, content, must_be_new: root !== "runs" || path !== name }),
     after: () => navigate(href("/tester/files", { root: "runs" }), { replace: true }),
   });
 

@@ -2,6 +2,7 @@ import { access } from "./access.ts";
 import { admin } from "./admin.ts";
 import { calls } from "./calls.ts";
 import { data } from "./data.ts";
+import { downloads } from "./downloads.ts";
 import { fields } from "./fields.ts";
 import { files } from "./files.ts";
 import { orders } from "./orders.ts";
@@ -27,6 +28,7 @@ export const AREAS: Words<Record<string, unknown>>[] = [
   parts,
   previews,
   data,
+  downloads,
   settings,
   tester,
   requests,

@@ -143,4 +143,6 @@ export const common = {
   "It can be read in two ways. Type {first} or {second}.": "Pode ser lido de duas formas. Digite {first} ou {second}.",
   "Read as {number}": "Lido como {number}",
   "Your token may look at this, but not change it.": "O seu token pode ver isto, mas não alterar.",
+  "Line {line} is not valid JSON. Look for a missing comma, quote or bracket. Numbers take a point, as in 1.5.":
+    "A linha {line} não é JSON válido. Procure uma vírgula, aspas ou chave faltando. Os números levam ponto, como em 1.5.",
 };

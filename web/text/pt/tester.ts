@@ -63,8 +63,7 @@ export const tester = {
   Interrupted: "Interrompido",
   "It can be one number or several. Put semicolons between values.":
     "Pode ser um número ou vários. Separe os valores com ponto e vírgula.",
-  "It goes among the saved snapshots, and replaces one of the same name.":
-    "Vai para os snapshots salvos e substitui um de mesmo nome.",
+  "It goes among the saved snapshots.": "Vai para os snapshots salvos.",
   "It is in use. Each search in it is still shown on its own.":
     "Já está em uso. Cada busca nela ainda é mostrada separadamente.",
   "It takes what this run tested, whatever the saved settings say now.":

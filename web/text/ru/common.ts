@@ -145,4 +145,6 @@ export const common: typeof phrases = {
   "It can be read in two ways. Type {first} or {second}.": "Это можно прочесть двояко. Введите {first} или {second}.",
   "Read as {number}": "Прочитано как {number}",
   "Your token may look at this, but not change it.": "Ваш токен может это смотреть, но не менять.",
+  "Line {line} is not valid JSON. Look for a missing comma, quote or bracket. Numbers take a point, as in 1.5.":
+    "Строка {line} — не JSON. Проверьте запятые, кавычки и скобки. Числа пишутся с точкой: 1.5.",
 };

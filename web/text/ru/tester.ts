@@ -65,8 +65,7 @@ export const tester: typeof phrases = {
   Interrupted: "Прервано",
   "It can be one number or several. Put semicolons between values.":
     "Это может быть одно число или несколько. Разделяйте значения точкой с запятой.",
-  "It goes among the saved snapshots, and replaces one of the same name.":
-    "Он попадёт в сохранённые снимки и заменит снимок с тем же именем.",
+  "It goes among the saved snapshots.": "Он попадёт в сохранённые снимки.",
   "It is in use. Each search in it is still shown on its own.":
     "Папка уже занята. Каждый поиск в ней всё равно показывается отдельно.",
   "It takes what this run tested, whatever the saved settings say now.":

@@ -5,6 +5,7 @@ import { useQuery } from "../../../api/queries.ts";
 import { useParameter } from "../../../router.tsx";
 import { bytes, fullDate, splitList, whole } from "../../../text/format.ts";
 import { t } from "../../../text/language.ts";
+import { word } from "../../../text/word.ts";
 import { Select } from "../../../ui/inputs.tsx";
 import { Card, Page } from "../../../ui/layout.tsx";
 import { Badge, Meter } from "../../../ui/marks.tsx";
@@ -54,7 +55,7 @@ function Download(): ReactElement | null {
   const status = useQuery("tester_status", {}).data?.download;
   if (!status || status.status === "Idle") return null;
   return (
-    <Card title={t("Download")} about={status.message} actions={<RunStatus status={status.status} />}>
+    <Card title={t("Download")} about={word(status.message)} actions={<RunStatus status={status.status} />}>
       <Meter label={t("Progress")} value={status.days_done} max={status.days_total} />
       <Warnings lines={status.result?.pairs.flatMap(({ symbol, error }) => (error ? `${symbol}: ${error}` : []))} />
     </Card>

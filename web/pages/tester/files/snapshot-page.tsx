@@ -5,6 +5,7 @@ import type { JsonObject } from "../../../api/types.ts";
 import { JsonInput, useJsonText } from "../../../editor/json-input.tsx";
 import { href, useAddress, useLeaveGuard } from "../../../router.tsx";
 import { t } from "../../../text/language.ts";
+import { Allowed, ReadOnlyNotice } from "../../../ui/allowed.tsx";
 import { Card, Page } from "../../../ui/layout.tsx";
 import { Loaded } from "../../../ui/states.tsx";
 import { type Root, rootOf, runSnapshot, saveSnapshot } from "../file-actions.ts";
@@ -23,14 +24,17 @@ function Snapshot({ root, path, stored }: { root: Root; path: string; stored: Js
         <>
           <ActionButton
             disabled={!!json.error}
-            action={saveSnapshot(root === "runs" ? path : path.slice(cut + 1), edited ?? stored)}
+            action={saveSnapshot(root, root === "runs" ? path : path.slice(cut + 1), edited ?? stored)}
           />
           <ActionButton kind="primary" disabled={!!json.error} action={runSnapshot(root, path, edited)} />
         </>
       }
     >
+      <ReadOnlyNotice operation="save_tester_file" />
       <Card>
-        <JsonInput json={json} />
+        <Allowed operation="save_tester_file">
+          <JsonInput json={json} />
+        </Allowed>
       </Card>
     </Page>
   );

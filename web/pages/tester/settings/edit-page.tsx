@@ -6,6 +6,7 @@ import type { JsonObject } from "../../../api/types.ts";
 import { Editor } from "../../../editor/editor.tsx";
 import { href, Link, navigate, useAddress } from "../../../router.tsx";
 import { t } from "../../../text/language.ts";
+import { freeName } from "../../../text/names.ts";
 import { Icon } from "../../../ui/icon.tsx";
 import { Page } from "../../../ui/layout.tsx";
 import { Loaded, Warnings } from "../../../ui/states.tsx";
@@ -21,7 +22,10 @@ export default function EditSettingPage(): ReactElement {
   } = Object.fromEntries(useAddress().searchParams);
   const saved = useQuery("get_tester_settings", name ? { name, folder } : undefined);
   const drafted = useQuery("draft_tester_settings", name ? undefined : { exchange, strategy, symbol, time_frame });
-  const listed = (name ? saved : drafted).data?.exchange.name;
+  const taken = useQuery("list_tester_settings", name ? undefined : { folder }).data?.map((one) => one.name);
+  const draft = taken && drafted.data && { ...drafted.data, name: freeName(drafted.data.name, taken) };
+  const query = name ? saved : { ...drafted, data: draft };
+  const listed = query.data?.exchange.name;
   const symbols = useQuery("tester_exchange_symbols", listed ? { exchange: listed } : undefined).data;
   const checked = useQuery("check_tester_settings", name ? { folder, mask: name } : undefined).data;
   const suggestions = {
@@ -53,7 +57,7 @@ export default function EditSettingPage(): ReactElement {
       }
     >
       <Warnings lines={checked?.settings.find((one) => one.name === name)?.warnings} />
-      <Loaded query={name ? saved : drafted}>
+      <Loaded query={query}>
         {(stored) => (
           <Editor key={name} kind="settings" isLive={false} isNew={!name} {...{ stored, save, suggestions }} />
         )}
