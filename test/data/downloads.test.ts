@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { readDayFile } from "../../src/data/store/day-files.ts";
 import { readThroughCache } from "../../src/data/store/month-cache.ts";
+import { textOf } from "../../src/platform/messages.ts";
 import { MINUTE, standInCandle, standInCandles, standInFunding } from "../stand-ins/downloads/candles.ts";
 import { startDownloadsStandIn } from "../stand-ins/downloads/server.ts";
 import { startServer, type TestServer } from "../support/server.ts";
@@ -47,7 +48,8 @@ const API = /^\/(fapi|api|v5)\//;
 async function download(exchange: string, start: string, end?: string, more = {}, on = server) {
   await on.tool("tester_download_data", { exchange, symbols: ["SUIUSDT"], start, end, ...more });
   await on.services.marketLoader.downloadFinished();
-  return on.services.marketLoader.downloadStatus();
+  const status = on.services.marketLoader.downloadStatus();
+  return { ...status, message: textOf(status.message) };
 }
 
 describe("every exchange", () => {
@@ -283,7 +285,7 @@ describe("UpdateData", () => {
 
   test("fetches the period and its warm-up once, however many runs ask", async () => {
     const messages: string[] = [];
-    const onProgress = (text: string) => messages.push(text);
+    const onProgress = (message) => messages.push(textOf(message));
     const [first, second] = await Promise.all([load({}, { onProgress }), load({}, { onProgress })]);
     expect(messages.at(-1)).toBe("Downloading SUIUSDT on binance: 2 of 2 days");
     expect(asked(/zip$/)).toHaveLength(2);

@@ -109,7 +109,7 @@ describeInBrowser("what is shown is what happens", () => {
     const settings = { name: "usdc", exchange: "synthetic", mode: "paper", settlement_coin: "USDC" };
     await server.tool("save_account", { settings: { ...settings, limits: { max_order_notional: 5000 } } });
     await addPausedBot(server, "usdc", "in coins", "ETHUSDC");
-    await eventually(() => server.tool("market_order", { account: "usdc", symbol: "ETHUSDC", side: "Buy", size: 0.1 }));
+    await eventually(() => server.tool("market_order", { account: "usdc", symbol: "ETHUSDC", side: "Buy", size: 5 }));
     await go(page, "/access");
     await seen(page.getByRole("row", { name: /usdc/ }), "5,000 USDC");
     await go(page, "/bot?account=usdc&strategy=in coins");
@@ -149,9 +149,9 @@ describeInBrowser("what is shown is what happens", () => {
     await dialog().locator("[type=submit]").click();
     await seen(dialog(), "already exists");
     await button(dialog(), "Back").click();
-    expect((await server.tool("get_tester_file_content", { root: "runs", path: "kept.json" })).tester_config).toEqual(
-      content.tester_config,
-    );
+    expect(
+      (await server.rest("get_tester_file_content", { root: "runs", path: "kept.json" })).body.tester_config,
+    ).toEqual(content.tester_config);
     await field(page, "JSON").fill('{\n"a": 1,5\n}');
     await seen(page, "Line 2 is not valid JSON");
   });
