@@ -127,7 +127,8 @@ export class Approvals {
     });
     if (masked) this.secretArguments.set(id, call.arguments);
     const approval = this.store.get(id);
-    logs.general.info(`The token "${approval.tokenName}" asks for approval ${id}: ${textOf(approval.preview)}`);
+    const inOneLine = textOf(approval.preview).replaceAll("\n", " ");
+    logs.general.info(`The token "${approval.tokenName}" asks for approval ${id}: ${inOneLine}`);
     this.ask(approval);
     this.changed();
     return approval;

@@ -163,6 +163,23 @@ describe("a preview says beforehand", () => {
     await server.tool("delete_strategy", { strategy: "next", full: true });
   });
 
+  test("that a copy or a tested setting would wait for its pair, and neither takes another's name", async () => {
+    const original = await draft("original", "LTCUSDT", { is_runing: true });
+    await server.tool("save_strategy", { settings: original });
+    await server.tool("save_tester_settings", { settings: { ...original, name: "tested" } });
+    const calls = [
+      ["copy_strategy", { strategy: "original" }],
+      ["create_strategy_from_tester", { name: "tested", account: "main", start: true }],
+    ];
+    for (const [name, given] of calls) {
+      const { text, warnings } = await preview(name, { ...given, new_name: "late" });
+      expect(text).not.toContain("trades at once");
+      expect(warnings).toContainEqual(expect.stringMatching(/held by the strategy "original"/));
+      expect((await agent.rest(name, { ...given, new_name: "FOREIGN-bot" })).status).toBe(409);
+    }
+    await server.tool("delete_strategy", { strategy: "original", full: true });
+  });
+
   test("that a wallet which has traded keeps its balance", async () => {
     const settings = { ...(await server.tool("get_account", { account: "main" })), paper_balance: 500 };
     const idle = expect.arrayContaining([expect.stringContaining("paper_balance only sets the start")]);

@@ -45,7 +45,7 @@ export async function pressEverything(path: string): Promise<string> {
     const texts = [];
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     // Logs are the program's own record, as its files hold them.
-    const verbatim = ".log, .logged, textarea, pre";
+    const verbatim = ".log, main [lang=en], textarea, pre";
     while (walker.nextNode())
       if (!walker.currentNode.parentElement.closest(verbatim)) texts.push(walker.currentNode.data);
     return texts.join("\n");

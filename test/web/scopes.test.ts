@@ -57,7 +57,13 @@ describeInBrowser("every page, with each scope", () => {
     await server.tool("tester_run_mining", stuckRun("waiting"));
     return [
       ...["settings", "settings?folder=stuck", "settings/edit?name=dips", "run", "run/config", "data"],
-      ...["results", `results/search?id=${search_id}`, "results/periods", "results/runs"],
+      ...[
+        "results",
+        `results/search?id=${search_id}`,
+        "results/periods",
+        "results/runs",
+        `results/report?search=${search_id}&tag=run_001_of_002`,
+      ],
       ...[`results/report?run=${run.run_id}`, `results/compare?report=${run.report_path}`],
       ...["files?path=one", `files/snapshot?path=${run.snapshot_path}`],
     ].map((path) => `/tester/${path}`);

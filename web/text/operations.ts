@@ -102,7 +102,7 @@ export const ACTIONS: Partial<Record<keyof Api | "login", Record<Language, strin
     pt: "Excluir pasta de configurações",
     ru: "Удалить папку настроек",
   },
-  tester_download_data: { en: "Download candles", pt: "Baixar velas", ru: "Загрузить свечи" },
+  tester_download_data: { en: "Download candles", pt: "Baixar candles", ru: "Загрузить свечи" },
   tester_run_single: { en: "Run a test", pt: "Executar um teste", ru: "Запустить тест" },
   tester_run_batch: { en: "Run variants", pt: "Executar variantes", ru: "Запустить варианты" },
   tester_run_mining: { en: "Run a search", pt: "Executar uma busca", ru: "Запустить перебор" },

@@ -17,6 +17,7 @@ function gistOf(entry: Entry): string {
   const parts = Object.entries(entry.arguments).flatMap(([key, value]) => {
     const shown = (value as { name?: unknown } | null)?.name ?? value;
     if (typeof shown === "number") return key === "wait_seconds" ? [] : `${argumentName(key)} ${exact(shown)}`;
+    if (key === "side" && (shown === "Buy" || shown === "Sell")) return t(shown);
     return typeof shown === "string" && shown !== "" ? shown : [];
   });
   const text = parts.join(" · ");

@@ -72,7 +72,7 @@ export default function AccountsPage(): ReactElement {
                 },
                 { title: t("State"), kind: "text", wideOnly: true, cell: stateOf },
                 { title: t("Wallet"), kind: "number", wideOnly: true, cell: (one) => money(one.wallet) },
-                { title: t("Equity"), kind: "number", cell: (one) => money(one.margin) },
+                { title: t("Equity"), kind: "number", cell: (one) => `${money(one.margin)} ${one.settlement_coin}` },
                 {
                   title: t("Actions"),
                   kind: "tools",

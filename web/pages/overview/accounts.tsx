@@ -99,7 +99,8 @@ function Equity({ account, coin }: { account: string; coin: string }): ReactElem
     <Card
       title={`${t("Equity")} · ${account}`}
       about={
-        first > 0 && (
+        first > 0 &&
+        points.length > 1 && (
           <>
             <Signed value={last - first} /> {coin} · <Signed value={(last / first - 1) * 100} format={signedPercent} />
           </>

@@ -12,7 +12,6 @@ export function ErrorTable({ groups }: { groups: Output<"get_errors"> }): ReactE
     <Table
       label={t("Errors")}
       rows={groups}
-      classOf={() => "logged"}
       empty={t("No errors. There is nothing to do.")}
       columns={[
         {
@@ -20,7 +19,9 @@ export function ErrorTable({ groups }: { groups: Output<"get_errors"> }): ReactE
           kind: "text",
           cell: ({ message, source, last_utc, exception }) => (
             <>
-              <TwoLines under={`${source} · ${dateTime(last_utc)}`}>{word(message)}</TwoLines>
+              <TwoLines under={`${source} · ${dateTime(last_utc)}`}>
+                <span lang="en">{word(message)}</span>
+              </TwoLines>
               {exception && (
                 <Folded title={t("Details")}>
                   <pre>{exception}</pre>

@@ -120,10 +120,10 @@ export const orders: Words<typeof orderMessages> = {
   },
   bot_without_candles: {
     en: "The bot has no candles: {reason}.",
-    pt: "O bot não tem velas: {reason}.",
+    pt: "O bot não tem candles: {reason}.",
     ru: "У бота нет свечей: {reason}.",
   },
-  candles_loading: { en: "they are still loading", pt: "elas ainda estão carregando", ru: "они ещё загружаются" },
+  candles_loading: { en: "they are still loading", pt: "eles ainda estão carregando", ru: "они ещё загружаются" },
   pair_not_listed: { en: "{symbol} is not listed", pt: "{symbol} não está listado", ru: "{symbol} нет на бирже" },
   order_unfilled: {
     en: "The order on {symbol} did not fill, and is no longer on the exchange. It is safe to send it again.",

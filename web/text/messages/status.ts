@@ -22,7 +22,7 @@ export const status: Words<Record<`status_${Cause["code"]}`, unknown>> = {
   },
   status_starting: {
     en: "reading the exchange and its candles",
-    pt: "lendo a corretora e as velas",
+    pt: "lendo a corretora e os candles",
     ru: "читает биржу и свечи",
   },
   status_held: { en: "{hold}", pt: "{hold}", ru: "{hold}" },
@@ -95,12 +95,12 @@ export const status: Words<Record<`status_${Cause["code"]}`, unknown>> = {
   },
   status_no_candles: {
     en: "its candles cannot be loaded: {failure}",
-    pt: "não é possível carregar as velas: {failure}",
+    pt: "não é possível carregar os candles: {failure}",
     ru: "не удаётся загрузить свечи: {failure}",
   },
   status_stale_prices: {
     en: "prices are stale: no candle has come since {since}",
-    pt: "os preços estão desatualizados: nenhuma vela desde {since}",
+    pt: "os preços estão desatualizados: nenhum candle desde {since}",
     ru: "цены устарели: свечей нет с {since}",
   },
   status_position_diverged: {
