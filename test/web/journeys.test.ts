@@ -315,6 +315,7 @@ describeInBrowser("on the demo", () => {
     await choose("Import files");
     await field(page, "Settings files").setInputFiles([good, file("broken.json", "{")]);
     await seen(page.getByRole("alert"), /^broken\.json, line 1/);
+    expect(faults.splice(0)).toEqual([refusal(400)]);
     await field(page, "Settings files").setInputFiles([good]);
     await page.locator("dialog [role=alert]").waitFor({ state: "detached" });
     await agree(page, "If a name is taken");

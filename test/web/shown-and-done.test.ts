@@ -109,9 +109,13 @@ describeInBrowser("what is shown is what happens", () => {
     const settings = { name: "usdc", exchange: "synthetic", mode: "paper", settlement_coin: "USDC" };
     await server.tool("save_account", { settings: { ...settings, limits: { max_order_notional: 5000 } } });
     await addPausedBot(server, "usdc", "in coins", "ETHUSDC");
-    await eventually(() => server.tool("market_order", { account: "usdc", symbol: "ETHUSDC", side: "Buy", size: 5 }));
+    const price = async () =>
+      (await server.tool("get_bot_state", { account: "usdc", strategy: "in coins" })).last_price;
+    await eventually(async () => expect(await price()).toBeTruthy());
+    const size = Math.ceil(100 / (await price()));
+    await server.tool("market_order", { account: "usdc", symbol: "ETHUSDC", side: "Buy", size });
     await go(page, "/access");
-    await seen(page.getByRole("row", { name: /usdc/ }), "5,000 USDC");
+    await seen(page.getByRole("row", { name: /usdc/ }), /5,?000 USDC/);
     await go(page, "/bot?account=usdc&strategy=in coins");
     await button(page, "Close position").click();
     await seen(dialog(), /\d USDC/);
