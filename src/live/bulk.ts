@@ -1,5 +1,5 @@
 import { AppError, causeOf } from "../platform/errors.ts";
-import type { Text } from "../platform/messages.ts";
+import { type Text, textOf } from "../platform/messages.ts";
 import { say } from "./engine/messages.ts";
 
 export interface Task {
@@ -20,7 +20,8 @@ class PartialFailure extends AppError {
   readonly failed: Failure[];
 
   constructor(count: number, failed: Failure[]) {
-    super(500, say.some_failed({ count, failed: failed.length, reason: failed[0]?.error ?? "" }), { count, failed });
+    const details = { count, failed: failed.map((one) => ({ ...one, error: textOf(one.error) })) };
+    super(500, say.some_failed({ count, failed: failed.length, reason: failed[0]?.error ?? "" }), details);
     this.count = count;
     this.failed = failed;
   }

@@ -26,4 +26,11 @@ export const refuse = messages({
   keys_would_move: ({ keys }: { keys: string[] }) =>
     `New url_settings would send the stored keys elsewhere. Send ${keys.join(" and ")} again`,
   telegram_is_off: () => "Telegram is off. Set telegram.bot_token and telegram.id_chat in settings_program.json",
+  name_given_twice: ({ name }: Named) => `The name ${name} is given twice. Rename one`,
+  names_exist: ({ names }: { names: string }) =>
+    `Nothing was saved, because these exist: ${names}. Set on_conflict to skip or replace`,
+  key_is_masked: ({ key }: { key: string }) => `${key} is masked, and there is no stored one to keep. Send it whole`,
+  folder_has_no_pairs: () =>
+    "The settings folder has no strategies, so no pairs. Save one, or give exchange and symbols",
+  update_under_way: () => "An update is already running. Wait for it to end",
 });

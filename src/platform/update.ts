@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { AppError } from "./errors.ts";
 import type { Platform } from "./platform.ts";
+import { refuse } from "./refusals.ts";
 
 const TIME_LIMIT_MINUTES = 15;
 const KEPT_OUTPUT_LENGTH = 2000;
@@ -58,7 +59,7 @@ export async function runUpdate(
   command: string,
   parts: Pick<Platform, "clock" | "folder" | "logs" | "secrets">,
 ): Promise<string> {
-  if (isUpdating) throw new AppError(409, "An update is already running. Wait for it to end");
+  if (isUpdating) throw new AppError(409, refuse.update_under_way());
   isUpdating = true;
   try {
     const [failure, rawOutput] = await runInShell(command, parts);

@@ -141,6 +141,11 @@ describeInBrowser("what is shown is what happens", () => {
     });
     await agree(page, "If a name is taken");
     await link(page, "Отскок").waitFor();
+    await button(page, "More").click();
+    await button(page, "Import files").click();
+    await field(page, "Settings files").setInputFiles({ name: "b.json", mimeType: "", buffer: Buffer.from(text) });
+    await dialog().locator("[type=submit]").click();
+    await seen(dialog(), /these exist: .*Отскок.*“Replace it”/);
     await go(page, "/tester/settings/edit?exchange=synthetic&strategy=mrs2&symbol=BTCUSDT");
     expect(await setting("name").inputValue()).toBe(`${draft.name} 2`);
 

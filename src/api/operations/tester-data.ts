@@ -4,6 +4,7 @@ import { type Coverage, coverageSchema } from "../../data/coverage.ts";
 import { daysTouched } from "../../data/days.ts";
 import { checkedPeriod } from "../../exchanges/downloads/market-loader.ts";
 import { AppError } from "../../platform/errors.ts";
+import { refuse } from "../../platform/refusals.ts";
 import { buildGrid, dateToMinute, exchangeOf, minedPairs, readDate, symbolsOf } from "../../settings/index.ts";
 import { operation } from "../operation.ts";
 import type { Services } from "../services.ts";
@@ -54,7 +55,7 @@ function pairsFor(
   );
   const pairs = [...own, ...minedPairs(buildGrid(settings.testerConfig.get(), strategies).grid, strategies)];
   if (pairs.length > 0) return pairs;
-  throw new AppError(400, "The settings folder has no strategies, so no pairs. Save one, or give exchange and symbols");
+  throw new AppError(400, refuse.folder_has_no_pairs());
 }
 
 /** Shared with `burrow data download`. Returns the number of pairs. */

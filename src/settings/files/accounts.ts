@@ -117,7 +117,7 @@ export class Accounts {
 
     const unsent = KEYS.filter((key) => isMaskedOrEmpty(given[key]));
     const masked = unsent.find((key) => given[key] !== "" && !stored?.[key]);
-    if (masked) throw new AppError(400, `${masked} is masked, and there is no stored one to keep. Send it whole`);
+    if (masked) throw new AppError(400, refuse.key_is_masked({ key: masked }));
     if (!stored || !before) return { account };
 
     const carried = unsent.filter((key) => stored[key] !== "");

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { AppError } from "../../platform/errors.ts";
+import { refuse } from "../../platform/refusals.ts";
 import { show } from "../json.ts";
 import { type Filter, isMask, listNames, matchesMask, nameKey, toPredicate } from "../masks.ts";
 import { readStrategy } from "../read.ts";
@@ -63,14 +64,14 @@ export class TesterFolder extends NamedFiles<StrategySettings> {
   ): Promise<{ added: string[]; replaced: string[]; skipped: string[] }> {
     const seen = new Set<string>();
     for (const { name } of all) {
-      if (seen.has(nameKey(name))) throw new AppError(400, `The name ${show(name)} is given twice. Rename one`);
+      if (seen.has(nameKey(name))) throw new AppError(400, refuse.name_given_twice({ name: show(name) }));
       seen.add(nameKey(name));
     }
     const taken = new Set<string>();
     await inTurns(all, ({ name }) => this.has(name) && taken.add(name));
     if (onConflict === "error" && taken.size > 0) {
       const names = listNames([...taken]);
-      throw new AppError(409, `Nothing was saved, because these exist: ${names}. Set on_conflict to skip or replace`);
+      throw new AppError(409, refuse.names_exist({ names }));
     }
     const skips = onConflict === "skip";
     const toSave = all.filter(({ name }) => !(skips && taken.has(name)));

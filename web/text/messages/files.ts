@@ -64,4 +64,29 @@ export const files: Words<typeof fileMessages> = {
     pt: "O Telegram está desligado. Defina telegram.bot_token e telegram.id_chat em settings_program.json.",
     ru: "Telegram выключен. Задайте telegram.bot_token и telegram.id_chat в settings_program.json.",
   },
+  name_given_twice: {
+    en: "The name {name} is given twice. Rename one.",
+    pt: "O nome {name} aparece duas vezes. Renomeie um deles.",
+    ru: "Имя {name} встречается дважды. Переименуйте одно.",
+  },
+  names_exist: {
+    en: "Nothing was saved, because these exist: {names}. Rename them, or import with “Skip that setting” or “Replace it”.",
+    pt: "Nada foi salvo, pois já existem: {names}. Renomeie-as, ou importe com “Pular essa configuração” ou “Substituí-la”.",
+    ru: "Ничего не сохранено, так как уже есть: {names}. Переименуйте их или выберите при импорте «Пропустить эту настройку» либо «Заменить её».",
+  },
+  key_is_masked: {
+    en: "{key} is masked, and there is no stored one to keep. Type it whole.",
+    pt: "{key} está mascarada, e não há uma guardada para manter. Digite-a inteira.",
+    ru: "{key} скрыт, а сохранённого нет. Введите его целиком.",
+  },
+  folder_has_no_pairs: {
+    en: "This folder has no settings, so no pairs to download.",
+    pt: "Esta pasta não tem configurações, então não há pares para baixar.",
+    ru: "В этой папке нет настроек, поэтому загружать нечего.",
+  },
+  update_under_way: {
+    en: "An update is already running. Wait for it to end.",
+    pt: "Já há uma atualização em curso. Aguarde o fim.",
+    ru: "Обновление уже идёт. Дождитесь его конца.",
+  },
 };
