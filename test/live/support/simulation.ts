@@ -109,7 +109,10 @@ export async function simulate(seed: number, options: SimulationOptions = {}) {
   incidents.endLastingFault();
   await world.pass(MINUTE_MS);
   await incidents.recover();
-  await world.pass((CALM_MINUTES - 1) * MINUTE_MS);
+  // A bot that was still starting shows only now that it waits to be played.
+  await world.pass(2 * MINUTE_MS);
+  incidents.play();
+  await world.pass((CALM_MINUTES - 3) * MINUTE_MS);
   faults.push(...finalFaults(world, files, { recordedFromMs: incidents.recordedFromMs, attachesStopLoss }));
 
   if (kinds.has("wrongReadings") && faults.length === 0) {
