@@ -32,7 +32,7 @@ export interface MarketOrderPreview {
 }
 
 /** Answers once the exchange shows the action done, the bot has followed, and the balance is up to date. */
-export async function perform({ account, symbol }: PairRef, request: ActionRequest): Promise<ActionResult> {
+export async function postAction({ account, symbol }: PairRef, request: ActionRequest): Promise<ActionResult> {
   await ready(account);
   const result = await account.ask((caller) => ({ type: "action", symbol, caller, request }));
   account.send({ type: "read-balance" });
@@ -62,7 +62,7 @@ async function onPairs(
     .map((found) => ({
       account: account.name,
       strategy: found.pair.bot?.settings.name ?? null,
-      run: async () => Boolean(await perform(found, requestFor(found.pair))),
+      run: async () => Boolean(await postAction(found, requestFor(found.pair))),
     }));
   const [only] = tasks;
   return !isWhole && only && tasks.length === 1 ? Number(await only.run()) : runAll([...tasks, ...unread]);
@@ -90,7 +90,7 @@ export function cancelOrders(finder: Finder, selection: AccountSelection, { by }
 export async function cancelOrder(finder: Finder, bot: BotName, name: string, { by }: Asker): Promise<void> {
   const hasIt = ({ pair }: FoundPair): boolean =>
     [...pair.orders, ...pair.otherOrders].some(({ id, clientId }) => id === name || clientId === name);
-  await perform(finder.pairs(bot).find(hasIt) ?? finder.bot(bot), { kind: "cancel-one", by, name });
+  await postAction(finder.pairs(bot).find(hasIt) ?? finder.bot(bot), { kind: "cancel-one", by, name });
 }
 
 type PairName = { account: string; symbol: string };
@@ -123,7 +123,7 @@ export async function marketOrder(
   // The limits need the balance and the other pairs as they are now.
   const read = (): Promise<unknown> => found.account.ask((caller) => ({ type: "read-account", caller }));
   const price = request.reduceOnly ? 0 : await quoteAfter(read(), found);
-  return (await perform(found, { kind: "market-order", by, request, price })) as MarketOrderResult;
+  return (await postAction(found, { kind: "market-order", by, request, price })) as MarketOrderResult;
 }
 
 /** By what is known now, since a screen asks again and again. */

@@ -179,7 +179,7 @@ export function botStateOf({ account, pair, bot }: FoundBot): View.BotStateView 
   const slots = [...new Set([...EXIT_KEYS, ...named])].map((key) => {
     const wanted = decision?.orders.find((order) => order.key === key);
     const refusal = wanted && refusalOf(pair.refusals, wanted, time.now);
-    const isRefused = refusal && refusal.untilMs > time.now;
+    const isRefused = refusal && refusal.retryAt > time.now;
     const obstacle =
       decision &&
       (bot.overLimit[key] ?? (isRefused ? say.exchange_refused_it({ reason: refusal.message }) : undefined));

@@ -8,7 +8,7 @@ import { unmanaged } from "./engine/notices.ts";
 import { causeMessage, isPlaying } from "./engine/permissions.ts";
 import { TIMINGS } from "./engine/timings.ts";
 import type { FoundPair } from "./finder.ts";
-import { type Asker, perform } from "./manual.ts";
+import { type Asker, postAction } from "./manual.ts";
 import { settled } from "./shell/waiting.ts";
 
 /** Pauses a strategy's bots and waits for their orders to follow. Answers the warnings. */
@@ -30,7 +30,7 @@ export async function pauseBots(
       const { account, symbol } = ref;
       await account.commit();
       await settled(account, [symbol], { downloads: false });
-      if (cancelEntries && hasEntries(pairAt(ref) ?? ref.pair)) await perform(ref, { kind: "withdraw-entries", by });
+      if (cancelEntries && hasEntries(pairAt(ref) ?? ref.pair)) await postAction(ref, { kind: "withdraw-entries", by });
       const why = unmanaged(account.state, pairAt(ref) ?? ref.pair, account.time());
       return why ? [say.paused_unmanaged({ account: account.name, strategy, symbol, why })] : [];
     }),

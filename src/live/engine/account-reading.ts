@@ -20,7 +20,7 @@ const SLOW_AFTER_READS = 24;
 const SEARCHED_PAIRS = 20;
 
 /** A read that is under way may have begun before the caller asked, so the caller waits for the next. */
-export function readAccount(draft: Draft, callers: readonly number[] = []): void {
+export function startAccountRead(draft: Draft, callers: readonly number[] = []): void {
   const { account } = draft;
   if (account.read) account.nextRead = { callers: [...(account.nextRead?.callers ?? []), ...callers] };
   else {
@@ -37,6 +37,7 @@ export function scheduleRead(draft: Draft): void {
   draft.emit({ type: "read-account-later", delayMs: isWell ? TIMINGS.accountRead : troubledMs });
 }
 
+const pnlOf = (list: readonly Position[]): number => list.reduce((sum, { unrealizedPnl }) => sum + unrealizedPnl, 0);
 const isBusy = (pair: Pair): boolean => pair.read !== undefined || pair.requests > 0;
 const isLongUnread = (pair: Pair, now: number): boolean => now - (pair.position.readAt ?? 0) > TIMINGS.pairUnread;
 
@@ -87,12 +88,14 @@ function takeWhole(
   const { funds, read } = account;
   const positions = new Map(list.map((position) => [position.symbol, position]));
   const open = bySymbol(draft, list, orders);
-  const listedPnl = list.reduce((sum, position) => sum + position.unrealizedPnl, 0);
+  const listedPnl = pnlOf(list);
   for (const pair of draft.allPairs()) pair.price = event.prices.get(pair.symbol) ?? pair.price;
   takeBalance(draft, balance, event.ask, event.prices, listedPnl);
   const unlistedPnl = balance.margin - balance.wallet - listedPnl - (funds.expected?.marginOffset ?? 0);
   weighByBalance(draft, positions, balance.wallet > 0 ? unlistedPnl : Number.POSITIVE_INFINITY);
-  if (funds.status === "synced") funds.mark = { atMs: read?.atMs ?? 0, unexplained: funds.unexplained };
+  if (funds.status === "synced" && event.ask.booked === funds.booked) {
+    funds.mark = { askedMs: read?.atMs ?? 0, answeredMs: draft.exchangeMs, unexplained: funds.unexplained };
+  }
   const flowsReadMs = funds.flowsReadMs ?? draft.exchangeMs;
   const isAcceptedUnread = flowsReadMs + 1 < (funds.expected?.acceptedMs ?? 0);
   if (isAcceptedUnread || draft.exchangeMs - flowsReadMs >= TIMINGS.cashFlowsRead) readCashFlows(draft);
@@ -149,8 +152,12 @@ export function onFillsSearched(draft: Draft, { fills }: EventOf<"fills-searched
   }
 }
 
-function noteFailure(draft: Draft, { positions, orders }: EventOf<"account-read">, problem: string): void {
+function noteFailure(draft: Draft, event: EventOf<"account-read">, problem: string): void {
   const { account } = draft;
+  const { balance, positions, orders } = event;
+  // The loss limits need nothing else.
+  if (balance.value)
+    takeBalance(draft, balance.value, event.ask, event.prices, positions.value && pnlOf(positions.value));
   const wasOut = isAccountOutOfSync(account);
   if (wasOut && (positions.value || orders.value)) takePart(draft, positions.value, orders.value);
   if (problem !== account.problem) draft.log(undefined, "warn", `The account cannot be read: ${problem}`);
@@ -163,12 +170,20 @@ function noteFailure(draft: Draft, { positions, orders }: EventOf<"account-read"
 }
 
 export function onAccountRead(draft: Draft, event: EventOf<"account-read">): void {
-  const { account } = draft;
   const { balance, positions, orders } = event;
   const failure = balance.failure ?? positions.failure ?? orders.failure;
-  if (balance.value && positions.value && orders.value)
-    takeWhole(draft, event, balance.value, positions.value, orders.value);
-  else noteFailure(draft, event, failure ?? "");
+  try {
+    if (balance.value && positions.value && orders.value)
+      takeWhole(draft, event, balance.value, positions.value, orders.value);
+    else noteFailure(draft, event, failure ?? "");
+  } finally {
+    // Whatever fails, the readings must go on.
+    endRead(draft, failure);
+  }
+}
+
+function endRead(draft: Draft, failure: string | undefined): void {
+  const { account } = draft;
   for (const caller of account.read?.callers ?? []) {
     const message = `The account ${account.settings.name} cannot be read from its exchange: ${failure}`;
     draft.emit(
@@ -182,6 +197,6 @@ export function onAccountRead(draft: Draft, event: EventOf<"account-read">): voi
   draft.emit({ type: "commit", clientIds: [] });
   const { nextRead } = account;
   account.read = account.nextRead = undefined;
-  if (nextRead) readAccount(draft, nextRead.callers);
+  if (nextRead) startAccountRead(draft, nextRead.callers);
   else scheduleRead(draft);
 }

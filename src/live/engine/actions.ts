@@ -11,7 +11,7 @@ import { doubtOf, manualOrder, marketOrderFor, type Refused } from "./market-ord
 import { say } from "./messages.ts";
 import { isSteady, type OwnOrder } from "./order.ts";
 import { isPlaying } from "./permissions.ts";
-import { cancel, place } from "./requests.ts";
+import { cancel, journalOrders } from "./requests.ts";
 import type { Action, ActionRequest, Pair } from "./state.ts";
 import { delayOf, PACES, TIMINGS } from "./timings.ts";
 import { counted, decimal, describePosition } from "./wording.ts";
@@ -33,6 +33,7 @@ interface Round<Kind extends Action["kind"]> {
   random: Random;
 }
 
+/** Has the pair read. The wake after that read gives the action its first round, in `takeRounds`. */
 export function addAction(draft: Draft, pair: Pair, request: ActionRequest, caller?: number): void {
   if (caller !== undefined && pair.actions.length >= MOST_WAITING) {
     const message = `Too many actions are waiting on ${pair.symbol}. Try again when they have ended`;
@@ -94,7 +95,12 @@ function close(round: Round<"close">): Verdict {
   const size = ratio > 1 || (ratio < 0 && action.refusals % 2 === 0) ? factsOf(pair).size : position.size;
   const instrument = instrumentOf(pair);
   const quantity = toQuantity(Math.ceil(Math.abs(size) / instrument.qty_step - 1e-4), instrument);
-  action.clientIds = place(draft, pair, partsOf(pair, manualOrder(size > 0 ? "sell" : "buy", quantity, true)), random);
+  action.clientIds = journalOrders(
+    draft,
+    pair,
+    partsOf(pair, manualOrder(size > 0 ? "sell" : "buy", quantity, true)),
+    random,
+  );
   return undefined;
 }
 
@@ -106,7 +112,7 @@ function marketOrder(round: Round<"market-order">): Verdict {
     const order = marketOrderFor(draft.account, pair, action, readFailure ?? doubtOf(draft.account, pair));
     if ("status" in order) return order;
     note(round, `${order.side} ${decimal(order.quantity)} at market`);
-    action.clientIds = place(draft, pair, partsOf(pair, order), random);
+    action.clientIds = journalOrders(draft, pair, partsOf(pair, order), random);
     return undefined;
   }
   if (pendingOf(pair, action).length > 0) return undefined;

@@ -9,7 +9,7 @@ import { factsToCover } from "./holding.ts";
 import { review } from "./notices.ts";
 import { startRead } from "./pair-reading.ts";
 import { isInDoubt, type Permissions, permissions } from "./permissions.ts";
-import { amend, cancel, place } from "./requests.ts";
+import { amend, cancel, journalOrders } from "./requests.ts";
 import { loadCandles, readRules, rulesDueAt, setMargining } from "./setup.ts";
 import type { Goal, Pair } from "./state.ts";
 import { delayOf, PACES, TIMINGS } from "./timings.ts";
@@ -33,7 +33,7 @@ function send(draft: Draft, pair: Pair, goal: Goal, allowed: Permissions, random
     pair,
     amends.filter(({ wanted }) => wanted.reduceOnly),
   );
-  place(
+  journalOrders(
     draft,
     pair,
     places.filter((order) => order.reduceOnly),
@@ -42,7 +42,7 @@ function send(draft: Draft, pair: Pair, goal: Goal, allowed: Permissions, random
   if (pair.requests > 0) return;
   if (places.length > 0 && pair.bot && setMargining(draft, pair, pair.bot)) return;
   amend(draft, pair, amends);
-  place(draft, pair, places, random);
+  journalOrders(draft, pair, places, random);
   if (pair.requests > 0) return;
 
   // A close that stands in for a reversal is not all that the strategy wants.

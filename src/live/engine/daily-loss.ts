@@ -5,6 +5,13 @@ export interface MarginAt {
   margin: number;
 }
 
+/** A fill, funding or a transfer, as it changed the wallet. */
+export interface Booking {
+  timeMs: number;
+  amount: number;
+  isTransfer: boolean;
+}
+
 /** A day's return, chained over the periods between its transfers, so that none of them counts as a gain or a loss. */
 export interface Day {
   /** Days since the epoch. */
@@ -32,6 +39,18 @@ export function dayOf(current: Day | undefined, previous: MarginAt | undefined, 
 export function afterTransfer(day: Day, marginBefore: number, amount: number): Day {
   const growth = day.base > 0 && marginBefore > 0 ? (day.growth * marginBefore) / day.base : day.growth;
   return { ...day, growth, base: marginBefore + amount };
+}
+
+/** Chains the transfers between two readings. What no change of the wallet accounts for is spread evenly over the time. */
+export function afterChanges(day: Day, from: MarginAt, changes: readonly Booking[], to: MarginAt): Day {
+  const unrealised = changes.reduce((rest, { amount }) => rest - amount, to.margin - from.margin);
+  let [chained, margin] = [day, from.margin];
+  for (const { timeMs, amount, isTransfer } of changes.toSorted((a, b) => a.timeMs - b.timeMs)) {
+    const share = Math.min(1, Math.max(0, timeMs - from.timeMs) / Math.max(1, to.timeMs - from.timeMs));
+    if (isTransfer) chained = afterTransfer(chained, margin + share * unrealised, amount);
+    margin += amount;
+  }
+  return chained;
 }
 
 /** 0 for a gain. */

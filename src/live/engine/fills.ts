@@ -22,7 +22,7 @@ const FORCED = { liquidation: "liquidated", adl: "auto-deleveraged" };
 /** The order that a fill has yet to be counted for. */
 function orderOf(pair: Pair, { clientId, timeMs }: Fill): OwnOrder | undefined {
   const order = findOrder(pair, clientId);
-  return order && timeMs > (order.takenUpMs ?? 0) ? order : undefined;
+  return order && timeMs > (order.knownUntilMs ?? 0) ? order : undefined;
 }
 
 export function isUncounted(pair: Pair, fill: Fill): boolean {
@@ -120,7 +120,7 @@ export function countFill(draft: Draft, pair: Pair, fill: Fill): void {
   Object.assign(pair.position, { hasDroppedExit: false, sizeByBalance: undefined });
   if (order) retireIfDone(draft, pair, order);
   draft.save(pair);
-  book(draft, realizedPnl - fill.fee, fill.timeMs);
+  book(draft, { amount: realizedPnl - fill.fee, timeMs: fill.timeMs, isTransfer: false });
 
   const after = { sizeAfter: counted.left.size, entryPriceAfter: counted.left.entryPrice };
   const record = { ...terms, strategy: pair.bot?.settings.name ?? null, cause, slot, realizedPnl, ...after };

@@ -1,5 +1,5 @@
 import type { Balance, CashFlow } from "../../exchanges/port.ts";
-import { afterTransfer, dayOf } from "./daily-loss.ts";
+import { afterChanges, afterTransfer, type Booking, dayOf } from "./daily-loss.ts";
 import type { Draft } from "./draft.ts";
 import type { BalanceAsk, EventOf, Prices } from "./events.ts";
 import { factsOf, priceOf } from "./holding.ts";
@@ -35,15 +35,19 @@ export function awaitsBalance(draft: Draft): boolean {
 }
 
 /** Counts a change of the wallet. One from before the reading that was last accepted is already in it. */
-export function book(draft: Draft, amount: number, timeMs: number): boolean {
+export function book(draft: Draft, change: Booking): boolean {
+  const { amount, timeMs } = change;
   const { funds, pairs } = draft.account;
   const { expected } = funds;
   funds.shared = undefined;
   if (!expected || timeMs < expected.acceptedMs) return false;
   funds.expected = { ...expected, wallet: expected.wallet + amount };
   funds.booked += amount;
+  funds.changes = [...(funds.changes ?? []), change];
   const mended = (mark: WalletMark): WalletMark =>
-    timeMs < mark.atMs ? { ...mark, unexplained: mark.unexplained - amount } : mark;
+    timeMs > mark.answeredMs
+      ? mark
+      : { ...mark, unexplained: timeMs < mark.askedMs ? mark.unexplained - amount : Number.NaN };
   funds.mark = mended(funds.mark);
   for (const { symbol, position } of pairs.values()) {
     if (position.walletBefore) draft.pair(symbol).position.walletBefore = mended(position.walletBefore);
@@ -70,13 +74,14 @@ function countCashFlow(draft: Draft, flow: CashFlow): void {
   const { funds } = draft.account;
   const { day, lastReading } = funds;
   draft.emit({ type: "record-cash-flow", flow });
-  const isBooked = book(draft, flow.amount, flow.timeMs);
-  if (flow.kind !== "transfer" || !day || !lastReading || flow.timeMs < day.openedMs) return;
-  const before = isBooked ? lastReading.margin : lastReading.margin - flow.amount;
-  funds.day = afterTransfer(day, before, flow.amount);
-  funds.lastReading = { ...lastReading, margin: before + flow.amount };
+  const { amount, timeMs } = flow;
+  const isTransfer = flow.kind === "transfer";
+  const isInReading = !book(draft, { amount, timeMs, isTransfer });
+  if (isTransfer && isInReading && day && lastReading && timeMs >= day.openedMs) {
+    funds.day = afterTransfer(day, lastReading.margin - amount, amount);
+  }
   // The reading in hand may or may not hold the transfer, so no limit is judged until the next.
-  funds.explainedMargin = undefined;
+  if (isTransfer) funds.explainedMargin = undefined;
 }
 
 export function onCashFlows(draft: Draft, { flows, askedMs }: EventOf<"cash-flows-read">): void {
@@ -130,17 +135,17 @@ function mayAccept({ account: { funds }, now }: Draft, { wallet, multiAsset }: B
   return isSteady && now - differs.at >= waitMs && flowsReadMs - differs.atMs >= waitMs / 2;
 }
 
-function noteExplained(draft: Draft, margin: number): void {
+/** Carries the day's return up to a margin balance that is believed. */
+function noteMargin(draft: Draft, margin: number): void {
   const { funds } = draft.account;
+  const { lastReading, changes = [] } = funds;
   const reading = { timeMs: draft.exchangeMs, margin };
-  const day = dayOf(funds.day, funds.lastReading, reading);
+  const day = dayOf(funds.day, lastReading, reading);
   if (day.number !== funds.day?.number) draft.saveAccount();
-  Object.assign(funds, {
-    day,
-    lastReading: reading,
-    differs: undefined,
-    flowsReadMs: funds.flowsReadMs ?? reading.timeMs,
-  });
+  const hasOpened = day.number !== funds.day?.number && day.openedMs === reading.timeMs;
+  funds.day = lastReading && !hasOpened ? afterChanges(day, lastReading, changes, reading) : day;
+  Object.assign(funds, { explainedMargin: margin, lastReading: reading, changes: [] });
+  funds.flowsReadMs ??= reading.timeMs;
 }
 
 /** `listedPnl` is that of the positions which were read with it. */
@@ -173,10 +178,9 @@ export function takeBalance(draft: Draft, balance: Balance, ask: BalanceAsk, pri
   const isPnlOff = Math.abs(shownPnl - pnl) > SUSPECT * scale + PNL_SLACK * own.worth;
   const isExplained = Math.abs(amount) <= ACCEPTED_AT_ONCE * scale && !isPnlOff;
   funds.unexplained += amount - (funds.differs?.amount ?? 0);
-  funds.explainedMargin = (isExplained ? balance.wallet : wallet) + expected.marginOffset + pnl;
   if (isExplained) {
     funds.expected = { ...expected, wallet: earlier === expected.wallet ? balance.wallet : expected.wallet + amount };
-    noteExplained(draft, funds.explainedMargin);
+    funds.differs = undefined;
   } else {
     // A reading that jumps about has not lasted.
     const isNew = !funds.differs || Math.abs(amount - funds.differs.amount) > SUSPECT * scale;
@@ -189,6 +193,9 @@ export function takeBalance(draft: Draft, balance: Balance, ask: BalanceAsk, pri
   const hasLasted = draft.now - (funds.suspectAt ?? draft.now) >= TIMINGS.lastingTrouble;
   funds.status = hasLasted ? "diverged" : isSuspect ? "suspect" : "synced";
   if (!isSuspect) funds.balance = balance;
+  const mayLackTransfer = ask.booked !== funds.booked && funds.changes?.some(({ isTransfer }) => isTransfer);
+  if (isSuspect || mayLackTransfer) funds.explainedMargin = undefined;
+  else noteMargin(draft, (isExplained ? balance.wallet : wallet) + expected.marginOffset + pnl);
   if (funds.status === status) return;
   if (hasLasted) draft.alert(undefined, `Its bots add no risk: ${fundsTrouble(draft.account)?.why}`);
   for (const pair of draft.allPairs()) {

@@ -6,21 +6,22 @@ import type { Draft } from "./draft.ts";
 import { holdsAnything, positionOf } from "./holding.ts";
 import { say } from "./messages.ts";
 import { accountRule, isDayLost, isPlaying } from "./permissions.ts";
-import type { Account } from "./state.ts";
+import type { Account, Pair } from "./state.ts";
 
 // The rules that watch a whole account: the daily loss, `close_by_margin`, the position limiter and the journal.
 
 /** The margin balance by the exchange and by the fills. A rule acts only when both say so. */
 function marginsOf({ funds }: Account): { low: number; high: number } | undefined {
-  const { shown, explainedMargin, status } = funds;
-  if (status !== "synced" || !shown || explainedMargin === undefined) return undefined;
+  const { shown, explainedMargin } = funds;
+  if (!shown || explainedMargin === undefined) return undefined;
   const { margin } = shown.balance;
   return { low: Math.min(margin, explainedMargin), high: Math.max(margin, explainedMargin) };
 }
 
+const listedPairs = ({ pairs }: Account): Pair[] => [...pairs.values()].filter(({ rules }) => !rules.isDelisted);
+
 export function dayLossOf({ funds }: Account): number {
-  const margin = funds.explainedMargin ?? funds.lastReading?.margin;
-  return funds.day && margin !== undefined ? lossPercent(funds.day, margin) : 0;
+  return funds.day && funds.lastReading ? lossPercent(funds.day, funds.lastReading.margin) : 0;
 }
 
 function judgeDay(draft: Draft, margin: number): void {
@@ -44,7 +45,7 @@ function judgeMargin(draft: Draft, { low, high }: { low: number; high: number })
   const { account } = draft;
   const { enabled, profit_balance: profit, loss_balance: loss } = account.settings.close_by_margin;
   if (!enabled || account.isClosingAll || !((profit > 0 && low >= profit) || (loss > 0 && high <= loss))) return;
-  if (![...account.pairs.values()].some((pair) => isPlaying(pair.bot) || positionOf(pair).size !== 0)) return;
+  if (!listedPairs(account).some((pair) => isPlaying(pair.bot) || positionOf(pair).size !== 0)) return;
   const fired = say.held_by_margin({
     amount: account.funds.balance?.margin ?? high,
     coin: account.settings.settlement_coin,
@@ -66,7 +67,7 @@ export function judgeBalance(draft: Draft, before: Account): void {
   if (isDayLost(before) !== isDayLost(draft.account)) draft.wakeAll();
 }
 
-/** `close_by_margin` goes on until the account holds nothing. */
+/** `close_by_margin` goes on until the account holds nothing that can be closed, or it is switched off. */
 export function keepClosingAll(draft: Draft): void {
   if (!draft.account.isClosingAll) return;
   for (const pair of draft.allPairs()) {
@@ -78,7 +79,8 @@ export function keepClosingAll(draft: Draft): void {
 
 export function endClosingAll(draft: Draft): void {
   const { account } = draft;
-  if (!account.isClosingAll || [...account.pairs.values()].some(holdsAnything)) return;
+  if (!account.isClosingAll) return;
+  if (listedPairs(account).some(holdsAnything) && account.settings.close_by_margin.enabled) return;
   account.isClosingAll = false;
   draft.saveAccount();
 }

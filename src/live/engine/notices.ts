@@ -3,7 +3,7 @@ import { findStrategy } from "../../core/strategies/index.ts";
 import { formatMinute } from "../../core/time.ts";
 import { isCovered } from "./difference.ts";
 import type { Draft } from "./draft.ts";
-import { factsOf, factsToCover, holdsAnything, positionOf } from "./holding.ts";
+import { factsOf, factsToCover, hasEntries, holdsAnything, positionOf } from "./holding.ts";
 import { isSteady } from "./order.ts";
 import {
   type Cause,
@@ -56,7 +56,7 @@ export function unmanaged(account: Account, pair: Pair, time: Time, allowed?: Pe
   return `${held} lacks an exit, or has one that is too small; the bot's log says why`;
 }
 
-function tellStatus(draft: Draft, pair: Pair, bot: Bot, { state, cause }: Permissions): void {
+function tellStatus(draft: Draft, pair: Pair, bot: Bot, { state, cause, entries }: Permissions): void {
   const { withdraws, historyStart } = bot;
   const { code, why, isOutage: outage = false } = cause;
   const status = `${state} ${CHANGING.includes(code) ? code : why} ${withdraws}`;
@@ -69,7 +69,8 @@ function tellStatus(draft: Draft, pair: Pair, bot: Bot, { state, cause }: Permis
     draft.log(pair, "info", `Status: ${state.replace("_", " ")}${why && `, since ${why}`}`);
     return;
   }
-  const news = state === "stopped" ? `The bot has stopped: ${why}` : `The bot adds no risk and keeps its exits: ${why}`;
+  const staying = entries === "keep" && hasEntries(pair) ? ". Entries that already rest stay, and can fill" : "";
+  const news = `The bot ${state === "stopped" ? "has stopped" : "adds no risk and keeps its exits"}: ${why}${staying}`;
   draft.log(pair, "error", news);
   // An exchange fails for all its pairs together, and one notice will do.
   const isShared = outage || code === "no_funds" || code === "entries_blocked";

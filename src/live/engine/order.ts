@@ -58,8 +58,8 @@ export interface OwnOrder extends Omit<WantedOrder, "closes"> {
   chosenIn: number;
   /** The log's `adoptedMs` when it was placed. */
   adoptedMs: number;
-  /** When it was taken up from the exchange. Its fills until then are already in `counted`. */
-  takenUpMs?: number;
+  /** For one that was adopted from the exchange: its fills until then are already in `counted`. */
+  knownUntilMs?: number;
   /** The key of another order of its group that has filled. */
   outrunBy?: string | undefined;
   /** The exchange cannot account for it, or for its fills, since this step. */

@@ -133,7 +133,7 @@ export function fundsTrouble({ funds, settings }: Account): Cause | undefined {
     const why = `the exchange shows a wallet of ${money(wallet, coin)} and a margin balance of ${money(margin, coin)}, where fills and transfers give a wallet of ${money(expected.wallet, coin)}${unread}`;
     return outage("balance_diverged", why, { shown: wallet, expected: expected.wallet, coin });
   }
-  const isEmpty = balance !== undefined && balance.wallet <= 0 && balance.margin <= 0;
+  const isEmpty = balance !== undefined && balance.wallet <= 0 && (balance.margin <= 0 || !expected);
   return isEmpty ? cause("no_funds", `the account has no ${coin} to trade with`, { coin }) : undefined;
 }
 

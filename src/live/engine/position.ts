@@ -12,10 +12,12 @@ import { describePosition } from "./wording.ts";
 // The position that the exchange shows, held against the one that the fills give. The fills are believed until a
 // second source sides with the exchange.
 
-/** As shares of a position's worth: a PnL that the mark price cannot account for, and less than any fee. */
+/** As shares of a position's worth: a PnL that the mark price cannot account for, and a fee between maker and taker. */
 const TELLING_PNL = 0.002;
-const LEAST_FEE = 1e-5;
+const USUAL_FEE = 0.0004;
 const ROUNDING = 1e-6;
+/** Neither the fee nor the price of an unseen trade is known, so its result may be off by this factor. */
+const WALLET_FIT = 4;
 
 /** How far the exchange's entry price is from that of the fills, as a share of it. */
 export function entryPriceGap(pair: Pair, shown: Position | undefined): number {
@@ -52,6 +54,22 @@ export function weighByBalance(draft: Draft, positions: ReadonlyMap<string, Posi
   for (const { pair, shown } of differing) pair.position.sizeByBalance = shown?.size ?? 0;
 }
 
+/** Whether the wallet has moved by about what the trades that lead to the exchange's position would have made. */
+function fitsWallet({ account: { funds } }: Draft, pair: Pair, shown: Position | undefined): boolean {
+  const { size, entryPrice } = factsOf(pair);
+  const { walletBefore, priceThen = entryPrice } = pair.position;
+  if (!walletBefore || funds.shown?.booked !== funds.booked || funds.shown.balance.multiAsset) return false;
+  const now = shown?.size ?? 0;
+  // Only an addition changes the entry price, so a position that is no larger at another price is a new one.
+  const isSame = now * size > 0 && (Math.abs(now) > Math.abs(size) || entryPriceGap(pair, shown) <= TELLING_PNL);
+  const kept = isSame ? Math.min(Math.abs(now), Math.abs(size)) : 0;
+  const [closed, opened] = [Math.abs(size) - kept, Math.abs(now) - kept];
+  const price = (!isSame && shown?.entryPrice) || priceThen;
+  const expected = Math.sign(size) * closed * (price - entryPrice) - USUAL_FEE * (closed + opened) * price;
+  const ratio = (funds.unexplained - walletBefore.unexplained) / expected;
+  return ratio >= 1 / WALLET_FIT && ratio <= WALLET_FIT;
+}
+
 /** The second source that shows the exchange's position to be real, if there is one. */
 function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, differsMs: number): string | undefined {
   const { funds } = draft.account;
@@ -68,11 +86,9 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
   const exitRests = orders.some((order) => order.reduceOnly && order.type === "limit" && isSteady(order));
   if (isClosed && position.hasDroppedExit && !exitRests) return "its exits";
 
-  // Any trade moves the wallet, by its fee at least. A position is given up only if the balance's PnL agrees too.
-  const moved = Math.abs(funds.unexplained - (position.walletBefore ?? funds.mark).unexplained);
-  const leastFee = LEAST_FEE * Math.abs(size - facts.size || size) * (shown?.entryPrice ?? facts.entryPrice);
-  if (moved <= leastFee || funds.shown?.booked !== funds.booked) return undefined;
-  if (position.sizeByBalance !== size && (isClosed || funds.status !== "synced")) return undefined;
+  const fitsPnl = position.sizeByBalance === size;
+  if (facts.size === 0 && fitsPnl) return "its balance";
+  if ((isClosed && !fitsPnl) || !fitsWallet(draft, pair, shown)) return undefined;
   if ((funds.flowsReadMs ?? 0) >= Math.max(differsMs, funds.differs?.atMs ?? 0)) return "its balance";
   readCashFlows(draft);
   return undefined;
@@ -109,6 +125,7 @@ export function takePosition(
   }
   if (!isSame) {
     position.differsAt = read.at;
+    position.priceThen = priceOf(pair);
     position.walletBefore ??= draft.account.funds.mark;
     position.status = position.status === "diverged" ? "diverged" : "suspect";
     pair.revision++;

@@ -11,8 +11,9 @@ const MENDABLE: readonly Reason[] = [
   "not-amendable",
   "not-found",
 ];
-const PASSING: readonly Reason[] = ["rate-limit", "unavailable", "clock"];
-const REPORTED_AFTER_FAILURES = 6;
+export const PASSING: readonly Reason[] = ["rate-limit", "unavailable", "clock"];
+/** A refusal that is retried quickly counts as lasting after this many, about half a minute and a minute and a half. */
+const LASTING_AFTER = { mendable: 6, passing: 8 };
 
 type Kind = Pick<OrderTerms, "key" | "type" | "reduceOnly">;
 
@@ -21,10 +22,10 @@ export interface Refusal {
   message: string;
   failures: number;
   isExit: boolean;
-  /** The owner has heard of it, since trying again is not likely to help. */
+  /** Trying again is not likely to help. */
   isLasting: boolean;
-  untilMs: number;
-  forgottenMs: number;
+  retryAt: number;
+  forgetAt: number;
 }
 
 /** The orders that the exchange has refused, and how long each waits before it is sent again. */
@@ -35,11 +36,11 @@ const nameOf = ({ key, type, reduceOnly }: Kind): string => `${type} ${reduceOnl
 
 export function refusalOf(refusals: Refusals, kind: Kind, now: number): Refusal | undefined {
   const refusal = refusals[nameOf(kind)];
-  return refusal && refusal.forgottenMs > now ? refusal : undefined;
+  return refusal && refusal.forgetAt > now ? refusal : undefined;
 }
 
 export function isWaiting(refusals: Refusals, kind: Kind, now: number): boolean {
-  return (refusalOf(refusals, kind, now)?.untilMs ?? 0) > now;
+  return (refusalOf(refusals, kind, now)?.retryAt ?? 0) > now;
 }
 
 export function withRefusal(refusals: Refusals, kind: Kind, reason: Reason, message: string, now: number): Refusals {
@@ -49,11 +50,11 @@ export function withRefusal(refusals: Refusals, kind: Kind, reason: Reason, mess
   const isQuick = isMendable || PASSING.includes(reason);
   const slow = kind.reduceOnly ? PACES.exit : PACES.entry;
   const pace = kind.reduceOnly && kind.type === "market" ? PACES.close : isQuick ? PACES.passing : slow;
-  const untilMs = now + (isMendable && !earlier ? 0 : delayOf(pace, failures - 1));
-  const isLasting = !isQuick || (isMendable && failures >= REPORTED_AFTER_FAILURES);
-  const forgottenMs = untilMs + 2 * Math.max(pace.mostMs, PACES.passing.mostMs);
-  const kept = Object.entries(refusals).filter(([, refusal]) => refusal.forgottenMs > now);
-  const refusal = { reason, message, failures, isExit: kind.reduceOnly, isLasting, untilMs, forgottenMs };
+  const retryAt = now + (isMendable && !earlier ? 0 : delayOf(pace, failures - 1));
+  const isLasting = !isQuick || failures >= LASTING_AFTER[isMendable ? "mendable" : "passing"];
+  const forgetAt = retryAt + 2 * Math.max(pace.mostMs, PACES.passing.mostMs);
+  const kept = Object.entries(refusals).filter(([, refusal]) => refusal.forgetAt > now);
+  const refusal = { reason, message, failures, isExit: kind.reduceOnly, isLasting, retryAt, forgetAt };
   return { ...Object.fromEntries(kept), [nameOf(kind)]: refusal };
 }
 
@@ -61,5 +62,5 @@ export function withRefusal(refusals: Refusals, kind: Kind, reason: Reason, mess
 export function hastened(refusals: Refusals, applies: (refusal: Refusal) => boolean): Refusals {
   const entries = Object.entries(refusals);
   if (entries.length === 0) return refusals;
-  return Object.fromEntries(entries.map(([name, each]) => [name, applies(each) ? { ...each, untilMs: 0 } : each]));
+  return Object.fromEntries(entries.map(([name, each]) => [name, applies(each) ? { ...each, retryAt: 0 } : each]));
 }

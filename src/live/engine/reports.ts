@@ -7,7 +7,7 @@ import type { Draft } from "./draft.ts";
 import { factsOf, factsToCover, priceOf } from "./holding.ts";
 import { INFERRED } from "./log.ts";
 import { isLeftOver, move, type OwnOrder, remainingOf } from "./order.ts";
-import { refusalOf, withRefusal } from "./refusals.ts";
+import { PASSING, refusalOf, withRefusal } from "./refusals.ts";
 import type { Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
 import { describeOrder } from "./wording.ts";
@@ -89,7 +89,8 @@ export function noteRefusal(
     refusalOf(pair.refusals, order, draft.now)?.isLasting && !(earlier?.isLasting && earlier.reason === reason);
   const { leverageFailure } = pair.margining;
   const cause = reason === "margin" && leverageFailure ? `. The leverage could not be set: ${leverageFailure}` : "";
-  if (isNews) draft.alert(pair, `${text}${cause}. It is tried again at growing intervals`);
+  // What passes by itself strikes all orders at once, and the status tells of it.
+  if (isNews && !PASSING.includes(reason)) draft.alert(pair, `${text}${cause}. It is tried again at growing intervals`);
   else draft.log(pair, "info", text);
 }
 
@@ -197,14 +198,14 @@ export function giveUpOn(draft: Draft, pair: Pair, order: OwnOrder, readMs: numb
 }
 
 /** Takes up an open order that has one of burrow's ids but is not in the journal. */
-export function adoptOrder(draft: Draft, pair: Pair, found: Order, takenUpMs: number): OwnOrder {
+export function adoptOrder(draft: Draft, pair: Pair, found: Order, knownUntilMs: number): OwnOrder {
   const { clientId, id, side, type, price, quantity, reduceOnly, filled } = found;
   const { size, trade } = factsToCover(pair);
   const closesTrade = size * signOf(side) < 0 ? trade : reduceOnly ? -1 : undefined;
   const order: OwnOrder = {
     ...{ key: keyOf(pair, clientId) ?? "", clientId, id, side, type, price, quantity, reduceOnly, closesTrade },
     ...{ postOnly: type === "limit" && !reduceOnly, state: "open", ceiling: quantity, counted: filled },
-    ...{ reported: filled, chosenIn: 0, adoptedMs: -1, takenUpMs },
+    ...{ reported: filled, chosenIn: 0, adoptedMs: -1, knownUntilMs },
   };
   pair.orders.push(order);
   pair.otherOrders = pair.otherOrders.filter((other) => other !== found);

@@ -31,8 +31,8 @@ function requestOf({ account }: Draft, symbol: string, order: Omit<OwnOrder, "st
   return request;
 }
 
-/** Journals new orders. They are sent once that is on disk. */
-export function place(draft: Draft, pair: Pair, wanted: readonly WantedOrder[], random: Random): string[] {
+/** Journals new orders. `onCommitted` sends them once that is on disk. */
+export function journalOrders(draft: Draft, pair: Pair, wanted: readonly WantedOrder[], random: Random): string[] {
   if (wanted.length === 0) return [];
   const { trade } = factsToCover(pair);
   const clientIds = wanted.map(({ closes, ...terms }) => {
@@ -81,6 +81,7 @@ export function onCommitted(draft: Draft, pair: Pair, { clientIds, failure }: Ev
   draft.emit({ type: "place", symbol, orders: requests, isJournalled: failure === undefined });
 }
 
+/** It comes first in a step, so that no failure leaves the pair waiting for good. */
 function endRequest(draft: Draft, pair: Pair): void {
   pair.requests--;
   draft.save(pair);
@@ -88,6 +89,7 @@ function endRequest(draft: Draft, pair: Pair): void {
 }
 
 export function onPlaced(draft: Draft, pair: Pair, { orders, outcomes }: EventOf<"placed">): void {
+  endRequest(draft, pair);
   for (const [index, request] of orders.entries()) {
     const { clientId } = request;
     const outcome = outcomes[index] ?? NO_OUTCOME;
@@ -109,7 +111,6 @@ export function onPlaced(draft: Draft, pair: Pair, { orders, outcomes }: EventOf
       noteRefusal(draft, pair, order, outcome.reason, outcome.message);
     }
   }
-  endRequest(draft, pair);
 }
 
 /** An amend needs no commit first: its id is in the journal, and its terms are read back after a restart. */
@@ -131,6 +132,7 @@ export function amend(draft: Draft, pair: Pair, changes: readonly { order: OwnOr
 }
 
 export function onAmended(draft: Draft, pair: Pair, { orders, outcomes }: EventOf<"amended">): void {
+  endRequest(draft, pair);
   for (const [index, { clientId }] of orders.entries()) {
     const outcome = outcomes[index] ?? NO_OUTCOME;
     const order = findOrder(pair, clientId);
@@ -154,7 +156,6 @@ export function onAmended(draft: Draft, pair: Pair, { orders, outcomes }: EventO
     // It may have filled at its new terms before the reply came.
     retireIfDone(draft, pair, order);
   }
-  endRequest(draft, pair);
 }
 
 export function cancel(draft: Draft, pair: Pair, orders: readonly OwnOrder[]): void {
@@ -174,6 +175,7 @@ export function cancel(draft: Draft, pair: Pair, orders: readonly OwnOrder[]): v
 }
 
 export function onCancelled(draft: Draft, pair: Pair, { orders, outcomes, reports }: EventOf<"cancelled">): void {
+  endRequest(draft, pair);
   for (const [index, { clientId, id }] of orders.entries()) {
     const outcome = outcomes[index] ?? NO_OUTCOME;
     const order = findOrder(pair, clientId);
@@ -189,5 +191,4 @@ export function onCancelled(draft: Draft, pair: Pair, { orders, outcomes, report
     const report = reports.find((each) => each.clientId === clientId && each.status !== "open");
     if (report) takeFinding(draft, pair, order, report);
   }
-  endRequest(draft, pair);
 }

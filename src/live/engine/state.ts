@@ -16,7 +16,7 @@ import type {
 import type { ErrorStatus } from "../../platform/errors.ts";
 import type { Text } from "../../platform/messages.ts";
 import type { AccountSettings, StrategySettings } from "../../settings/index.ts";
-import type { Day, MarginAt } from "./daily-loss.ts";
+import type { Booking, Day, MarginAt } from "./daily-loss.ts";
 import { logOf, type PairLog } from "./log.ts";
 import type { OwnOrder } from "./order.ts";
 import type { Refusals } from "./refusals.ts";
@@ -36,6 +36,7 @@ export interface PositionReading {
   readAt: number | undefined;
   /** Since when it has shown this size, which the fills do not give. */
   differsAt: number | undefined;
+  priceThen?: number | undefined;
   /** The exchange has found nothing for an exit to reduce, since the position was last in sync. */
   hasDroppedExit: boolean;
   /** The unrealised PnL in the balance fits this size, and not the one that the fills give. */
@@ -46,7 +47,9 @@ export interface PositionReading {
 
 /** `Funds.unexplained` at a reading, less whatever from before that reading has been counted since. */
 export interface WalletMark {
-  atMs: number;
+  askedMs: number;
+  answeredMs: number;
+  /** NaN once something has been counted that the reading may or may not have held. */
   unexplained: number;
 }
 
@@ -257,8 +260,9 @@ export interface FundsRecord {
   /** What the wallet should be by the fills and cash flows since a reading was last accepted, at `acceptedMs`. */
   expected?: { wallet: number; acceptedMs: number; marginOffset: number } | undefined;
   day?: Day | undefined;
-  /** The latest margin balance that was wholly explained, with the transfers since. */
+  /** The latest margin balance that was believed, and the changes of the wallet that have been counted since. */
   lastReading?: MarginAt | undefined;
+  changes?: readonly Booking[] | undefined;
   /** Funding and transfers have been read up to here. */
   flowsReadMs?: number | undefined;
   /** The times of the cash flows that a read can still bring again, by kind and id. */
@@ -271,7 +275,7 @@ export interface Funds extends FundsRecord {
   balance: Balance | undefined;
   /** The latest reading, with the step in which it was asked for and `booked` then. */
   shown: { balance: Balance; askedIn: number; booked: number } | undefined;
-  /** The margin balance by that reading, leaving out what nothing explains. */
+  /** The margin balance by that reading, leaving out what nothing explains. Undefined while no limit may be judged. */
   explainedMargin: number | undefined;
   suspectAt: number | undefined;
   /** The sum of all fills and cash flows that this run has counted. */
@@ -344,12 +348,13 @@ export function newPair(symbol: string): Pair {
 }
 
 export function newAccount(settings: AccountSettings, funds: FundsRecord = {}, pairs: readonly Pair[] = []): Account {
+  const readMs = funds.lastReading?.timeMs ?? 0;
   return {
     ...{ settings, fault: undefined, step: 0, pairs: new Map(pairs.map((pair) => [pair.symbol, pair])) },
     funds: {
       ...funds,
       ...{ status: "unread", balance: undefined, shown: undefined, explainedMargin: undefined, suspectAt: undefined },
-      ...{ booked: 0, unexplained: 0, mark: { atMs: funds.lastReading?.timeMs ?? 0, unexplained: 0 } },
+      ...{ booked: 0, unexplained: 0, mark: { askedMs: readMs, answeredMs: readMs, unexplained: 0 } },
       ...{ differs: undefined, shared: undefined, isReadingFlows: false, flowsFailure: undefined },
     },
     ...{ connection: undefined, isStreaming: false, isReady: false, syncedAt: undefined, missedReads: 0 },

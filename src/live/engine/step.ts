@@ -1,7 +1,7 @@
 import { messageOf } from "../../platform/errors.ts";
 import { textOf } from "../../platform/messages.ts";
 import { seededRandom } from "../../platform/random.ts";
-import { onAccountRead, onFillsSearched, readAccount, scheduleRead } from "./account-reading.ts";
+import { onAccountRead, onFillsSearched, scheduleRead, startAccountRead } from "./account-reading.ts";
 import { addAction } from "./actions.ts";
 import { advance } from "./advance.ts";
 import { decideAgain, holdBot, onBot, onBotRemoved, onJournalLost, onPause, onPlay } from "./bots.ts";
@@ -99,7 +99,7 @@ const FOR_ACCOUNT: AccountHandlers = {
     draft.account.awaitsUnjournalled = awaitsUnjournalled;
     for (const pair of draft.allPairs()) if (pair.bot && lastRun) draft.record(pair, { kind: "downtime", ...lastRun });
     draft.saveAccount();
-    readAccount(draft);
+    startAccountRead(draft);
   },
   stop: (draft) => {
     draft.account.isStopping = true;
@@ -111,6 +111,7 @@ const FOR_ACCOUNT: AccountHandlers = {
     if (why && why !== textOf(before.fault ?? "")) draft.alert(undefined, `Its bots add no risk: ${why}`);
     Object.assign(draft.account, { settings, fault });
     draft.saveAccount();
+    endClosingAll(draft);
     for (const pair of draft.allPairs()) decideAgain(draft, pair);
   },
   "journal-lost": onJournalLost,
@@ -126,7 +127,7 @@ const FOR_ACCOUNT: AccountHandlers = {
   },
   "read-account": (draft, { withCashFlows, caller }) => {
     if (withCashFlows) readCashFlows(draft);
-    readAccount(draft, caller === undefined ? [] : [caller]);
+    startAccountRead(draft, caller === undefined ? [] : [caller]);
   },
   "read-balance": awaitsBalance,
   "account-read": (draft, event, before) => {
@@ -186,6 +187,9 @@ function attempt(before: Account, event: Event, marks = new Map<string, string>(
     take(draft, before, event);
     return [draft, brokenInvariants(draft, before)];
   } catch (error) {
+    if (draft.changed.size === 0 && draft.isNews("a step fails")) {
+      draft.alert(undefined, `An invariant is broken: no step fails, but one did: ${messageOf(error)}`);
+    }
     const suspects = [...draft.changed.keys()].slice(event.type === "wake" ? -1 : 0);
     return [draft, new Map(suspects.map((symbol) => [symbol, `no step fails, but one did: ${messageOf(error)}`]))];
   }

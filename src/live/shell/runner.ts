@@ -200,6 +200,7 @@ export class Runner {
           : caller?.reject(new AppError(effect.status, effect.message));
         return;
       }
+      // All others are requests to the exchange.
       default: {
         if (effect.type === "place" && !effect.isJournalled) this.parts.unjournalled.note();
         const answered = call(this.callParts, effect).then((answer) => this.send(answer));

@@ -27,10 +27,10 @@ export interface PairRow extends Pick<Pair, "ended" | "fillsReadMs" | "firstSeen
 }
 
 export function accountRowOf({ settings, funds, isClosingAll, isStopping }: Account, aliveMs: number): AccountRow {
-  const { expected, day, lastReading, flowsReadMs, seenFlows } = funds;
+  const { expected, day, lastReading, changes, flowsReadMs, seenFlows } = funds;
   return {
     settings: { ...settings, api_key: "", api_secret: "", api_passphrase: "" },
-    funds: { expected, day, lastReading, flowsReadMs, seenFlows },
+    funds: { expected, day, lastReading, changes, flowsReadMs, seenFlows },
     ...{ isClosingAll, aliveMs, hasWithdrawn: isStopping },
   };
 }

@@ -36,6 +36,13 @@ describe("a bot that can place no entry is not running, says why, and runs again
       (world: World) => world.refusals.clear(),
     ],
     [
+      "a wallet that reads as empty from the start, beside a margin balance",
+      (world: World) => world.wrongReadings.set("balance", (balance) => ({ ...balance, wallet: 0 })),
+      {},
+      /no USDT/,
+      (world: World) => world.wrongReadings.clear(),
+    ],
+    [
       "an account in hedge mode",
       ({ engine }: World) => Object.assign(engine, { hedgeMode: true }),
       {},
@@ -55,6 +62,16 @@ describe("a bot that can place no entry is not running, says why, and runs again
     expect([bot(world).state, restingEntries(world)]).toEqual(["running", Object.keys(ENTRIES)]);
   });
 });
+
+test.each(["unavailable", "clock", "rate-limit"])(
+  "a refusal that should pass (%s) but lasts is shown, and told once",
+  async (reason) => {
+    const world = await preparedScene((world) => world.refusals.set("limit", reason));
+    await world.pass(5 * MINUTE_MS);
+    expect(bot(world)).toMatchObject({ state: "exits_only", status_text: expect.stringContaining(reason) });
+    expect(world.notices).toHaveLength(1);
+  },
+);
 
 test("a bot with only some entries blocked is running", async () => {
   const world = await checkedScene(limited({ max_total_notional: 250 }));

@@ -9,6 +9,7 @@ import {
   covered,
   ENTRIES,
   held,
+  preparedScene,
   recordActions,
   restart,
   restingEntries,
@@ -90,6 +91,37 @@ describe("other wrong readings", () => {
     await restart(world, 5 * MINUTE_MS);
     expect(restingOrders(world)).toMatchObject({ exit: "1@102", stop_loss: "1@78.4" });
     expect(world.placed("long1")).toHaveLength(1);
+  });
+
+  test.each([
+    [
+      "an empty list, with a balance that lacks its PnL",
+      () => [],
+      (balance) => ({ ...balance, margin: balance.wallet }),
+    ],
+    ["a smaller size", sized(0.5), undefined],
+    ["another entry price", (positions) => positions.map((one) => ({ ...one, entryPrice: 130 })), undefined],
+  ])("an odd cent in the wallet does not bear out %s", async (_, positions, balance) => {
+    for (const cent of [0.01, -0.01]) {
+      const world = await checkedScene();
+      await buyEntries(world, 2);
+      await world.pass(MINUTE_MS);
+      world.wrongReadings.set("positions", positions).set("balance", balance);
+      world.engine.wallet += cent;
+      await world.pass(3 * MINUTE_MS);
+      expect([held(world), restingOrders(world)]).toEqual([2, { ...LONG_2, long3: "1@94" }]);
+    }
+  });
+
+  test("a position that the very first list lacked is taken up once the balance shows its PnL", async () => {
+    const world = await preparedScene(({ engine, wrongReadings }) => {
+      engine.place({ clientId: "web", symbol: "AUSDT", side: "buy", type: "market", quantity: 2 });
+      wrongReadings.set("positions", () => []);
+    });
+    world.wrongReadings.clear();
+    await trade(world, 99);
+    await world.pass(2 * MINUTE_MS);
+    expect([bot(world).state, covered(world, "stop_loss"), restingEntries(world)]).toEqual(["running", 2, []]);
   });
 
   test("funding that is listed late does not bear out a wrong size", async () => {

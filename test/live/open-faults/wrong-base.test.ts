@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../../src/core/time.ts";
-import { ladder, trade } from "../support/scene.ts";
-import { ACCOUNT, type World } from "../support/world.ts";
-import { ordersOf, preparedScene, restart } from "./support.ts";
+import { botOf, ladder, noticesLike, restingOrders, trade } from "../support/scene.ts";
+import { ACCOUNT, BY, type World } from "../support/world.ts";
+import { buyEntries, checkedScene, ENTRIES, HOUR_MS, held, ordersOf, preparedScene, restart } from "./support.ts";
 
 describe("a daily loss limit of 5% chains the returns between transfers", () => {
   /** A step is a transfer, or the loss that a position of 10, bought at 100 without a fee, has made so far. */
@@ -73,4 +73,71 @@ describe("only_profit on a live account uses the account's own fee rates", () =>
     await trade(world, 98);
     expect(ordersOf(world, "exit")).toMatchObject([{ price: breakEven(0.002) }]);
   });
+});
+
+describe("the loss limits fire on a real loss", () => {
+  const limits = { max_daily_loss_percent: 5 };
+  const strategy = ladder("AUSDT", { basic: { lot_long: 20 }, options: { stop_loss_long: 50 } });
+  const isHalted = (world: World) => world.fleet.limits(ACCOUNT).daily_loss_reached;
+
+  /** Long 60 from 96, on a wallet of 10,000. */
+  async function holding(account: object = { limits }) {
+    const world = await preparedScene(() => {}, { strategy, account });
+    await buyEntries(world, 3);
+    await world.pass(MINUTE_MS);
+    return world;
+  }
+
+  test("after midnight, while funding cannot be read", async () => {
+    const world = await holding();
+    world.kill();
+    await world.pass(23.8 * HOUR_MS);
+    await restart(world);
+    world.outages.set("cashFlows", "refuses");
+    world.engine.payFunding("AUSDT", 0.001);
+    await world.pass(20 * MINUTE_MS);
+    await trade(world, 80);
+    await world.pass(20_000);
+    expect(isHalted(world)).toBe(true);
+  });
+
+  test.each(["openOrders", "positions"])("while %s cannot be read", async (endpoint) => {
+    const world = await holding({ limits, close_by_margin: { enabled: true, loss_balance: 9_500 } });
+    world.outages.set(endpoint, "refuses");
+    await world.pass(2 * MINUTE_MS);
+    await trade(world, 80);
+    await world.pass(2 * MINUTE_MS);
+    expect([isHalted(world), held(world)]).toEqual([true, 0]);
+  });
+
+  test.each([
+    ["a deposit does not hide a loss of 6.6% before it", 85, 20_000, true],
+    ["a withdrawal does not swell a loss of 2.4% before it", 92, -8_000, false],
+  ])("in downtime, %s", async (_, price, amount, halts) => {
+    const world = await holding();
+    world.kill();
+    await trade(world, price);
+    const closing = { clientId: "web", symbol: "AUSDT", side: "sell", type: "market", quantity: 60 };
+    for (const order of world.engine.openOrders()) world.engine.cancel(order.clientId);
+    world.engine.place(closing);
+    await world.pass(HOUR_MS);
+    world.engine.transfer(amount);
+    await world.pass(MINUTE_MS);
+    await restart(world, 2 * MINUTE_MS);
+    expect(isHalted(world)).toBe(halts);
+  });
+});
+
+test("close_by_margin ends although a delisted position cannot be closed", async () => {
+  const account = { close_by_margin: { enabled: true, loss_balance: 9_990 } };
+  const world = await checkedScene({ symbols: ["AUSDT", "BUSDT"], account });
+  await trade(world, 94, { symbol: "BUSDT" });
+  world.engine.trade("BUSDT", 85);
+  world.engine.delist("BUSDT");
+  await world.pass(10 * MINUTE_MS);
+  expect(noticesLike(world, /close_by_margin fired.*bots are paused/)).toHaveLength(1);
+  world.saveAccount();
+  await world.during(world.fleet.play(botOf(), BY));
+  await world.pass(MINUTE_MS);
+  expect(restingOrders(world)).toEqual(ENTRIES);
 });

@@ -110,8 +110,8 @@ export function lastingFaults(world: World, files: StrategyFile[], wasUnderWay: 
     const faults = preventsExits && isShown ? [] : lackingExits(world, file);
     const isIdle = world.engine.pair(file.symbol).size === 0 && ownOrders(world, file.symbol).length === 0;
     const namesRefusal = isShown || /refused/.test(botOf(world, file).status_text);
-    // At a still price a resting entry stays wanted, where a market entry's signal passes.
-    const sinceMs = clock.now() - (refusedType === "market" ? 20_000 : 5 * MINUTE_MS);
+    // At a still price these strategies go on wanting an entry, where the others' signals pass.
+    const sinceMs = clock.now() - (WITH_RESTING_EXIT.includes(file.settings.basic.strategy) ? 5 * MINUTE_MS : 20_000);
     if (refusedType && isIdle && !namesRefusal && entriesRefusedSince(world, file.symbol, sinceMs))
       faults.push("a bot that can place no entry shows as running");
     return faults.map((fault) => `${file.symbol}: while ${during}, ${fault}`);
