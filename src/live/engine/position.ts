@@ -80,7 +80,10 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
     (sum, order) => plus(sum, signOf(order.side) * Math.max(0, minus(order.reported, order.counted))),
     facts.size,
   );
-  if (nearlyEqual(reported, size) && orders.some((order) => order.reported > order.counted)) return "its orders";
+  const unseen = orders.filter((order) => order.reported > order.counted);
+  if (unseen.length > 0 && nearlyEqual(reported, size)) return "its orders";
+  // Where burrow's own fills do not come, neither do those of a trade by hand.
+  if (shown && unseen.some((order) => order.isOverdue)) return "its orders";
   const isClosed = facts.size !== 0 && size * facts.size <= 0;
   // Exchanges end reduce-only limits with their position, so one that rests shows that it is still there.
   const exitRests = orders.some((order) => order.reduceOnly && order.type === "limit" && isSteady(order));
