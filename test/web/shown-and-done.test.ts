@@ -190,6 +190,7 @@ describeInBrowser("what is shown is what happens", () => {
 
   test("the filters of the audit log and the log find what is older than the page", async () => {
     await agent.tryTool("pause_bot", { account: "main", strategy: "needle" });
+    await agent.post("/api/preview/shutdown_program", {});
     const { access, logs } = server.services;
     logs.general.info("A needle");
     for (let count = 0; count < 1100; count++) logs.general.info("Hay");
@@ -200,6 +201,7 @@ describeInBrowser("what is shown is what happens", () => {
     await field(page, "Token, name or pair").fill("");
     await field(page, "Only what was not done").check();
     await seen(page.getByRole("row", { name: /needle/ }), "Refused");
+    await seen(page.getByRole("row", { name: /Preview: Stop burrow/ }), "Refused");
     await go(page, "/logs");
     await field(page, "Filter").fill("a needle");
     await seen(page.locator(".log"), "A needle");

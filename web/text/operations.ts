@@ -147,6 +147,9 @@ const PAGES: [RegExp, Phrase][] = [
 ];
 
 export function operationName(operation: string): string {
+  const [, previewed] = /^POST \/api\/preview\/(\w+)$/.exec(operation) ?? [];
+  if (previewed && Object.hasOwn(ACTIONS, previewed))
+    return t("Preview: {action}", { action: operationName(previewed) });
   // A request that matched no operation is recorded by its method and path.
   if (operation.includes("/")) return operation;
   const words = ACTIONS[operation as keyof Api]?.[language.get()];

@@ -299,4 +299,5 @@ export const live = {
     "Sem isto, elas ficam na corretora e nada as gerencia.",
   "The account “{name}” has been renamed or deleted. Choose another.":
     "A conta “{name}” foi renomeada ou excluída. Escolha outra.",
+  "Preview: {action}": "Prévia: {action}",
 };

@@ -300,4 +300,5 @@ export const live: typeof phrases = {
   "Without this they stay on the exchange, and nothing manages them.": "Иначе они останутся на бирже без управления.",
   "The account “{name}” has been renamed or deleted. Choose another.":
     "Счёт «{name}» переименован или удалён. Выберите другой.",
+  "Preview: {action}": "Предпросмотр: {action}",
 };
