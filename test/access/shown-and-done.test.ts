@@ -175,7 +175,7 @@ describe("a preview says beforehand", () => {
       const { text, warnings } = await preview(name, { ...given, new_name: "late" });
       expect(text).not.toContain("trades at once");
       expect(warnings).toContainEqual(expect.stringMatching(/held by the strategy "original"/));
-      expect((await agent.rest(name, { ...given, new_name: "FOREIGN-bot" })).status).toBe(409);
+      expect((await agent.rest(name, { ...given, new_name: "BOT" })).status).toBe(409);
     }
     await server.tool("delete_strategy", { strategy: "original", full: true });
   });

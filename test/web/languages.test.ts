@@ -135,6 +135,19 @@ describeInBrowser("every form, with numbers typed the local way", () => {
       await seen(page, jump);
       await seen(page.getByRole("table"), t("Has warnings"));
 
+      await go(page, "/tester/settings/edit?exchange=synthetic&strategy=mrs2&symbol=BTCUSDT");
+      await setting("name").fill(code);
+      await setting("basic.balance_percentage_long").fill(share);
+      await button(page, t("Save")).click();
+      await page.getByRole("heading", { name: code, exact: true }).waitFor();
+      expect((await server.tool("get_tester_settings", { name: code })).basic.balance_percentage_long).toBe(62.5);
+
+      await go(page, "/tester/run/config");
+      await setting("InitialBalance").fill(large);
+      await button(page, t("Save")).click();
+      await button(page, t("Discard")).waitFor({ state: "detached" });
+      expect((await server.tool("get_tester_config")).InitialBalance).toBe(12_000);
+
       await go(page, "/system/config");
       await setting("chart.count").fill(`77${small[1]}0`);
       await button(page, t("Save")).click();
