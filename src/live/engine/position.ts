@@ -4,6 +4,7 @@ import type { Draft } from "./draft.ts";
 import { readCashFlows } from "./funds.ts";
 import { factsOf, priceOf } from "./holding.ts";
 import { isSteady } from "./order.ts";
+import { hasLasted } from "./permissions.ts";
 import { adoptPosition } from "./reports.ts";
 import type { Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
@@ -82,8 +83,9 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
   );
   const unseen = orders.filter((order) => order.reported > order.counted);
   if (unseen.length > 0 && nearlyEqual(reported, size)) return "its orders";
-  // Where burrow's own fills do not come, neither do those of a trade by hand.
-  if (shown && unseen.some((order) => order.isOverdue)) return "its orders";
+  // Fills that cannot be had say nothing against a position, which would otherwise stay without its exits.
+  const isUnlisted = pair.failingAt.fills !== undefined && hasLasted(position.differsAt, draft.now);
+  if (shown && (isUnlisted || unseen.some((order) => order.isOverdue))) return "its repeated word, while no fills come";
   const isClosed = facts.size !== 0 && size * facts.size <= 0;
   // Exchanges end reduce-only limits with their position, so one that rests shows that it is still there.
   const exitRests = orders.some((order) => order.reduceOnly && order.type === "limit" && isSteady(order));
