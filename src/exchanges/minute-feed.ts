@@ -1,7 +1,7 @@
 import { NO_ROW } from "../core/minutes.ts";
 import { DAY_MINUTES, MINUTE_MS } from "../core/time.ts";
 import type { Cancel, Clock } from "../platform/clock.ts";
-import type { Candle, PriceEvent, PriceFeed } from "./port.ts";
+import type { Candle, Fill, PriceEvent, PriceFeed, Quote } from "./port.ts";
 
 export const ONE_MINUTE = { minutes: 1, offset: 0 };
 const MAX_REQUEST_MINUTES = 7 * DAY_MINUTES;
@@ -23,6 +23,7 @@ interface Subscription {
   followers: Set<Follower>;
   unwatch: Cancel;
   price?: number;
+  priceMs: number;
   repair?: Promise<void>;
 }
 
@@ -43,9 +44,21 @@ export class MinuteFeed {
     return Math.floor(this.feed.now() / MINUTE_MS);
   }
 
-  /** The latest price seen, from a trade or a candle. */
+  /** The newest price seen, wherever it came from: a stream can fall silent, and a candle can be late. */
   price(symbol: string): number | undefined {
     return this.subscriptions.get(symbol)?.price;
+  }
+
+  async quote(symbol: string): Promise<Quote> {
+    const askedMs = this.feed.now();
+    const quote = await this.feed.quote(symbol);
+    notePrice(this.subscriptions.get(symbol), quote.last, askedMs);
+    return quote;
+  }
+
+  /** A resting order fills at its own price, so what the stream brought in the same millisecond says more. */
+  noteFill({ symbol, price, timeMs }: Pick<Fill, "symbol" | "price" | "timeMs">): void {
+    notePrice(this.subscriptions.get(symbol), price, timeMs - 1);
   }
 
   follow(symbol: string, follower: Follower): Cancel {
@@ -76,14 +89,14 @@ export class MinuteFeed {
   }
 
   private open(symbol: string): Subscription {
-    const subscription: Subscription = { symbol, followers: new Set(), unwatch: () => {} };
+    const subscription: Subscription = { symbol, followers: new Set(), unwatch: () => {}, priceMs: 0 };
     this.subscriptions.set(symbol, subscription);
     subscription.unwatch = this.feed.watch(symbol, (event) => this.hear(subscription, event));
     return subscription;
   }
 
   private hear(subscription: Subscription, event: PriceEvent): void {
-    if (event.type === "price" && event.price > 0) subscription.price = event.price;
+    if (event.type === "price") notePrice(subscription, event.price, Math.max(subscription.priceMs, this.feed.now()));
     if (event.type === "connected") void this.repair(subscription);
     if (event.type !== "minute" || !isPriced(event.candle)) return;
     const minute = event.candle.openMs / MINUTE_MS;
@@ -140,11 +153,15 @@ export function isPriced(candle: Candle): boolean {
   return candle.low > 0 && candle.open > 0 && candle.close > 0;
 }
 
+function notePrice(subscription: Subscription | undefined, price: number, priceMs: number): void {
+  if (subscription && price > 0 && priceMs >= subscription.priceMs) Object.assign(subscription, { price, priceMs });
+}
+
 /** Only a later candle proves that a minute had no trades; until then it is merely late. */
 function deliver(subscription: Subscription, follower: Follower, candle: Candle): void {
   const minute = candle.openMs / MINUTE_MS;
   while (follower.nextMinute < minute) follower.onMinute(follower.nextMinute++, undefined);
   if (follower.nextMinute > minute) return;
-  subscription.price = candle.close;
+  notePrice(subscription, candle.close, candle.openMs + MINUTE_MS);
   follower.onMinute(follower.nextMinute++, candle.volume === NO_ROW ? undefined : candle);
 }

@@ -170,3 +170,29 @@ test("a position on isolated margin is reported once", async () => {
   await world.pass(5 * MINUTE_MS);
   expect(noticesLike(world, /isolated margin/)).toHaveLength(1);
 });
+
+test("while the stream is silent, a fill is newer than the last candle, so a reversal is not taken back", async () => {
+  const basic = { strategy: "dc", symbol: "AUSDT", time_frame: "1h", lot_long: 1, lot_short: 1 };
+  const world = await scene({ strategies: [{ name: "AUSDT", basic, dc: { len: 2, exit_len: 2 } }] });
+  await trade(world, 101);
+  await world.pass(MINUTE_MS);
+  world.weather.lostEvent = 1;
+  await trade(world, 99);
+  await world.pass(30_000);
+  expect(world.engine.fills.map((fill) => fill.side)).toEqual(["buy", "sell"]);
+  expect(Object.keys(world.resting("AUSDT"))).toEqual(["long1"]);
+});
+
+test("an entry and an exit that both fill at once trade once a minute, as in the tester", async () => {
+  const average = (multiplier: number) => ({ type: "SMA", source: "close", len: 2, multiplier });
+  const mrs3 = {
+    ma_long: [{ ...average(1.02), post_only: false }],
+    ma_close_long: average(0.98),
+    distance_filter: -10,
+    allow_close_by_market_order: true,
+  };
+  const world = await scene({ strategies: [ladder("AUSDT", { mrs3 })] });
+  await world.pass(2 * MINUTE_MS + 30_000);
+  const buys = world.engine.fills.filter((fill) => fill.side === "buy");
+  expect(buys.map((fill) => new Date(fill.timeMs).getUTCMinutes())).toEqual([0, 1, 2]);
+});

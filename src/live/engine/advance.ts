@@ -22,7 +22,7 @@ function isCurrent(pair: Pair, goal: Goal | undefined): goal is Goal {
 
 /** Sends what the goal still lacks. Cancels and exits go first, and entries once those have been answered. */
 function send(draft: Draft, pair: Pair, goal: Goal, allowed: Permissions, random: Random): void {
-  const { cancels, amends, places, kept, isPartial } = differenceOf(draft.account, pair, goal, allowed, draft.now);
+  const { cancels, amends, places, kept, isPartial } = differenceOf(draft.account, pair, goal, allowed, draft);
   const { trade } = factsToCover(pair);
   for (const { order, wanted } of kept) {
     Object.assign(order, { closesTrade: wanted.closes ? trade : undefined, outrunBy: undefined });

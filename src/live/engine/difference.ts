@@ -1,10 +1,11 @@
 import { STOP_LOSS_KEY, type WantedOrder } from "../../core/decision.ts";
 import { toQuantity, toSteps } from "../../core/instrument.ts";
 import { minus, nearlyEqual, signOf } from "../../core/quantities.ts";
+import { MINUTE_MS } from "../../core/time.ts";
 import { ATTACHED_STOP_KEY, keyOfClientId, MANUAL_KEY, shortKey } from "../../exchanges/client-id.ts";
 import { factsOf, factsToCover, instrumentOf, unjournalledOrders } from "./holding.ts";
 import { isLeftOver, isSteady, type OwnOrder, remainingOf } from "./order.ts";
-import type { Permissions } from "./permissions.ts";
+import type { Permissions, Time } from "./permissions.ts";
 import { isWaiting } from "./refusals.ts";
 import type { Account, Goal, Pair } from "./state.ts";
 
@@ -89,7 +90,23 @@ function isStillNeeded(pair: Pair, goal: Goal, order: OwnOrder): boolean {
   );
 }
 
-export function differenceOf(account: Account, pair: Pair, goal: Goal, allowed: Permissions, now: number): Difference {
+/**
+ * An entry that fills at once opens one position a minute, as in the tester. Otherwise two levels that are both passed,
+ * or seem so by an old price, would reverse each other as fast as the exchange answers.
+ */
+function hasTakenThisMinute(account: Account, pair: Pair, order: WantedOrder, { exchangeMs }: Time): boolean {
+  const takes = !order.reduceOnly && (order.type === "market" || order.hints?.taker === true);
+  if (!takes || order.key in factsOf(pair).entries || account.connection?.capabilities.fillsOnClosedMinutes)
+    return false;
+  const sinceMs = exchangeMs - (exchangeMs % MINUTE_MS);
+  return pair.log.entries.some((entry) => entry.kind === "fill" && entry.key === order.key && entry.timeMs >= sinceMs);
+}
+
+export function mustWait(account: Account, pair: Pair, order: WantedOrder, time: Time): boolean {
+  return isWaiting(pair.refusals, order, time.now) || hasTakenThisMinute(account, pair, order, time);
+}
+
+export function differenceOf(account: Account, pair: Pair, goal: Goal, allowed: Permissions, time: Time): Difference {
   const { trade } = factsToCover(pair);
   const result: Difference = { cancels: [], amends: [], places: [], kept: [], isPartial: false };
   const keys = new Set([...goal.orders, ...pair.orders].map(({ key }) => key));
@@ -131,7 +148,7 @@ export function differenceOf(account: Account, pair: Pair, goal: Goal, allowed: 
         account.connection?.amends.includes(order.type) === true;
       const mayAdd = wanted.reduceOnly || allowed.entries === "place";
       const mayChange = allowed.mayRemoveExits || isClose || isOutgrown || (spare.some(canAmend) && growth > -1e-9);
-      if (!mayAdd || !mayChange || mayHideOrder(pair, key) || isWaiting(pair.refusals, wanted, now)) {
+      if (!mayAdd || !mayChange || mayHideOrder(pair, key) || mustWait(account, pair, wanted, time)) {
         result.isPartial = true;
         // What rests is better than nothing, unless it would add risk that is no longer wanted.
         take((order) => !isLeftOver(order, trade) && (order.reduceOnly || !wanted.reduceOnly));

@@ -6,6 +6,7 @@ import type { Alert } from "../../core/strategy.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import { ATTACHED_STOP_KEY, MANUAL_KEY } from "../../exchanges/client-id.ts";
 import type { Text } from "../../platform/messages.ts";
+import { mustWait } from "./difference.ts";
 import type { Draft } from "./draft.ts";
 import { awaitsBalance } from "./funds.ts";
 import { factsOf, factsToCover, instrumentOf, priceOf, restingEntries, totalNotional } from "./holding.ts";
@@ -13,7 +14,7 @@ import { breachOf, exposureOf, hasNotionalLimits } from "./limits.ts";
 import { tellDecision } from "./notices.ts";
 import { closingPart, isLeftOver, remainingOf, termsOf } from "./order.ts";
 import { candleDelay, lacksBars, type Permissions } from "./permissions.ts";
-import { isWaiting, refusalOf } from "./refusals.ts";
+import { refusalOf } from "./refusals.ts";
 import type { Bot, Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
 
@@ -88,7 +89,8 @@ function clearWayForCloses(
     if (!order.closes) return order;
     const own = pair.orders.filter(({ key }) => key === order.key);
     // A reversal that cannot be sent now still has to close, unless one that covers the position rests already.
-    const isSendable = order.reduceOnly || (allowed.entries === "place" && !isWaiting(pair.refusals, order, draft.now));
+    const isSendable =
+      order.reduceOnly || (allowed.entries === "place" && !mustWait(draft.account, pair, order, draft));
     const rests = own.some(
       (each) => each.closesTrade === trade && !each.reduceOnly && remainingOf(each) >= Math.abs(size),
     );

@@ -1,18 +1,12 @@
-import {
-  type Connection,
-  ExchangeError,
-  type Fill,
-  type Order,
-  type OrderRef,
-  type Outcome,
-} from "../../exchanges/port.ts";
+import { ExchangeError, type Fill, type Order, type OrderRef, type Outcome } from "../../exchanges/port.ts";
 import { messageOf } from "../../platform/errors.ts";
 import type { EventOf, Input, Prices, Reply, Request } from "../engine/events.ts";
+import type { OpenConnection } from "./connections.ts";
 
 // Makes the engine's requests, and turns what comes back into its events. Nothing here decides or throws.
 
 export interface CallParts {
-  connect(): Promise<Connection>;
+  connect(): Promise<OpenConnection>;
   prices(): Prices;
   /** The engine knows the recent fills, and the journal all the others. */
   isNewFill(fill: Fill): boolean;
@@ -24,7 +18,7 @@ type RequestOf<Type extends Request["type"]> = Extract<Request, { type: Type }>;
 
 function replyOf<Value>(
   { connect }: CallParts,
-  read: (connection: Connection) => Promise<Value>,
+  read: (connection: OpenConnection) => Promise<Value>,
 ): Promise<Reply<Value>> {
   return connect()
     .then(read)
@@ -38,7 +32,7 @@ function replyOf<Value>(
 async function outcomesOf(
   parts: CallParts,
   count: number,
-  send: (connection: Connection) => Promise<Outcome[]>,
+  send: (connection: OpenConnection) => Promise<Outcome[]>,
 ): Promise<Outcome[]> {
   let isSent = false;
   const { value, failure: message = "" } = await replyOf(parts, (connection) => {
@@ -147,7 +141,7 @@ export async function call(parts: CallParts, request: Request): Promise<Input> {
       return readRules(parts, request);
     case "read-quote": {
       const { symbol } = request;
-      return { type: "quote-read", symbol, quote: await replyOf(parts, ({ prices }) => prices.quote(symbol)) };
+      return { type: "quote-read", symbol, quote: await replyOf(parts, ({ minuteFeed }) => minuteFeed.quote(symbol)) };
     }
     case "set-margining":
       return setMargining(parts, request);

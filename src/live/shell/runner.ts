@@ -157,10 +157,14 @@ export class Runner {
 
   private perform(effect: Effect): void {
     switch (effect.type) {
+      case "record-fill":
+        if (effect.fill.cause === "bot" && !tradesOnPaper(this.settings))
+          this.connection.current?.minuteFeed.noteFill(effect.fill);
+        this.output.write(effect);
+        return;
       case "save-account":
       case "save-pair":
       case "save-bot":
-      case "record-fill":
       case "record-cash-flow":
       case "record-event":
       case "log":

@@ -1,7 +1,10 @@
+import { MINUTE_MS } from "../../../src/core/time.ts";
 import { ATTACHED_STOP_KEY, keyOfClientId, MANUAL_KEY } from "../../../src/exchanges/client-id.ts";
 import type { Fill, OrderRequest } from "../../../src/exchanges/port.ts";
 import type { EngineOrder, MatchingEngine } from "../../stand-ins/matching-engine.ts";
 
+/** A minute has three prices, and a fourth at which it opens. */
+const MOST_ENTRIES_A_MINUTE = 4;
 export const DUST = 1e-9;
 export const signOf = (order: { side: string }) => (order.side === "buy" ? 1 : -1);
 export const unfilled = (orders: EngineOrder[]) =>
@@ -62,8 +65,20 @@ export class OrderAudit {
     const twins = this.engine.openOrders(symbol).filter((other) => keyOfClientId(other.clientId) === key);
     if (twins.length > 0 && !this.mayBeSplit(order, twins))
       this.violate(symbol, `an order was doubled: ${key} already has one resting`);
+    if (!order.reduceOnly && this.fillsThisMinute(symbol, key) > MOST_ENTRIES_A_MINUTE)
+      this.violate(symbol, `${key} trades back and forth within one minute`);
     const repeat = order.reduceOnly ? undefined : this.repeatOf(order, key);
     if (repeat) this.violate(symbol, `an order was doubled: ${key} ${repeat} in this position`);
+  }
+
+  /** How many orders under a key have filled in the current minute. */
+  private fillsThisMinute(symbol: string, key: string): number {
+    const { fills, clock } = this.engine;
+    const recent = fills.slice(
+      fills.findLastIndex((fill) => fill.timeMs < clock.now() - (clock.now() % MINUTE_MS)) + 1,
+    );
+    const own = recent.filter((fill) => fill.symbol === symbol && keyOfClientId(fill.clientId) === key);
+    return new Set(own.map((fill) => fill.clientId)).size;
   }
 
   /** An exit may rest as several orders once one of them has been as large as its type allows. */
