@@ -1,8 +1,8 @@
 import { walletCoinOf } from "../core/settlement.ts";
 import type { BotName, BotStateView } from "../live/views.ts";
-import { decimal, money, signedMoney } from "../live/wording.ts";
 import { AppError } from "../platform/errors.ts";
 import type { Telegram } from "../platform/telegram.ts";
+import { decimal, money, signedMoney } from "../platform/wording.ts";
 import { chartSvg, renderPng } from "./chart.ts";
 import type { AdminParts } from "./parts.ts";
 

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { walletCoinOf } from "../core/settlement.ts";
 import type { BarView, BotStateView } from "../live/views.ts";
-import { decimal, signedMoney } from "../live/wording.ts";
+import { decimal, signedMoney } from "../platform/wording.ts";
 
 export interface ChartStyle {
   width: number;

@@ -1,8 +1,8 @@
 import { walletCoinOf } from "../core/settlement.ts";
 import { tradesOnPaper } from "../live/shell/connections.ts";
 import type { Holding } from "../live/views.ts";
-import { counted, decimal, money, signedMoney } from "../live/wording.ts";
 import { type Message, messages, type Text, textOf } from "../platform/messages.ts";
+import { counted, decimal, money, signedMoney } from "../platform/wording.ts";
 import type { AccountSettings } from "../settings/index.ts";
 
 type Held = { symbol: string; size: number; worth: number; pnl: number; coin: string };

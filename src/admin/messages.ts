@@ -1,5 +1,5 @@
-import { money } from "../live/wording.ts";
 import { messages, type Text, textOf } from "../platform/messages.ts";
+import { money } from "../platform/wording.ts";
 
 type Named = { name: string };
 type Held = { held: Text };

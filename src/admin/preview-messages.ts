@@ -1,5 +1,5 @@
-import { counted, decimal, money } from "../live/wording.ts";
 import { messages, type Text, textOf } from "../platform/messages.ts";
+import { counted, decimal, money } from "../platform/wording.ts";
 
 type On = { account: Text };
 type Held = { held: Text };

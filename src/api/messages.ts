@@ -1,5 +1,5 @@
-import { counted } from "../live/wording.ts";
 import { messages, type Text, textOf } from "../platform/messages.ts";
+import { counted } from "../platform/wording.ts";
 
 type Argument = { name: string };
 type Bounded = Argument & { bound: number };

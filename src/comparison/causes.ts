@@ -1,5 +1,5 @@
 import { formatMinute } from "../core/time.ts";
-import { decimal, signedMoney } from "../live/wording.ts";
+import { decimal, signedMoney } from "../platform/wording.ts";
 import { DISTURBANCES, type Disturbance, MANUAL_SLOT, type Replayed, type ReplayFill } from "../sim/replay/input.ts";
 import { MAX_MINUTES_APART, pairFills } from "./pairing.ts";
 

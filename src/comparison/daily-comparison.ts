@@ -1,11 +1,11 @@
 import { walletCoinOf } from "../core/settlement.ts";
 import { DAY_MS, formatMinute, MINUTE_MS } from "../core/time.ts";
 import type { Fleet } from "../live/fleet.ts";
-import { counted, signedMoney } from "../live/wording.ts";
 import { sleep } from "../platform/clock.ts";
 import { messageOf } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Telegram } from "../platform/telegram.ts";
+import { counted, signedMoney } from "../platform/wording.ts";
 import type { SettingsStore } from "../settings/index.ts";
 import { type Comparison, type ComparisonParts, compare } from "./comparison.ts";
 import { labelOf, notableCauses } from "./report.ts";

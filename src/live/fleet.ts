@@ -6,6 +6,7 @@ import type { AccountInfo, PriceFeed } from "../exchanges/port.ts";
 import type { Exchanges } from "../exchanges/remote/exchanges.ts";
 import type { Cancel } from "../platform/clock.ts";
 import { AppError } from "../platform/errors.ts";
+import type { Mark } from "../platform/mark.ts";
 import type { Text } from "../platform/messages.ts";
 import type { Platform } from "../platform/platform.ts";
 import { type AccountFiles, AccountList } from "./accounts.ts";
@@ -24,7 +25,6 @@ import type { Runner } from "./shell/runner.ts";
 import { UnjournalledOrders } from "./shell/unjournalled.ts";
 import { readAccount, ready, settled } from "./shell/waiting.ts";
 import { Journal } from "./store/journal.ts";
-import type { Mark } from "./store/mark.ts";
 import { type BotRecords, type FillQuery, Queries } from "./store/queries.ts";
 import type {
   AccountSelection,

@@ -1,8 +1,8 @@
 import { closedBy } from "../core/facts.ts";
 import { minus } from "../core/quantities.ts";
+import { runAll, type Task } from "../platform/bulk.ts";
 import { AppError, messageOf } from "../platform/errors.ts";
 import { type PairRef, pairAt } from "./assignments.ts";
-import { runAll, type Task } from "./bulk.ts";
 import type { ActionResult } from "./engine/events.ts";
 import { positionOf } from "./engine/holding.ts";
 import { marketOrderFor, type Refused } from "./engine/market-order.ts";

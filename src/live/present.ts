@@ -4,6 +4,7 @@ import { walletCoinOf } from "../core/settlement.ts";
 import { MINUTE_MS } from "../core/time.ts";
 import { SYNTHETIC } from "../data/synthetic.ts";
 import type { Candle, Order, OrderType, Side } from "../exchanges/port.ts";
+import { utcText } from "../platform/utc-time.ts";
 import { exchangeOf } from "../settings/index.ts";
 import type { UnstartedBot } from "./assignments.ts";
 import { dayLossOf } from "./engine/guards.ts";
@@ -20,7 +21,6 @@ import type { FoundBot, FoundPair } from "./finder.ts";
 import { tradesOnPaper } from "./shell/connections.ts";
 import type { Runner } from "./shell/runner.ts";
 import type * as View from "./views.ts";
-import { utcText } from "./wording.ts";
 
 const SIDES: Record<Side, View.OrderView["Side"]> = { buy: "Buy", sell: "Sell" };
 const TYPES: Record<OrderType, View.OrderView["Type"]> = { limit: "Limit", stop: "Stop", market: "Market" };

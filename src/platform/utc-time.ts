@@ -10,3 +10,7 @@ export function parseUtcTime(text: string, argument: string): number {
   if (!Number.isNaN(parsed) && new Date(`${day}T00:00Z`).toISOString().startsWith(`${day}`)) return parsed;
   throw new AppError(400, `${argument} must be a UTC time such as 2026-07-20T14:30:00Z, not ${JSON.stringify(text)}`);
 }
+
+export function utcText(timeMs: number): string {
+  return new Date(timeMs).toISOString();
+}

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { alertAt } from "../../src/core/strategies/webhook.ts";
 import { MINUTE_MS } from "../../src/core/time.ts";
 import { newClientId } from "../../src/exchanges/client-id.ts";
-import { journalMarkIn } from "../../src/live/store/mark.ts";
+import { journalMarkIn } from "../../src/platform/mark.ts";
 import { botOf, intercepting, ladder, restingOrders, scene, trade } from "./support/scene.ts";
 import { BY } from "./support/world.ts";
 

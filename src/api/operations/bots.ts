@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { previewPlay, previewPlayOf } from "../../admin/trading-previews.ts";
-import { runAll } from "../../live/bulk.ts";
 import { type BotView, balanceView, barView, botStateView, botView, fillView } from "../../live/views.ts";
+import { runAll } from "../../platform/bulk.ts";
 import type { Text } from "../../platform/messages.ts";
 import { parseUtcTime } from "../../platform/utc-time.ts";
 import { warningsOrNull } from "../../settings/index.ts";

@@ -8,8 +8,8 @@ import {
   previewReduce,
   whyNoBot,
 } from "../../admin/trading-previews.ts";
-import { runAll } from "../../live/bulk.ts";
 import { type BotName, type Holding, type OrderView, orderView, positionView } from "../../live/views.ts";
+import { runAll } from "../../platform/bulk.ts";
 import { AppError } from "../../platform/errors.ts";
 import type { Text } from "../../platform/messages.ts";
 import { warningsOrNull } from "../../settings/index.ts";

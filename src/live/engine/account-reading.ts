@@ -1,4 +1,5 @@
 import type { Balance, Order, Position } from "../../exchanges/port.ts";
+import { counted } from "../../platform/wording.ts";
 import type { Draft } from "./draft.ts";
 import type { EventOf } from "./events.ts";
 import { isUncounted } from "./fills.ts";
@@ -10,7 +11,6 @@ import { agrees, entryPriceGap, weighByBalance } from "./position.ts";
 import { hasTermsOf } from "./reports.ts";
 import type { Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
-import { counted } from "./wording.ts";
 
 // A reading of the whole account. It can be out of date by the time that it comes, so it changes no pair's facts:
 // where it differs, that pair is read by itself.

@@ -3,6 +3,7 @@ import { plus } from "../../core/quantities.ts";
 import { MANUAL_KEY } from "../../exchanges/client-id.ts";
 import { type Message, textOf } from "../../platform/messages.ts";
 import type { Random } from "../../platform/random.ts";
+import { counted, decimal } from "../../platform/wording.ts";
 import { partsOf } from "./difference.ts";
 import type { Draft } from "./draft.ts";
 import type { ActionResult } from "./events.ts";
@@ -14,7 +15,7 @@ import { isPlaying } from "./permissions.ts";
 import { cancel, journalOrders } from "./requests.ts";
 import type { Action, ActionRequest, Pair } from "./state.ts";
 import { delayOf, PACES, TIMINGS } from "./timings.ts";
-import { counted, decimal, describePosition } from "./wording.ts";
+import { describePosition } from "./wording.ts";
 
 // A caller's actions. Each takes a round after every fresh read of its pair, until the exchange shows it done.
 

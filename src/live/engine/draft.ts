@@ -1,11 +1,11 @@
 import { inTicks } from "../../core/decision.ts";
+import { money } from "../../platform/wording.ts";
 import type { Effect, Event, Subject } from "./events.ts";
 import { factsOf, instrumentOf } from "./holding.ts";
 import { appended, type LogEntry } from "./log.ts";
 import type { BotChange } from "./records.ts";
 import { type Account, newPair, type Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
-import { money } from "./wording.ts";
 
 type Untimed<Entry> = Entry extends unknown ? Omit<Entry, "timeMs"> : never;
 

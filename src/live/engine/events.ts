@@ -1,6 +1,7 @@
 import type { Situation } from "../../core/decision.ts";
 import type { Instrument } from "../../core/instrument.ts";
 import type { Alert } from "../../core/strategy.ts";
+import type { BarSpan } from "../../exchanges/bar-window.ts";
 import type {
   AccountEvent,
   Amendment,
@@ -19,7 +20,7 @@ import type { ErrorStatus } from "../../platform/errors.ts";
 import type { Text } from "../../platform/messages.ts";
 import type { AccountSettings, StrategySettings } from "../../settings/index.ts";
 import type { BotEvent, FillRecord } from "./records.ts";
-import type { ActionRequest, BarSpan, BotSetup, Candles, Connection, Rules } from "./state.ts";
+import type { ActionRequest, BotSetup, Candles, Connection, Rules } from "./state.ts";
 
 /** What a read gave. */
 export type Reply<Value> = { value: Value; failure?: undefined } | { value?: undefined; failure: string };

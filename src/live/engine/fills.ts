@@ -3,6 +3,7 @@ import { minus } from "../../core/quantities.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import { ATTACHED_STOP_KEY, MANUAL_KEY } from "../../exchanges/client-id.ts";
 import type { Fill } from "../../exchanges/port.ts";
+import { decimal, signedMoney } from "../../platform/wording.ts";
 import { holdBot } from "./bots.ts";
 import type { Draft } from "./draft.ts";
 import { book } from "./funds.ts";
@@ -15,7 +16,7 @@ import type { FillRecord } from "./records.ts";
 import { hastened } from "./refusals.ts";
 import { countForOrder, keyOf, retireIfDone } from "./reports.ts";
 import type { Pair } from "./state.ts";
-import { decimal, describePosition, signedMoney } from "./wording.ts";
+import { describePosition } from "./wording.ts";
 
 const FORCED = { liquidation: "liquidated", adl: "auto-deleveraged" };
 

@@ -1,5 +1,5 @@
 import { messages, type Text, textOf } from "../../platform/messages.ts";
-import { decimal, money } from "./wording.ts";
+import { decimal, money } from "../../platform/wording.ts";
 
 type Pair = { symbol: string };
 type Limit = { amount: number; coin: string; limit: number };
@@ -48,8 +48,6 @@ export const say = messages({
   play_refused: ({ name, reason }: { name: string } & Because) => `"${name}" cannot play: ${textOf(reason)}`,
   no_pair: () => "it has no pair",
   still_closing_all: () => "close_by_margin is still closing the account's positions",
-  some_failed: ({ count, failed, reason }: { count: number; failed: number } & Because) =>
-    `${count} done and ${failed} failed, the first with: ${textOf(reason)}`,
   bot_without_candles: ({ reason }: Because) => `The bot has no candles: ${textOf(reason)}`,
   candles_loading: () => "they are still loading",
   pair_not_listed: ({ symbol }: Pair) => `${symbol} is not listed`,

@@ -1,6 +1,7 @@
 import type { Decision } from "../../core/decision.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { formatMinute } from "../../core/time.ts";
+import { counted, decimal } from "../../platform/wording.ts";
 import { isCovered } from "./difference.ts";
 import type { Draft } from "./draft.ts";
 import { factsOf, factsToCover, hasEntries, holdsAnything, positionOf } from "./holding.ts";
@@ -17,7 +18,7 @@ import {
 } from "./permissions.ts";
 import type { Account, Bot, Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
-import { counted, decimal, describePosition } from "./wording.ts";
+import { describePosition } from "./wording.ts";
 
 // Tells a bot's log, its record and its owner what it does and why, each thing once.
 

@@ -2,6 +2,7 @@ import { settlementMismatch } from "../../core/settlement.ts";
 import { formatMinute, MINUTE_MS } from "../../core/time.ts";
 import type { MarginMode } from "../../exchanges/port.ts";
 import { type Message, type Text, textOf, type Values } from "../../platform/messages.ts";
+import { money } from "../../platform/wording.ts";
 import { factsOf, unjournalledOrders } from "./holding.ts";
 import { say } from "./messages.ts";
 import { isInFlight, isSteady } from "./order.ts";
@@ -9,7 +10,7 @@ import type { BotState } from "./records.ts";
 import { refusalOf } from "./refusals.ts";
 import type { Account, Bot, Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
-import { describePosition, money } from "./wording.ts";
+import { describePosition } from "./wording.ts";
 
 const OUT_OF_SYNC_AFTER_READS = 3;
 

@@ -1,13 +1,14 @@
 import { isDueAt, minutesWantedFrom } from "../../core/decision.ts";
 import { findStrategy } from "../../core/strategies/index.ts";
 import { barOpenAtOrBefore, DAY_MINUTES, MINUTE_MS } from "../../core/time.ts";
+import type { BarSpan } from "../../exchanges/bar-window.ts";
 import { decideAgain } from "./bots.ts";
 import type { Draft } from "./draft.ts";
 import type { EventOf } from "./events.ts";
 import { factsOf } from "./holding.ts";
 import { candleDelay, isPlaying, marginModeOf } from "./permissions.ts";
 import { hastened } from "./refusals.ts";
-import type { BarSpan, Bot, Pair } from "./state.ts";
+import type { Bot, Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
 
 // What a bot needs from the exchange before it can trade: the pair's rules, its candles, and its leverage and margin mode.

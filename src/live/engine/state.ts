@@ -2,6 +2,7 @@ import type { Bars } from "../../core/bars.ts";
 import type { Decision, Situation, WantedOrder } from "../../core/decision.ts";
 import type { Instrument } from "../../core/instrument.ts";
 import type { TimeFrame } from "../../core/time.ts";
+import type { BarSpan } from "../../exchanges/bar-window.ts";
 import type {
   Balance,
   Capabilities,
@@ -79,16 +80,6 @@ export interface PairMargining extends Margining {
   /** Why the margin mode is not the strategy's. */
   failure?: string | undefined;
   leverageFailure?: string | undefined;
-}
-
-/** Which bars a bot has, or needs. */
-export interface BarSpan {
-  frame: TimeFrame;
-  /** No bar opens before this minute. */
-  start: number;
-  /** How many of the newest are kept. */
-  window: number;
-  tick: number;
 }
 
 export interface Candles {

@@ -1,10 +1,11 @@
 import { MINUTE_MS } from "../../core/time.ts";
+import type { BarSpan } from "../../exchanges/bar-window.ts";
+import { BarWindow } from "../../exchanges/bar-window.ts";
 import { type Follower, isPriced, ONE_MINUTE } from "../../exchanges/minute-feed.ts";
 import type { Candle } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import type { Effect, Input } from "../engine/events.ts";
-import type { BarSpan, Candles } from "../engine/state.ts";
-import { BarWindow } from "./bar-window.ts";
+import type { Candles } from "../engine/state.ts";
 import type { OpenConnection } from "./connections.ts";
 
 export type CandleRequest = Extract<Effect, { type: "load-candles" }>;

@@ -2,7 +2,7 @@ import { LOST_REQUEST_MS } from "../../exchanges/port.ts";
 import type { Cancel, Clock } from "../../platform/clock.ts";
 import { messageOf } from "../../platform/errors.ts";
 import type { Logger } from "../../platform/logs.ts";
-import type { Mark } from "../store/mark.ts";
+import type { Mark } from "../../platform/mark.ts";
 
 /** Exits go out even when the journal cannot be written. This tells the next start that some may be on their way. */
 export class UnjournalledOrders {

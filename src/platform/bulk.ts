@@ -1,6 +1,10 @@
-import { AppError, causeOf } from "../platform/errors.ts";
-import { type Text, textOf } from "../platform/messages.ts";
-import { say } from "./engine/messages.ts";
+import { AppError, causeOf } from "./errors.ts";
+import { messages, type Text, textOf } from "./messages.ts";
+
+const say = messages({
+  some_failed: ({ count, failed, reason }: { count: number; failed: number; reason: Text }) =>
+    `${count} done and ${failed} failed, the first with: ${textOf(reason)}`,
+});
 
 export interface Task {
   account: string;

@@ -1,14 +1,23 @@
-import type { Bars } from "../../core/bars.ts";
-import { type Instrument, toPrice, toTicks } from "../../core/instrument.ts";
-import { barOpenAtOrAfter, barOpenAtOrBefore, MINUTE_MS, type TimeFrame } from "../../core/time.ts";
-import { isPriced } from "../../exchanges/minute-feed.ts";
-import type { Candle, PriceFeed } from "../../exchanges/port.ts";
-import type { BarSpan } from "../engine/state.ts";
+import type { Bars } from "../core/bars.ts";
+import { type Instrument, toPrice, toTicks } from "../core/instrument.ts";
+import { barOpenAtOrAfter, barOpenAtOrBefore, MINUTE_MS, type TimeFrame } from "../core/time.ts";
+import { isPriced } from "./minute-feed.ts";
+import type { Candle, PriceFeed } from "./port.ts";
 
 /** Room to grow, so that bars are moved only now and then. */
 const SPARE_BARS = 64;
 const COLUMNS = ["open", "high", "low", "close"] as const;
 type Columns = Record<(typeof COLUMNS)[number], Int32Array> & { volume: Float64Array };
+
+/** Which bars a bot has, or needs. */
+export interface BarSpan {
+  frame: TimeFrame;
+  /** No bar opens before this minute. */
+  start: number;
+  /** How many of the newest are kept. */
+  window: number;
+  tick: number;
+}
 
 function columnsOf(capacity: number): Columns {
   const prices = (): Int32Array => new Int32Array(capacity);
