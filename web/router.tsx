@@ -29,7 +29,8 @@ export function href(path: string, parameters: Parameters = {}): string {
 /** `replace` is for a page that restates its own address, and so asks nothing about unsaved edits. */
 export function navigate(to: string, { replace = false } = {}): void {
   if (!replace && !mayLeave()) return;
-  history[replace ? "replaceState" : "pushState"](null, "", to);
+  // A second entry for the page that is open would make Back seem to do nothing.
+  history[replace || to === here() ? "replaceState" : "pushState"](null, "", to);
   address.set(here());
   if (!replace) scrollTo(0, 0);
 }

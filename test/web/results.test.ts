@@ -149,6 +149,20 @@ describeInBrowser("the tester's results", () => {
     expect([basic.use_short, mrs2.ma_long.multiplier]).toEqual([false, 0.997]);
   });
 
+  test("a double click adds or removes one row and opens a menu, and a link to the open page costs no Back", async () => {
+    const variants = () => field(page, "Variant").evaluateAll((all) => all.map((one) => one.value));
+    await go(page, visited[0][0]);
+    await button(page, "More: run_001").dblclick();
+    await button(page.locator(":popover-open"), "Try variants").click();
+    await button(page, "Add a variant").dblclick();
+    await button(page, "Remove").first().dblclick();
+    expect(await variants()).toEqual(["B", "#3"]);
+    await link(page, "Results").click();
+    await link(page, "Results").click();
+    await page.goBack();
+    await field(page, "Variant").first().waitFor();
+  });
+
   test("a Stop that is confirmed late leaves the next search running", async () => {
     const start = async (name: string) =>
       (await server.tool("tester_run_mining", { ...stuckRun(name), queue: true })).search_id;

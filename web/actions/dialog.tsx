@@ -1,4 +1,4 @@
-import { type MouseEvent, type ReactElement, useEffect, useId, useRef, useState } from "react";
+import { type ReactElement, useEffect, useId, useRef, useState } from "react";
 import { type ApiError, asApiError, NO_ANSWER, routeOf } from "../api/client.ts";
 import { useQuery } from "../api/queries.ts";
 import type { Balance, JsonObject } from "../api/types.ts";
@@ -28,9 +28,6 @@ export function ActionHost(): ReactElement | undefined {
   }, []);
   return action && <ActionDialog key={action.operation} action={action} />;
 }
-
-/** The second half of a double click on what opened the dialog is no answer to it. */
-const ignoreRepeat = (event: MouseEvent): void => void (event.detail > 1 && event.preventDefault());
 
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
@@ -156,7 +153,6 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
             kind={action.danger ? "danger" : "primary"}
             disabled={!isReady || lacksFiles}
             aria-busy={isBusy}
-            onClick={ignoreRepeat}
           >
             {action.label}
           </Button>

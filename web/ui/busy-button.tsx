@@ -1,4 +1,4 @@
-import { type MouseEvent, type ReactElement, useState } from "react";
+import { type ReactElement, useState } from "react";
 import { Button, type ButtonProps } from "./button.tsx";
 import { toastFailure } from "./toasts.tsx";
 
@@ -6,9 +6,8 @@ import { toastFailure } from "./toasts.tsx";
 export function BusyButton({ work, ...rest }: Omit<ButtonProps, "onClick"> & { work(): Promise<void> }): ReactElement {
   const [isBusy, setIsBusy] = useState(false);
 
-  async function run({ detail: clicks }: MouseEvent): Promise<void> {
-    // The second half of a double click may land on a button that has only just moved under the pointer.
-    if (isBusy || clicks > 1) return;
+  async function run(): Promise<void> {
+    if (isBusy) return;
     setIsBusy(true);
     await work().catch(toastFailure);
     setIsBusy(false);
