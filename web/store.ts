@@ -27,18 +27,32 @@ export function useStore<Value>(store: Store<Value>): Value {
   return useSyncExternalStore(store.subscribe, store.get);
 }
 
-/** A browser may forbid storage; a preference then lasts until the page closes. */
-export const preferences = {
-  get(key: string): string | undefined {
-    try {
-      return localStorage.getItem(`burrow.${key}`) ?? undefined;
-    } catch {
-      return undefined;
-    }
-  },
-  set(key: string, value: string): void {
-    try {
-      localStorage.setItem(`burrow.${key}`, value);
-    } catch {}
-  },
-};
+interface Kept {
+  get(key: string): string | undefined;
+  set(key: string, value: string): void;
+}
+
+/** A browser may forbid storage; what is kept then lasts until the page closes. */
+function keptIn(storage: () => Storage): Kept {
+  const unstored = new Map<string, string>();
+  return {
+    get(key) {
+      try {
+        return unstored.get(key) ?? storage().getItem(`burrow.${key}`) ?? undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    set(key, value) {
+      try {
+        storage().setItem(`burrow.${key}`, value);
+        unstored.delete(key);
+      } catch {
+        unstored.set(key, value);
+      }
+    },
+  };
+}
+
+export const preferences = keptIn(() => localStorage);
+export const thisTab = keptIn(() => sessionStorage);

@@ -156,11 +156,31 @@ describeInBrowser("the tester's results", () => {
     await button(page.locator(":popover-open"), "Try variants").click();
     await button(page, "Add a variant").dblclick();
     await button(page, "Remove").first().dblclick();
-    expect(await variants()).toEqual(["B", "#3"]);
+    expect(await variants()).toEqual(["B", "C"]);
     await link(page, "Results").click();
     await link(page, "Results").click();
     await page.goBack();
     await field(page, "Variant").first().waitFor();
+  });
+
+  test("the run form keeps what was typed through a new parameter, a reload and another language", async () => {
+    const { page } = await openUi(server, "/tester/run", server.token, { locale: "pt" });
+    onTestFinished(() => page.close());
+    await button(page, pt.Mining).click();
+    await button(page, pt["Add a parameter"]).click();
+    const typed = { "Starting balance": "2.000", From: "0,97", To: "0,99", Step: "0,005", Parameter: "ma_long" };
+    for (const [label, text] of Object.entries(typed)) await field(page, pt[label]).fill(text);
+    await seen(page, "iguais: um nome começa com settings[*]");
+    await field(page, pt.Parameter).fill(MULTIPLIER);
+    await button(page, pt.List).click();
+    await field(page, pt["Random sample"]).fill("-1");
+    await page.reload();
+    await seen(page.getByRole("alert"), `${pt["Random sample"]}: -1`);
+    await field(page, pt.Language).selectOption("en");
+    expect(await field(page, "Values, with semicolons between").inputValue()).toBe("0.97; 0.975; 0.98; 0.985; 0.99");
+    expect(await field(page, "Starting balance").inputValue()).toBe("2000");
+    await button(page, "Reset the form").click();
+    await field(page, "Parameter").waitFor({ state: "detached" });
   });
 
   test("a Stop that is confirmed late leaves the next search running", async () => {

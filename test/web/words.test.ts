@@ -1,5 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { allOperations } from "../../src/api/catalog.ts";
+import { freeName } from "../../web/pages/tester/free-name.ts";
 import { exact, money } from "../../web/text/format.ts";
 import { language } from "../../web/text/language.ts";
 import { AREAS } from "../../web/text/messages/index.ts";
@@ -70,4 +71,10 @@ test.each([
     ]);
   }
   for (const number of [1.005, 1e-7, 100.125]) expect(readNumber(writeNumber(number))).toBe(number);
+});
+
+test("a search's free folder counts on, and is told by the name that it gets on disk", () => {
+  const folders = ["grid", "grid-2_STRESS", "BTC_USDT", "year-2025"];
+  const offered = ["grid", "grid-2_STRESS", "BTC/USDT", "year-2025", "grid-9"].map((name) => freeName(name, folders));
+  expect(offered).toEqual(["grid-3", "grid-3", "BTC_USDT-2", "year-2025-2", "grid-9"]);
 });

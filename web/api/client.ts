@@ -37,6 +37,14 @@ export class ApiError extends Error {
     this.faults = faults;
     this.stale = stale;
   }
+
+  /** The message for a form that labels a field in words, and not by its key in a file. */
+  labelled(labelOf: (path: string) => string | undefined): string {
+    return this.faults.reduce(
+      (text, { path }) => text.replace(`${path}:`, () => `${labelOf(path) ?? path}:`),
+      this.message,
+    );
+  }
 }
 
 export function asApiError(error: unknown): ApiError {

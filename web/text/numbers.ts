@@ -9,9 +9,9 @@ const SIGNS: Record<Language, { decimal: string; group: string }> = {
 const PLAIN = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i;
 const GROUPED = /^[-+]?[1-9]\d{0,2}(_\d{3})+(\.\d*)?$/;
 
-/** Every number that a text may mean in the page's language: none, one, or two when it is ambiguous. */
-function meanings(typed: string): number[] {
-  const { decimal, group } = SIGNS[language.get()];
+/** Every number that a text may mean in a language: none, one, or two when it is ambiguous. */
+function meanings(typed: string, code = language.get()): number[] {
+  const { decimal, group } = SIGNS[code];
   const text = typed.trim().replace("−", "-").replace(/\s/g, " ");
   if (text.includes("_")) return [];
   const local = text.replaceAll(group, "_").replaceAll(" ", "_").replace(decimal, ".");
@@ -28,8 +28,10 @@ function meanings(typed: string): number[] {
 }
 
 /** A number as the page writes it or a person types it. Undefined when it is none, or can be read in two ways. */
-export function readNumber(text: string): number | undefined {
-  const [only, other] = meanings(text);
+export const readNumber = (text: string): number | undefined => readNumberIn(language.get(), text);
+
+export function readNumberIn(code: Language, text: string): number | undefined {
+  const [only, other] = meanings(text, code);
   return other === undefined ? only : undefined;
 }
 

@@ -69,7 +69,7 @@ function readCode(value: MinedValue): string {
 function minedSections(items: readonly MiningItem[], input: RunInput): Grid["sections"] {
   const codes = items.flatMap((item, index) => {
     const matches = resolveName(item.name, input);
-    const isCode = typeof matches !== "string" && matches.some(({ path }) => formatPath(path) === "basic.strategy");
+    const isCode = Array.isArray(matches) && matches.some(({ path }) => formatPath(path) === "basic.strategy");
     return isCode ? withinItem(item, index, () => listValues(item).map(readCode)) : [];
   });
   if (codes.length === 0) return undefined;
@@ -80,12 +80,11 @@ function buildAxis(item: MiningItem, input: Base, warnings: Message[]): Axis {
   const { name } = item;
   const raw = listValues(item);
   const matches = resolveName(name, input);
-  const [first] = typeof matches === "string" ? [] : matches;
-  if (typeof matches === "string" || !first) {
-    warnings.push(say.mined_matches_nothing({ name, why: String(matches) }));
+  if (!Array.isArray(matches)) {
+    warnings.push(say.mined_matches_nothing({ name, why: matches }));
     return { name, values: raw, targets: [] };
   }
-  const values = raw.map((value) => convertValue(first, value));
+  const values = raw.map((value) => convertValue(matches[0], value));
   if (new Set(values).size < values.length) warnings.push(say.mined_repeats({ name }));
   for (const match of matches) {
     const own = match.settings === null ? undefined : input.settings[match.settings];

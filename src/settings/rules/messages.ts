@@ -102,8 +102,15 @@ export const say = messages({
   address_needs_restart: () => "A new host or port takes effect at the next start",
   mined_unusual: ({ warning, count }: { warning: Message; count: number }) =>
     `${count} of the mined values ${count === 1 ? "is" : "are"} unusual. ${warning.text}`,
-  mined_matches_nothing: ({ name, why }: { name: string; why: string }) =>
-    `The mined ${name} matches nothing, so its runs are alike: ${why}`,
+  mined_matches_nothing: ({ name, why }: { name: string; why: Message }) =>
+    `The mined ${name} matches nothing, so its runs are alike: ${why.text}`,
+  unmatched_program: () => "no program setting changes a run",
+  unmatched_form: () =>
+    "a name must be settings[*].<path>, settings[NAME].<path>, settings[T_*].<path>, config_tester.<path> or account.<path>",
+  unmatched_config_path: () => "the tester's config has no such path. See get_field_hints",
+  unmatched_fixed_key: () => "that key is the same for every combination",
+  unmatched_setting: () => "no setting in the run has that name",
+  unmatched_path: () => "no setting has that path. See get_field_hints; a list item is mrs3.ma_long[0].len",
   mined_repeats: ({ name }: { name: string }) => `The mined ${name} repeats a value, so some runs are alike`,
   mined_no_effect: ({ name, reason, settings }: { name: string; reason: Message; settings: string }) =>
     `The mined ${name} has no effect, because ${reason.text}: ${settings}`,

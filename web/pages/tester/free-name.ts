@@ -1,3 +1,4 @@
+import { ILLEGAL_CHARACTERS } from "../../../src/platform/illegal-characters.ts";
 import { useQuery } from "../../api/queries.ts";
 
 /** The results folders that exist, and those that waiting searches will make. */
@@ -7,13 +8,17 @@ export function useTakenFolders(): string[] {
   return [...files.map(({ name }) => name), ...searches.map(({ report_folder }) => report_folder)];
 }
 
+export const asFolder = (name: string): string => name.replace(ILLEGAL_CHARACTERS, "_");
+
 /** `name`, or `name-2` and so on, so that each search has a folder of its own. A folder may add dates and its kind. */
 export function freeName(name: string, folders: string[]): string {
-  const stem = (folder: string): string =>
-    folder.replace(/((_\d{4}-\d\d-\d\d){2})?(_STRESS|_WF_OOS)?$/, "").toLowerCase();
-  const taken = new Set(folders.map(stem));
-  const base = stem(name) === name.toLowerCase() ? name : name.slice(0, stem(name).length);
-  let free = base;
-  for (let count = 2; taken.has(free.toLowerCase()); count++) free = `${base}-${count}`;
+  const stem = (folder: string): string => folder.replace(/((_\d{4}-\d\d-\d\d){2})?(_STRESS|_WF_OOS)?$/, "");
+  const taken = new Set(folders.map((folder) => stem(folder).toLowerCase()));
+  const isTaken = (one: string): boolean => taken.has(one.toLowerCase());
+  let free = asFolder(stem(name));
+  // After `name-2` comes `name-3`.
+  const uncounted = free.replace(/-\d+$/, "");
+  const base = isTaken(uncounted) ? uncounted : free;
+  for (let count = 2; isTaken(free); count++) free = `${base}-${count}`;
   return free;
 }

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactElement } from "react";
 import { looseValue } from "../../editor/paths.ts";
-import { language, t } from "../../text/language.ts";
-import { numberFault, readNumber, writeNumber } from "../../text/numbers.ts";
+import { type Language, language, t } from "../../text/language.ts";
+import { numberFault, readNumber, readNumberIn, writeNumber } from "../../text/numbers.ts";
 import { TextInput } from "../../ui/inputs.tsx";
 import type { NumberInput } from "../../ui/number-input.tsx";
 
@@ -18,8 +18,8 @@ export function readValue(text: string): unknown {
 export const writeValue = (value: unknown): string => (typeof value === "number" ? writeNumber(value) : String(value));
 
 /** A bare comma parts values only where it cannot be a number's own. */
-function itemsOf(text: string): string[] {
-  const isCommaList = !BETWEEN_VALUES.test(text) && (!looksNumeric(text) || language.get() === "en");
+function itemsOf(text: string, code = language.get()): string[] {
+  const isCommaList = !BETWEEN_VALUES.test(text) && (!looksNumeric(text) || code === "en");
   return text.split(isCommaList ? "," : BETWEEN_VALUES).flatMap((item) => item.trim() || []);
 }
 
@@ -38,6 +38,12 @@ export function readValues(text: string): unknown[] | undefined {
 }
 
 export const writeValues = (values: readonly unknown[]): string => values.map(writeValue).join("; ");
+
+/** A value that was typed in another language, as the page's language writes it. */
+export const retypeValue = (text: string, from: Language): string => writeValue(readNumberIn(from, text) ?? text);
+
+export const retypeValues = (text: string, from: Language): string =>
+  writeValues(itemsOf(text, from).map((item) => retypeValue(item, from)));
 
 /** For a value that may be a number or text. Digits are checked as the number field checks them. */
 export function ValueInput({ signed, ...props }: ComponentProps<typeof NumberInput>): ReactElement {

@@ -301,6 +301,36 @@ export const settings: Words<typeof settingsMessages> = {
     pt: "O campo variado {name} não corresponde a nada, então suas execuções são iguais: {why}",
     ru: "Перебираемое {name} ни с чем не совпало, поэтому прогоны одинаковы: {why}",
   },
+  unmatched_program: {
+    en: "no program setting changes a run",
+    pt: "nenhuma configuração do programa altera uma execução",
+    ru: "настройки программы на прогон не влияют",
+  },
+  unmatched_form: {
+    en: "a name starts with settings[*]. or with config_tester. Pick one from the field's list",
+    pt: "um nome começa com settings[*]. ou com config_tester. Escolha um na lista do campo",
+    ru: "имя начинается с settings[*]. или с config_tester. Выберите его из списка в поле",
+  },
+  unmatched_config_path: {
+    en: "the tester config has no such field",
+    pt: "os ajustes do testador não têm esse campo",
+    ru: "в конфигурации тестера нет такого поля",
+  },
+  unmatched_fixed_key: {
+    en: "that field is the same for every combination",
+    pt: "esse campo é igual em todas as combinações",
+    ru: "это поле одинаково для всех комбинаций",
+  },
+  unmatched_setting: {
+    en: "no setting in the run has that name",
+    pt: "nenhuma configuração da execução tem esse nome",
+    ru: "в прогоне нет настройки с таким именем",
+  },
+  unmatched_path: {
+    en: "no setting has that field. Pick one from the field's list",
+    pt: "nenhuma configuração tem esse campo. Escolha um na lista do campo",
+    ru: "ни в одной настройке нет такого поля. Выберите его из списка",
+  },
   mined_repeats: {
     en: "The varied {name} repeats a value, so some runs are alike",
     pt: "O campo variado {name} repete um valor, então algumas execuções são iguais",

@@ -72,6 +72,7 @@ export const tester = {
   "Known after a first mining": "Conhecido após a primeira mineração",
   "Leave out": "Deixar de fora",
   List: "Lista",
+  "Reset the form": "Redefinir o formulário",
   "Long and short apart": "Long e short separados",
   "Lower is better": "Quanto menor, melhor",
   "Make this the default folder": "Tornar esta a pasta padrão",

@@ -74,6 +74,7 @@ export const tester: typeof phrases = {
   "Known after a first mining": "Станет известно после первого перебора",
   "Leave out": "Исключить",
   List: "Список",
+  "Reset the form": "Сбросить форму",
   "Long and short apart": "Лонг и шорт отдельно",
   "Lower is better": "Чем меньше, тем лучше",
   "Make this the default folder": "Сделать папкой по умолчанию",

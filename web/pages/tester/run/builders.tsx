@@ -1,9 +1,11 @@
 import type { ReactElement } from "react";
 import type { Field } from "../../../api/types.ts";
+import { isNumeric } from "../../../editor/check.ts";
 import { t } from "../../../text/language.ts";
+import { readNumber } from "../../../text/numbers.ts";
 import { Labelled, Segments, Select, TextInput } from "../../../ui/inputs.tsx";
 import { NumberInput } from "../../../ui/number-input.tsx";
-import { listFault, ValueInput, writeValue, writeValues } from "../typed-values.tsx";
+import { listFault, readValues, ValueInput, writeValue, writeValues } from "../typed-values.tsx";
 import { Entries } from "./entries.tsx";
 import type { Axis, Change, RunForm, Variant } from "./form.ts";
 
@@ -16,14 +18,40 @@ interface BuilderProps<Item> {
 
 const EVERY_SETTING = "settings[*].";
 
-/** A field that has just been picked starts from its choices, or from its default. */
-function startOf(field: Field | undefined): Partial<Axis> {
-  if (!field) return {};
-  if (field.type !== "number" && field.type !== "integer") {
-    return { values: writeValues(field.choices ?? (field.type === "boolean" ? [true, false] : [field.default ?? ""])) };
-  }
+const MAX_LISTED = 100;
+
+const choicesOf = (field: Field): readonly unknown[] | undefined =>
+  field.choices ?? (field.type === "boolean" ? [true, false] : undefined);
+
+function fits(field: Field, { values }: Axis): boolean {
+  if (values === undefined) return isNumeric(field);
+  const isValid = (value: unknown): boolean =>
+    choicesOf(field)?.includes(value) ?? typeof value === (isNumeric(field) ? "number" : "string");
+  return readValues(values)?.every(isValid) ?? false;
+}
+
+/** A field that has just been picked keeps the user's values if it can, or starts from its choices or its default. */
+function startOf(field: Field | undefined, axis: Axis): Partial<Axis> {
+  if (!field || (!axis.isSuggested && fits(field, axis))) return {};
+  if (!isNumeric(field)) return { isSuggested: true, values: writeValues(choicesOf(field) ?? [field.default ?? ""]) };
   const first = writeValue(field.default ?? 1);
-  return { values: undefined, start: first, end: first, step: writeValue(field.type === "integer" ? 1 : 0.01) };
+  const step = writeValue(field.type === "integer" ? 1 : 0.01);
+  return { isSuggested: true, values: undefined, start: first, end: first, step };
+}
+
+/** A range's values as a list. One that is too long or cannot be read gives only its ends. */
+function listOf(axis: Axis): string {
+  const [start = NaN, end = NaN, step = NaN] = [axis.start, axis.end, axis.step].map(readNumber);
+  // The margin and the rounding keep 0.1 + 0.2 from passing 0.3.
+  const length = start === end ? 1 : Math.floor((end - start) / step + 1e-9) + 1;
+  if (!(length >= 1 && length <= MAX_LISTED)) return `${axis.start}; ${axis.end}`;
+  return writeValues(Array.from({ length }, (_, at) => Number((start + (at && at * step)).toFixed(10))));
+}
+
+/** The first letter that no variant has. */
+function nextName(variants: Variant[]): string {
+  const isFree = (letter: string): boolean => variants.every(({ name }) => name !== letter);
+  return [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find(isFree) ?? `#${variants.length + 1}`;
 }
 
 export function GridBuilder({ items, fields, onChange }: BuilderProps<Axis>): ReactElement {
@@ -34,10 +62,10 @@ export function GridBuilder({ items, fields, onChange }: BuilderProps<Axis>): Re
     ["step", t("Step")],
   ] as const;
   return (
-    <Entries
+    <Entries<Axis>
       items={items}
       onChange={onChange}
-      blank={{ name: "", start: "1", end: "5", step: "1" }}
+      blank={{ name: "", start: "1", end: "5", step: "1", isSuggested: true }}
       addLabel={t("Add a parameter")}
     >
       {(axis, change) => (
@@ -48,18 +76,22 @@ export function GridBuilder({ items, fields, onChange }: BuilderProps<Axis>): Re
               placeholder={`${EVERY_SETTING}…`}
               suggestions={[...byName.keys()]}
               value={axis.name}
-              onChange={(name) => change({ name, ...startOf(byName.get(name)) })}
+              onChange={(name) => change({ name, ...startOf(byName.get(name), axis) })}
             />
           </Labelled>
           {axis.values === undefined ? (
             bounds.map(([key, label]) => (
               <Labelled key={key} label={label}>
-                <NumberInput signed value={axis[key]} onChange={(text) => change({ [key]: text })} />
+                <NumberInput
+                  signed
+                  value={axis[key]}
+                  onChange={(text) => change({ [key]: text, isSuggested: false })}
+                />
               </Labelled>
             ))
           ) : (
             <Labelled label={t("Values, with semicolons between")} error={listFault(axis.values)} className="long">
-              <TextInput value={axis.values} onChange={(values) => change({ values })} />
+              <TextInput value={axis.values} onChange={(values) => change({ values, isSuggested: false })} />
             </Labelled>
           )}
           <Segments
@@ -69,9 +101,7 @@ export function GridBuilder({ items, fields, onChange }: BuilderProps<Axis>): Re
               ["range", t("Range")],
               ["list", t("List")],
             ]}
-            onChange={(kind) =>
-              change({ values: kind === "list" ? (axis.values ?? `${axis.start}; ${axis.end}`) : undefined })
-            }
+            onChange={(kind) => change({ values: kind === "list" ? (axis.values ?? listOf(axis)) : undefined })}
           />
         </>
       )}
@@ -131,7 +161,7 @@ export function VariantsBuilder({ items, fields, onChange }: BuilderProps<Varian
       items={items}
       onChange={onChange}
       atLeast={1}
-      blank={{ name: `#${items.length + 1}`, changes: [] }}
+      blank={{ name: nextName(items), changes: [] }}
       addLabel={t("Add a variant")}
     >
       {({ name, changes }, change) => (

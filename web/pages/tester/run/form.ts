@@ -16,6 +16,8 @@ export interface Axis {
   end: string;
   step: string;
   values?: string;
+  /** The form put its values there, and the user has not touched them. */
+  isSuggested?: boolean;
 }
 
 export interface Change {

@@ -4,13 +4,22 @@ import { ActionButton } from "../../../actions/buttons.tsx";
 import { useQuery } from "../../../api/queries.ts";
 import { href, navigate } from "../../../router.tsx";
 import { duration, NOTHING, whole } from "../../../text/format.ts";
-import { t } from "../../../text/language.ts";
+import { type Phrase, t } from "../../../text/language.ts";
 import { Button } from "../../../ui/button.tsx";
 import { useSettled } from "../../../ui/inputs.tsx";
 import { Card, Figures } from "../../../ui/layout.tsx";
 import { Notice, Warnings } from "../../../ui/states.tsx";
 import { batchHref, type RunKind, searchHref } from "../addresses.ts";
 import { type ReadForm, type RunForm, readForm, type Source } from "./form.ts";
+
+const LABELS: Record<string, Phrase> = {
+  InitialBalance: "Starting balance",
+  StartDate: "First day",
+  EndDate: "End, not included",
+  monte_carlo: "Random sample",
+  "walk_forward.train_days": "Days of training",
+  "walk_forward.test_days": "Days of each test",
+};
 
 function starting(kind: RunKind, { request, variants }: ReadForm, show: (address: string) => void): Action {
   const common = { label: t("Start"), icon: "play", done: t("Started") } as const;
@@ -63,7 +72,7 @@ function Ready({ kind, read, isOfRow }: { kind: RunKind; read: ReadForm; isOfRow
   return (
     <>
       {error ? (
-        <Notice tone="danger">{error.message}</Notice>
+        <Notice tone="danger">{error.labelled((path) => LABELS[path] && t(LABELS[path]))}</Notice>
       ) : (
         <Figures
           items={[

@@ -1,17 +1,19 @@
-import { type ReactElement, type ReactNode, useState } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useQuery } from "../../../api/queries.ts";
 import type { Field, JsonObject } from "../../../api/types.ts";
 import { fieldsFor, hasEffect } from "../../../editor/effect.ts";
 import { valueAt } from "../../../editor/paths.ts";
 import { language, type Phrase, t } from "../../../text/language.ts";
 import { Allowed } from "../../../ui/allowed.tsx";
+import { Button } from "../../../ui/button.tsx";
 import { Check, Labelled, Segments, Select, TextInput } from "../../../ui/inputs.tsx";
 import { Card, Folded } from "../../../ui/layout.tsx";
 import { GeneratedMark } from "../../../ui/marks.tsx";
 import { NumberInput } from "../../../ui/number-input.tsx";
 import type { RunKind } from "../addresses.ts";
-import { freeName, useTakenFolders } from "../free-name.ts";
+import { asFolder, freeName, useTakenFolders } from "../free-name.ts";
 import { ChangesBuilder, GridBuilder, PeriodsBuilder, VariantsBuilder } from "./builders.tsx";
+import { useDraft } from "./draft.ts";
 import { hasGrid, type RunForm, type Source } from "./form.ts";
 import { Launch } from "./launch.tsx";
 import { Progress } from "./progress.tsx";
@@ -27,9 +29,6 @@ const KINDS: Record<RunKind, [label: Phrase, about: Phrase]> = {
 const KIND_NAMES = Object.keys(KINDS) as RunKind[];
 
 export const kindNamed = (name: string | undefined): RunKind | undefined => KIND_NAMES.find((kind) => kind === name);
-
-/** A form outlives a visit to the results, so that the next search starts from the last. Its numbers are one language's. */
-const drafts = new Map<string, RunForm>();
 
 interface RunFieldsProps {
   /** Names the form's draft. */
@@ -53,17 +52,11 @@ function useFieldsWithEffect(settings: JsonObject[]): Field[] {
 }
 
 export function RunFields({ id, initial, source, settings, children }: RunFieldsProps): ReactElement {
-  const draftId = `${language.get()} ${id}`;
-  const [typed, setTyped] = useState(drafts.get(draftId) ?? initial);
+  const { typed, change, discard } = useDraft(id, initial);
   const taken = useTakenFolders();
   const isSearch = hasGrid(typed) || typed.kind === "stress";
   const form = { ...typed, name: isSearch && !typed.isNamedByUser ? freeName(typed.name, taken) : typed.name };
   const fields = useFieldsWithEffect(settings);
-
-  function change(part: Partial<RunForm>): void {
-    drafts.set(draftId, { ...typed, ...part });
-    setTyped({ ...typed, ...part });
-  }
 
   const number = (key: "balance" | "sample" | "trainDays" | "testDays", label: string, hint?: string): ReactElement => (
     <Labelled label={label} hint={hint}>
@@ -77,7 +70,14 @@ export function RunFields({ id, initial, source, settings, children }: RunFields
         <Allowed operation="tester_run_mining">
           <Card
             title={t("What to test")}
-            actions={<GeneratedMark when={settings.some((one) => valueAt(one, "exchange.name") === "synthetic")} />}
+            actions={
+              <>
+                <GeneratedMark when={settings.some((one) => valueAt(one, "exchange.name") === "synthetic")} />
+                <Button kind="quiet" disabled={!discard} onClick={discard}>
+                  {t("Reset the form")}
+                </Button>
+              </>
+            }
           >
             {children}
             <div className="fields">
@@ -96,7 +96,7 @@ export function RunFields({ id, initial, source, settings, children }: RunFields
               <Labelled
                 label={t("Results folder")}
                 hint={
-                  isSearch && taken.includes(form.name)
+                  isSearch && taken.includes(asFolder(form.name))
                     ? t("It is in use. Each search in it is still shown on its own.")
                     : undefined
                 }
