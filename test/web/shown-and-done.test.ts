@@ -46,8 +46,12 @@ describeInBrowser("what is shown is what happens", () => {
   test("the dialog warns of a taken pair and of an implausible value before the save", async () => {
     await go(page, "/strategies/edit?account=main&strategy=mrs2&symbol=BTCUSDT");
     await setting("is_runing").check();
+    await setting("basic.leverage").fill("-1");
+    await button(page, "Save").click();
+    await seen(page, "Nothing was saved");
     await setting("basic.leverage").fill("9999");
     await button(page, "Save").click();
+    await page.getByText("Nothing was saved").waitFor({ state: "detached" });
     await seen(dialog(), /held by the strategy “bot”. This one waits/);
     await seen(dialog().locator(".notice"), /basic\.leverage/);
     await button(dialog(), "Back").click();
@@ -108,6 +112,8 @@ describeInBrowser("what is shown is what happens", () => {
   test("an account in USDC has every sum in USDC", async () => {
     const settings = { name: "usdc", exchange: "synthetic", mode: "paper", settlement_coin: "USDC" };
     await server.tool("save_account", { settings: { ...settings, limits: { max_order_notional: 5000 } } });
+    await go(page, "/trading?account=usdc");
+    await seen(page, "A market order needs a strategy");
     await addPausedBot(server, "usdc", "in coins", "ETHUSDC");
     const price = async () =>
       (await server.tool("get_bot_state", { account: "usdc", strategy: "in coins" })).last_price;
@@ -163,6 +169,26 @@ describeInBrowser("what is shown is what happens", () => {
     ).toEqual(content.tester_config);
     await field(page, "JSON").fill('{\n"a": 1,5\n}');
     await seen(page, "Line 2 is not valid JSON");
+  });
+
+  test("a strategy is copied to the tester twice, and the audit log names what was acted on", async () => {
+    for (const name of ["bot", "bot 2"]) {
+      await go(page, "/strategies");
+      await button(page, "More: bot").click();
+      await button(page, "Copy to the tester").click();
+      await agree(page, "Name");
+      await link(page, name).waitFor();
+    }
+    await button(page, "New setting").click();
+    expect(await field(dialog(), "Exchange").inputValue()).toBe("synthetic");
+    await field(dialog(), "Pair").fill("ada/usdt");
+    await dialog().locator("[type=submit]").click();
+    await seen(dialog(), 'Pair: "ada/usdt"');
+    await server.post("/api/login", { token: "wrong" });
+    await go(page, "/audit");
+    const imported = page.getByRole("row", { name: /Import.*Done/ }).locator("summary");
+    expect(await imported.innerText()).toMatch(/^BTCUSDT\S* · Отскок$/);
+    await seen(page.getByRole("row", { name: /anonymous.*Sign in/ }), "Refused");
   });
 
   test("two clicks on Deny, fast or slow, deny one request, and the audit log says which", async () => {

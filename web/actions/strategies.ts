@@ -1,6 +1,7 @@
 import type { Output } from "../api/types.ts";
 import { href, navigate } from "../router.tsx";
 import { t } from "../text/language.ts";
+import { modeName } from "../ui/marks.tsx";
 import { type Action, action, CHECKED, type Question } from "./action.ts";
 
 export const TIME_FRAMES = ["1m", "5m", "15m", "30m", "1h", "2h", "4h", "1d"];
@@ -67,7 +68,7 @@ export function moveToAccount({ names, folder, row }: TestedSetting, balances: O
       name: { label: t("Test setting"), choices: names },
       account: {
         label: t("Account"),
-        choices: safestFirst.map(({ account, mode }) => [account, `${account} (${mode})`]),
+        choices: safestFirst.map(({ account, mode }) => [account, `${account} (${modeName(mode).toLowerCase()})`]),
       },
       newName: { label: t("New name"), hint: t("Empty keeps the setting's name."), optional: true },
       start: { label: t("Start trading at once"), kind: "check" },

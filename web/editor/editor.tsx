@@ -68,6 +68,7 @@ export function Editor({ kind, stored, isNew, isLive = true, suggestions = {}, s
       );
       return;
     }
+    setRefusal(undefined);
     const after: Action["after"] = (reply, answers) => {
       restart(undefined);
       saving.after?.(reply, answers);

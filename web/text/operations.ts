@@ -150,6 +150,7 @@ export function operationName(operation: string): string {
   const [, previewed] = /^POST \/api\/preview\/(\w+)$/.exec(operation) ?? [];
   if (previewed && Object.hasOwn(ACTIONS, previewed))
     return t("Preview: {action}", { action: operationName(previewed) });
+  if (operation === "POST /api/login") return operationName("login");
   // A request that matched no operation is recorded by its method and path.
   if (operation.includes("/")) return operation;
   const words = ACTIONS[operation as keyof Api]?.[language.get()];

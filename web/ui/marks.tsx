@@ -15,9 +15,11 @@ export const MODE_ORDER: Mode[] = ["live", "testnet", "paper"];
 
 const MODES: Record<Mode, Phrase> = { live: "Live", testnet: "Testnet", paper: "Paper" };
 
+export const modeName = (mode: Mode): string => t(MODES[mode]);
+
 /** Each mode has its own colour and its own outline, so that it can be told without colour too. */
 export function ModeBadge({ mode }: { mode: Mode }): ReactElement {
-  return <span className={`badge mode ${mode}`}>{t(MODES[mode])}</span>;
+  return <span className={`badge mode ${mode}`}>{modeName(mode)}</span>;
 }
 
 export function BotMode({ bot }: { bot: Pick<Bot, "mode" | "account_missing"> }): ReactElement {
@@ -38,9 +40,12 @@ const STATES: Record<Bot["state"], [Tone, Phrase]> = {
 
 export const isAlarming = (bot: Bot): boolean => bot.unmanaged || bot.out_of_sync || bot.state === "stopped";
 
-export function statusText({ state, status_code, status_values, status_text }: Bot): string {
-  const why = word({ code: `status_${status_code}`, values: status_values, text: status_text });
-  return t(STATES[state][1]) + (why && `: ${why}`);
+export const statusCause = ({ status_code, status_values, status_text }: Bot): string =>
+  word({ code: `status_${status_code}`, values: status_values, text: status_text });
+
+export function statusText(bot: Bot): string {
+  const why = statusCause(bot);
+  return t(STATES[bot.state][1]) + (why && `: ${why}`);
 }
 
 export function BotStatus({ bot }: { bot: Bot }): ReactElement {

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { Output } from "../../api/types.ts";
+import { isObject } from "../../editor/paths.ts";
 import { dateTime, exact } from "../../text/format.ts";
 import { type Phrase, t } from "../../text/language.ts";
 import { argumentName, operationName } from "../../text/operations.ts";
@@ -12,15 +13,24 @@ type Entry = Output<"get_audit_log">[number];
 
 const GIST_CHARACTERS = 90;
 
+/** These say how a call is made, and not what it is about. Alone, `error` or `both` would be misread. */
+const MANNER = new Set(["expected_version", "on_conflict", "sides", "wait_seconds"]);
+
+function nameIn(value: unknown): string[] {
+  const name = isObject(value) ? (value.name ?? value.name_comment) : value;
+  return typeof name === "string" && name !== "" ? [name] : [];
+}
+
 /** The names and numbers among a call's arguments. */
 function gistOf(entry: Entry): string {
   const parts = Object.entries(entry.arguments).flatMap(([key, value]) => {
-    const shown = (value as { name?: unknown } | null)?.name ?? value;
-    if (typeof shown === "number") return key === "wait_seconds" ? [] : `${argumentName(key)} ${exact(shown)}`;
-    if (key === "side" && (shown === "Buy" || shown === "Sell")) return t(shown);
-    return typeof shown === "string" && shown !== "" ? shown : [];
+    if (MANNER.has(key)) return [];
+    if (key === "percent" && typeof value === "number") return `${exact(value)}%`;
+    if (typeof value === "number") return `${argumentName(key)} ${exact(value)}`;
+    if (key === "side" && (value === "Buy" || value === "Sell")) return t(value);
+    return [value].flat().flatMap(nameIn);
   });
-  const text = parts.join(" · ");
+  const text = [...new Set(parts)].join(" · ");
   return text.length > GIST_CHARACTERS ? `${text.slice(0, GIST_CHARACTERS)}…` : text;
 }
 
@@ -37,10 +47,9 @@ const OUTCOMES: Record<Entry["outcome"], [Tone, Phrase]> = {
 function outcomeCell({ outcome, approval_id, ended_utc }: Entry): ReactElement {
   const [tone, label] = OUTCOMES[outcome];
   const wasApproved = approval_id !== null && ["done", "refused", "failed"].includes(outcome);
+  const ended = ended_utc && (wasApproved ? t("approved {time}", { time: dateTime(ended_utc) }) : dateTime(ended_utc));
   return (
-    <TwoLines
-      under={ended_utc && (wasApproved ? t("approved {time}", { time: dateTime(ended_utc) }) : dateTime(ended_utc))}
-    >
+    <TwoLines under={ended && <span className="wide-only">{ended}</span>}>
       <Badge tone={tone}>{t(label)}</Badge>
     </TwoLines>
   );

@@ -4,7 +4,7 @@ import type { Balance, Bot } from "../../api/types.ts";
 import { href, Link } from "../../router.tsx";
 import { t } from "../../text/language.ts";
 import { word } from "../../text/word.ts";
-import { statusText } from "../../ui/marks.tsx";
+import { statusCause, statusText } from "../../ui/marks.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { botHref } from "../bot-address.ts";
 
@@ -33,9 +33,8 @@ function botAlarm(bot: Bot, silent: Set<string>): Alarm[] {
       ? t("Out of sync")
       : isAlone && bot.state === "stopped" && t("Stopped");
   const advice = bot.unmanaged ? ` · ${t("Nothing looks after its position or orders. Play it, or close them.")}` : "";
-  return what
-    ? [{ title: `${bot.strategy} (${bot.symbol}): ${what}`, text: statusText(bot) + advice, to: botHref(bot) }]
-    : [];
+  const status = what === t("Stopped") ? statusCause(bot) : statusText(bot);
+  return what ? [{ title: `${bot.strategy} (${bot.symbol}): ${what}`, text: status + advice, to: botHref(bot) }] : [];
 }
 
 /** Everything that the owner must act on. An account's own alarm speaks for its bots. */

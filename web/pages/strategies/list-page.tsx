@@ -1,13 +1,15 @@
 import { type ReactElement, useState } from "react";
-import { type Action, action } from "../../actions/action.ts";
-import { ActionButton, ActionMenu } from "../../actions/buttons.tsx";
+import { type Action, action, start } from "../../actions/action.ts";
+import { ActionButton, ActionMenu, type Step } from "../../actions/buttons.tsx";
 import { copyStrategy, deleteStrategy, draftQuestions } from "../../actions/strategies.ts";
 import { pauseOrPlay } from "../../actions/trading.ts";
+import { call } from "../../api/client.ts";
 import { useQuery } from "../../api/queries.ts";
 import type { Balance, Bot, Output } from "../../api/types.ts";
 import { useStrategyCodes } from "../../editor/strategy-codes.ts";
 import { href, Link, navigate } from "../../router.tsx";
 import { t } from "../../text/language.ts";
+import { freeName } from "../../text/names.ts";
 import { SearchInput } from "../../ui/inputs.tsx";
 import { Card, Page, TwoLines } from "../../ui/layout.tsx";
 import { BotMode, BotStatus, isAlarming } from "../../ui/marks.tsx";
@@ -31,13 +33,23 @@ const newStrategy = (accounts: Balance[], codes: string[]): Action =>
     after: (_, answers) => navigate(href("/strategies/edit", answers)),
   });
 
-const copyToTester = (strategy: Strategy): Action =>
-  action({
-    operation: "import_tester_settings",
-    label: t("Copy to the tester"),
-    input: () => ({ settings: [strategy], on_conflict: "error" }),
-    after: () => navigate("/tester/settings"),
-  });
+function copyToTester(strategy: Strategy): Step {
+  const common = { operation: "save_tester_settings", label: t("Copy to the tester") } as const;
+  async function open(): Promise<void> {
+    const taken = (await call("list_tester_settings", {})).map(({ name }) => name);
+    await start(
+      action({
+        ...common,
+        subject: strategy.name,
+        questions: { name: { label: t("Name"), initial: freeName(strategy.name, taken) } },
+        input: ({ name }) => ({ settings: { ...strategy, name } }),
+        done: t("Saved"),
+        after: ({ folder }) => navigate(href("/tester/settings", { folder })),
+      }),
+    );
+  }
+  return { ...common, open };
+}
 
 const urgency = (bot: Bot): number => (isAlarming(bot) ? 2 : Number(bot.state !== "running"));
 

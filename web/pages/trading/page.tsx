@@ -97,6 +97,18 @@ function AccountTrading({
           {t("What is shown may differ from the exchange. Check the connection and the keys.")}
         </Notice>
       )}
+      {positions.data && pairs.length === 0 && (
+        <Notice
+          tone="info"
+          actions={
+            <Link className="button" to="/strategies">
+              {t("Strategies")}
+            </Link>
+          }
+        >
+          {t("A market order needs a strategy for its pair on this account. A paused one will do.")}
+        </Notice>
+      )}
       {others.length > 0 && (
         <Notice tone="info" title={t("Other accounts have open positions")}>
           <p className="row">

@@ -82,7 +82,7 @@ export function Orders({ rows, ofOneBot }: { rows: (Place & { order: Order })[];
         rows={rows}
         keyOf={({ order }) => `${order.Market} ${order.Id}`}
         columns={ofOneBot ? columns : [placeColumn(), ...columns]}
-        empty={t("No open orders. A bot's page says why.")}
+        empty={ofOneBot ? t("No open orders.") : t("No open orders. A bot's page says why.")}
       />
     </Card>
   );

@@ -45,9 +45,9 @@ export const files: Words<typeof fileMessages> = {
     ru: "Файл изменился после открытия, поэтому ничего не сохранено.",
   },
   deleted_since_read: {
-    en: "It was deleted since you opened it, so nothing was saved.",
-    pt: "Foi excluído depois que você abriu, então nada foi salvo.",
-    ru: "Файл удалён после открытия, поэтому ничего не сохранено.",
+    en: "It was renamed or deleted since you opened it, so nothing was saved.",
+    pt: "Foi renomeado ou excluído depois que você abriu, então nada foi salvo.",
+    ru: "Файл переименован или удалён после открытия, поэтому ничего не сохранено.",
   },
   file_is_broken: {
     en: "The file is broken, and must be mended by hand: {fault}",

@@ -167,6 +167,9 @@ export const live = {
   "No limit": "Sem limite",
   "No more alerts arrive, not even those that close. An open position stays open.":
     "Nenhum alerta chega mais, nem os de fechamento. Uma posição aberta continua aberta.",
+  "A market order needs a strategy for its pair on this account. A paused one will do.":
+    "Uma ordem a mercado precisa de uma estratégia para o par nesta conta. Pode ser uma pausada.",
+  "No open orders.": "Sem ordens abertas.",
   "No open orders. A bot's page says why.": "Sem ordens abertas. A página do bot diz por quê.",
   "No outcome": "Sem resultado",
   "No strategy yet. Make an account, then a strategy here or from a tested setting.":

@@ -169,6 +169,9 @@ export const live: typeof phrases = {
   "No limit": "Без лимита",
   "No more alerts arrive, not even those that close. An open position stays open.":
     "Сигналы перестанут приходить, в том числе на закрытие. Открытая позиция останется открытой.",
+  "A market order needs a strategy for its pair on this account. A paused one will do.":
+    "Для рыночного ордера на этом счёте нужна стратегия с его парой. Подойдёт и стоящая на паузе.",
+  "No open orders.": "Открытых ордеров нет.",
   "No open orders. A bot's page says why.": "Открытых ордеров нет. Причина указана на странице бота.",
   "No outcome": "Нет итога",
   "No strategy yet. Make an account, then a strategy here or from a tested setting.":

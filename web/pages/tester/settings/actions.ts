@@ -24,7 +24,7 @@ function tellSkipped({ skipped }: { skipped: string[] }): void {
 
 const show = (folder: string): void => navigate(href("/tester/settings", { folder }));
 
-export const newSetting = (folder: string, exchanges: string[], codes: string[]): Action =>
+export const newSetting = (folder: string, exchanges: string[], codes: string[], usual?: string): Action =>
   action({
     operation: "draft_tester_settings",
     label: t("New setting"),
@@ -35,6 +35,7 @@ export const newSetting = (folder: string, exchanges: string[], codes: string[])
         label: t("Exchange"),
         hint: t("Whose candles to test on. synthetic generates its prices."),
         choices: exchanges,
+        initial: usual,
       },
       ...draftQuestions(codes),
     },

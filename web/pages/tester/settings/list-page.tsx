@@ -25,6 +25,9 @@ export default function SettingsPage(): ReactElement {
   const { path } = folder;
   const exchanges = useQuery("tester_exchanges", {}).data ?? [];
   const codes = useStrategyCodes();
+  // A new setting starts on its neighbours' exchange, whose candles are at hand.
+  const neighbours = useQuery("list_tester_settings", path === undefined ? undefined : { folder: path }).data;
+  const usual = neighbours?.find(isShortForm)?.exchange;
   return (
     <Page
       title={t("Test settings")}
@@ -33,7 +36,11 @@ export default function SettingsPage(): ReactElement {
         path !== undefined && (
           <>
             <FolderSelect folder={folder} />
-            <ActionButton kind="primary" disabled={codes.length === 0} action={newSetting(path, exchanges, codes)} />
+            <ActionButton
+              kind="primary"
+              disabled={codes.length === 0}
+              action={newSetting(path, exchanges, codes, usual)}
+            />
             <ActionMenu actions={folderActions(path, folder.isDefault)} />
           </>
         )
