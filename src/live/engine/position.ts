@@ -31,8 +31,8 @@ export function agrees(pair: Pair, shown: Position | undefined): boolean {
 }
 
 /**
- * For a reading of the whole account: notes on which pairs the balance's unrealised PnL sides with the list. All
- * that differ are weighed together, since their PnLs can cancel out.
+ * For a reading of the whole account: notes on which pairs the balance's unrealised PnL sides with the list. Each
+ * that differs is weighed alone, since another's PnL can hide its own, and all together, since theirs can cancel out.
  */
 export function weighByBalance(draft: Draft, positions: ReadonlyMap<string, Position>, unlistedPnl: number): void {
   const differing = draft.allPairs().flatMap((pair) => {
@@ -47,12 +47,14 @@ export function weighByBalance(draft: Draft, positions: ReadonlyMap<string, Posi
     const ownGap = shown ? shown.size * (price - shown.entryPrice) - shown.unrealizedPnl : 0;
     return { pair, shown, gap, ownGap, worth: Math.max(Math.abs(size), Math.abs(shown?.size ?? 0)) * price };
   });
-  const gap = Math.abs(differing.reduce((sum, each) => sum + each.gap, 0));
+  const gap = differing.reduce((sum, each) => sum + each.gap, 0);
   const worth = differing.reduce((sum, each) => sum + each.worth, 0);
   // A row whose PnL does not fit its own size is borne out by nothing.
   const listGap = differing.reduce((sum, each) => sum + Math.abs(each.ownGap), Math.abs(unlistedPnl));
-  if (gap <= TELLING_PNL * worth || listGap > gap / 4) return;
-  for (const { pair, shown } of differing) pair.position.sizeByBalance = shown?.size ?? 0;
+  const tells = (of: { gap: number; worth: number }): boolean =>
+    Math.abs(of.gap) > TELLING_PNL * of.worth && listGap <= Math.abs(of.gap) / 4;
+  if (!tells({ gap, worth })) return;
+  for (const { pair, shown } of differing.filter(tells)) pair.position.sizeByBalance = shown?.size ?? 0;
 }
 
 /** Whether the wallet has moved by about what the trades that lead to the exchange's position would have made. */

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "../../../src/core/time.ts";
+import { barOpenAtOrBefore, MINUTE_MS, parseTimeFrame } from "../../../src/core/time.ts";
 import { ATTACHED_STOP_KEY, keyOfClientId, shortKey } from "../../../src/exchanges/client-id.ts";
 import { ACTIONS } from "./faulty-exchange.ts";
 import { DUST, fillsOfPosition, signOf, unfilled } from "./order-audit.ts";
@@ -110,8 +110,10 @@ export function lastingFaults(world: World, files: StrategyFile[], wasUnderWay: 
     const faults = preventsExits && isShown ? [] : lackingExits(world, file);
     const isIdle = world.engine.pair(file.symbol).size === 0 && ownOrders(world, file.symbol).length === 0;
     const namesRefusal = isShown || /refused/.test(botOf(world, file).status_text);
-    // At a still price these strategies go on wanting an entry, where the others' signals pass.
-    const sinceMs = clock.now() - (WITH_RESTING_EXIT.includes(file.settings.basic.strategy) ? 5 * MINUTE_MS : 20_000);
+    // At a still price these strategies go on wanting an entry until their bar ends, where the others' signals pass.
+    const { strategy, time_frame } = file.settings.basic;
+    const barMs = barOpenAtOrBefore(Math.floor(clock.now() / MINUTE_MS), parseTimeFrame(time_frame)) * MINUTE_MS;
+    const sinceMs = Math.max(barMs, clock.now() - (WITH_RESTING_EXIT.includes(strategy) ? 5 * MINUTE_MS : 20_000));
     if (refusedType && isIdle && !namesRefusal && entriesRefusedSince(world, file.symbol, sinceMs))
       faults.push("a bot that can place no entry shows as running");
     return faults.map((fault) => `${file.symbol}: while ${during}, ${fault}`);
