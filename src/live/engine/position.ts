@@ -94,7 +94,8 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
   if (isClosed && position.hasDroppedExit && !exitRests) return "its exits";
 
   const fitsPnl = position.sizeByBalance === size;
-  if (facts.size === 0 && fitsPnl) return "its balance";
+  // No exit is lost by believing these, so the wallet need not bear them out too.
+  if (fitsPnl && (facts.size === 0 || nearlyEqual(facts.size, size))) return "its balance";
   if ((isClosed && !fitsPnl) || !fitsWallet(draft, pair, shown)) return undefined;
   if ((funds.flowsReadMs ?? 0) >= Math.max(differsMs, funds.differs?.atMs ?? 0)) return "its balance";
   readCashFlows(draft);

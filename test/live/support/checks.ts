@@ -53,8 +53,10 @@ export function watchPartialExits({ engine, audit }: World) {
     if (!rung) return;
     const { symbol } = event.fill;
     const fills = fillsOfPosition(engine, symbol);
-    const filled = (key: string) => fills.reduce((sum, fill) => sum + (keyOf(fill) === key ? fill.quantity : 0), 0);
-    const [bought, sold] = [filled(rung.entry), filled(rung.half)];
+    // A rung can fill across two positions, and an exit for its first part can be on its way meanwhile.
+    const rungOrders = new Set(fills.filter((fill) => keyOf(fill) === rung.entry).map((fill) => fill.clientId));
+    const bought = [...rungOrders].reduce((sum, clientId) => sum + engine.find(clientId).filled, 0);
+    const sold = fills.reduce((sum, fill) => sum + (keyOf(fill) === rung.half ? fill.quantity : 0), 0);
     if (bought > 0 && sold > 0.55 * bought + engine.pair(symbol).instrument.qty_step)
       audit.violate(symbol, `a partial exit was doubled: it sold ${sold} of a rung of ${bought}`);
   });
