@@ -27,7 +27,7 @@ function orderOf(pair: Pair, { clientId, timeMs }: Fill): OwnOrder | undefined {
 }
 
 export function isUncounted(pair: Pair, fill: Fill): boolean {
-  const isOlderThanBurrow = fill.timeMs <= pair.firstSeenMs && !orderOf(pair, fill);
+  const isOlderThanBurrow = fill.timeMs < pair.firstSeenMs && !orderOf(pair, fill);
   return !isOlderThanBurrow && !hasFill(pair.log, fill.id);
 }
 

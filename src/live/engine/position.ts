@@ -58,10 +58,12 @@ export function weighByBalance(draft: Draft, positions: ReadonlyMap<string, Posi
 }
 
 /** Whether the wallet has moved by about what the trades that lead to the exchange's position would have made. */
-function fitsWallet({ account: { funds } }: Draft, pair: Pair, shown: Position | undefined): boolean {
+function fitsWallet({ account: { funds, pairs } }: Draft, pair: Pair, shown: Position | undefined): boolean {
   const { size, entryPrice } = factsOf(pair);
   const { walletBefore, priceThen = entryPrice } = pair.position;
   if (!walletBefore || funds.shown?.booked !== funds.booked || funds.shown.balance.multiAsset) return false;
+  // The wallet is the whole account's, so it cannot tell which of two pairs has traded.
+  if ([...pairs.values()].some((other) => other.symbol !== pair.symbol && other.position.walletBefore)) return false;
   const now = shown?.size ?? 0;
   // Only an addition changes the entry price, so a position that is no larger at another price is a new one.
   const isSame = now * size > 0 && (Math.abs(now) > Math.abs(size) || entryPriceGap(pair, shown) <= TELLING_PNL);
@@ -91,7 +93,8 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
   const isClosed = facts.size !== 0 && size * facts.size <= 0;
   // Exchanges end reduce-only limits with their position, so one that rests shows that it is still there.
   const exitRests = orders.some((order) => order.reduceOnly && order.type === "limit" && isSteady(order));
-  if (isClosed && position.hasDroppedExit && !exitRests) return "its exits";
+  if (isClosed && exitRests) return undefined;
+  if (isClosed && position.hasDroppedExit) return "its exits";
 
   const fitsPnl = position.sizeByBalance === size;
   // No exit is lost by believing these, so the wallet need not bear them out too.

@@ -9,6 +9,9 @@ import { ACCOUNT, type World } from "./world.ts";
 
 /** Without these, a burrow that has just started can work out no order. */
 const NEEDED_TO_START = ["instrument", "candles", "positions", "openOrders"];
+const NEEDED_FOR_NEW_TICK = ["instrument", "candles"];
+/** Rules are read every quarter of an hour, and the last lasting fault goes on for another. */
+const NEW_TICK_MS = 31 * MINUTE_MS;
 const LONGEST_RETRY_MS = 16 * MINUTE_MS;
 
 const keyOf = (order) => keyOfClientId(order.clientId);
@@ -105,9 +108,11 @@ export function lastingFaults(world: World, files: StrategyFile[], wasUnderWay: 
   const [wrong] = wrongReadings.keys();
   if (!(down ?? refusedType ?? wrong)) return [];
   const during = down ? `${down} is down` : wrong ? `${wrong} reads wrong` : `${refusedType} orders are refused`;
-  const preventsExits = refusedType || ACTIONS.includes(down) || (!wasUnderWay && NEEDED_TO_START.includes(down));
   return files.flatMap((file) => {
     if (endsUnderOldName(world, file)) return [];
+    const hasNewTick = clock.now() - (world.ticksChangedMs.get(file.symbol) ?? 0) < NEW_TICK_MS;
+    const needed = wasUnderWay ? (hasNewTick ? NEEDED_FOR_NEW_TICK : []) : NEEDED_TO_START;
+    const preventsExits = refusedType || ACTIONS.includes(down) || needed.includes(down);
     const isShown = showsTrouble(botOf(world, file));
     const faults = preventsExits && isShown ? [] : lackingExits(world, file);
     const isIdle = world.engine.pair(file.symbol).size === 0 && ownOrders(world, file.symbol).length === 0;

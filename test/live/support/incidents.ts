@@ -205,6 +205,7 @@ export class Incidents {
       { min_notional: this.pick([5, 30]) },
     ]);
     Object.assign(instrument, change);
+    if ("tick_size" in change) this.world.ticksChangedMs.set(symbol, this.world.clock.now());
   }
 
   private loseDatabase() {

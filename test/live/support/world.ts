@@ -41,6 +41,8 @@ export class World {
   readonly actions: { kind: string; order; timeMs: number }[] = [];
   /** Each new order that the exchange refused, other than for crossing the market. */
   readonly refused: { order; timeMs: number }[] = [];
+  /** By symbol. */
+  readonly ticksChangedMs = new Map<string, number>();
   fleet: Fleet;
   isRunning = false;
   private readonly options: WorldOptions;
