@@ -8,6 +8,7 @@ export type { say as dataMessages } from "../data/messages.ts";
 export type { say as downloadMessages } from "../exchanges/downloads/messages.ts";
 export type { say as orderMessages } from "../live/engine/messages.ts";
 export type { Cause } from "../live/engine/permissions.ts";
+export type { say as bulkMessages } from "../platform/bulk.ts";
 export type { Message, Text, Value, Values } from "../platform/messages.ts";
 export type { refuse as fileMessages } from "../platform/refusals.ts";
 export type { verdictText } from "../reports/verdicts/messages.ts";

@@ -1,7 +1,7 @@
 import { AppError, causeOf } from "./errors.ts";
 import { messages, type Text, textOf } from "./messages.ts";
 
-const say = messages({
+export const say = messages({
   some_failed: ({ count, failed, reason }: { count: number; failed: number; reason: Text }) =>
     `${count} done and ${failed} failed, the first with: ${textOf(reason)}`,
 });

@@ -1,7 +1,7 @@
-import type { orderMessages } from "../../../src/api/message-types.ts";
+import type { bulkMessages, orderMessages } from "../../../src/api/message-types.ts";
 import type { Words } from "./words.ts";
 
-export const orders: Words<typeof orderMessages> = {
+export const orders: Words<typeof orderMessages & typeof bulkMessages> = {
   pair_not_allowed: {
     en: "{symbol} is not among the account's allowed pairs ({allowed})",
     pt: "{symbol} não está entre os pares permitidos da conta ({allowed})",
