@@ -3,44 +3,40 @@ import { calendarOf } from "./calendar.ts";
 import { NEVER } from "./funding.ts";
 import type { Run, RunStats } from "./run.ts";
 import type { Simulation } from "./simulation.ts";
+import { runWarning } from "./warnings.ts";
 
 function warningsOf(run: Run, simulation: Simulation): string[] {
   const { stopped, marking, writtenOff, mostPositions } = simulation;
   const warnings = new Set<string>();
-  if (stopped?.by === "liquidation") {
-    const beyond = writtenOff >= 0.005 ? ` A gap took ${writtenOff.toFixed(2)} more than the wallet held.` : "";
-    warnings.add(`LIQUIDATED at ${formatMinute(stopped.at)}: everything was closed and the run ended there.${beyond}`);
-  } else if (stopped) {
-    warnings.add(`close_by_margin fired at ${formatMinute(stopped.at)}: everything was closed and the bots paused.`);
+  if (stopped) {
+    const at = formatMinute(stopped.at);
+    if (stopped.by !== "liquidation") warnings.add(runWarning("margin_rule_fired", { at }));
+    else if (writtenOff >= 0.005)
+      warnings.add(runWarning("wallet_liquidated_in_gap", { at, sum: writtenOff.toFixed(2) }));
+    else warnings.add(runWarning("wallet_liquidated", { at }));
   }
   simulation.bots.forEach(({ botBars, marked, liquidatedAt }, index) => {
     const { name, symbol } = run.bots[index]!;
     if (liquidatedAt !== NEVER) {
-      warnings.add(
-        `LIQUIDATED at ${formatMinute(liquidatedAt)}: ${name} lost the isolated margin of its ${symbol} position, and was paused.`,
-      );
+      warnings.add(runWarning("position_liquidated", { at: formatMinute(liquidatedAt), name, symbol }));
     }
     if (botBars.startsLate) {
-      warnings.add(
-        `${symbol}'s candles begin at ${formatMinute(marked.first)}, too late for a whole warm-up, ` +
-          `so ${name} first decides at ${formatMinute(botBars.firstDecision)}.`,
-      );
+      const times = { at: formatMinute(marked.first), first: formatMinute(botBars.firstDecision) };
+      warnings.add(runWarning("candles_begin_late", { symbol, name, ...times }));
     }
-    if (marked.end < run.end) warnings.add(`${symbol}'s candles end early, at ${formatMinute(marked.end - 1)}.`);
+    if (marked.end < run.end)
+      warnings.add(runWarning("candles_end_early", { symbol, at: formatMinute(marked.end - 1) }));
     if (botBars.indicators.bars.close.length === 0 || botBars.firstDecision >= Math.min(run.end, marked.end)) {
-      warnings.add(`${name} never decides: no bar of ${symbol} opens after the warm-up and before the end.`);
+      warnings.add(runWarning("never_decides", { name, symbol }));
     }
   });
   const leverage = Math.min(...run.bots.map((bot) => bot.settings.basic.leverage));
   if (marking.maxExposure > leverage) {
-    warnings.add(
-      `Open notional reached ${marking.maxExposure.toFixed(2)} times the margin balance, above the leverage of ` +
-        `${leverage}; an exchange would have refused some orders.`,
-    );
+    warnings.add(runWarning("notional_above_leverage", { times: marking.maxExposure.toFixed(2), leverage }));
   }
   const limit = run.rules.account.open_positions_limiter;
   if (limit > 0 && mostPositions > limit) {
-    warnings.add(`Fills in the same minute opened ${mostPositions} positions, above open_positions_limiter ${limit}.`);
+    warnings.add(runWarning("positions_above_limiter", { count: mostPositions, limit }));
   }
   return [...warnings];
 }

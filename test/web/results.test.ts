@@ -163,9 +163,11 @@ describeInBrowser("the tester's results", () => {
     await field(page, "Variant").first().waitFor();
   });
 
-  test("the run form keeps what was typed through a new parameter, a reload and another language", async () => {
+  test("the run page words a run's warnings, and keeps what was typed through a new parameter, a reload and another language", async () => {
     const { page } = await openUi(server, "/tester/run", server.token, { locale: "pt" });
     onTestFinished(() => page.close());
+    await mine("too large", [0.998, 0.997], { overrides: [{ set: { "basic.leverage": 1, "basic.risk_long": 30 } }] });
+    await seen(page, /run_00\d_of_002: As posições chegaram a \d+,\d+ vezes o saldo de margem/);
     await button(page, pt.Mining).click();
     await button(page, pt["Add a parameter"]).click();
     const typed = { "Starting balance": "2.000", From: "0,97", To: "0,99", Step: "0,005", Parameter: "ma_long" };

@@ -1,5 +1,7 @@
 import { afterEach, expect, test } from "vitest";
 import { allOperations } from "../../src/api/catalog.ts";
+import { RUN_WARNINGS, runWarning } from "../../src/sim/warnings.ts";
+import { codedWarning } from "../../src/tester/work/coded-warnings.ts";
 import { freeName } from "../../web/pages/tester/free-name.ts";
 import { exact, money } from "../../web/text/format.ts";
 import { language } from "../../web/text/language.ts";
@@ -8,7 +10,8 @@ import { readNumber, writeNumber } from "../../web/text/numbers.ts";
 import { ACTIONS } from "../../web/text/operations.ts";
 import { pt } from "../../web/text/pt/index.ts";
 import { ru } from "../../web/text/ru/index.ts";
-import { TOOL_NAME } from "./support.ts";
+import { word } from "../../web/text/word.ts";
+import { ENGLISH, TOOL_NAME } from "./support.ts";
 
 afterEach(() => language.set("en"));
 
@@ -77,4 +80,16 @@ test("a search's free folder counts on, and is told by the name that it gets on 
   const folders = ["grid", "grid-2_STRESS", "BTC_USDT", "year-2025"];
   const offered = ["grid", "grid-2_STRESS", "BTC/USDT", "year-2025", "grid-9"].map((name) => freeName(name, folders));
   expect(offered).toEqual(["grid-3", "grid-3", "BTC_USDT-2", "year-2025-2", "grid-9"]);
+});
+
+test("each of the simulator's warnings gets its code back, and with it its translation", () => {
+  language.set("ru");
+  const numbers = { sum: "12.50", times: "3.25", leverage: 2, count: 3, limit: 2 };
+  const values = { ...numbers, at: "2026-01-05 10:00", first: "2026-01-07 00:00", name: "A (1.5)", symbol: "BTCUSDT" };
+  for (const code of Object.keys(RUN_WARNINGS)) {
+    const coded = codedWarning(runWarning(code, values));
+    expect(coded.code).toBe(code);
+    expect(word(coded)).not.toMatch(ENGLISH);
+    expect(word(coded)).not.toContain("–");
+  }
 });

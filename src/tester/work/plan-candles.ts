@@ -9,6 +9,7 @@ import { botsOf, type CandleHashes, marketKey, type Pair } from "../plan/pairs.t
 import { groupIndexOf, type RunPlan } from "../plan/plan.ts";
 import { PlannedRuns } from "../plan/planned-runs.ts";
 import { changesCandles } from "../plan/schedule.ts";
+import { codedWarning } from "./coded-warnings.ts";
 import { marketBytes } from "./tasks.ts";
 
 export type LoadedCandles = Map<string, LoadedMarket | string>;
@@ -52,11 +53,11 @@ export class PlanCandles {
     return new Map(await Promise.all(loading));
   }
 
-  /** A thread's text, with the code of the cause that it quotes. */
+  /** A thread's text, with its own code or that of the cause that it quotes. */
   coded(text: string): Text {
     const [, name = "", symbol = "", quoted] = /^(.*?) is skipped on (\S+): (.*)$/s.exec(text) ?? [];
     const cause = this.causes.get(quoted ?? text);
-    if (!cause) return text;
+    if (!cause) return codedWarning(text);
     return quoted ? testerText.pair_skipped({ name, symbol, cause }) : cause;
   }
 

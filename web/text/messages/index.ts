@@ -9,6 +9,7 @@ import { orders } from "./orders.ts";
 import { parts } from "./parts.ts";
 import { previews } from "./previews.ts";
 import { requests } from "./requests.ts";
+import { runWarnings } from "./run-warnings.ts";
 import { runs } from "./runs.ts";
 import { settings } from "./settings.ts";
 import { status } from "./status.ts";
@@ -33,5 +34,6 @@ export const AREAS: Words<Record<string, unknown>>[] = [
   tester,
   requests,
   runs,
+  runWarnings,
   verdicts,
 ];
