@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { AppError } from "./errors.ts";
-import { ILLEGAL_CHARACTERS } from "./illegal-characters.ts";
 import type { Message } from "./messages.ts";
 import { refuse } from "./refusals.ts";
 
+const ILLEGAL_CHARACTERS = /[<>:"/\\|?*\p{Cc}]/gu;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com[0-9]|lpt[0-9])\s*(\.|$)/i;
 /** File systems allow 255 bytes; the rest is room for an ending and a temp suffix. */
 const MAX_NAME_BYTES = 200;

@@ -58,6 +58,18 @@ export async function pressEverything(path: string): Promise<string> {
       Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(input, "1");
       input.dispatchEvent(new Event("input", { bubbles: true }));
     }
+    for (const input of dialog.querySelectorAll("input[type=file]")) {
+      const chosen = new DataTransfer();
+      const setting = {
+        name: "imported",
+        basic: { strategy: "mrs2", symbol: "BTCUSDT" },
+        exchange: { name: "synthetic" },
+      };
+      chosen.items.add(new File([JSON.stringify(setting)], "imported.json"));
+      input.files = chosen.files;
+      input.dispatchEvent(new Event("change", { bubbles: true }));
+      while (dialog.querySelector("[type=submit]").disabled && input.validity.valid) await tick();
+    }
     await settle();
     // A previewed call is known to be allowed by now. A click could only lead away.
     shown.push(textIn(dialog));

@@ -2,7 +2,6 @@ import { type ReactElement, useEffect, useId, useRef, useState } from "react";
 import { type ApiError, asApiError, NO_ANSWER, routeOf } from "../api/client.ts";
 import { useQuery } from "../api/queries.ts";
 import type { Balance, JsonObject } from "../api/types.ts";
-import { lastKey } from "../editor/paths.ts";
 import { useStore } from "../store.ts";
 import { firstFew } from "../text/format.ts";
 import { t } from "../text/language.ts";
@@ -139,7 +138,9 @@ function ActionDialog({ action }: { action: Action }): ReactElement {
         )}
         {error && (
           <Notice tone="danger">
-            <p className="as-written">{error.labelled((path) => action.questions?.[lastKey(path)]?.label)}</p>
+            <p className="as-written">
+              {error.labelled((path) => action.questions?.[path.replace(/.*\./, "")]?.label)}
+            </p>
             {failure && action.addsUp && isUnsettled(failure) && (
               <p>{t("This button will not send it twice. Go back and check the position before you send it anew.")}</p>
             )}

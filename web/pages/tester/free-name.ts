@@ -1,4 +1,3 @@
-import { ILLEGAL_CHARACTERS } from "../../../src/platform/illegal-characters.ts";
 import { useQuery } from "../../api/queries.ts";
 
 /** The results folders that exist, and those that waiting searches will make. */
@@ -8,7 +7,8 @@ export function useTakenFolders(): string[] {
   return [...files.map(({ name }) => name), ...searches.map(({ report_folder }) => report_folder)];
 }
 
-export const asFolder = (name: string): string => name.replace(ILLEGAL_CHARACTERS, "_");
+/** As the server names it, since no folder can hold these signs. */
+export const asFolder = (name: string): string => name.replace(/[<>:"/\\|?*]/g, "_");
 
 /** `name`, or `name-2` and so on, so that each search has a folder of its own. A folder may add dates and its kind. */
 export function freeName(name: string, folders: string[]): string {
