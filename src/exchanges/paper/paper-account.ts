@@ -1,4 +1,6 @@
+import { walletCoinOf } from "../../core/settlement.ts";
 import type { Cancel } from "../../platform/clock.ts";
+import { money } from "../../platform/wording.ts";
 import { slipped } from "../../sim/fills.ts";
 import type { MinuteFeed } from "../minute-feed.ts";
 import {
@@ -179,7 +181,8 @@ export class PaperAccount implements TradingAccount {
     if (refusal) return refusal;
     const needed = (quantity * last) / pair.state.leverage;
     if (!hints && !reduceOnly && needed > this.wallet.balance().available) {
-      return refused("margin", `It needs ${needed.toFixed(2)} USDT of margin, which is more than the account has free`);
+      const amount = money(needed, walletCoinOf(symbol));
+      return refused("margin", `It needs ${amount} of margin, which is more than the account has free`);
     }
 
     pair.follow(this.minuteFeed.currentMinute());

@@ -1,4 +1,5 @@
 import { type Instrument, toPrice, toQuantity, toSteps, toTicks } from "../../core/instrument.ts";
+import { walletCoinOf } from "../../core/settlement.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { ExchangeError, type OrderRequest, type Outcome, type Reason } from "../port.ts";
 import type { PairState } from "./state.ts";
@@ -24,7 +25,7 @@ export function refusalOf(request: OrderRequest, { instrument, size }: PairState
   if (quantity <= 0 || (!reduceOnly && (quantity < instrument.min_qty || quantity * price < instrument.min_notional))) {
     return refused(
       "too-small",
-      `The minimum is a quantity of ${instrument.min_qty} and ${instrument.min_notional} USDT`,
+      `The minimum is a quantity of ${instrument.min_qty} and ${instrument.min_notional} ${walletCoinOf(request.symbol)}`,
     );
   }
   if (request.postOnly && sign * (price - last) > 0) return refused("would-cross", "It would take liquidity");

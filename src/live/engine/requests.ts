@@ -8,6 +8,7 @@ import type { EventOf } from "./events.ts";
 import { factsToCover, findOrder } from "./holding.ts";
 import { move, type OwnOrder } from "./order.ts";
 import { accountRule, isInDoubt, permissions } from "./permissions.ts";
+import { hastened } from "./refusals.ts";
 import { forget, keyOf, noteRefusal, retireIfDone, takeFinding } from "./reports.ts";
 import type { Pair } from "./state.ts";
 import { describeOrder } from "./wording.ts";
@@ -165,6 +166,8 @@ export function cancel(draft: Draft, pair: Pair, orders: readonly OwnOrder[]): v
     move(order, "cancel");
     order.wasCancelSent = true;
   }
+  // An exit whose amend was refused could wait while the old one rested.
+  if (orders.some((order) => order.reduceOnly)) pair.refusals = hastened(pair.refusals, ({ isExit }) => isExit);
   pair.requests++;
   draft.save(pair);
   draft.emit({
