@@ -1,4 +1,3 @@
-import type { Instrument } from "../../core/instrument.ts";
 import type { Margining } from "../../exchanges/port.ts";
 import type { AccountSettings } from "../../settings/index.ts";
 import { newBot } from "../engine/bots.ts";
@@ -19,8 +18,9 @@ export interface AccountRow {
   hasWithdrawn?: boolean | undefined;
 }
 
-export interface PairRow extends Pick<Pair, "ended" | "fillsReadMs" | "firstSeenMs" | "brokenInvariant"> {
-  instrument: Instrument | undefined;
+type KeptRules = Pick<Pair["rules"], "instrument" | "marketMaximum" | "limitMaximum">;
+
+export interface PairRow extends KeptRules, Pick<Pair, "ended" | "fillsReadMs" | "firstSeenMs" | "brokenInvariant"> {
   log: { start: Folded; entries: readonly LogEntry[] };
   orders: OwnOrder[];
   margining: Margining;
@@ -38,8 +38,9 @@ export function accountRowOf({ settings, funds, isClosingAll, isStopping }: Acco
 export function pairRowOf(pair: Pair): PairRow {
   const { log, orders, ended, fillsReadMs, firstSeenMs, brokenInvariant } = pair;
   const { leverage, mode } = pair.margining;
+  const { instrument, marketMaximum, limitMaximum } = pair.rules;
   return {
-    ...{ instrument: pair.rules.instrument, log: { start: log.start, entries: log.entries }, orders, ended },
+    ...{ instrument, marketMaximum, limitMaximum, log: { start: log.start, entries: log.entries }, orders, ended },
     ...{ fillsReadMs, firstSeenMs, brokenInvariant, margining: { leverage, mode } },
   };
 }
@@ -57,12 +58,12 @@ function restartedOrder(stored: OwnOrder): OwnOrder {
 function pairOf(symbol: string, row: PairRow | undefined, bot: BotRecord | undefined): Pair {
   const blank = { ...newPair(symbol), bot: bot && newBot(bot) };
   if (!row) return blank;
-  const { instrument, log, orders, margining, ...rest } = row;
+  const { instrument, marketMaximum, limitMaximum, log, orders, margining, ...rest } = row;
   return {
     ...blank,
     ...rest,
     ...{ log: logOf(log.start, log.entries), orders: orders.map(restartedOrder), fillsSavedMs: row.fillsReadMs },
-    rules: { ...blank.rules, instrument },
+    rules: { ...blank.rules, instrument, marketMaximum, limitMaximum },
     margining: { ...blank.margining, ...margining },
   };
 }
