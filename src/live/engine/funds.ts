@@ -152,7 +152,11 @@ function noteMargin(draft: Draft, margin: number): void {
 export function takeBalance(draft: Draft, balance: Balance, ask: BalanceAsk, prices: Prices, listedPnl?: number): void {
   const { funds } = draft.account;
   if (ask.askedIn < (funds.shown?.askedIn ?? 0)) return;
-  funds.shown = { balance, ...ask };
+  // A change has lasted only for as long as it was seen.
+  if (funds.differs && draft.now - (funds.shown?.at ?? 0) > TIMINGS.balanceAccept / 2) {
+    funds.differs = { ...funds.differs, at: draft.now, atMs: draft.exchangeMs };
+  }
+  funds.shown = { balance, at: draft.now, ...ask };
   // A wallet that reads as empty is the commonest wrong reply, so it is believed only when it is explained.
   if (listedPnl !== undefined && balance.wallet > 0 && (!funds.expected || mayAccept(draft, balance))) {
     const amount = funds.differs?.amount;

@@ -265,7 +265,7 @@ export interface Funds extends FundsRecord {
   /** The latest reading that was believed. */
   balance: Balance | undefined;
   /** The latest reading, with the step in which it was asked for and `booked` then. */
-  shown: { balance: Balance; askedIn: number; booked: number } | undefined;
+  shown: { balance: Balance; at: number; askedIn: number; booked: number } | undefined;
   /** The margin balance by that reading, leaving out what nothing explains. Undefined while no limit may be judged. */
   explainedMargin: number | undefined;
   suspectAt: number | undefined;
