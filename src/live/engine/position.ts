@@ -97,8 +97,9 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
   if (isClosed && position.hasDroppedExit) return "its exits";
 
   const fitsPnl = position.sizeByBalance === size;
-  // No exit is lost by believing these, so the wallet need not bear them out too.
-  if (fitsPnl && (facts.size === 0 || nearlyEqual(facts.size, size))) return "its balance";
+  // The wallet need not agree too where no exit is lost, or where the size was only the exchange's word to begin with.
+  if (fitsPnl && !isClosed && (facts.size === 0 || nearlyEqual(facts.size, size) || facts.isInherited))
+    return "its balance";
   if ((isClosed && !fitsPnl) || !fitsWallet(draft, pair, shown)) return undefined;
   if ((funds.flowsReadMs ?? 0) >= Math.max(differsMs, funds.differs?.atMs ?? 0)) return "its balance";
   readCashFlows(draft);
