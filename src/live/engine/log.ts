@@ -98,14 +98,17 @@ export function hasFill(log: PairLog, id: string): boolean {
   return log.entries.some((entry) => entry.kind === "fill" && entry.id === id);
 }
 
-/** A real fill takes the place of as much as was inferred for its key. */
-function withoutInferred(entries: readonly LogEntry[], { key, side, quantity }: KeyedFill): LogEntry[] {
-  let left = quantity;
+/**
+ * The entries that follow a late fill. It takes the place of as much as was inferred for its key, and leaves its order
+ * less to fill than they knew.
+ */
+function following(entries: readonly LogEntry[], { key, side, quantity, left }: KeyedFill): LogEntry[] {
+  let unmatched = quantity;
   return entries.map((entry) => {
-    if (entry.kind !== "fill" || entry.id !== INFERRED || entry.key !== key || entry.side !== side) return entry;
-    const taken = Math.min(left, entry.quantity);
-    left = minus(left, taken);
-    return { ...entry, quantity: minus(entry.quantity, taken) };
+    if (entry.kind !== "fill" || entry.key !== key || entry.side !== side) return entry;
+    const taken = entry.id === INFERRED ? Math.min(unmatched, entry.quantity) : 0;
+    unmatched = minus(unmatched, taken);
+    return { ...entry, quantity: minus(entry.quantity, taken), left: Math.min(entry.left, left) };
   });
 }
 
@@ -120,7 +123,7 @@ export function withFill(log: PairLog, fill: LogEntry & { kind: "fill" }): { log
   // One that an adopted position already holds moves nothing, and is only kept so that it is known again.
   const entry = fill.timeMs <= before.adoptedMs ? { ...fill, quantity: 0 } : fill;
   const next = after(before, entry);
-  const later = withoutInferred(log.entries.slice(at), entry);
+  const later = following(log.entries.slice(at), entry);
   const placed = { start: log.start, entries: [...earlier, entry, ...later], end: later.reduce(after, next) };
   // A late fill that moves the end of a trade shows that burrow has acted on a wrong idea of which entries had filled.
   const isDoubtful = fill.timeMs < log.end.lastFillMs && placed.end.facts.trade !== log.end.facts.trade;
