@@ -110,6 +110,8 @@ export class Incidents {
     if (this.isAccountEdited) world.saveAccount(DISTANT_RULES);
     this.isAccountEdited = false;
     if (!world.isRunning) {
+      // Nobody can know of an order that the journal lacks and the exchange does not list.
+      if (world.parts.journalMark.isSet()) world.wrongReadings.delete("openOrders");
       this.note("start");
       await world.start();
     }
