@@ -6,6 +6,7 @@ import { Indicators, NO_LEVEL, toLevel } from "./indicators.ts";
 import { type Instrument, stepsOf, toPrice, toQuantity, toSteps, toTicks } from "./instrument.ts";
 import { isMarket, type KeyedOrder } from "./keyed-order.ts";
 import type { KeyedRunner } from "./keyed-runner.ts";
+import { lineOrdersFor } from "./line-orders.ts";
 import { OPTION_SLOTS, type Position, type PositionMemory } from "./position.ts";
 import { signOf, tidy } from "./quantities.ts";
 import { isSupplied, NO_SERIES, type SuppliedSeries } from "./series.ts";
@@ -96,6 +97,8 @@ export interface Decision {
   /** Wanted, but across the market. Each takes its key's place once it no longer is. */
   held: WantedOrder[];
   reasons: KeyReason[];
+  /** A line that the strategy follows is not defined yet. How many bars a pivot takes depends on the prices. */
+  lacksLine: boolean;
   /** A price in profit at which the next closed minute calls for a decision. */
   alarm: number | undefined;
   /** The same object as in the facts, unless the decision has changed it. */
@@ -218,6 +221,8 @@ function decideOnce(situation: Situation, runsBars: boolean): Decision {
   const orders = position.slots.flatMap((slot) => wantedOf(trader, slot, slot.resting, situation));
   // The first market order changes the position. A second is decided on once that one has filled.
   const market = orders.find(({ type }) => type === "market");
+  const { lineOrders } = trader.prepared;
+  const followed = lineOrders ? lineOrdersFor(lineOrders, position.side) : [];
   return {
     orders: orders.filter((order) => order.type !== "market" || order === market),
     held: position.slots.flatMap((slot) => wantedOf(trader, slot, slot.held, situation)),
@@ -233,6 +238,7 @@ function decideOnce(situation: Situation, runsBars: boolean): Decision {
             : explainSlot(position, slot, instrument),
         level: priceOf(slot.levelTicks),
       })),
+    lacksLine: followed.some((order) => !order.isDefinedAt(moment.bar)),
     alarm: priceOf(trader.alarmTicks()),
     memory: isSame ? facts.memory : memory,
   };

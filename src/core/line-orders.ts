@@ -54,6 +54,10 @@ export class LineOrder {
     this.waitsFor = waitsFor;
   }
 
+  isDefinedAt(bar: number): boolean {
+    return this.series[bar]! > 0 && this.partnerSeries[bar]! > 0;
+  }
+
   /** In whole ticks. It is `NO_LEVEL` where the order is not wanted, and negated where it is left as it is. */
   levelAt(bar: number): number {
     const level = toLevel(this.series[bar]! * this.multiplier);

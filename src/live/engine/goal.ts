@@ -13,7 +13,7 @@ import { factsOf, factsToCover, instrumentOf, priceOf, restingEntries, totalNoti
 import { breachOf, exposureOf, hasNotionalLimits } from "./limits.ts";
 import { tellDecision } from "./notices.ts";
 import { closingPart, isLeftOver, remainingOf, termsOf } from "./order.ts";
-import { candleDelay, lacksBars, type Permissions } from "./permissions.ts";
+import { candleDelay, lacksLevels, type Permissions } from "./permissions.ts";
 import { refusalOf } from "./refusals.ts";
 import type { Bot, Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
@@ -221,7 +221,7 @@ export function chooseOrders(draft: Draft, pair: Pair, bot: Bot, allowed: Permis
   // Without its level the strategy wants no exit, but the one that rests is still the best there is.
   const isMissed = ({ key, closes }: WantedOrder): boolean =>
     closes && key !== STOP_LOSS_KEY && key !== ATTACHED_STOP_KEY && !decision.orders.some((order) => order.key === key);
-  const kept = lacksBars(bot) ? keptOrders(pair, true).filter(isMissed) : [];
+  const kept = lacksLevels(bot) ? keptOrders(pair, true).filter(isMissed) : [];
   const missed = facts.memory.keyed ? kept : byKey(kept).map((order) => fitted(pair, order, Math.abs(facts.size)));
   admit(draft, pair, bot, clearWayForCloses(draft, pair, [...decision.orders, ...missed], allowed));
 }

@@ -11,7 +11,7 @@ import {
   hasLasted,
   isAccountOutOfSync,
   isInDoubt,
-  lacksBars,
+  lacksLevels,
   type Permissions,
   permissions,
   type Time,
@@ -38,7 +38,7 @@ export function isUncovered(pair: Pair, allowed: Permissions): boolean {
   const wanted = bot?.decided?.decision.orders.filter((order) => order.closes);
   if (!pair.orders.some((order) => isSteady(order) && order.closesTrade === trade)) {
     // Some strategies close on a signal and rest no exit.
-    return !bot || lacksBars(bot) || wanted?.length !== 0;
+    return !bot || lacksLevels(bot) || wanted?.length !== 0;
   }
   return allowed.decides && wanted?.some((order) => !isCovered(pair, order)) === true;
 }

@@ -89,8 +89,12 @@ export function candleDelay({ candles }: Bot, { exchangeMs }: Time): number {
   return candles ? exchangeMs - (candles.nextMinute + 1) * MINUTE_MS : Number.POSITIVE_INFINITY;
 }
 
-export function lacksBars(bot: Bot): boolean {
+function lacksBars(bot: Bot): boolean {
   return (bot.candles?.bars.close.length ?? 0) < bot.barsNeeded;
+}
+
+export function lacksLevels(bot: Bot): boolean {
+  return lacksBars(bot) || bot.decided?.decision.lacksLine === true;
 }
 
 function adoptsOrders({ bot }: Pair): boolean {
