@@ -125,7 +125,9 @@ export function takePosition(
   read: { at: number; atMs: number },
 ): void {
   const { position } = pair;
-  const isSame = position.differsAt !== undefined && nearlyEqual(position.shown?.size ?? 0, shown?.size ?? 0);
+  // A difference has lasted only for as long as it was seen.
+  const wasSeen = position.differsAt !== undefined && !hasLasted(position.readAt, read.at);
+  const isSame = wasSeen && nearlyEqual(position.shown?.size ?? 0, shown?.size ?? 0);
   position.shown = shown;
   position.readAt = draft.now;
   if (agrees(pair, shown)) {
