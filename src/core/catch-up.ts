@@ -82,7 +82,7 @@ function recall(setup: CatchUp, memory: KeyedMemory): void {
 }
 
 function takeChange(setup: CatchUp, change: PositionChange): void {
-  const { position, instrument } = setup;
+  const { runner, position, instrument } = setup;
   const { key, fill, minute } = change;
   if (!fill) setPosition(setup, change.size, change.entryPrice, minute);
   else if (fill.quantity > 0)
@@ -93,6 +93,9 @@ function takeChange(setup: CatchUp, change: PositionChange): void {
       fill.price / instrument.tick_size,
       minute,
     );
+  // The exchange's order can be smaller than the strategy's, by a new step or an amend that came too late.
+  const entry = fill?.endsEntry ? runner.orders.find(key) : undefined;
+  if (fill && entry?.reduceOnly === false && entry.side === signOf(fill.side)) runner.orders.remove(entry);
 }
 
 /** The trade that was open when this strategy first decided; else -1. */

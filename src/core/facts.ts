@@ -11,7 +11,7 @@ export interface PositionChange {
   serial: number;
   minute: number;
   key: string | null;
-  fill: { side: "buy" | "sell"; quantity: number; price: number } | null;
+  fill: { side: "buy" | "sell"; quantity: number; price: number; endsEntry: boolean } | null;
   size: number;
   entryPrice: number;
 }
@@ -177,7 +177,8 @@ export function afterFill(facts: Facts, fill: KeyedFill, rules: PauseRules | und
   const left = closed > 0 ? reduced(facts, fill, closed, rules) : facts;
   const { side, quantity, price } = fill;
   const after = closed < quantity ? increased(left, fill, minus(quantity, closed)) : left;
-  return noted(facts, after, fill.timeMs, fill.key, { side, quantity, price });
+  const endsEntry = closed < quantity && fill.left <= 0;
+  return noted(facts, after, fill.timeMs, fill.key, { side, quantity, price, endsEntry });
 }
 
 /** Takes the exchange's word for a position that no fill explains. A trade that it ends has no known result. */

@@ -181,9 +181,8 @@ export class KeyedOrders implements FillObserver {
   }
 }
 
-/** After a change of the step, an entry can lack a part of one, which no order could fill. */
 function isDone({ closesAll, reduceOnly, steps, filled }: KeyedOrder): boolean {
-  return !(closesAll && reduceOnly) && steps - filled < (reduceOnly ? 1e-6 : 1 - 1e-6);
+  return !(closesAll && reduceOnly) && steps - filled < 1e-6;
 }
 
 function takes({ side, limit, stop }: KeyedOrder, lastTicks: number): boolean {
