@@ -181,6 +181,18 @@ export function afterFill(facts: Facts, fill: KeyedFill, rules: PauseRules | und
   return noted(facts, after, fill.timeMs, fill.key, { side, quantity, price, endsEntry });
 }
 
+/** An entry's order has ended as filled, though its fills add up to less than burrow expected. */
+export function afterEntryDone(facts: Facts, key: string, timeMs: number): Facts {
+  if (!facts.entries[key]) return facts;
+  const fill = {
+    side: facts.size > 0 ? "buy" : "sell",
+    quantity: 0,
+    price: facts.entryPrice,
+    endsEntry: true,
+  } as const;
+  return noted(facts, { ...facts, entries: { ...facts.entries, [key]: 0 } }, timeMs, key, fill);
+}
+
 /** Takes the exchange's word for a position that no fill explains. A trade that it ends has no known result. */
 export function afterAdoption(facts: Facts, size: number, entryPrice: number, timeMs: number): Facts {
   const keepsSide = Math.sign(size) === Math.sign(facts.size);

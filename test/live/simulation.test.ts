@@ -28,12 +28,11 @@ test.each(FAULT_KINDS)("nor when %s strikes often, with a bad network and kills"
 });
 
 // Each of these once failed, by a coincidence that no shorter test sets up.
-test.each([100475, 100518, 301359, 301980, 303661, 305889, 306635, 312954, 313293, 314795, 321981, 324544, 325336])(
-  "nor in seed %i",
-  async (seed) => {
-    expect((await simulate(seed)).faults).toEqual([]);
-  },
-);
+test.each([
+  100475, 100518, 301359, 301980, 303661, 305889, 306635, 312954, 313293, 314795, 321981, 324544, 325336, 326917,
+])("nor in seed %i", async (seed) => {
+  expect((await simulate(seed)).faults).toEqual([]);
+});
 
 test("a seed replays exactly", async () => {
   expect((await simulate(7)).log).toEqual((await simulate(7)).log);

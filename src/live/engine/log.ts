@@ -1,5 +1,6 @@
 import {
   afterAdoption,
+  afterEntryDone,
   afterFill,
   type Facts,
   type KeyedFill,
@@ -75,9 +76,7 @@ function after(folded: Folded, entry: LogEntry): Folded {
     case "entry-price":
       return facts.size === 0 ? folded : { ...folded, facts: { ...facts, entryPrice: entry.entryPrice } };
     case "entry-done":
-      return facts.entries[entry.key]
-        ? { ...folded, facts: { ...facts, entries: { ...facts.entries, [entry.key]: 0 } } }
-        : folded;
+      return { ...folded, facts: afterEntryDone(facts, entry.key, entry.timeMs) };
     case "signal-used":
       return { ...folded, facts: { ...facts, lastSignal: Math.max(facts.lastSignal, entry.signal) } };
   }
