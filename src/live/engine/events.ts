@@ -31,6 +31,9 @@ export interface BalanceAsk {
   booked: number;
 }
 
+/** `precedes` is the id of a fill of the same millisecond that has been counted, but that came after it. */
+export type ListedFill = Fill & { precedes?: string };
+
 export type Prices = ReadonlyMap<string, number>;
 
 /** From the owner, an agent or the settings files. */
@@ -81,7 +84,7 @@ type Answer =
       orders: Reply<Order[]>;
       /** By client id, for the orders that the list did not have. */
       lookups: ReadonlyMap<string, Reply<Order | undefined>>;
-      fills: Reply<Fill[]>;
+      fills: Reply<ListedFill[]>;
       position: Reply<Position | undefined>;
     }
   | {

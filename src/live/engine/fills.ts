@@ -6,6 +6,7 @@ import type { Fill } from "../../exchanges/port.ts";
 import { decimal, signedMoney } from "../../platform/wording.ts";
 import { holdBot } from "./bots.ts";
 import type { Draft } from "./draft.ts";
+import type { ListedFill } from "./events.ts";
 import { book } from "./funds.ts";
 import { factsOf, findOrder, isKnown } from "./holding.ts";
 import { hasFill, withFill } from "./log.ts";
@@ -89,9 +90,9 @@ function takeOwnFill(draft: Draft, pair: Pair, order: OwnOrder, quantity: number
 }
 
 /** Counts a fill once, however often it comes. */
-export function countFill(draft: Draft, pair: Pair, fill: Fill): void {
+export function countFill(draft: Draft, pair: Pair, fill: ListedFill): void {
   if (!isUncounted(pair, fill)) return;
-  const { kind: _, key: __, ...terms } = fill;
+  const { kind: _, key: __, precedes, ...terms } = fill;
   const { id, side, quantity, price, clientId } = fill;
   const order = orderOf(pair, fill);
   const key = fill.key ?? keyOf(pair, clientId);
@@ -105,7 +106,8 @@ export function countFill(draft: Draft, pair: Pair, fill: Fill): void {
   // An order that the journal lacks is taken to have filled in full, and to have used every signal up to then.
   const left = order ? Math.max(0, remainingOf(order)) : 0;
   const signal = order ? order.signal : slot === null ? undefined : timeMs / MINUTE_MS;
-  const counted = withFill(pair.log, { kind: "fill", id, key: slot, side, quantity, price, timeMs, left, signal });
+  const entry = { kind: "fill", id, key: slot, side, quantity, price, timeMs, left, signal } as const;
+  const counted = withFill(pair.log, entry, precedes);
   const realizedPnl = counted.met.size === counted.left.size ? 0 : realizedBy(counted.met, fill);
   pair.log = counted.log;
   pair.revision++;

@@ -115,8 +115,17 @@ function following(entries: readonly LogEntry[], { key, side, quantity, left }: 
  * Puts a fill in its place by time, and gives the facts that it met there. It never goes before a decision, whose
  * memory would then undo it.
  */
-export function withFill(log: PairLog, fill: LogEntry & { kind: "fill" }): { log: PairLog; met: Facts; left: Facts } {
-  const at = log.entries.findLastIndex((entry) => entry.timeMs <= fill.timeMs || entry.kind === "decision") + 1;
+export function withFill(
+  log: PairLog,
+  fill: LogEntry & { kind: "fill" },
+  precedes?: string,
+): { log: PairLog; met: Facts; left: Facts } {
+  const tied = log.entries.findIndex(
+    (entry) => entry.kind === "fill" && entry.id === precedes && entry.timeMs === fill.timeMs,
+  );
+  const isEarlier = (entry: LogEntry, index: number): boolean =>
+    entry.kind === "decision" || (entry.timeMs <= fill.timeMs && (tied < 0 || index < tied));
+  const at = log.entries.findLastIndex(isEarlier) + 1;
   const earlier = log.entries.slice(0, at);
   const before = at === log.entries.length ? log.end : earlier.reduce(after, log.start);
   // One that an adopted position already holds moves nothing, and is only kept so that it is known again.
@@ -125,7 +134,8 @@ export function withFill(log: PairLog, fill: LogEntry & { kind: "fill" }): { log
   const later = following(log.entries.slice(at), entry);
   const placed = { start: log.start, entries: [...earlier, entry, ...later], end: later.reduce(after, next) };
   // A late fill that moves the end of a trade shows that burrow has acted on a wrong idea of which entries had filled.
-  const isDoubtful = fill.timeMs < log.end.lastFillMs && placed.end.facts.trade !== log.end.facts.trade;
+  const isLate = tied >= 0 || fill.timeMs < log.end.lastFillMs;
+  const isDoubtful = isLate && placed.end.facts.trade !== log.end.facts.trade;
   const doubt = { kind: "entries-unknown", timeMs: log.end.lastFillMs } as const;
   return { log: isDoubtful ? appended(placed, doubt) : placed, met: before.facts, left: next.facts };
 }

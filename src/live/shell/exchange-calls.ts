@@ -1,6 +1,6 @@
 import { ExchangeError, type Fill, type Order, type OrderRef, type Outcome } from "../../exchanges/port.ts";
 import { messageOf } from "../../platform/errors.ts";
-import type { EventOf, Input, Prices, Reply, Request } from "../engine/events.ts";
+import type { EventOf, Input, ListedFill, Prices, Reply, Request } from "../engine/events.ts";
 import type { OpenConnection } from "./connections.ts";
 
 // Makes the engine's requests, and turns what comes back into its events. Nothing here decides or throws.
@@ -49,6 +49,16 @@ function lookUp(parts: CallParts, { clientId, symbol, type }: OrderRef): Promise
   return replyOf(parts, ({ account }) => account.findOrder({ clientId, symbol, type }));
 }
 
+function newFills({ isNewFill }: CallParts, listed: readonly Fill[]): ListedFill[] {
+  const fresh: ListedFill[] = [];
+  let known: Fill | undefined;
+  for (const fill of listed.toReversed()) {
+    if (isNewFill(fill)) fresh.push(fill.timeMs === known?.timeMs ? { ...fill, precedes: known.id } : fill);
+    else known = fill;
+  }
+  return fresh.reverse();
+}
+
 /** Orders are read before fills, so that every fill which an order reports can be among them. */
 async function readPair(parts: CallParts, request: RequestOf<"read-pair">): Promise<EventOf<"pair-read">> {
   const { symbol, fillsSinceMs } = request;
@@ -63,7 +73,7 @@ async function readPair(parts: CallParts, request: RequestOf<"read-pair">): Prom
     replyOf(parts, async ({ account }) => (fillsSinceMs === undefined ? [] : account.fills(fillsSinceMs, [symbol]))),
     replyOf(parts, async ({ account }) => (await account.positions()).find((each) => each.symbol === symbol)),
   ]);
-  const fills = listed.value ? { value: listed.value.filter(parts.isNewFill) } : listed;
+  const fills = listed.value ? { value: newFills(parts, listed.value) } : listed;
   return { type: "pair-read", symbol, orders, lookups, fills, position };
 }
 
