@@ -83,12 +83,14 @@ function take(draft: Draft, pair: Pair, event: EventOf<"pair-read">, read: NonNu
     usable("fills", fills, position.failure === undefined),
     usable("positions", position, wasRead),
   ];
+  const isListWhole = orders.value && [...lookups.values()].every(({ value }) => value?.status !== "open");
+  const missingMs = isListWhole ? TIMINGS.lostRequest : TIMINGS.lostRequest + TIMINGS.lookupLag;
   for (const order of checks[0] ? [...pair.orders] : []) {
     const listed = orders.value?.find(({ clientId }) => clientId === order.clientId);
     const lookup = listed ? { value: listed } : lookups.get(order.clientId);
     if (lookup && !listed) checks.push(usable(order.type, lookup, orders.failure === undefined));
     const isAnswer = lookup && (lookup.failure === undefined || checks.at(-1));
-    if (isAnswer) takeFinding(draft, pair, order, lookup.value);
+    if (isAnswer) takeFinding(draft, pair, order, lookup.value, missingMs);
   }
   if (orders.value) noteOtherOrders(pair, orders.value);
   if (checks.includes(false)) return false;

@@ -118,8 +118,17 @@ export function hasTermsOf(order: OwnOrder, found: Order): boolean {
   return samePrice && nearlyEqual(order.quantity, found.quantity);
 }
 
-/** Takes what a read found of an order, which unlike a stream's report is how the order is now. */
-export function takeFinding(draft: Draft, pair: Pair, order: OwnOrder, found: Order | undefined): void {
+/**
+ * Takes what a read found of an order, which unlike a stream's report is how the order is now. One that stays
+ * unexplained is overdue after `delayMs`.
+ */
+export function takeFinding(
+  draft: Draft,
+  pair: Pair,
+  order: OwnOrder,
+  found: Order | undefined,
+  delayMs: number = TIMINGS.lostRequest,
+): void {
   if (!found) move(order, "found-missing");
   else if (found.status === "open" && order.state !== "ended") {
     if (order.state !== "open" || !hasTermsOf(order, found)) pair.revision++;
@@ -135,7 +144,7 @@ export function takeFinding(draft: Draft, pair: Pair, order: OwnOrder, found: Or
     const { step: unexplainedIn } = draft.account;
     const { clientId } = order;
     order.unexplainedIn = unexplainedIn;
-    draft.emit({ type: "time-order", symbol: pair.symbol, clientId, unexplainedIn, delayMs: TIMINGS.lostRequest });
+    draft.emit({ type: "time-order", symbol: pair.symbol, clientId, unexplainedIn, delayMs });
   }
 }
 

@@ -25,6 +25,8 @@ export const TIMINGS = {
   fillsCursorSave: 360 * MINUTE_MS,
   /** After this no exchange can still accept a request, since its signature has expired. */
   lostRequest: LOST_REQUEST_MS,
+  /** A look-up can miss a new order for this long, which matters while the list of orders fails or leaves some out. */
+  lookupLag: 20_000,
   /** Positions and fills come from different places, and either can lag by a few seconds. */
   positionLag: 15_000,
   /** A read that has failed for this long is done without, so that the position still gets its exits. */
