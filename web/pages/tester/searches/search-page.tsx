@@ -1,7 +1,7 @@
-import { Fragment, type ReactElement } from "react";
+import { Fragment, type ReactElement, useEffect, useRef } from "react";
 import { type Action, action } from "../../../actions/action.ts";
 import { ActionButton } from "../../../actions/buttons.tsx";
-import { useQuery } from "../../../api/queries.ts";
+import { reloadQueries, useQuery } from "../../../api/queries.ts";
 import type { Output } from "../../../api/types.ts";
 import { href, Link, navigate, useAddress } from "../../../router.tsx";
 import { firstFew } from "../../../text/format.ts";
@@ -98,6 +98,13 @@ function OneSearch({ search }: { search: Search }): ReactElement {
   const { search_id, report_folder, kind, verdict, sets, periods, message } = search;
   const place = { report_folder, search_id };
   const hasRows = search.runs_done > search.runs_failed;
+  const isOver = !isPending(search);
+  const wasPending = useRef(!isOver);
+  // Rows are read only every few seconds, and a search that has ended must show all of its own at once.
+  useEffect(() => {
+    if (isOver && wasPending.current) reloadQueries();
+    wasPending.current = !isOver;
+  }, [isOver]);
   return (
     <Page
       title={`${kindText(kind)}: ${report_folder}`}
@@ -124,9 +131,7 @@ function OneSearch({ search }: { search: Search }): ReactElement {
         <Verdict verdict={verdict}>{kind === "mining" && hasRows && <OverfittingFigures place={place} />}</Verdict>
       )}
       <Warnings lines={search.warnings} />
-      {kind === "mining" && hasRows && (
-        <MinedRows key={search.status} place={place} showsNames={search.strategies.length > 1} />
-      )}
+      {kind === "mining" && hasRows && <MinedRows place={place} showsNames={search.strategies.length > 1} />}
       {sets.map(({ strategies, verdict, rows }) => (
         <Fragment key={strategies}>
           {sets.length > 1 && <h2>{strategies}</h2>}
