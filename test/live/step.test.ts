@@ -16,6 +16,10 @@ test("every invariant holds in 2,000 short runs of step alone", () => {
   expect(results.reduce((sum, { orders }) => sum + orders, 0)).toBeGreaterThan(1_000);
 });
 
+test("a kept exit with nothing left to fill is not sent again", () => {
+  expect([87363, 189802].map(stepRuns()).flatMap(({ faults }) => faults)).toEqual([]);
+});
+
 function frozen(value) {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || Object.isFrozen(value)) return value;
   if (value instanceof Map) value.set = value.delete = undefined;

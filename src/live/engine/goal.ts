@@ -43,8 +43,10 @@ function byKey(orders: readonly WantedOrder[]): WantedOrder[] {
   return [...joined.values()];
 }
 
-function setGoal(draft: Draft, pair: Pair, orders: readonly WantedOrder[], exposure = 0): void {
+function setGoal(draft: Draft, pair: Pair, wanted: readonly WantedOrder[], exposure = 0): void {
   const { trade } = factsToCover(pair);
+  // An order that is kept can have nothing left to fill, or nothing left to reduce.
+  const orders = wanted.filter((order) => order.quantity > 0);
   pair.goal = { orders, exposure, trade, chosenIn: draft.account.step, revision: pair.revision, status: "sending" };
 }
 
