@@ -1,6 +1,5 @@
 import { MINUTE_MS } from "../../core/time.ts";
-import type { BarSpan } from "../../exchanges/bar-window.ts";
-import { BarWindow } from "../../exchanges/bar-window.ts";
+import { type BarSpan, BarWindow } from "../../exchanges/bar-window.ts";
 import { type Follower, isPriced, ONE_MINUTE } from "../../exchanges/minute-feed.ts";
 import type { Candle } from "../../exchanges/port.ts";
 import type { Cancel } from "../../platform/clock.ts";
