@@ -8,6 +8,8 @@ RUN npm run build && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 
 FROM node:24-slim
 ENV NODE_ENV=production
+# Without this, glibc keeps the memory of large requests after they have ended.
+ENV MALLOC_MMAP_THRESHOLD_=1048576
 COPY --from=build /app/package.json /app/LICENSE /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist

@@ -3,6 +3,7 @@ import { AppError } from "../platform/errors.ts";
 import type { ResearchCalls } from "../research/research-process.ts";
 import { copyStrategy, exchangeOf, readStrategy, type StrategySettings } from "../settings/index.ts";
 import { summaryOf } from "../settings/scripts/review.ts";
+import { checkSettingsSize } from "../settings/size.ts";
 import type { OriginVerdict } from "../tester/analysis/overfitting/origin.ts";
 import type { RowAddress } from "../tester/history/find-row.ts";
 import { testerText } from "../tester/messages.ts";
@@ -21,20 +22,19 @@ export interface FromTester extends RowAddress, Reader {
   replace?: "when_flat" | undefined;
 }
 
-type Parts = AdminParts & Pick<ResearchCalls, "tester" | "results">;
+type Parts = AdminParts & Pick<ResearchCalls, "tester" | "testerSettings" | "results">;
 
 interface Source extends OriginVerdict {
   tested: StrategySettings;
   origin: StrategySettings["origin"];
 }
 
-async function sourceOf({ settings, scripts, tester, results }: Parts, request: FromTester): Promise<Source> {
+async function sourceOf({ scripts, tester, testerSettings, results }: Parts, request: FromTester): Promise<Source> {
   const { name, search_id, report_folder, run_tag } = request;
   if (!search_id && !report_folder && !run_tag) {
     if (name === undefined) throw new AppError(400, "name is required, unless search_id names what was tested");
-    const folder = settings.testerFolders.open(request.folder);
-    const tested = folder.get(name);
-    const origin = { folder: folder.path, name: tested.name, report_folder: "", run_tag: "" };
+    const { folder, settings: tested } = await testerSettings.get(request.folder, name);
+    const origin = { folder, name: tested.name, report_folder: "", run_tag: "" };
     return { tested, origin, ...(await results.verdictOf(tested)) };
   }
   const { tested, warnings, test, kind, hasAxes } = await tester.rows.setting(request, name);
@@ -65,6 +65,7 @@ export async function prepareFromTester(
 ): Promise<OriginVerdict & { strategy: StrategySettings; options: Omit<SaveOptions, "by"> }> {
   const account = parts.settings.accounts.get(request.account);
   const { tested, origin, verdict, warnings } = await sourceOf(parts, request);
+  checkSettingsSize(tested, "The live strategy");
   warnings.push(...(await parts.tester.holdout.failureOf(tested)));
   const name = request.new_name ?? tested.name;
   const moved = copyStrategy(tested, { name, exchange: account.exchange, account: account.name });

@@ -3,7 +3,7 @@ import { walletCoinOf } from "../core/settlement.ts";
 import { universeOf } from "../core/universe.ts";
 import { offerOf } from "../exchanges/offers.ts";
 import { type Message, type Text, textOf } from "../platform/messages.ts";
-import { nextSlice } from "../platform/pace.ts";
+import { mapPaced, nextSlice, pacer } from "../platform/pace.ts";
 import type { Preview, Stakes } from "../platform/preview.ts";
 import { isScriptText } from "../platform/secrets.ts";
 import {
@@ -52,18 +52,23 @@ function shown(value: unknown, path: string): string | number {
 }
 
 /** Every changed value, also inside lists and new sections, so that none is shortened out of an approver's sight. */
-function changedLeaves(before: unknown, after: unknown, path = ""): Message[] {
-  if (isDeepStrictEqual(before, after)) return [];
-  if (!isBranch(after)) return [tell.changed_value({ path, before: shown(before, path), after: shown(after, path) })];
+function* changedLeaves(before: unknown, after: unknown, path = ""): Generator<Message> {
+  if (isDeepStrictEqual(before, after)) return;
+  if (!isBranch(after))
+    return yield tell.changed_value({ path, before: shown(before, path), after: shown(after, path) });
   const old = isBranch(before) ? before : {};
-  const keys = new Set([...Object.keys(old), ...Object.keys(after)]);
-  return [...keys].flatMap((key) => changedLeaves(old[key], after[key], path ? `${path}.${key}` : key));
+  for (const key of new Set([...Object.keys(old), ...Object.keys(after)])) {
+    yield* changedLeaves(old[key], after[key], path ? `${path}.${key}` : key);
+  }
 }
 
 /** Thousands of messages are slow to mask and store, so past any real edit they become one text. */
-function changesText(before: unknown, after: unknown): Message {
-  const changes = changedLeaves(before, after);
-  return tell.changes({ changes: changes.length > MOST_WORDED_CHANGES ? [changes.map(textOf).join("; ")] : changes });
+async function changesText(before: unknown, after: unknown): Promise<Message> {
+  let count = 0;
+  const changes = await mapPaced(changedLeaves(before, after), pacer(), (change) =>
+    ++count > MOST_WORDED_CHANGES ? change.text : change,
+  );
+  return tell.changes({ changes: count > MOST_WORDED_CHANGES ? [changes.map(textOf).join("; ")] : changes });
 }
 
 function accountNamed({ settings }: AdminParts, name: string): Message {
@@ -128,6 +133,7 @@ export async function previewStrategySave(
   warnings: readonly Text[] = [],
 ): Promise<Preview> {
   await parts.scripts.requireLive(next);
+  const changes = previous && (await changesText(previous, next));
   const unread = await freshen(parts, (previous ?? next).exchange.account);
   // Many previews may have waited for that one reading.
   await nextSlice();
@@ -150,7 +156,7 @@ export async function previewStrategySave(
     wait,
     after !== undefined && tell.runs_script({ script: scriptLabel(after) }),
     size,
-    previous && changesText(previous, next),
+    changes,
     before !== undefined && after !== undefined && before !== after && scriptChanges(before, after),
     held.length > 0 && tell.held_now({ held: holdingsText(held) }),
   );
@@ -195,15 +201,16 @@ export async function previewStrategyDelete(parts: AdminParts, name: string, ful
   };
 }
 
-export function previewAccountSave(parts: AdminParts, change: AccountChange): Preview {
+export async function previewAccountSave(parts: AdminParts, change: AccountChange): Promise<Preview> {
   const { previous, next } = change;
   const [before, after] = [previous && maskAccount(previous), maskAccount(next)];
+  const changes = previous && (await changesText(before, after));
   const selection = { account: (previous ?? next).name };
   const text = linesOf(
     previous
       ? tell.change_account({ account: accountText(previous) })
       : tell.create_account({ account: accountText(next) }),
-    previous && changesText(before, after),
+    changes,
     keysDiffer(change) && tell.new_keys(),
     previous &&
       tell.account_has({ bots: parts.fleet.bots(selection).length, held: holdingsText(heldNow(parts, selection)) }),

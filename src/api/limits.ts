@@ -1,6 +1,8 @@
 /** What one request may ask of the server. Each is far above real use; `docs/security.md` states them. */
 export const LIMITS = {
   bodyBytes: 16 * 1024 * 1024,
+  /** A body beyond this waits its turn among the large ones. No order is as large. */
+  smallBodyBytes: 256 * 1024,
   /** For the routes that need no credential. */
   loginBodyBytes: 4096,
   nesting: 32,

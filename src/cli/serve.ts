@@ -54,9 +54,9 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
       dispatcher,
       isReady: () => ready,
       stopping: stopping.signal,
-      async mcp(request, caller) {
+      async mcp(request, given) {
         endpoint ??= import("../mcp/endpoint.ts").then((mcp) => new mcp.McpEndpoint(dispatcher, services.logs.general));
-        return (await endpoint).fetch(request, caller);
+        return (await endpoint).fetch(request, given);
       },
     });
     const address = addressOf(services, options);

@@ -75,7 +75,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
   const candleApis = candleApisOf({ exchanges, clock });
   const marketLoader = new MarketLoader({ ...common, candles, candleApis });
   const research = new ResearchProcess({ ...common, candleApis, launch: options.launch });
-  const { tester, results, downloads, comparisons } = research.calls;
+  const { tester, testerSettings, results, downloads, comparisons } = research.calls;
   // Live strategies need their scripts compiled, so that does not depend on research.
   const scripts = new Scripts(basics.secrets);
   const testerFiles = new TesterFiles({ ...common, candles, marketLoader });
@@ -135,7 +135,7 @@ export function buildServices(options: BuildOptions): BuiltServices {
     exchanges,
     marketLoader,
     research,
-    ...{ tester, results, downloads, comparisons },
+    ...{ tester, testerSettings, results, downloads, comparisons },
     scripts,
     testerFiles,
     sharing: new Sharing(common, testerFiles),

@@ -14,13 +14,14 @@ import type { BotName } from "../live/views.ts";
 import { AppError, messageOf } from "../platform/errors.ts";
 import { jsonTexts } from "../platform/json-pieces.ts";
 import { mapPaced, type Pace, pacer } from "../platform/pace.ts";
-import type { SettingsStore, StrategySettings } from "../settings/index.ts";
+import type { StrategySettings } from "../settings/index.ts";
 import type { MarketData } from "../sim/run.ts";
 import type { Scripts } from "../tester/work/scripts.ts";
 import { historyLoader } from "./histories.ts";
 import { chosenLoader } from "./selections.ts";
 import type { ComparisonSummary, ComparisonTask } from "./thread.ts";
 import { minuteOf, settingsEvents } from "./timeline.ts";
+import type { Comparisons } from "./work-out.ts";
 
 const DEFAULT_DAYS = 30;
 const MAX_DAYS = 92;
@@ -32,8 +33,7 @@ export const EVENTS_MARGIN_MS = (LEAD_IN_MINUTES + DAY_MINUTES) * MINUTE_MS;
 export interface ComparisonParts {
   fleet: Pick<Fleet, "eventsOf" | "tradingOf" | "pricesOf" | "refresh">;
   scripts: Scripts;
-  comparisons: { workOut(task: ComparisonTask): Promise<ComparisonSummary> };
-  settings: Pick<SettingsStore, "testerConfig">;
+  comparisons: Comparisons;
   alerts: AlertLog;
   marketLoader: { holdout: Holdout };
   pace?: Pace;
@@ -89,7 +89,7 @@ async function loadMarket(prices: PriceFeed, symbol: string, from: number, end: 
 
 /** Replays a bot's period in the tester, with the settings that it had at each moment, and explains the difference. */
 export async function compare(parts: ComparisonParts, asked: Asked): Promise<ComparisonSummary> {
-  const { fleet, scripts, settings, marketLoader, pace = pacer() } = parts;
+  const { fleet, scripts, marketLoader, pace = pacer() } = parts;
   const prices = await fleet.pricesOf(asked);
   const warnings: string[] = [];
   await fleet.refresh(asked.account, { cashFlows: true }).catch((error: unknown) => {
@@ -128,6 +128,5 @@ export async function compare(parts: ComparisonParts, asked: Asked): Promise<Com
   const trading = await fleet.tradingOf(asked, from * MINUTE_MS, pace);
   const alerts = await parts.alerts.ofBot(outline.name, outline.account.name, symbol, pace);
   const records = await mapPaced(jsonTexts({ ...outline, ...trading, alerts }), pace, (text) => text);
-  const rules = settings.testerConfig.get();
-  return parts.comparisons.workOut({ start, end, market, rules, records, versions, warnings, report: asked.report });
+  return parts.comparisons.workOut({ start, end, market, records, versions, warnings, report: asked.report });
 }

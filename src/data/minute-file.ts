@@ -1,5 +1,5 @@
 // A run with more candles than it may hold keeps them in scratch files, from which its thread reads a window at a time.
-import { closeSync, writeFile } from "node:fs";
+import { closeSync, fdatasync, writeFile } from "node:fs";
 import { promisify } from "node:util";
 import type { Minutes } from "../core/minutes.ts";
 import { spareDiskMb } from "../platform/disk.ts";
@@ -31,6 +31,7 @@ const WINDOW_MINUTES = 360;
 const WRITE_BYTES = 2 ** 20;
 
 const append = promisify(writeFile);
+const flush = promisify(fdatasync);
 /** A file lasts as long as the memory that it replaces would: until no run, chunk or task refers to it. */
 const unused = new FinalizationRegistry(closeSync);
 
@@ -59,6 +60,8 @@ async function writeWindows({ minutes, buyVolume }: MarketData, file: MinuteFile
     }
     await append(file.descriptor, batch.subarray(0, used));
   }
+  // Left to the system, all pairs would reach the disk in one go, and the bots' journal would wait behind them.
+  await flush(file.descriptor);
 }
 
 export async function fileMarket(

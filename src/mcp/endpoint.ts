@@ -9,7 +9,7 @@ import {
 import type { Caller } from "../access/caller.ts";
 import { type Dispatcher, paceOf } from "../api/calls/dispatcher.ts";
 import { readJson } from "../api/calls/long-json.ts";
-import { readBody } from "../api/http/request.ts";
+import type { HttpEnv } from "../api/http/request.ts";
 import { isRecord, prepareSchemas } from "../api/json-schema.ts";
 import { LIMITS } from "../api/limits.ts";
 import { AppError, messageOf } from "../platform/errors.ts";
@@ -39,14 +39,14 @@ export class McpEndpoint {
     });
   }
 
-  async fetch(request: Request, caller: Caller): Promise<Response> {
+  async fetch(request: Request, { caller, readBody }: HttpEnv["Variables"]): Promise<Response> {
     const toolsets = new URL(request.url).searchParams.get("toolsets");
     // A misspelt toolset is refused when the client connects, where its user will see it.
     toolOperations(toolsets);
     const extra = { caller, toolsets } satisfies Visit;
     const authInfo = { token: "", clientId: caller.name, scopes: [caller.scope], extra };
     if (request.method !== "POST") return this.handler.fetch(request, { authInfo });
-    const text = await readBody(request, LIMITS.bodyBytes);
+    const text = await readBody();
     let parsedBody: unknown;
     try {
       parsedBody = await readJson(text, "The request", paceOf(caller, { name: "/mcp" }));

@@ -59,6 +59,15 @@ test.each([false, true])("long work goes on during a flood of short calls (urgen
   expect(await callsDuring(tenTimes(nextSlice), isUrgent)).toBeLessThan(500);
 });
 
+test("an urgent call of a few slices ends before long work has a turn", async () => {
+  const served: string[] = [];
+  const urgent = async () => {
+    for (let slice = 0; slice < 5; slice++) served.push(await urgentSlice().then(() => "urgent"));
+  };
+  await Promise.all([work("long", 1, pacer(), served), urgent()]);
+  expect(served.indexOf("long")).toBe(5);
+});
+
 test("urgent work goes before a flood of short calls", async () => {
   expect(await callsDuring(tenTimes(urgentSlice))).toBeLessThan(6);
 });

@@ -18,20 +18,23 @@ const URGENT = -1;
 const URGENT_SLICE_MS = 10;
 /** One turn in so many goes to whichever has waited longest, so that a run of short calls starves nothing. */
 const FAIR_EVERY = 4;
+/** Urgent work puts that turn off for so many, which is enough for a call to end in. */
+const URGENT_TURNS = 4;
 
 /** The one that was served longest ago comes first. */
 const queues = new Map<unknown, Queue>();
 let lastRank = 0;
-let turnsGiven = 0;
+let sinceFair = 0;
 
 function wakeNext(): void {
   let next: [unknown, Queue] | undefined;
-  const isFair = turnsGiven % FAIR_EVERY === FAIR_EVERY - 1;
+  const hasUrgent = [...queues.values()].some(({ turns, waiting }) => turns === URGENT && waiting.length > 0);
+  const isFair = sinceFair >= FAIR_EVERY - 1 + (hasUrgent ? URGENT_TURNS : 0);
   for (const [key, queue] of queues) {
     if (queue.waiting.length === 0) queues.delete(key);
     else if (!next || (!isFair && queue.turns < next[1].turns)) next = [key, queue];
   }
-  turnsGiven = next ? turnsGiven + 1 : 0;
+  sinceFair = next && !isFair ? sinceFair + 1 : 0;
   if (!next) return;
   const [key, { turns, waiting }] = next;
   queues.delete(key);

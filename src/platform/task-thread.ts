@@ -2,6 +2,7 @@ import type { Piscina } from "piscina";
 import { AppError, type ErrorStatus } from "./errors.ts";
 import type { Text } from "./messages.ts";
 import { builtFile } from "./package.ts";
+import { THREAD_NICENESS } from "./priority.ts";
 
 type Answer<Result> = { result: Result } | { refusal: { status: ErrorStatus; text: Text } };
 
@@ -25,6 +26,7 @@ export function taskThread<Task, Result>({ file, noun }: Options): (task: Task) 
       minThreads: 0,
       maxThreads: 1,
       idleTimeout: IDLE_MS,
+      niceIncrement: THREAD_NICENESS,
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
       atomics: "disabled",
       // A loader that the main thread was started with has no part in running built files.

@@ -1,26 +1,10 @@
 import { fork } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { constants, getPriority, setPriority } from "node:os";
 import type { Envelope } from "../platform/link.ts";
 import type { Text } from "../platform/messages.ts";
 import { builtFile } from "../platform/package.ts";
+import { demote } from "../platform/priority.ts";
 import { researchText } from "./messages.ts";
 import { FOR_RUN, type Launcher } from "./protocol.ts";
-
-const { PRIORITY_BELOW_NORMAL, PRIORITY_LOW } = constants.priority;
-/** Windows has only a few classes of priority. */
-const NICENESS = process.platform === "win32" ? PRIORITY_BELOW_NORMAL : 5;
-const FIRST_TO_BE_KILLED = "1000";
-
-/** Puts a process behind the server for the processor, and before it when the system must free memory. */
-function demote(pid: number): void {
-  try {
-    setPriority(pid, Math.min(PRIORITY_LOW, getPriority() + NICENESS));
-    if (process.platform === "linux") writeFileSync(`/proc/${pid}/oom_score_adj`, FIRST_TO_BE_KILLED);
-  } catch {
-    // A sandbox may forbid either, and research works all the same.
-  }
-}
 
 function howEnded(code: number | null, signal: string | null): Text {
   if (signal === null) return researchText.research_exited({ code: code ?? 0 });
@@ -35,7 +19,7 @@ export const launchProcess: Launcher = (env, isForRun) => {
     serialization: "advanced",
     stdio: ["ignore", "ignore", "inherit", "ipc"],
   });
-  if (child.pid !== undefined) demote(child.pid);
+  demote(child.pid);
   return {
     pid: child.pid,
     port: {

@@ -3,6 +3,7 @@
 import { systemClock } from "../platform/clock.ts";
 import type { Port } from "../platform/link.ts";
 import { Pool } from "../tester/work/pool.ts";
+import { limitSharedGarbage } from "../tester/work/shared-garbage.ts";
 import { FOR_RUN } from "./protocol.ts";
 
 // Every job survives a crash, so nothing needs closing. A plain exit would wait for the threads.
@@ -22,6 +23,7 @@ const port: Port = {
   listen: (receive) => void process.on("message", receive),
 };
 const { logs } = new Research(port, { clock: systemClock, env: process.env }, pool);
+limitSharedGarbage();
 process.on("unhandledRejection", (error) => logs.general.error("A background task of research failed", error));
 process.on("uncaughtException", (error) => {
   logs.general.error("Research is ending after an unexpected error", error);

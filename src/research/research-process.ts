@@ -14,7 +14,7 @@ import { hasUnrecordedReports } from "../tester/unrecorded.ts";
 import type { StatusView } from "../tester/views.ts";
 import { launchProcess } from "./launch.ts";
 import { researchText } from "./messages.ts";
-import type { Launcher, ServerSide } from "./protocol.ts";
+import type { Launcher, ServerSide, Setup } from "./protocol.ts";
 import { Records } from "./records.ts";
 import type { Research } from "./research.ts";
 import { Died, Session } from "./session.ts";
@@ -22,6 +22,7 @@ import { Died, Session } from "./session.ts";
 /** What the server may call in the research process. Any call starts it. */
 export interface ResearchCalls {
   tester: Remote<Omit<Tester, "context" | "scripts" | "start" | "stop" | "status" | "untilIdle">>;
+  testerSettings: Remote<Research["testerSettings"]>;
   results: Remote<Research["results"]>;
   downloads: Remote<Research["downloads"]>;
   comparisons: Remote<Research["comparisons"]>;
@@ -129,6 +130,7 @@ export class ResearchProcess {
       while (this.session?.isClosing) await this.session.ended;
       if (this.isStopped) throw new AppError(503, researchText.research_stopping());
       try {
+        this.session?.noteProgram(this.lastProgram());
         return await (this.session ?? this.launch(STARTS_RUN.test(path.join(".")))).call(path, given);
       } catch (error) {
         if (!(error instanceof Died) || !REPEATED.includes(path.join(".")) || repeats === MAX_REPEATS) throw error;
@@ -137,14 +139,14 @@ export class ResearchProcess {
   }
 
   private launch(isForRun = false): Session {
-    const { launch = launchProcess, env, folder, settings, secrets, clock } = this.parts;
+    const { launch = launchProcess, env, folder, secrets, clock } = this.parts;
     this.cancelRestart?.();
     this.cancelRestart = undefined;
     this.records.open();
     const setup = {
       version: VERSION,
       root: folder.root,
-      lastProgram: settings.program.wasNeverRead() ? undefined : settings.program.get(),
+      lastProgram: this.lastProgram(),
       lastDeath: this.deaths.how,
       copiedEventId: this.records.copiedEventId(),
     };
@@ -154,6 +156,11 @@ export class ResearchProcess {
     void session.ended.then((how) => this.onEnded(how, clock.now() - startedMs));
     this.endWhenIdle();
     return session;
+  }
+
+  private lastProgram(): Setup["lastProgram"] {
+    const { program } = this.parts.settings;
+    return program.wasNeverRead() ? undefined : program.get();
   }
 
   private serverSide(): ServerSide {

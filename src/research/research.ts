@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { workOut } from "../comparison/work-out.ts";
+import { type Comparisons, workOut } from "../comparison/work-out.ts";
 import { AlertLog } from "../data/alerts.ts";
 import { CandleStore } from "../data/candle-store.ts";
 import { MarketLoader } from "../exchanges/downloads/market-loader.ts";
@@ -17,8 +17,11 @@ import type { Logger, Loggers } from "../platform/logs.ts";
 import { VERSION } from "../platform/package.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Secrets } from "../platform/secrets.ts";
+import type { ProgramFile } from "../settings/files/program-file.ts";
 import { SettingsStore } from "../settings/store.ts";
 import { Downloads } from "../tester/downloads.ts";
+import { TesterSettings } from "../tester/files/tester-settings.ts";
+import { needOfCandles } from "../tester/memory-budget.ts";
 import { Results } from "../tester/results.ts";
 import { Tester } from "../tester/tester.ts";
 import type { Pool } from "../tester/work/pool.ts";
@@ -43,12 +46,14 @@ function loggerOf(log: Remote<Logger>): Logger {
 /** All that the research process holds, and what the server calls. `open` comes before any other call. */
 export class Research {
   tester!: Tester;
+  testerSettings!: TesterSettings;
   results!: Results;
   marketLoader!: MarketLoader;
   downloads!: Downloads;
-  readonly comparisons = { workOut };
+  comparisons!: Comparisons;
   readonly secrets = new Secrets();
   readonly logs: Loggers;
+  program!: ProgramFile;
   private readonly server: Remote<ServerSide>;
   private readonly given: Pick<Platform, "clock" | "env">;
   private readonly pool: Pool | undefined;
@@ -85,9 +90,18 @@ export class Research {
     const common = { ...basics, events, settings, candles: new CandleStore({ settings }) };
     const marketLoader = new MarketLoader({ ...common, candleApis: this.server.candleApis });
     const tester = new Tester({ ...common, marketLoader, alerts: new AlertLog(bots), lastDeath }, this.pool);
+    const { memory } = tester.context;
+    this.program = settings.program;
     this.marketLoader = marketLoader;
     this.tester = tester;
-    this.results = new Results({ ...common, marketLoader, memory: tester.context.memory });
+    this.testerSettings = new TesterSettings(tester.context);
+    this.comparisons = {
+      workOut: (task) =>
+        memory.holdForCall(needOfCandles(1, task.market.minutes.close.length), () =>
+          workOut({ ...task, rules: settings.testerConfig.get() }),
+        ),
+    };
+    this.results = new Results({ ...common, marketLoader, memory });
     this.downloads = new Downloads({ ...common, marketLoader });
     this.forward(changes);
     this.opened.push(

@@ -34,12 +34,14 @@ export class Session {
   private readonly secrets: Secrets;
   private readonly opened: Promise<unknown>;
   private sentSecrets = 0;
+  private sentProgram: Setup["lastProgram"];
   private openingFault: Text | undefined;
 
   constructor(launched: Launched, server: ServerSide, setup: Setup, secrets: Secrets) {
     this.pid = launched.pid;
     this.launched = launched;
     this.secrets = secrets;
+    this.sentProgram = setup.lastProgram;
     this.link = new Link(launched.port, server);
     this.ended = launched.ended.then((how) => {
       this.link.close(this.isClosing ? new AppError(503, researchText.research_stopping()) : new Died(how));
@@ -61,6 +63,13 @@ export class Session {
     this.sendSecrets();
     const packed = (await this.link.call(path, sent)) as Packed | undefined;
     return packed === undefined ? undefined : unpack(packed, pacer());
+  }
+
+  /** Research reads the file itself, but a change would be lost on it if the file broke before its next look. */
+  noteProgram(program: Setup["lastProgram"]): void {
+    if (!program || program === this.sentProgram) return;
+    this.sentProgram = program;
+    this.opened.then(() => this.link.call(["program", "fallBackOn"], [program])).catch(() => {});
   }
 
   /** Jobs that are under way keep their rows, and go on in the next process. */

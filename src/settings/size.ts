@@ -2,8 +2,8 @@ import { AppError } from "../platform/errors.ts";
 import { sizeOf } from "../platform/json-pieces.ts";
 import { type StrategySettings, symbolsOf } from "./schema/strategy.ts";
 
-// Settings are read, checked and written in one go on the bots' thread, so a call may save only so much. A file that
-// is larger already still opens.
+// The bots' settings are read, checked and written in one go on their thread, so a call may save only so much. A file
+// that is larger already still opens.
 
 /** By `sizeOf`, with room for the longest script. */
 const MAX_SETTINGS_SIZE = 500_000;
@@ -21,16 +21,14 @@ function mostKeysIn(value: unknown): number {
   );
 }
 
-/** `replaced` may be past a limit, and then so may what takes its place. */
-export function checkSettingsSize(given: unknown, what: string, replaced?: unknown): void {
-  const most = Math.max(MAX_SETTINGS_SIZE, sizeOf(replaced, Number.POSITIVE_INFINITY));
-  if (sizeOf(given, most) > most) {
+export function checkSettingsSize(given: unknown, what: string): void {
+  if (sizeOf(given, MAX_SETTINGS_SIZE) > MAX_SETTINGS_SIZE) {
     throw new AppError(
       413,
       `${what} would take more than ${MAX_SETTINGS_SIZE / 1000} kB. Shorten the longest lists or texts`,
     );
   }
-  if (mostKeysIn(given) > Math.max(MAX_KEYS, mostKeysIn(replaced))) {
+  if (mostKeysIn(given) > MAX_KEYS) {
     throw new AppError(413, `${what} would have an object with more than ${MAX_KEYS} keys. Remove the unknown ones`);
   }
 }

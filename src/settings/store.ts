@@ -99,7 +99,7 @@ export class SettingsStore {
       () => this.program.keepToken(),
       () => this.accounts.refresh(),
       () => this.strategies.refresh(),
-      () => this.testerConfig.refresh(),
+      () => this.testerConfig.announceEdit(),
       () => this.protectSecrets(),
     ]);
   }

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { MB, researchBudgetBytes } from "../settings/memory.ts";
+import { readProgram } from "../settings/read.ts";
 import { MemoryBudget } from "./memory-budget.ts";
 
 /** It leaves 470 MB for jobs. */
@@ -24,9 +25,10 @@ function works() {
 }
 
 test("the default budget leaves the bots their share of the limit", () => {
-  const usual = (limitMb: number) => researchBudgetBytes({ research_memory_mb: 0 }, limitMb * MB) / MB;
-  expect([512, 1024, 8192].map(usual)).toEqual([256, 624, 6144]);
-  expect(researchBudgetBytes({ research_memory_mb: 2000 }, 1024 * MB)).toBe(2000 * MB);
+  const budgetMb = (limitMb: number, program = {}) => researchBudgetBytes(readProgram(program), limitMb * MB) / MB;
+  expect([512, 1024, 8192].map((limitMb) => budgetMb(limitMb))).toEqual([256, 624, 6144]);
+  expect(budgetMb(1024, { research_memory_mb: 2000 })).toBe(2000);
+  expect(budgetMb(1024, { chart: { width: 4000, height: 4000 } })).toBe(452);
 });
 
 test("a job waits until it fits, a smaller one passes it, and one that is stopped leaves the line", async () => {

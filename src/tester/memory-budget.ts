@@ -1,4 +1,5 @@
 import { AppError } from "../platform/errors.ts";
+import { sizeOf } from "../platform/json-pieces.ts";
 import { CACHE_SHARE, cacheBytesOf, inMb, MB } from "../settings/memory.ts";
 import { minuteBytes } from "../sim/windows.ts";
 import { testerText } from "./messages.ts";
@@ -28,6 +29,8 @@ const PROCESS_BYTES = 130 * MB;
 const READING_BYTES = 20 * MB;
 /** A report's bytes, its text and its objects. */
 const READING_FACTOR = 3;
+/** Settings are checked, printed and read back. */
+const SAVING_FACTOR = 6;
 /** A call that is no job has nothing to come back to, so it does not wait for the end of a search. */
 const CALLER_PATIENCE_MS = 30_000;
 
@@ -38,6 +41,12 @@ export function needOf(plan: RunPlan): Need {
 
 export function needOfReading(fileBytes: number): Need {
   return { bytes: Math.max(0, fileBytes * READING_FACTOR - READING_BYTES), threadBytes: 0 };
+}
+
+/** For settings that a caller sent. */
+export function needOfSaving(given: unknown): Need {
+  const bytes = sizeOf(given, Number.POSITIVE_INFINITY) * SAVING_FACTOR;
+  return { bytes: Math.max(0, bytes - READING_BYTES), threadBytes: 0 };
 }
 
 /** For candles that are held whole, and made into bars on a thread. */

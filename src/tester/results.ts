@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import type { Reader } from "../data/holdout.ts";
 import { AppError, causeOf } from "../platform/errors.ts";
 import type { StrategySettings } from "../settings/index.ts";
 import type { HeatMapQuery } from "./analysis/mining/heat-map.ts";
@@ -12,8 +14,8 @@ import type { SectionQuery, SectionReply } from "./analysis/reading/sections.ts"
 import type { MiningHeatMap, MiningRobustness, MiningTop } from "./analysis/replies.ts";
 import type { Overfitting } from "./analysis/verdict-replies.ts";
 import { recordPlace } from "./experiments.ts";
-import { type FileParts, TesterFiles } from "./files/tester-files.ts";
-import { type MemoryBudget, needOfReading } from "./memory-budget.ts";
+import { type FileParts, type Root, TesterFiles } from "./files/tester-files.ts";
+import { type MemoryBudget, needOfReading, needOfSaving } from "./memory-budget.ts";
 import { testerText } from "./messages.ts";
 
 /** A query as a caller puts it, before its paths are checked and made absolute. */
@@ -25,13 +27,21 @@ type VerdictQuery = Partial<Record<"report_folder" | "search_id" | "path", strin
 
 /** Reads what runs have left behind. Anything whose cost grows with a file goes to the analysis thread. */
 export class Results {
-  /** For the server to read and save snapshots through, since one can be large. */
-  readonly files: TesterFiles;
+  private readonly files: TesterFiles;
   private readonly parts: Parts;
 
   constructor(parts: Parts) {
     this.parts = parts;
     this.files = new TesterFiles(parts);
+  }
+
+  snapshot(root: Root, path: string, reader: Reader): Promise<ReturnType<TesterFiles["readJson"]>> {
+    const { size } = statSync(this.files.file(root, path, reader));
+    return this.parts.memory.holdForCall(needOfReading(size), async () => this.files.readJson(root, path, reader));
+  }
+
+  saveSnapshot(...given: Parameters<TesterFiles["saveSnapshot"]>): Promise<{ created: boolean }> {
+    return this.parts.memory.holdForCall(needOfSaving(given), async () => this.files.saveSnapshot(...given));
   }
 
   report(query: Asked<SectionQuery, { path: string }>): Promise<SectionReply> {

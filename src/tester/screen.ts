@@ -20,6 +20,7 @@ import { textSchema } from "../reports/verdicts/verdict.ts";
 import { dateToMinute, readDate, warningsOrNull } from "../settings/index.ts";
 import { withFlatFunding } from "../sim/days.ts";
 import type { TesterContext } from "./context.ts";
+import { needOfCandles } from "./memory-budget.ts";
 import { testerText } from "./messages.ts";
 import { shortened } from "./plan/planner.ts";
 
@@ -55,7 +56,7 @@ export const screenView = z.object({
 /** The ranking that a universe has in force at a date. Pairs are loaded one at a time, and a thread makes days of each. */
 export async function screenSymbols(
   query: ScreenQuery,
-  { marketLoader, settings, clock, pool }: TesterContext,
+  { marketLoader, settings, clock, pool, memory }: TesterContext,
   signal: AbortSignal,
 ): Promise<z.input<typeof screenView>> {
   const { rank_by, lookback_days, mayReadHoldout } = query;
@@ -89,15 +90,17 @@ export async function screenSymbols(
   const pairs = new Map<string, Days>();
   const warnings: Text[] = [];
   await pool.requireRoom();
-  for (const symbol of symbols) {
-    const loaded = await marketLoader.load({ ...request, symbol }, { signal }).catch((error: unknown) => {
-      if (signal.aborted || !(error instanceof AppError)) throw error;
-      warnings.push(error.text);
-    });
-    const days: Days = loaded ? await pool.run("marketDays", loaded.market) : new Map();
-    pairs.set(symbol, exchange === SYNTHETIC ? withFlatFunding(days, config) : days);
-    warnings.push(...(loaded?.warnings ?? []));
-  }
+  await memory.holdForCall(needOfCandles(1, request.end - request.start), async () => {
+    for (const symbol of symbols) {
+      const loaded = await marketLoader.load({ ...request, symbol }, { signal }).catch((error: unknown) => {
+        if (signal.aborted || !(error instanceof AppError)) throw error;
+        warnings.push(error.text);
+      });
+      const days: Days = loaded ? await pool.run("marketDays", loaded.market) : new Map();
+      pairs.set(symbol, exchange === SYNTHETIC ? withFlatFunding(days, config) : days);
+      warnings.push(...(loaded?.warnings ?? []));
+    }
+  });
 
   const ranked = rankPairs({ rank_by, lookback_days, count: query.count ?? symbols.length }, pairs, boundary);
   return {

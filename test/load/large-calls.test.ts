@@ -1,4 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { request } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, expect, test } from "vitest";
 import { fingerprint, pacedFingerprint } from "../../src/access/digest.ts";
 import { isCompiled, knownCheck, rememberCheck } from "../../src/core/pine/scripts.ts";
@@ -56,20 +58,47 @@ test.each([
   ["save_tester_settings", { settings: { tags: many(2_000_000, 0) } }, 413, "more than 2000000 values"],
   ["save_strategy", { settings: { tags: many(40_000, "") } }, 413, "more than 500 kB"],
   ["save_strategy", { settings: onPairs(2000) }, 413, "Its 2000 bots would hold more than 30 MB"],
-  ["save_tester_settings", { settings: { tags: many(40_000, "") } }, 413, "The setting would take more than 500 kB"],
   ["update_config", { config: { chart: keys(1001) } }, 413, "an object with more than 1000 keys"],
-  ["save_tester_config", { config: { other: many(40_000, "") } }, 413, "config would take more than 500 kB"],
 ])("%s refuses what is past a limit", async (name, given, status, cause) => {
   const reply = await (status === 400 ? server.tryTool(name, given) : server.rest(name, given));
   expect([reply.status, reply.body.error]).toEqual([status, expect.stringContaining(cause)]);
 });
 
-test("a saved config that is past the limit still opens and can be changed, but does not grow", async () => {
-  const large = { ...(await server.tool("get_tester_config")), other: many(40_000, "") };
-  writeFileSync(server.services.folder.testerConfigFile, JSON.stringify(large));
-  const save = async (config: object) => (await server.rest("save_tester_config", { config })).status;
-  expect([await save({ InitialBalance: 5 }), await save({ more: "text" })]).toEqual([200, 413]);
-  expect((await server.rest("get_tester_config")).body).toEqual({ ...large, InitialBalance: 5 });
+test("the tester's config and settings can fill their files, but such a setting cannot go live", async () => {
+  const values = Array.from({ length: 200_000 }, (_, at) => at + 1);
+  const axis = { name: "settings[*].mrs2.ma_long.len", values };
+  const saveConfig = (config: object) => server.rest("save_tester_config", { config });
+  expect((await saveConfig({ parameter_mining: [axis] })).status).toBe(200);
+  expect((await server.rest("get_tester_config")).body.parameter_mining[0].values).toHaveLength(200_000);
+  expect((await saveConfig({ other: "x".repeat(8 * 2 ** 20) })).body.error).toContain("would be over 8388608 bytes");
+  await saveConfig({ parameter_mining: [] });
+
+  const settings = { ...onPairs(1), mrs2: {}, notes: "x".repeat(600_000) };
+  expect((await server.rest("save_tester_settings", { settings })).status).toBe(200);
+  expect((await server.rest("get_tester_settings", { name: "wide" })).body.notes).toHaveLength(600_000);
+  await server.tool("save_account", { settings: { name: "paper", exchange: "synthetic", mode: "paper" } });
+  const live = await server.rest("create_strategy_from_tester", { name: "wide", account: "paper" });
+  expect([live.status, live.body.error]).toEqual([413, expect.stringContaining("would take more than 500 kB")]);
+});
+
+test("large bodies take turns, and a small one passes them", async () => {
+  const upload = (bytes: number) => {
+    const headers = { ...server.headers, "content-type": "application/json", "content-length": bytes };
+    const sending = request(`${server.url}/api/scripts/check`, { method: "POST", headers });
+    const status = once(sending, "response").then(([response]) => response.resume().statusCode);
+    const body = '{"source":"x"}'.padEnd(bytes);
+    // Its write ends only once the server has begun to read.
+    const begun = new Promise((resolve) => sending.write(body.slice(0, -1), resolve));
+    return { begun, status, end: () => sending.end(" ") };
+  };
+  const first = upload(16_000_000);
+  await first.begun;
+  const second = upload(1_000_000);
+  second.end();
+  expect((await server.rest("check_script", { source: "x" })).status).toBe(200);
+  expect(await Promise.race([second.status, sleep(500, "waits")])).toBe("waits");
+  first.end();
+  expect(await Promise.all([first.status, second.status])).toEqual([200, 200]);
 });
 
 test("a large snapshot reaches research and comes back whole", async () => {

@@ -42,8 +42,10 @@ describe("a process of its own", () => {
 
   beforeAll(async () => {
     server = await startServer({ clock, ownProcess: true, env: await silentExchange() });
-    await server.tool("save_tester_config", { config: CONFIG });
-    await saveSettings(server, "", [dips("dips", "SOLUSDT")]);
+    // Not by calls, which would start the process.
+    const { testerConfig, testerFolders } = server.services.settings;
+    testerConfig.update(CONFIG);
+    testerFolders.open("").save(dips("dips", "SOLUSDT"));
   });
 
   test("is not started by looking at the server", async () => {
@@ -141,14 +143,17 @@ describe("the server's side", () => {
     expect((await server.tryTool("tester_wizard_results")).text).toMatch(/503.*research\.db.*Move it away/);
   });
 
-  test("a process that starts while the settings file is broken has the server's last good values", async () => {
-    const server = await startServer();
-    await server.tool("save_tester_config", { config: CONFIG });
-    await saveSettings(server, "", [dips("dips", "SOLUSDT")]);
-    const agent = await server.withToken({ scope: "research" });
-    server.services.settings.program.set({ holdout: { start: "2025-04-01" } });
-    writeFileSync(join(server.dir, "settings_program.json"), "{ broken");
-    const refused = await agent.rest("tester_run_single", { config: CONFIG });
-    expect([refused.status, refused.body.error]).toEqual([403, expect.stringContaining("2025-04-01")]);
-  });
+  test.each(["starts", "runs"])(
+    "a process that %s while the settings file is broken has the server's last good values",
+    async (when) => {
+      const server = await startServer();
+      server.services.settings.testerFolders.open("").save(dips("dips", "SOLUSDT"));
+      if (when === "runs") await server.tool("get_tester_config");
+      const agent = await server.withToken({ scope: "research" });
+      server.services.settings.program.set({ holdout: { start: "2025-04-01" } });
+      writeFileSync(join(server.dir, "settings_program.json"), "{ broken");
+      const refused = await agent.rest("tester_run_single", { config: CONFIG });
+      expect([refused.status, refused.body.error]).toEqual([403, expect.stringContaining("2025-04-01")]);
+    },
+  );
 });

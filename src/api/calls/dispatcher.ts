@@ -15,7 +15,7 @@ import type { Services } from "../services.ts";
 import { type Arguments, acceptablePart, auditedPart, normalizeArguments, validateArguments } from "./input.ts";
 import { accountsTouched, checkAccounts, isHeldForApproval, refusalOf } from "./permission.ts";
 import { takeReason } from "./reason.ts";
-import { failureReply, inEnglish, outcomeOf, type Reply, scrubInSlices, scrubReply } from "./reply.ts";
+import { failureReply, inEnglish, outcomeOf, type Reply, scrubInSlices } from "./reply.ts";
 
 export interface Given {
   arguments: Arguments;
@@ -105,14 +105,14 @@ export class Dispatcher {
     const { rest } = takeReason(operation, (await read()).arguments, this.services.secrets);
     const input = validateArguments(operation, await normalizeArguments(operation, rest, pace));
     checkAccounts(caller, accountsTouched(operation, input, context));
+    await pace();
     const preview = await operation.preview?.(input, context);
     if (!preview) return { text: null, warnings: [], preview_id: null };
     await pace();
     const { access, secrets } = this.services;
     const preview_id = access.previews.add(caller, [operation.name, input], preview);
     const value = { text: preview.text, warnings: distinct(preview.warnings ?? []), preview_id };
-    await pace();
-    return scrubReply({ status: 200, value }, secrets).value as ShownPreview;
+    return (await scrubInSlices({ status: 200, value }, secrets, pace)).value as ShownPreview;
   }
 
   /** Ends every wait, and resolves once the calls under way have their replies. */

@@ -1,18 +1,19 @@
 import { Hono } from "hono";
-import type { Caller } from "../../access/caller.ts";
 import { EndedToken } from "../../access/credentials.ts";
 import { AppError } from "../../platform/errors.ts";
 import { type Dispatcher, paceOf } from "../calls/dispatcher.ts";
 import { failureReply, inEnglish, outcomeOf, scrubReply } from "../calls/reply.ts";
 import { allOperations, routeTable } from "../catalog.ts";
 import { prepareSchemas } from "../json-schema.ts";
+import { LIMITS } from "../limits.ts";
 import { METRICS_TYPE, metricsText } from "../metrics.ts";
 import { openApiDocument } from "../openapi.ts";
 import type { Services } from "../services.ts";
 import { addEventsRoute } from "./events.ts";
 import { addReportRoute, addWebRoute, retryFromOwnOrigin } from "./files.ts";
+import { LargeBodies } from "./large-bodies.ts";
 import { addLoginRoutes } from "./login.ts";
-import { type Exchange, evidenceOf, type HttpEnv, respond, respondInSlices, wantsCodes } from "./request.ts";
+import { type Exchange, evidenceOf, type HttpEnv, readBody, respond, respondInSlices, wantsCodes } from "./request.ts";
 import { addRestRoutes } from "./rest.ts";
 import { operationAt, refuseUnknownRoutes } from "./routes.ts";
 import { addWebhookRoute } from "./webhook.ts";
@@ -20,7 +21,7 @@ import { addWebhookRoute } from "./webhook.ts";
 export interface AppParts {
   services: Services;
   dispatcher: Dispatcher;
-  mcp(request: Request, caller: Caller): Promise<Response>;
+  mcp(request: Request, given: HttpEnv["Variables"]): Promise<Response>;
   isReady(): boolean;
   stopping: AbortSignal;
 }
@@ -40,6 +41,7 @@ const DEFAULT_HEADERS = {
 export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppParts): Hono<HttpEnv> {
   const { access, settings, logs, secrets } = services;
   const app = new Hono<HttpEnv>({ strict: false });
+  const largeBodies = new LargeBodies();
 
   app.use(async (exchange, next) => {
     await next();
@@ -64,10 +66,15 @@ export function createApp({ services, dispatcher, mcp, isReady, stopping }: AppP
     app.use(path, async (exchange, next) => {
       exchange.set("caller", access.credentials.identify(evidenceOf(exchange)));
       access.admit(exchange.var.caller);
-      await next();
+      // An MCP call goes on while its reply is streamed.
+      const sent = new Promise((resolve) => exchange.env.outgoing.once("close", resolve));
+      const admit = (bytes: number): Promise<void> => largeBodies.admit(bytes, Promise.allSettled([handled, sent]));
+      exchange.set("readBody", () => readBody(exchange.req.raw, LIMITS.bodyBytes, admit));
+      const handled = next();
+      await handled;
     });
   }
-  app.all("/mcp", (exchange) => mcp(exchange.req.raw, exchange.var.caller));
+  app.all("/mcp", (exchange) => mcp(exchange.req.raw, exchange.var));
   app.get("/api/openapi.json", async (exchange) => {
     const pace = paceOf(exchange.var.caller, { name: "openapi.json" });
     await prepareSchemas(allOperations, pace);

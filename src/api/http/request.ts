@@ -1,6 +1,5 @@
 import { Readable } from "node:stream";
-import { promisify } from "node:util";
-import { createGzip, gzip } from "node:zlib";
+import { createGzip, gzipSync } from "node:zlib";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { getCookie } from "hono/cookie";
@@ -10,8 +9,9 @@ import { AppError } from "../../platform/errors.ts";
 import { jsonTexts } from "../../platform/json-pieces.ts";
 import { mapPaced, type Pace } from "../../platform/pace.ts";
 import type { Reply } from "../calls/reply.ts";
+import { LIMITS } from "../limits.ts";
 
-export type HttpEnv = { Bindings: HttpBindings; Variables: { caller: Caller } };
+export type HttpEnv = { Bindings: HttpBindings; Variables: { caller: Caller; readBody(): Promise<string> } };
 export type Exchange = Context<HttpEnv>;
 
 /** The name is hamster-bot's, for its users' scripts. */
@@ -33,16 +33,23 @@ export function evidenceOf(exchange: Exchange): Evidence {
   };
 }
 
-/** Reads the body as UTF-8, and gives up as soon as it is known to be too large. */
-export async function readBody(request: Request, maxBytes: number): Promise<string> {
+/** Reads the body as UTF-8, and gives up as soon as it is known to be too large. A large one first waits for `admit`. */
+export async function readBody(
+  request: Request,
+  maxBytes: number,
+  admit?: (bytes: number) => Promise<void>,
+): Promise<string> {
   const size = maxBytes >= 2 ** 20 ? `${maxBytes / 2 ** 20} MB` : `${maxBytes} bytes`;
   const tooLarge = (): AppError => new AppError(413, `The body is larger than ${size}. Send it in smaller parts`);
-  if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
+  const declared = Number(request.headers.get("content-length") ?? maxBytes);
+  if (declared > maxBytes) throw tooLarge();
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   try {
     for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+      const wasSmall = bytes <= LIMITS.smallBodyBytes;
       bytes += chunk.length;
+      if (wasSmall && bytes > LIMITS.smallBodyBytes) await admit?.(declared);
       if (bytes > maxBytes) break;
       chunks.push(chunk);
     }
@@ -73,7 +80,8 @@ export function respond(reply: Reply): Response {
 }
 
 const MIN_PACKED_BYTES = 8192;
-const MAX_JOINED_BYTES = 2 ** 20;
+/** This much is compressed in about 3 ms. */
+const MAX_JOINED_BYTES = 512 * 1024;
 
 /** For a reply of any size. It compresses a long reading, such as the list of bots that a phone fetches every second. */
 export async function respondInSlices({ req }: Exchange, reply: Reply, pace: Pace): Promise<Response> {
@@ -88,7 +96,8 @@ export async function respondInSlices({ req }: Exchange, reply: Reply, pace: Pac
   if (isPacked) headers.set("content-encoding", "gzip");
   if (bytes <= MAX_JOINED_BYTES) {
     const body = Buffer.concat(chunks);
-    return new Response(isPacked ? await promisify(gzip)(body, { level: 1 }) : body, { status, headers });
+    // Another thread would answer a turn later, behind whatever long call has that turn.
+    return new Response(isPacked ? gzipSync(body, { level: 1 }) : body, { status, headers });
   }
   if (!isPacked) headers.set("content-length", String(bytes));
   // An empty chunk would stall the body for good on Node 20.

@@ -7,9 +7,8 @@ import { readJson } from "../calls/long-json.ts";
 import { inEnglish } from "../calls/reply.ts";
 import { allOperations } from "../catalog.ts";
 import { argumentsOf, isRecord } from "../json-schema.ts";
-import { LIMITS } from "../limits.ts";
 import { type Operation, routeOf } from "../operation.ts";
-import { type Exchange, type HttpEnv, readBody, respondInSlices, wantsCodes } from "./request.ts";
+import { type Exchange, type HttpEnv, respondInSlices, wantsCodes } from "./request.ts";
 
 /** A route for each operation, and one that previews any of them. */
 export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void {
@@ -50,7 +49,8 @@ export function addRestRoutes(app: Hono<HttpEnv>, dispatcher: Dispatcher): void 
       pace,
     } as const;
     const shown = await dispatcher.preview(call);
-    return exchange.json(wantsCodes(exchange) ? shown : inEnglish(shown));
+    await pace();
+    return respondInSlices(exchange, { status: 200, value: wantsCodes(exchange) ? shown : inEnglish(shown) }, pace);
   });
 }
 
@@ -69,7 +69,7 @@ async function argumentsIn(exchange: Exchange, operation: Operation, pace: Pace)
 /** Without an operation that says otherwise, the body is an object of arguments. */
 async function bodyIn(exchange: Exchange, pace: Pace, operation?: Operation): Promise<Arguments> {
   if (exchange.req.method !== "POST") return {};
-  const text = await readBody(exchange.req.raw, LIMITS.bodyBytes);
+  const text = await exchange.var.readBody();
   if (text.trim() === "") return {};
   if (operation?.body) {
     const takesText = argumentsOf(operation)[operation.body]?.type === "string";

@@ -181,6 +181,7 @@ const save = operation({
   async handler(input, context) {
     const options = { by: context.caller.name, ...saveOptions(input) };
     const next = keepingChat(readStrategy(input.settings, "live"), context, input.old_name);
+    await context.pace();
     const { settings, created, warnings } = await saveStrategy(context, next, options);
     const entry_size = await scriptSize(context, settings);
     return { success: true as const, name: settings.name, created, entry_size, warnings: warningsOrNull(warnings) };

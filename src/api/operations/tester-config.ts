@@ -11,7 +11,7 @@ const getConfig = operation({
   scope: "read",
   input: z.object({}),
   output: testerConfigSchema,
-  handler: (_input, { settings }) => settings.testerConfig.written(),
+  handler: (_input, { testerSettings }) => testerSettings.config(),
 });
 
 const saveConfig = operation({
@@ -29,8 +29,8 @@ const saveConfig = operation({
   }),
   body: "config",
   output: z.object({ success, warnings }),
-  handler({ config, expected_version }, { settings }) {
-    const { warnings } = settings.testerConfig.update(config, { expectedVersion: expected_version });
+  async handler({ config, expected_version }, { testerSettings }) {
+    const warnings = await testerSettings.saveConfig(config, { expectedVersion: expected_version });
     return { success: true as const, warnings: warningsOrNull(warnings) };
   },
 });

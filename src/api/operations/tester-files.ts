@@ -115,7 +115,7 @@ const readSnapshotFile = operation({
   input: z.object({ path, root }),
   output: json,
   accounts,
-  handler: ({ path, root }, { results, caller }) => results.files.readJson(root, path, readerOf(caller)),
+  handler: ({ path, root }, { results, caller }) => results.snapshot(root, path, readerOf(caller)),
 });
 
 const saveFile = operation({
@@ -136,7 +136,7 @@ const saveFile = operation({
   output: done.extend({ created: z.boolean() }),
   handler: async ({ path, content, must_be_new }, { results }) => ({
     success: true as const,
-    ...(await results.files.saveSnapshot(path, content, { mustBeNew: must_be_new })),
+    ...(await results.saveSnapshot(path, content, { mustBeNew: must_be_new })),
   }),
 });
 

@@ -2,13 +2,7 @@ import { dirname } from "node:path/posix";
 import { z } from "zod";
 import { readerOf } from "../../access/caller.ts";
 import { AppError } from "../../platform/errors.ts";
-import {
-  copyStrategy,
-  strategySchema,
-  strategyWarnings,
-  testerConfigSchema,
-  warningsOrNull,
-} from "../../settings/index.ts";
+import { copyStrategy, strategySchema, testerConfigSchema, warningsOrNull } from "../../settings/index.ts";
 import type { RowAddress } from "../../tester/history/find-row.ts";
 import { rowOfReport } from "../../tester/history/plan-records.ts";
 import { testerText } from "../../tester/messages.ts";
@@ -16,7 +10,7 @@ import { listedSearch, searchView, singleRunView } from "../../tester/views.ts";
 import { operation } from "../operation.ts";
 import { success, text, warnings } from "./common-schemas.ts";
 import { wait_seconds } from "./tester-runs.ts";
-import { folder, readOwned } from "./tester-settings-arguments.ts";
+import { folder, ownerOf } from "./tester-settings-arguments.ts";
 
 const search_id = z.string().describe("A row's search_id, or a single run's run_id");
 const run_tag = z.string().optional().describe("The row's RunTag, like run_005_of_120");
@@ -115,12 +109,11 @@ const saveRow = operation({
   output: z.object({ success, name: z.string(), folder: z.string(), warnings }),
   async handler({ name, new_name, folder, ...address }, context) {
     const { tested, warnings, test } = await context.tester.rows.setting(address, name);
-    const files = context.settings.testerFolders.open(folder);
-    const copy = await readOwned(copyStrategy(tested, { name: new_name }), undefined, context);
-    const { settings } = files.save(copy, { mustBeNew: true });
-    await context.tester.rows.noteTest(settings, test);
-    const all = warningsOrNull([...warnings, ...strategyWarnings(settings, "tester")]);
-    return { success: true as const, name: settings.name, folder: files.path, warnings: all };
+    const { testerSettings } = context;
+    const saved = await testerSettings.save(folder, copyStrategy(tested, { name: new_name }), ownerOf(context));
+    await context.tester.rows.noteTest((await testerSettings.get(saved.folder, saved.name)).settings, test);
+    const all = warningsOrNull([...warnings, ...saved.warnings]);
+    return { success: true as const, name: saved.name, folder: saved.folder, warnings: all };
   },
 });
 

@@ -1,14 +1,11 @@
 import { z } from "zod";
 import { AppError } from "../../platform/errors.ts";
-import { mapPaced } from "../../platform/pace.ts";
-import { rethrowWithin } from "../../settings/context.ts";
 import { ON_CONFLICT } from "../../settings/files/tester-folder.ts";
-import { matchesMask, strategyWarnings } from "../../settings/index.ts";
 import type { Filter } from "../../settings/masks.ts";
 import { readSettingsFile } from "../calls/long-json.ts";
 import { operation } from "../operation.ts";
 import { success, text } from "./common-schemas.ts";
-import { folder, mask, owner, ownerDefault, readOwned, tag } from "./tester-settings-arguments.ts";
+import { folder, mask, owner, ownerDefault, ownerOf, tag } from "./tester-settings-arguments.ts";
 
 const names = z.array(z.string());
 const filter = { names: names.optional().describe("Names or masks"), mask, tag, owner };
@@ -33,14 +30,9 @@ const copyToFolder = operation({
     on_conflict,
   }),
   output: z.object({ success, copied: names, replaced: names, skipped: names, not_found: names }),
-  async handler(input, { settings: { testerFolders }, pace }) {
-    const wanted = requireFilter(input);
-    const [from, to] = [testerFolders.open(input.from), testerFolders.open(input.to)];
-    if (from.path === to.path)
-      throw new AppError(400, "from and to are one folder. To copy within it, use copy_tester_settings");
-    const { matched, notFound } = await from.filter(wanted, pace);
-    const { added, replaced, skipped } = await to.saveAll(matched, input.on_conflict, pace);
-    return { success: true as const, copied: added, replaced, skipped, not_found: notFound };
+  async handler({ from, to, on_conflict, ...filter }, { testerSettings }) {
+    const copied = await testerSettings.copyToFolder({ from, to }, requireFilter(filter), on_conflict);
+    return { success: true as const, ...copied };
   },
 });
 
@@ -54,13 +46,8 @@ const deleteMatching = operation({
   scope: "research",
   input: z.object({ folder, ...filter }),
   output: z.object({ success, folder: z.string(), deleted: names, not_found: names }),
-  async handler(input, { settings, pace }) {
-    const wanted = requireFilter(input);
-    const files = settings.testerFolders.open(input.folder);
-    const { matched, notFound } = await files.filter(wanted, pace);
-    const deleted = matched.map(({ name }) => name);
-    await files.deleteAll(deleted, pace);
-    return { success: true as const, folder: files.path, deleted, not_found: notFound };
+  async handler({ folder, ...filter }, { testerSettings }) {
+    return { success: true as const, ...(await testerSettings.deleteMatching(folder, requireFilter(filter))) };
   },
 });
 
@@ -99,30 +86,14 @@ const importSettings = operation({
     skipped: names,
     warnings: z.record(z.string(), z.array(text)).nullable(),
   }),
-  async handler(input, context) {
-    const files = context.settings.testerFolders.open(input.folder);
-    const { pace } = context;
-    const all = await mapPaced(input.settings.entries(), pace, ([index, one]) =>
-      readOwned(one, input.owner_default, context).catch((error: unknown) =>
-        rethrowWithin(`settings[${index}]`, error),
-      ),
+  async handler({ folder, settings, owner_default, on_conflict }, context) {
+    const imported = await context.testerSettings.import(
+      folder,
+      settings,
+      ownerOf(context, owner_default),
+      on_conflict,
     );
-    const { skipped } = await files.saveAll(all, input.on_conflict, pace);
-    const left = new Set(skipped);
-    const saved = all.filter(({ name }) => !left.has(name));
-    const checked = await mapPaced(saved, pace, async (one) => {
-      // Later scripts may have pushed its check out.
-      await context.scripts.checkAll([one]);
-      return [one.name, strategyWarnings(one, "tester")] as const;
-    });
-    const warnings = checked.filter(([, lines]) => lines.length > 0);
-    return {
-      success: true as const,
-      folder: files.path,
-      saved: saved.map(({ name }) => name),
-      skipped,
-      warnings: warnings.length > 0 ? Object.fromEntries(warnings) : null,
-    };
+    return { success: true as const, ...imported };
   },
 });
 
@@ -146,18 +117,7 @@ const check = operation({
       }),
     ),
   }),
-  async handler(input, { settings, scripts, pace }) {
-    const files = settings.testerFolders.open(input.folder);
-    const { matched } = await files.filter({ mask: input.mask }, pace);
-    const broken = (await files.readAll(pace)).broken.filter(({ name }) => matchesMask(name, input.mask || "*"));
-    const sound = await mapPaced(matched, pace, async (one) => {
-      await scripts.checkAll([one]);
-      return { name: one.name, strategy: one.basic.strategy, warnings: strategyWarnings(one, "tester") };
-    });
-    const all = [...broken.map(({ name, error }) => ({ name, strategy: null, warnings: [error] })), ...sound];
-    const warned = all.filter(({ warnings }) => warnings.length > 0);
-    return { folder: files.path, total: all.length, with_warnings: warned.length, settings: warned };
-  },
+  handler: ({ folder, mask }, { testerSettings }) => testerSettings.check(folder, mask),
 });
 
 export const testerSettingsBulkOperations = [copyToFolder, deleteMatching, parseFile, importSettings, check] as const;

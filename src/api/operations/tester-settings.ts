@@ -1,17 +1,8 @@
 import { z } from "zod";
-import { mapPaced } from "../../platform/pace.ts";
-import {
-  copyStrategy,
-  draftStrategy,
-  strategySchema,
-  strategyWarnings,
-  symbolsOf,
-  warningsOrNull,
-} from "../../settings/index.ts";
-import { scriptColumn } from "../../settings/scripts/heading.ts";
+import { draftStrategy, strategySchema, warningsOrNull } from "../../settings/index.ts";
 import { operation } from "../operation.ts";
 import { expected_version, script, success, warnings } from "./common-schemas.ts";
-import { folder, mask, owner, ownerDefault, readOwned, tag } from "./tester-settings-arguments.ts";
+import { folder, mask, owner, ownerDefault, ownerOf, tag } from "./tester-settings-arguments.ts";
 
 const name = z.string().min(1).describe("The tester setting's name");
 
@@ -35,26 +26,7 @@ const list = operation({
   scope: "read",
   input: z.object({ folder, mask, tag, owner, full: z.boolean().optional().describe("Whole settings") }),
   output: z.array(z.union([shortForm, strategySchema])),
-  async handler(input, { settings, pace }) {
-    const { matched } = await settings.testerFolders.open(input.folder).filter(input, pace);
-    if (input.full) return matched;
-    return mapPaced(matched, pace, (one) => {
-      const { name, exchange, basic, tags, owner } = one;
-      const symbols = symbolsOf(one);
-      const { strategy, time_frame } = basic;
-      return {
-        name,
-        exchange: exchange.name,
-        symbol: symbols[0] ?? "",
-        symbols,
-        strategy,
-        time_frame,
-        tags,
-        owner,
-        ...scriptColumn(one),
-      };
-    });
-  },
+  handler: ({ folder, full = false, ...filter }, { testerSettings }) => testerSettings.list(folder, filter, full),
 });
 
 const get = operation({
@@ -65,7 +37,7 @@ const get = operation({
   scope: "read",
   input: z.object({ name, folder }),
   output: strategySchema,
-  handler: async ({ name, folder }, { settings, pace }) => (await settings.testerFolders.load(folder, pace)).get(name),
+  handler: async ({ name, folder }, { testerSettings }) => (await testerSettings.get(folder, name)).settings,
 });
 
 const draft = operation({
@@ -106,11 +78,10 @@ const save = operation({
   body: "settings",
   output: z.object({ success, name: z.string(), folder: z.string(), warnings }),
   async handler(input, context) {
-    const files = await context.settings.testerFolders.load(input.folder, context.pace);
-    const options = { oldName: input.old_name, expectedVersion: input.expected_version, mustBeNew: true };
-    const { settings } = files.save(await readOwned(input.settings, input.owner_default, context), options);
-    const warnings = warningsOrNull(strategyWarnings(settings, "tester"));
-    return { success: true as const, name: settings.name, folder: files.path, warnings };
+    const options = { oldName: input.old_name, expectedVersion: input.expected_version };
+    const owner = ownerOf(context, input.owner_default);
+    const { name, folder, warnings } = await context.testerSettings.save(input.folder, input.settings, owner, options);
+    return { success: true as const, name, folder, warnings: warningsOrNull(warnings) };
   },
 });
 
@@ -129,15 +100,9 @@ const copy = operation({
   }),
   output: z.object({ success, name: z.string(), warnings }),
   async handler(input, context) {
-    const files = await context.settings.testerFolders.load(input.folder, context.pace);
-    const request = { name: input.new_name, exchange: input.new_exchange, symbol: input.new_symbol };
-    const copied = await readOwned(copyStrategy(files.get(input.name), request), undefined, context);
-    const { settings } = files.save(copied, { mustBeNew: true });
-    return {
-      success: true as const,
-      name: settings.name,
-      warnings: warningsOrNull(strategyWarnings(settings, "tester")),
-    };
+    const to = { name: input.new_name, exchange: input.new_exchange, symbol: input.new_symbol };
+    const { name, warnings } = await context.testerSettings.copy(input.folder, input.name, to, ownerOf(context));
+    return { success: true as const, name, warnings: warningsOrNull(warnings) };
   },
 });
 
@@ -149,8 +114,8 @@ const remove = operation({
   scope: "research",
   input: z.object({ name, folder }),
   output: z.object({ success }),
-  async handler(input, { settings, pace }) {
-    (await settings.testerFolders.load(input.folder, pace)).delete(input.name);
+  async handler(input, { testerSettings }) {
+    await testerSettings.delete(input.folder, input.name);
     return { success: true as const };
   },
 });

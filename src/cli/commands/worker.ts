@@ -24,6 +24,7 @@ function readThreads(text: string): number {
 async function work({ redis, threads }: WorkerOptions): Promise<void> {
   const { MiningWorker } = await import("../../tester/remote/worker.ts");
   const { threadsFor } = await import("../../tester/work/pool.ts");
+  (await import("../../tester/work/shared-garbage.ts")).limitSharedGarbage();
   const log = (line: string): void => console.log(`${new Date().toISOString().slice(0, 19)}Z ${line}`);
   const worker = new MiningWorker(redis, threadsFor(threads), log);
   log(`burrow ${VERSION} worker`);

@@ -1,11 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
-import { chmod, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { chmod, mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { backup, DatabaseSync } from "@photostructure/sqlite";
 import type { DataFolder } from "../data-folder.ts";
 import { diskSpace } from "../disk.ts";
 
 const KEPT_BACKUPS = 7;
+const FLUSH_EVERY_MS = 10;
 const BACKUP_NAME = /^burrow-\d{4}-\d\d-\d\d\.db$/;
 
 /** Newest first. */
@@ -39,9 +41,16 @@ export async function backUpDaily(folder: DataFolder, now: number): Promise<bool
 /** All pages in one read transaction, on another thread and its own connection, so the server's writes never wait. */
 async function copy(source: string, target: string): Promise<void> {
   const database = new DatabaseSync(source, { readOnly: true, timeout: 5000 });
+  const file = await open(target, "r+");
+  let isCopying = true;
+  // The bots' own reads and writes would wait behind a gigabyte that reached the disk in one go.
+  const flushing = (async () => {
+    for (; isCopying; await sleep(FLUSH_EVERY_MS)) await file.datasync();
+  })();
   try {
-    await backup(database, target, { rate: -1 });
+    await Promise.all([backup(database, target, { rate: -1 }).finally(() => (isCopying = false)), flushing]);
   } finally {
     database.close();
+    await file.close();
   }
 }

@@ -57,6 +57,14 @@ export class ProgramFile {
     return this.current;
   }
 
+  /** Takes another process's last good values, which may be newer, if the file is broken or gone. */
+  fallBackOn(lastProgram: ProgramSettings): void {
+    this.get();
+    if (this.file.value) return;
+    this.current = this.complete(lastProgram);
+    this.isGuessed = false;
+  }
+
   /** What the file holds, fit to be shown. */
   masked(): ProgramSettings {
     return maskProgram(this.sound());

@@ -21,6 +21,8 @@ export interface Format<Value> {
   secret?: boolean;
 }
 
+export const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+
 /** One JSON file, read again only when it has changed. With neither `value` nor `fault`, it does not exist. */
 export class SettingsFile<Value> {
   readonly path: string;
@@ -81,7 +83,7 @@ export class SettingsFile<Value> {
   }
 
   private load(stats: Stats): void {
-    const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    const stamp = stampOf(stats);
     if (stamp === this.stamp) return;
     if (!stats.isFile() || stats.size > MAX_BYTES)
       throw new Error(`it must be a plain file of at most ${MAX_BYTES} bytes`);

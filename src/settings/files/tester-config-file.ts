@@ -1,12 +1,11 @@
+import { existsSync, statSync } from "node:fs";
 import type { Message } from "../../platform/messages.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { merge } from "../json.ts";
 import { mergeTesterConfig, periodOf, readTesterConfig, withFixedDates } from "../read.ts";
 import { testerConfigWarnings } from "../rules/warnings.ts";
 import type { TesterConfig } from "../schema/tester-config.ts";
-import { checkSettingsSize } from "../size.ts";
 import { checkVersion, type Versioned } from "../version.ts";
-import { type FileParts, SettingsFile } from "./settings-file.ts";
+import { type FileParts, SettingsFile, stampOf } from "./settings-file.ts";
 
 type Parts = FileParts & Pick<Platform, "clock">;
 
@@ -14,14 +13,19 @@ type Parts = FileParts & Pick<Platform, "clock">;
 export class TesterConfigFile {
   private readonly parts: Parts;
   private readonly file: SettingsFile<TesterConfig>;
+  private announced: string | undefined;
 
   constructor(parts: Parts) {
     this.parts = parts;
     this.file = new SettingsFile(parts, parts.folder.testerConfigFile, { read: (json) => this.read(json) });
   }
 
-  refresh(): void {
-    if (this.file.refresh()) this.parts.changes.announce("settings");
+  /** Tells of an edit without reading the file, which may be too large for the bots' thread. */
+  announceEdit(): void {
+    const stats = statSync(this.file.path, { throwIfNoEntry: false });
+    const stamp = stats && stampOf(stats);
+    if (stamp !== this.announced) this.parts.changes.announce("settings");
+    this.announced = stamp;
   }
 
   /** With the days that its relative dates mean today. */
@@ -30,26 +34,25 @@ export class TesterConfigFile {
   }
 
   written(): TesterConfig {
-    this.refresh();
+    this.file.refresh();
     this.file.requireUnbroken();
     return this.file.value ?? this.read({});
   }
 
   fault(): string | undefined {
-    this.refresh();
+    this.file.refresh();
     return this.file.fault;
   }
 
   /** Gives a new data folder a file to edit. */
   createIfMissing(): void {
-    if (this.fault() === undefined && !this.file.value) this.file.write(this.written());
+    if (!existsSync(this.file.path)) this.file.write(this.written());
   }
 
   /** Keys left out keep their saved values; lists are replaced. */
   update(patch: unknown, options: Versioned = {}): { warnings: Message[] } {
     const current = this.written();
     checkVersion(this.file.label, current, options);
-    checkSettingsSize(merge(current, patch), "The saved config", current);
     const config = mergeTesterConfig(current, patch);
     const today = withFixedDates(config, this.parts.clock.now());
     periodOf(today);

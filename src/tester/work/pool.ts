@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
 import { AppError } from "../../platform/errors.ts";
 import { builtFile } from "../../platform/package.ts";
+import { THREAD_NICENESS } from "../../platform/priority.ts";
 import { testerText } from "../messages.ts";
 import { askToStop, type StopFlag, type Tasks } from "./tasks.ts";
 
@@ -10,8 +11,6 @@ export const CORES = availableParallelism();
 const MAX_WAITING_TASKS = 64;
 const STOP_WITHIN_MS = 500;
 const IDLE_THREAD_MS = 30_000;
-/** Lets the API and the live bots go first when every core is mining. */
-const NICENESS = 5;
 
 /** `max_parallel_runs` and the like: 0 is every core, and more than the cores gains nothing. */
 export function threadsFor(wanted: number): number {
@@ -104,8 +103,7 @@ export class Pool {
       minThreads: 0,
       maxThreads: this.maxThreads,
       idleTimeout: IDLE_THREAD_MS,
-      // Elsewhere niceness belongs to the whole process.
-      niceIncrement: process.platform === "linux" ? NICENESS : 0,
+      niceIncrement: THREAD_NICENESS,
       // What a run allocates dies with it, so more room than this would only be memory spent on every thread.
       resourceLimits: { maxYoungGenerationSizeMb: 12 },
       atomics: "disabled",
