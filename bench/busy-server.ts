@@ -1,31 +1,22 @@
 // 200 paper bots on one-minute bars with a year's database, while every heavy call is made at once, again and again.
 // The daily backup and retention run meanwhile. As root on cgroup v1 it caps the server at 1 GB by itself. Elsewhere:
 //   BENCH_CAP="systemd-run --user --scope --quiet -p MemoryMax=1G -p MemorySwapMax=0"
+import { readdirSync } from "node:fs";
+import { constants, setPriority } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE_MS } from "../src/core/time.ts";
 import { messageOf } from "../src/platform/errors.ts";
-import { type HeavyCalls, LIVE_CALLS, LONG_SWEEP, RESEARCH_CALLS, RESEARCH_SETUP } from "./support/busy/calls.ts";
+import { type HeavyCalls, LIVE_CALLS, RESEARCH_CALLS, RESEARCH_SETUP } from "./support/busy/calls.ts";
 import { CAP_BYTES, type Cap, memoryCap } from "./support/busy/cap.ts";
-import { type BusyServer, withBusyServer } from "./support/busy/server.ts";
+import { type BusyServer, type Watch, withBusyServer } from "./support/busy/server.ts";
 import { BOTS } from "./support/busy/year.ts";
-import { cpuMsOf } from "./support/server.ts";
 
 /** From this process's start, so that the whole takes under four minutes. */
 const WATCH_UNTIL_MS = Number(process.env.BENCH_SECONDS ?? 220) * 1000;
-const CALL_EVERY_MS = 50;
 /** Without a pause, the shortest calls would take the time that the longest should have. */
 const REPEAT_AFTER_MS = 1000;
 /** An order that a paper bot sends later than this misses its bar's open. */
 const LATE_MS = 15_000;
-
-interface Watch {
-  waitsMs: number[];
-  /** The main thread's CPU time during each wait, which other programs on the machine change far less. */
-  cpuMs: number[];
-  /** For each bot and close, how long it took to have that bar. */
-  delaysMs: Map<string, number>;
-  peakMb: number;
-}
 
 interface Repeated {
   /** How often each call ended. */
@@ -33,25 +24,12 @@ interface Repeated {
   failures: string[];
 }
 
-async function watch(server: BusyServer, untilMs: number, closes: number[] = []): Promise<Watch> {
-  const seen: Watch = { waitsMs: [], cpuMs: [], delaysMs: new Map(), peakMb: 0 };
-  const memory = setInterval(() => (seen.peakMb = Math.max(seen.peakMb, server.memoryMb())), 100).unref();
-  for (; Date.now() < untilMs; await sleep(CALL_EVERY_MS)) {
-    const [startedMs, cpuBefore] = [performance.now(), cpuMsOf(server.process, "main thread")];
-    const bots = await server.bots();
-    seen.waitsMs.push(performance.now() - startedMs);
-    seen.cpuMs.push(cpuMsOf(server.process, "main thread") - cpuBefore);
-    for (const { symbol, last_bar_time, state } of bots) {
-      const close = Date.parse(last_bar_time ?? "") + MINUTE_MS;
-      const key = `${symbol} ${close}`;
-      if (state === "running" && closes.includes(close) && !seen.delaysMs.has(key)) {
-        seen.delaysMs.set(key, Date.now() - close);
-      }
-    }
-  }
+async function watch(server: BusyServer, untilMs: number, closes: number[] = []): Promise<Watch & { peakMb: number }> {
+  let peakMb = 0;
+  const memory = setInterval(() => (peakMb = Math.max(peakMb, server.memoryMb())), 100).unref();
+  const seen = await server.watch(untilMs, closes);
   clearInterval(memory);
-  for (const times of [seen.waitsMs, seen.cpuMs]) times.sort((a, b) => a - b);
-  return seen;
+  return { ...seen, peakMb };
 }
 
 /** Research answers so while its budget is taken, and asks for the call to be made later. */
@@ -91,14 +69,15 @@ const spread = (seen: number[]): string =>
 async function measure(server: BusyServer, cap: Cap): Promise<void> {
   const idle = await watch(server, Date.now() + 3000);
   const { capBytes } = await server.probe();
-  for (const request of [...RESEARCH_SETUP, LONG_SWEEP]) await server.send(request);
+  for (const request of RESEARCH_SETUP) await server.send(request);
   const closes = closesToWatch();
   const untilMs = closes.at(-1)! + LATE_MS;
   const calls = { ...LIVE_CALLS, ...RESEARCH_CALLS };
-  const [busy, { ended, failures }] = await Promise.all([
-    watch(server, untilMs, closes),
-    repeat(server, calls, untilMs),
-  ]);
+  const callers = readdirSync("/proc/self/task").map(Number);
+  const watching = watch(server, untilMs, closes);
+  // Real callers are on other machines, so the threads that stand for them go behind the server for the processor.
+  for (const thread of callers) setPriority(thread, constants.priority.PRIORITY_BELOW_NORMAL);
+  const [busy, { ended, failures }] = await Promise.all([watching, repeat(server, calls, untilMs)]);
   const { stretchMs } = await server.probe();
 
   const delays = [...busy.delaysMs.values()];

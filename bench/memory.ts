@@ -101,9 +101,19 @@ async function measure(dir: string, candles: string, one: Case): Promise<void> {
   });
 }
 
+/** Each pair's candles are garbage once it is ranked, so the peak must not grow with the pairs. */
+async function screen(server: BenchServer, pairs: number): Promise<void> {
+  const symbols = Array.from({ length: pairs }, (_, pair) => `COIN${pair}USDT`);
+  const query = { exchange: "synthetic", symbols, rank_by: "volume", lookback_days: 180 };
+  const [, peakMb] = await withPeakMb(server.process.child.pid!, () => server.call("tester/screen", query));
+  console.log(`Screening ${pairs} pairs on 180 days: ${peakMb.toFixed(0)} MB at most over all processes`);
+}
+
 export async function run(): Promise<void> {
   if (process.platform !== "linux") return console.log("Skipped: needs Linux's /proc");
   const picked = process.env.BENCH_CASES?.split(",").map(Number);
+  for (const pairs of picked ? [] : [50, 500])
+    await withFolder((dir) => withServer(dir, (server) => screen(server, pairs)));
   await withFolder(async (temporary) => {
     const candles = process.env.BENCH_CANDLES ?? temporary;
     for (const symbol of SOURCES) {

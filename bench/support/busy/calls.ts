@@ -31,10 +31,10 @@ const longList = { ...strategyOf(2), tags: many(22_000, (at) => `${at}`) };
 const lines = many(8000, (at) => `v${at + 1} = v${at} * 0.5 + high - low / ${at + 2}`);
 const longScript = ["//@version=6", 'strategy("Long")', "v0 = close", ...lines, "plot(v8000)"].join("\n");
 const withLongScript = { ...strategyOf(BOTS - 1), name: "long", is_runing: false, pine: { source: longScript } };
-const largeSetting = { ...draft, name: "large", tags: many(22_000, (at) => `${at}`) };
+const largeSetting = { ...draft, name: "large", tags: many(500_000, (at) => `${at}`) };
 const largeAxis = list(
   "mrs2.ma_long.len",
-  many(29_000, (at) => at + 1),
+  many(450_000, (at) => (at % 5000) + 1),
 );
 
 /** All that is not the tester's own work. */
@@ -207,7 +207,7 @@ const axis = (name: string): object =>
   );
 const lengths = list(
   "mrs2.ma_long.len",
-  many(500, (at) => at + 2),
+  many(10, (at) => at + 2),
 );
 const multipliers = list(
   "mrs2.ma_long.multiplier",
@@ -220,11 +220,6 @@ export const RESEARCH_SETUP = [
   rest("import_tester_settings", { settings: pairs.slice(0, 1), folder: "one" }),
 ];
 
-export const LONG_SWEEP = rest("tester_run_mining", {
-  folder: "one",
-  config: { ...YEAR, parameter_mining: [lengths, multipliers] },
-});
-
 /** `RESEARCH_SETUP` comes first. */
 export const RESEARCH_CALLS: HeavyCalls = {
   "estimate three axes of 100,000": refused(
@@ -234,8 +229,14 @@ export const RESEARCH_CALLS: HeavyCalls = {
       config: { ...YEAR, parameter_mining: ["ma_long", "ma_short", "ma_close_long"].map(axis) },
     }),
   ),
+  async "a sweep of 2,000 runs"(server) {
+    const config = { ...YEAR, parameter_mining: [lengths, multipliers] };
+    await server.send(rest("tester_run_mining", { folder: "one", config }));
+    while (JSON.parse(await server.send(rest("tester_status", { wait_seconds: 2 }))).run.active);
+  },
   async "50 pairs for a year, and their trades"(server) {
-    const config = { ...YEAR, InitialBalance: 1_000_000, report: { enable_json_report: true } };
+    const report = { enable_json_report: true };
+    const config = { ...YEAR, InitialBalance: 1_000_000, parameter_mining: [], report };
     let view = await server.send(rest("tester_run_single", { folder: "fifty", config, wait_seconds: 60 }));
     const field = (name: string): string | undefined => new RegExp(`"${name}":"([^"]+)"`).exec(view)?.[1];
     while (["Running", "Queued"].includes(field("status") ?? "")) {

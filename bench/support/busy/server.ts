@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
 import { allOperations } from "../../../src/api/catalog.ts";
 import { routeOf } from "../../../src/api/operation.ts";
 import type { BotView } from "../../../src/live/views.ts";
@@ -14,6 +15,9 @@ import { putYearIn } from "./year.ts";
 
 const OWNER_TOKEN = "a-made-up-token-of-the-benchmark-0123456789";
 const AS_OWNER = { authorization: `Bearer ${OWNER_TOKEN}` };
+
+/** From the systemd unit and the Docker image. */
+const AS_DEPLOYED = { MALLOC_MMAP_THRESHOLD_: "1048576" };
 
 export interface Request {
   path: string;
@@ -45,6 +49,15 @@ export function tool(name: string, given: object): Request {
   return mcp({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: given } });
 }
 
+export interface Watch {
+  /** Sorted, as is the next. */
+  waitsMs: number[];
+  /** The main thread's CPU time during each wait, which other programs on the machine change far less. */
+  cpuMs: number[];
+  /** For each bot and close, how long it took to have that bar. */
+  delaysMs: Map<string, number>;
+}
+
 /** A real server on a year's folder, whose main thread is watched. */
 export class BusyServer {
   readonly process: Started;
@@ -67,6 +80,17 @@ export class BusyServer {
 
   async bots(): Promise<BotView[]> {
     return (await fetch(`${this.url}/api/current/bots`, { headers: AS_OWNER })).json() as Promise<BotView[]>;
+  }
+
+  /** Times `list_bots` until then, and notes when each bot has the bars that end at `closes`. */
+  async watch(untilMs: number, closes: number[]): Promise<Watch> {
+    const call = { url: `${this.url}/api/current/bots`, headers: AS_OWNER };
+    const workerData = { ...call, pid: this.process.child.pid, untilMs, closes };
+    const [seen] = await once(
+      new Worker(new URL("watcher.js", import.meta.url), { workerData, execArgv: [] }),
+      "message",
+    );
+    return seen;
   }
 
   /** The main thread's longest stretch of CPU time since the last look, and the memory limit that it runs under. */
@@ -98,7 +122,7 @@ export async function withBusyServer(
     request.resume().on("end", () => response.end('{"ok":true,"result":{"message_id":1}}'));
   });
   await once(telegram.listen(0, "127.0.0.1").unref(), "listening");
-  const env = { BURROW_TELEGRAM_URL: `http://127.0.0.1:${(telegram.address() as AddressInfo).port}` };
+  const env = { ...AS_DEPLOYED, BURROW_TELEGRAM_URL: `http://127.0.0.1:${(telegram.address() as AddressInfo).port}` };
   await withFolder(async (dir) => {
     await putYearIn(dir);
     // Pages that this process has cached would not count against the server's cap.
