@@ -9,7 +9,8 @@ const LEFT_TO_THE_BOTS = 400 * MB;
 const USUAL_CHART_PIXELS = 1000 * 1000;
 const CHART_BYTES_PER_PIXEL = 12;
 const MOST_SHARE = 0.75;
-const MOST_CACHE_BYTES = 64 * MB;
+/** As much as one run holds, so that a portfolio is not loaded again for each search. */
+const MOST_CACHE_BYTES = 160 * MB;
 export const CACHE_SHARE = 1 / 16;
 
 export const inMb = (bytes: number): number => Math.ceil(bytes / MB);

@@ -1,23 +1,19 @@
 // V8 does not count shared memory when it decides to collect garbage, and frees it only once every thread that has seen
 // it has collected. Left alone, the candles of hundreds of pairs would pile up.
 
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { BroadcastChannel } from "node:worker_threads";
 
 const CHANNEL = "burrow: collect garbage";
 const MOST_GROWTH_BYTES = 48 * 2 ** 20;
 const LOOK_EVERY_MS = 100;
 
-let isCollecting = false;
+let collectGarbage: (() => void) | undefined;
 
-/** The inspector needs no V8 flag, which would double the time that a thread takes to start. */
-async function collect(): Promise<void> {
-  if (isCollecting) return;
-  isCollecting = true;
-  const session = new (await import("node:inspector/promises")).Session();
-  session.connect();
-  await session.post("HeapProfiler.collectGarbage");
-  session.disconnect();
-  isCollecting = false;
+function collect(): void {
+  collectGarbage ??= runInNewContext("gc");
+  collectGarbage?.();
 }
 
 /** For the thread that loads candles, in a process without bots: a collection holds it for tens of milliseconds. */
@@ -29,12 +25,19 @@ export function limitSharedGarbage(): void {
     leastBytes = Math.min(leastBytes, bytes);
     if (bytes - leastBytes < MOST_GROWTH_BYTES) return;
     leastBytes = bytes;
+    // Not before it is needed, since threads take twice as long to start once any flag is set.
+    if (!collectGarbage) setFlagsFromString("--expose-gc");
     channel.postMessage(null);
-    void collect();
+    collect();
   }, LOOK_EVERY_MS).unref();
 }
 
 /** For the threads that it hands candles to. */
 export function collectWhenAsked(): void {
-  new BroadcastChannel(CHANNEL).unref().onmessage = collect;
+  let asked: NodeJS.Immediate | undefined;
+  new BroadcastChannel(CHANNEL).unref().onmessage = () => {
+    // Many requests may have come during one task.
+    clearImmediate(asked);
+    asked = setImmediate(collect);
+  };
 }
