@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatMinute, MINUTE_MS } from "../core/time.ts";
 import { SYNTHETIC_WARNING } from "../data/synthetic.ts";
@@ -91,10 +91,13 @@ export function namePart(text: string): string {
   return toFileName(text, 100);
 }
 
-/** Writes `<stem>_<yyyyMMdd_HHmmss>.html`, and answers that name. */
+/** Writes `<stem>_<yyyyMMdd_HHmmss>.html`, and answers that name. One that is taken moves on to the next second. */
 export function writeSummaryPage(directory: string, stem: string, page: Page): string {
-  const time = new Date(page.nowMs).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "_");
-  const name = `${stem}_${time}.html`;
-  writeAtomically(join(directory, name), renderPage(page));
-  return name;
+  for (let timeMs = page.nowMs; ; timeMs += 1000) {
+    const time = new Date(timeMs).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "_");
+    const name = `${stem}_${time}.html`;
+    if (existsSync(join(directory, name))) continue;
+    writeAtomically(join(directory, name), renderPage(page));
+    return name;
+  }
 }
