@@ -1,6 +1,6 @@
 // Runs 200 paper bots, mining and MCP traffic together, and fails unless memory and handles stay flat.
 // Usage: npm run soak [-- minutes]. Under about ten minutes, warming up alone can look like growth.
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -82,14 +82,24 @@ async function watch(burrow: BurrowProcess): Promise<Gauge[]> {
     { name: "sockets and timers", allowed: 10, metric: "nodejs_active_resources", unit: 1 },
   ].map((meter) => ({ ...meter, samples: [] as number[] }));
   const files: Gauge = { name: "open files", allowed: 10, samples: [] };
-  const gauges = existsSync(descriptors) ? [...meters, files] : meters;
+  const researchMemory: Gauge = { name: "research's resident MB", allowed: 40, samples: [] };
+  const researchFiles: Gauge = { name: "research's open files", allowed: 10, samples: [] };
+  const hasProc = existsSync(descriptors);
+  const gauges = hasProc ? [...meters, files, researchMemory, researchFiles] : meters;
   for (let sample = 1; sample <= SAMPLES; sample++) {
     await sleep((minutes * 60_000) / SAMPLES);
     const text = await burrow.get("/metrics");
     for (const { metric, unit, samples } of meters) {
       samples.push(Number(new RegExp(`^${metric} (\\S+)$`, "m").exec(text)?.[1]) / unit);
     }
-    if (gauges.includes(files)) files.samples.push(readdirSync(descriptors).length);
+    if (hasProc) {
+      const research = `/proc/${JSON.parse(await burrow.get("/api/tester/status")).process.pid}`;
+      files.samples.push(readdirSync(descriptors).length);
+      researchMemory.samples.push(
+        Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`${research}/status`, "utf8"))?.[1]) / 1024,
+      );
+      researchFiles.samples.push(readdirSync(`${research}/fd`).length);
+    }
     if (sample % (SAMPLES / 10) !== 0) continue;
     const figures = gauges.map(({ name, samples }) => `${name} ${samples.at(-1)?.toFixed(0)}`);
     console.log(`${((minutes * sample) / SAMPLES).toFixed(1)} min: ${figures.join(", ")}`);
