@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { backUpDaily, dailyBackups } from "./backup/daily.ts";
 import type { Cancel } from "./clock.ts";
@@ -109,12 +110,14 @@ export class DatabaseKeeper {
 
   private async backUp(): Promise<void> {
     const { folder, clock, logs } = this.parts;
-    try {
-      if ((await backUpDaily(folder, clock.now())) && !this.fault()) this.stamp();
-    } catch (error) {
-      this.nextBackupAt = clock.now() + BACKUP_RETRY_MS;
-      logs.general.warn(`The daily backup of ${folder.database} failed: ${messageOf(error)}`);
-    }
+    const copy = (database: string): Promise<boolean> =>
+      backUpDaily(folder, clock.now(), database).catch((error: unknown) => {
+        this.nextBackupAt = clock.now() + BACKUP_RETRY_MS;
+        logs.general.warn(`The daily backup of ${database} failed: ${messageOf(error)}`);
+        return false;
+      });
+    if ((await copy(folder.database)) && !this.fault()) this.stamp();
+    if (existsSync(folder.researchDatabase)) await copy(folder.researchDatabase);
   }
 
   private fault(): string | undefined {

@@ -10,7 +10,7 @@ export const researchText = messages({
   research_exited: ({ code }: { code: number }) => `ended with the code ${code}`,
   research_not_started: ({ cause }: { cause: string }) => `could not be started (${cause})`,
   research_damaged: ({ path }: { path: string }) =>
-    `${path} is damaged. Move it away, with its -wal and -shm files. The tester's queue, its list of runs and the count of looks at the holdout are then lost; reports and trials stay`,
+    `${path} is damaged. Move it away, with its -wal and -shm files, and put its newest copy from database-backups in its place. Without one, the tester's queue, its list of runs and the count of looks at the holdout are lost; reports and trials stay`,
   research_stopping: () => "burrow is stopping. Try again once it runs",
   research_other_version: ({ server, installed }: { server: string; installed: string }) =>
     `burrow ${server} is running, but ${installed} has been installed since. Restart burrow to use the tester`,

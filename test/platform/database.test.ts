@@ -84,6 +84,17 @@ test("each day gets one copy with the database's permissions, and seven are kept
   expect(server.logged).toEqual([]);
 });
 
+test("research's database gets copies of its own", async () => {
+  const folder = dataFolder(tempFolder());
+  const research = openDatabase(folder.researchDatabase);
+  research.exec("CREATE TABLE notes (text); INSERT INTO notes VALUES ('only in the log')");
+  const server = run(folder);
+  for (let day = 0; day < 8; day++) await server.pass(DAY_MS);
+  closeDatabase(research);
+  expect(dailyBackups(folder, folder.researchDatabase).map(notesIn)).toEqual([1, 1, 1, 1, 1, 1, 1]);
+  expect(dailyBackups(folder)).toHaveLength(7);
+});
+
 test("writes go on while the copy is made", async () => {
   const { folder } = await usedFolder();
   const server = run(folder);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { chmod, mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { backup, DatabaseSync } from "@photostructure/sqlite";
 import type { DataFolder } from "../data-folder.ts";
@@ -8,32 +8,34 @@ import { diskSpace } from "../disk.ts";
 
 const KEPT_BACKUPS = 7;
 const FLUSH_EVERY_MS = 10;
-const BACKUP_NAME = /^burrow-\d{4}-\d\d-\d\d\.db$/;
 
-/** Newest first. */
-export function dailyBackups({ databaseBackups }: DataFolder): string[] {
+/** Of one database, newest first. */
+export function dailyBackups(folder: DataFolder, database = folder.database): string[] {
+  const { databaseBackups } = folder;
+  const ownName = new RegExp(`^${basename(database, ".db")}-\\d{4}-\\d\\d-\\d\\d\\.db$`);
   const names = existsSync(databaseBackups) ? readdirSync(databaseBackups) : [];
-  const backups = names.filter((name) => BACKUP_NAME.test(name)).map((name) => join(databaseBackups, name));
+  const backups = names.filter((name) => ownName.test(name)).map((name) => join(databaseBackups, name));
   return backups.sort().reverse();
 }
 
-/** Copies the database, unless the day has its copy, and deletes the oldest copies. Returns whether it made one. */
-export async function backUpDaily(folder: DataFolder, now: number): Promise<boolean> {
-  const target = join(folder.databaseBackups, `burrow-${new Date(now).toISOString().slice(0, 10)}.db`);
+/** Copies a database, unless the day has its copy, and deletes the oldest copies. Returns whether it made one. */
+export async function backUpDaily(folder: DataFolder, now: number, database = folder.database): Promise<boolean> {
+  const date = new Date(now).toISOString().slice(0, 10);
+  const target = join(folder.databaseBackups, `${basename(database, ".db")}-${date}.db`);
   if (existsSync(target)) return false;
-  const { size, mode } = await stat(folder.database);
+  const { size, mode } = await stat(database);
   if (diskSpace(folder.root).freeBytes < 2 * size) throw new Error("the copy would leave the disk nearly full");
   await mkdir(folder.databaseBackups, { recursive: true, mode: 0o700 });
   const partial = join(folder.databaseBackups, "unfinished");
   try {
     await writeFile(partial, "", { mode: 0o600 });
-    await copy(folder.database, partial);
+    await copy(database, partial);
     await chmod(partial, mode & 0o777);
     await rename(partial, target);
   } finally {
     await rm(partial, { force: true });
   }
-  const others = dailyBackups(folder).filter((path) => path !== target);
+  const others = dailyBackups(folder, database).filter((path) => path !== target);
   for (const old of others.slice(KEPT_BACKUPS - 1)) await rm(old);
   return true;
 }

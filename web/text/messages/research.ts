@@ -33,9 +33,9 @@ export const research: Words<typeof researchText> = {
     ru: "не удалось запустить ({cause})",
   },
   research_damaged: {
-    en: "{path} is damaged. Move it away, with its -wal and -shm files. The tester's queue, its list of runs and the count of looks at the holdout are then lost; reports and trials stay.",
-    pt: "{path} está danificado. Mova-o, junto com os arquivos -wal e -shm. A fila do testador, a lista de execuções e a contagem de consultas ao período reservado serão perdidas; os relatórios e as tentativas ficam.",
-    ru: "Файл {path} повреждён. Уберите его вместе с файлами -wal и -shm. Очередь тестера, список прогонов и счётчик проверок на отложенном периоде пропадут; отчёты и учёт попыток останутся.",
+    en: "{path} is damaged. Move it away, with its -wal and -shm files, and put its newest copy from database-backups in its place. Without one, the tester's queue, its list of runs and the count of looks at the holdout are lost; reports and trials stay.",
+    pt: "{path} está danificado. Mova-o, junto com os arquivos -wal e -shm, e ponha no lugar a cópia mais recente de database-backups. Sem ela, a fila do testador, a lista de execuções e a contagem de consultas ao período reservado serão perdidas; os relatórios e as tentativas ficam.",
+    ru: "Файл {path} повреждён. Уберите его вместе с файлами -wal и -shm и положите на его место последнюю копию из database-backups. Без неё очередь тестера, список прогонов и счётчик проверок на отложенном периоде пропадут; отчёты и учёт попыток останутся.",
   },
   research_stopping: {
     en: "burrow is stopping. Try again once it runs.",
