@@ -56,3 +56,13 @@ test("a search borrows the threads that fit, and gives them up to a job beside i
   expect(await end("c")).toEqual(["d", "single"]);
   expect(await end("single")).toEqual(["d", "e", "f"]);
 });
+
+test("a call that needs nothing does not wait for a job that a lowered budget has outgrown", async () => {
+  let total = 1024 * MB;
+  const budget = new MemoryBudget(() => total);
+  const answer = await budget.hold({ bytes: 500 * MB, threadBytes: 0 }, {}, () => {
+    total = 256 * MB;
+    return budget.holdForCall({ bytes: 0, threadBytes: 0 }, async () => "saved");
+  });
+  expect(answer).toBe("saved");
+});

@@ -99,6 +99,7 @@ export class MemoryBudget {
 
   /** As `hold`, for a caller who is waiting for the answer. */
   holdForCall<Result>(need: Need, work: () => Promise<Result>): Promise<Result> {
+    if (need.bytes === 0) return work();
     const signal = AbortSignal.timeout(CALLER_PATIENCE_MS);
     return this.hold(need, { signal }, work).catch((error: unknown) => {
       if (!signal.aborted || error !== signal.reason) throw error;

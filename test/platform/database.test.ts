@@ -84,15 +84,19 @@ test("each day gets one copy with the database's permissions, and seven are kept
   expect(server.logged).toEqual([]);
 });
 
-test("research's database gets copies of its own", async () => {
+test("research's database gets copies of its own, which a damaged one does not replace", async () => {
   const folder = dataFolder(tempFolder());
   const research = openDatabase(folder.researchDatabase);
   research.exec("CREATE TABLE notes (text); INSERT INTO notes VALUES ('only in the log')");
   const server = run(folder);
   for (let day = 0; day < 8; day++) await server.pass(DAY_MS);
   closeDatabase(research);
+  fs.writeFileSync(folder.researchDatabase, fs.readFileSync(folder.researchDatabase).fill(0xff, 3 * 4096));
+  await server.pass(DAY_MS);
+  expect(server.logged.join()).toMatch(/backup of .*research\.db failed: .*(damaged|malformed)/);
   expect(dailyBackups(folder, folder.researchDatabase).map(notesIn)).toEqual([1, 1, 1, 1, 1, 1, 1]);
   expect(dailyBackups(folder)).toHaveLength(7);
+  expect(fs.readdirSync(folder.databaseBackups).filter((name) => name.startsWith("unfinished"))).toEqual([]);
 });
 
 test("writes go on while the copy is made", async () => {

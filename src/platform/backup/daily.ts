@@ -5,9 +5,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { backup, DatabaseSync } from "@photostructure/sqlite";
 import type { DataFolder } from "../data-folder.ts";
 import { diskSpace } from "../disk.ts";
+import { taskThread } from "../task-thread.ts";
 
 const KEPT_BACKUPS = 7;
 const FLUSH_EVERY_MS = 10;
+
+const checkOnThread = taskThread<string, void>({ file: "platform/backup/checking-thread.js", noun: "backups" });
 
 /** Of one database, newest first. */
 export function dailyBackups(folder: DataFolder, database = folder.database): string[] {
@@ -30,6 +33,9 @@ export async function backUpDaily(folder: DataFolder, now: number, database = fo
   try {
     await writeFile(partial, "", { mode: 0o600 });
     await copy(database, partial);
+    // The server starts only on a sound burrow.db. It runs on beside another that is damaged, whose copies
+    // must not push the good ones out.
+    if (database !== folder.database) await checkOnThread(partial);
     await chmod(partial, mode & 0o777);
     await rename(partial, target);
   } finally {
@@ -43,16 +49,20 @@ export async function backUpDaily(folder: DataFolder, now: number, database = fo
 /** All pages in one read transaction, on another thread and its own connection, so the server's writes never wait. */
 async function copy(source: string, target: string): Promise<void> {
   const database = new DatabaseSync(source, { readOnly: true, timeout: 5000 });
-  const file = await open(target, "r+");
   let isCopying = true;
-  // The bots' own reads and writes would wait behind a gigabyte that reached the disk in one go.
-  const flushing = (async () => {
-    for (; isCopying; await sleep(FLUSH_EVERY_MS)) await file.datasync();
-  })();
+  const copying = backup(database, target, { rate: -1 }).finally(() => (isCopying = false));
+  // Closing the connection under the copy would crash the program, so neither failure ends the wait.
+  const outcomes = await Promise.allSettled([copying, flushWhile(target, () => isCopying)]);
+  database.close();
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+}
+
+/** The bots' own reads and writes would wait behind a gigabyte that reached the disk in one go. */
+async function flushWhile(path: string, isWritten: () => boolean): Promise<void> {
+  const file = await open(path, "r+");
   try {
-    await Promise.all([backup(database, target, { rate: -1 }).finally(() => (isCopying = false)), flushing]);
+    for (; isWritten(); await sleep(FLUSH_EVERY_MS)) await file.datasync();
   } finally {
-    database.close();
     await file.close();
   }
 }
