@@ -10,7 +10,15 @@ import { shortened } from "./log.ts";
 import { isSteady, type OwnOrder } from "./order.ts";
 import { isAccountOutOfSync, permissions } from "./permissions.ts";
 import { noteSynced, takePosition } from "./position.ts";
-import { adoptOrder, adoptPosition, giveUpOn, noteExplained, takeFinding, takeReport } from "./reports.ts";
+import {
+  adoptOrder,
+  adoptPosition,
+  giveUpOn,
+  noteExplained,
+  recountAttachedStop,
+  takeFinding,
+  takeReport,
+} from "./reports.ts";
 import type { Pair } from "./state.ts";
 import { TIMINGS } from "./timings.ts";
 import { describeOrder, describePosition } from "./wording.ts";
@@ -99,7 +107,9 @@ function take(draft: Draft, pair: Pair, event: EventOf<"pair-read">, read: NonNu
     const lookup = listed ? { value: listed } : lookups.get(order.clientId);
     if (lookup && !listed) checks.push(usable(order.type, lookup, orders.failure === undefined));
     const isAnswer = lookup && (lookup.failure === undefined || checks.at(-1));
-    if (isAnswer) takeFinding(draft, pair, order, lookup.value, lostAfterMs(draft, order) + lagMs);
+    if (!isAnswer) continue;
+    recountAttachedStop(order, lookup.value, read.atMs);
+    takeFinding(draft, pair, order, lookup.value, lostAfterMs(draft, order) + lagMs);
   }
   if (orders.value) noteOtherOrders(pair, orders.value);
   if (checks.includes(false)) return false;

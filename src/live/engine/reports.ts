@@ -153,6 +153,17 @@ export function takeFinding(
   }
 }
 
+/**
+ * An attached stop stands for whichever of its parts are open, so its fills do not add up to what it shows. Once a part
+ * has come or gone, it is counted from this read on.
+ */
+export function recountAttachedStop(order: OwnOrder, found: Order | undefined, readMs: number): void {
+  if (order.key !== ATTACHED_STOP_KEY || order.state === "ended" || found?.status !== "open") return;
+  const { quantity, filled } = found;
+  if (nearlyEqual(order.quantity, quantity) && order.counted <= filled) return;
+  Object.assign(order, { ceiling: quantity, counted: filled, reported: filled, assumed: 0, knownUntilMs: readMs });
+}
+
 export function noteExplained(order: OwnOrder): void {
   order.unexplainedIn = order.isOverdue = undefined;
 }

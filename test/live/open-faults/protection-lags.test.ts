@@ -212,6 +212,25 @@ describe("where the exchange can attach a stop to an entry", () => {
     expect([restingOrders(world), noticesLike(world, /pause/).length]).toEqual([{}, 1]);
   });
 
+  test("one that fires and comes back smaller, for the rest of its entry, is not taken for overfilled", async () => {
+    const world = await attaching({ strategies: [oneEntry({ options: { stop_loss_long: 1 } })] });
+    const sellByHand = (quantity: number) =>
+      world.engine.place({ clientId: `web${quantity}`, symbol: "AUSDT", side: "sell", type: "market", quantity });
+    world.refusals.set("stop", "other");
+    await trade(world, 97.9, { volume: 0.8 });
+    await world.pass(MINUTE_MS);
+    world.kill();
+    sellByHand(0.1);
+    await trade(world, 97, { volume: 0 });
+    await trade(world, 97.9);
+    expect(ordersOf(world, "entry_stop")).toMatchObject([{ quantity: 0.2 }]);
+    sellByHand(0.2);
+    await trade(world, 100);
+    world.refusals.clear();
+    await restart(world, 5 * MINUTE_MS);
+    expect([ordersOf(world, "entry_stop"), noticesLike(world, /Out of sync/)]).toEqual([[], []]);
+  });
+
   test("one that is left after a close by hand is cancelled", async () => {
     const world = await attaching();
     world.kill();
