@@ -68,6 +68,19 @@ function isUsable(draft: Draft, pair: Pair, endpoint: string, { failure }: Reply
   return failure === undefined || draft.now - sinceAt >= TIMINGS.doWithoutRead;
 }
 
+/**
+ * Look-ups that failed along with the list of orders have not shown that they fail by themselves,
+ * so that time is not counted.
+ */
+function discountOutage({ now }: Draft, pair: Pair): void {
+  const { orders: outageAt } = pair.failingAt;
+  if (outageAt === undefined) return;
+  for (const type of ["limit", "stop", "market"] satisfies Order["type"][]) {
+    const sinceAt = pair.failingAt[type];
+    if (sinceAt !== undefined) pair.failingAt = { ...pair.failingAt, [type]: now - Math.max(0, outageAt - sinceAt) };
+  }
+}
+
 /** With no journal to go by, resting exits are the only sign that an empty list of positions is wrong. */
 function takeFirstSight(draft: Draft, pair: Pair, { position }: EventOf<"pair-read">, readMs: number): boolean {
   const isContradicted = !position.value && unjournalledOrders(pair).some((order) => order.reduceOnly);
@@ -95,6 +108,7 @@ function take(draft: Draft, pair: Pair, event: EventOf<"pair-read">, read: NonNu
   const wasRead = pair.position.status !== "unread";
   const usable = (endpoint: string, reply: Reply<unknown>, mayDoWithout: boolean): boolean =>
     isUsable(draft, pair, endpoint, reply) && (reply.failure === undefined || mayDoWithout);
+  if (orders.value) discountOutage(draft, pair);
   const checks = [
     usable("orders", orders, wasRead),
     usable("fills", fills, position.failure === undefined),

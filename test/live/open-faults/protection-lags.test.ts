@@ -245,3 +245,18 @@ test("an exchange that cannot attach a stop is sent none", async () => {
   const world = await checkedScene();
   expect(world.actions.map(({ order }) => order.stopLoss)).toEqual([undefined, undefined, undefined]);
 });
+
+test("a stop that the list leaves out is not replaced for look-ups that failed only with the whole exchange", async () => {
+  const world = await checkedScene({ strategies: [oneEntry()] });
+  await buyEntries(world, 1);
+  const stops = () => ordersOf(world, "stop_loss").map((order) => order.clientId);
+  const before = stops();
+  world.wrongReadings.set("openOrders", (rows) => rows.filter((row) => row.type !== "stop"));
+  world.outages.set("openOrders", "refuses").set("findOrder", "refuses");
+  await world.pass(4 * MINUTE_MS);
+  world.outages.delete("openOrders");
+  await world.pass(55_000);
+  world.outages.clear();
+  await world.pass(MINUTE_MS);
+  expect([stops(), before.length]).toEqual([before, 1]);
+});
