@@ -111,7 +111,10 @@ function secondSource(draft: Draft, pair: Pair, shown: Position | undefined, dif
   const size = shown?.size ?? 0;
   const unseen = orders.filter((order) => order.reported > order.counted);
   const unseenSizes = unseen.map((order) => signOf(order.side) * minus(order.reported, order.counted));
-  const isUnlisted = pair.failingAt.fills !== undefined && hasLasted(position.differs?.at, draft.now);
+  const isUnlisted =
+    pair.failingAt.fills !== undefined &&
+    position.sizeAgainstFills !== size &&
+    hasLasted(position.differs?.at, draft.now);
   const holds: Record<Evidence, boolean> = {
     orders: unseen.length > 0 && nearlyEqual(unseenSizes.reduce(plus, factsOf(pair).size), size),
     "no fills come": shown !== undefined && (isUnlisted || unseen.some((order) => order.isOverdue)),
@@ -133,6 +136,7 @@ export function noteSynced(pair: Pair): void {
   const { position } = pair;
   if (position.status !== "synced") pair.revision++;
   Object.assign(position, { status: "synced", differs: undefined, sizeByBalance: undefined, walletBefore: undefined });
+  position.sizeAgainstFills = undefined;
 }
 
 /** Takes the position from a read of the pair, after its orders and fills. */
@@ -161,6 +165,7 @@ export function takePosition(
     pair.revision++;
   }
   if (read.at - position.differs.at < TIMINGS.positionLag) return;
+  if (pair.failingAt.fills === undefined) position.sizeAgainstFills = seen.amount;
 
   const difference = `The exchange shows ${describePosition(shown)} where the fills give ${describePosition(factsOf(pair))}`;
   const source = secondSource(draft, pair, shown, position.differs.atMs);

@@ -47,6 +47,8 @@ export interface PositionReading {
   hasDroppedExit: boolean;
   /** The unrealised PnL in the balance fits this size, and not the one that the fills give. */
   sizeByBalance: number | undefined;
+  /** A size that the exchange showed while its fills could be read and did not give it. */
+  sizeAgainstFills: number | undefined;
   /** While it differs: the last reading of the wallet from before that. */
   walletBefore: WalletMark | undefined;
 }
@@ -346,7 +348,7 @@ export function newPair(symbol: string): Pair {
     ...{ symbol, log: logOf(), orders: [], ended: [], otherOrders: [], bot: undefined, goal: undefined, actions: [] },
     position: {
       ...{ status: "unread", shown: undefined, readAt: undefined, differs: undefined },
-      ...{ hasDroppedExit: false, sizeByBalance: undefined, walletBefore: undefined },
+      ...{ hasDroppedExit: false, sizeByBalance: undefined, sizeAgainstFills: undefined, walletBefore: undefined },
     },
     rules: { instrument: undefined, isDelisted: false, readAt: undefined, isOutdated: false, isReading: false },
     margining: { checkAt: 0, retryAt: 0, isSetting: false },

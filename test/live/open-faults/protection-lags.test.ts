@@ -260,3 +260,15 @@ test("a stop that the list leaves out is not replaced for look-ups that failed o
   await world.pass(MINUTE_MS);
   expect([stops(), before.length]).toEqual([before, 1]);
 });
+
+test("a position that the fills have spoken against is not believed once they fail", async () => {
+  const world = await checkedScene({ strategies: [oneEntry()] });
+  await buyEntries(world, 1);
+  const before = restingOrders(world);
+  world.wrongReadings.set("positions", (rows) => rows.map((row) => ({ ...row, size: -row.size })));
+  await world.pass(2 * MINUTE_MS);
+  world.outages.set("fills", "refuses");
+  await world.pass(5 * MINUTE_MS);
+  expect([restingOrders(world), noticesLike(world, /follows the exchange/)]).toEqual([before, []]);
+  expect(before).toHaveProperty("stop_loss");
+});
