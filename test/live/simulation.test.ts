@@ -30,7 +30,7 @@ test.each(FAULT_KINDS)("nor when %s strikes often, with a bad network and kills"
 // Each of these once failed, by a coincidence that no shorter test sets up.
 test.each([
   100475, 100518, 301359, 301980, 303661, 305889, 306635, 312954, 313293, 314795, 321981, 324544, 325336, 326917,
-  329576, 338707, 401541, 401718, 402983, 449469, 452469, 460989,
+  329576, 338707, 401541, 401718, 402983, 449469, 452469, 460989, 464504,
 ])("nor in seed %i", async (seed) => {
   expect((await simulate(seed)).faults).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../src/core/time.ts";
-import { restingOrders, scene } from "./support/scene.ts";
+import { intercepting, noticesLike, restingOrders, scene, trade } from "./support/scene.ts";
 import { ACCOUNT } from "./support/world.ts";
 
 // Random seeds seldom hide a fill and restart burrow too. This hides each stretch of a story's prices in each way.
@@ -44,4 +44,27 @@ describe.each(STORIES)("%s", (_, story) => {
       }
     });
   });
+});
+
+test("an exit that fills during a read, while the list of positions is wrongly empty, counts once", async () => {
+  let duringRead: (() => void) | undefined;
+  const openOrders = async (real, symbol) => {
+    const happen = symbol && duringRead;
+    if (happen) duringRead = undefined;
+    if (happen) await new Promise((resolve) => world.clock.after(500, () => resolve(happen())));
+    return real(symbol);
+  };
+  const world = await scene({ wrap: intercepting({ openOrders }) });
+  for (const price of [98, 100]) await trade(world, price);
+  world.wrongReadings.set("positions", () => []);
+  await world.pass(MINUTE_MS);
+  world.weather.lostEvent = 1;
+  world.wrongReadings.set("fills", () => []);
+  duringRead = () => world.engine.trade("AUSDT", 102);
+  await world.pass(MINUTE_MS);
+  world.wrongReadings.clear();
+  await world.pass(5 * MINUTE_MS);
+  const { fills } = world.fleet.fills([ACCOUNT], {});
+  expect([fills.length, noticesLike(world, /fills give short/)]).toEqual([2, []]);
+  expect(world.actions.filter(({ order }) => order.reduceOnly && order.side === "buy")).toEqual([]);
 });

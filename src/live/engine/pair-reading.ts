@@ -9,7 +9,7 @@ import { factsOf, findOrder, isKnown, unjournalledOrders } from "./holding.ts";
 import { shortened } from "./log.ts";
 import { isSteady, type OwnOrder } from "./order.ts";
 import { isAccountOutOfSync, permissions } from "./permissions.ts";
-import { noteSynced, takePosition } from "./position.ts";
+import { hasFilledDuring, noteSynced, takePosition } from "./position.ts";
 import {
   adoptOrder,
   adoptPosition,
@@ -29,7 +29,8 @@ export function startRead(draft: Draft, pair: Pair): void {
   const { symbol } = pair;
   const overdue = pair.orders.filter((order) => order.isOverdue).map((order) => order.clientId);
   const { step: startedIn, awaitsUnjournalled } = draft.account;
-  pair.read = { startedIn, at: draft.now, atMs: draft.exchangeMs, overdue, awaitsUnjournalled };
+  const reported = new Map(pair.orders.map((order) => [order.clientId, order.reported]));
+  pair.read = { startedIn, at: draft.now, atMs: draft.exchangeMs, overdue, reported, awaitsUnjournalled };
   const backMs = pair.position.status === "diverged" ? TIMINGS.fillsSearch : TIMINGS.fillsOverlap;
   pair.isOutdated = false;
   pair.readDueAt = undefined;
@@ -140,7 +141,8 @@ function take(draft: Draft, pair: Pair, event: EventOf<"pair-read">, read: NonNu
     if (order.state === "open" && order.reported <= order.counted) noteExplained(order);
     // Only the position can vouch for an entry that is missing, or for fills that never came. An exit cannot wait.
     const holdsExit = order.reduceOnly || (order.type !== "market" && factsOf(pair).size * signOf(order.side) < 0);
-    const isVouched = order.reported > order.counted ? isSynced && hasPosition : isSynced || holdsExit;
+    const mayAdopt = isSynced && hasPosition && !hasFilledDuring(pair, read);
+    const isVouched = order.reported > order.counted ? mayAdopt : isSynced || holdsExit;
     if (order.isOverdue && read.overdue.includes(order.clientId) && isVouched) giveUpOn(draft, pair, order, read.atMs);
   }
   const isWhole = isSynced && fills.value && hasPosition && pair.orders.every((each) => each.reported <= each.counted);

@@ -139,12 +139,19 @@ export function noteSynced(pair: Pair): void {
   position.sizeAgainstFills = undefined;
 }
 
+/** A position is adopted as of its read's start. A fill that was inferred with it, but is later, would count twice. */
+export function hasFilledDuring({ orders }: Pair, read: NonNullable<Pair["read"]>): boolean {
+  return orders.some(
+    ({ clientId, reported, counted }) => reported > Math.max(counted, read.reported.get(clientId) ?? 0),
+  );
+}
+
 /** Takes the position from a read of the pair, after its orders and fills. */
 export function takePosition(
   draft: Draft,
   pair: Pair,
   shown: Position | undefined,
-  read: { at: number; atMs: number },
+  read: NonNullable<Pair["read"]>,
 ): void {
   const { position } = pair;
   position.shown = shown;
@@ -166,6 +173,7 @@ export function takePosition(
   }
   if (read.at - position.differs.at < TIMINGS.positionLag) return;
   if (pair.failingAt.fills === undefined) position.sizeAgainstFills = seen.amount;
+  if (hasFilledDuring(pair, read)) return;
 
   const difference = `The exchange shows ${describePosition(shown)} where the fills give ${describePosition(factsOf(pair))}`;
   const source = secondSource(draft, pair, shown, position.differs.atMs);

@@ -244,7 +244,15 @@ export interface Pair {
   readDueAt: number | undefined;
   /** The read that is under way. Nothing is sent meanwhile. */
   read:
-    | { startedIn: number; at: number; atMs: number; overdue: readonly string[]; awaitsUnjournalled: boolean }
+    | {
+        startedIn: number;
+        at: number;
+        atMs: number;
+        overdue: readonly string[];
+        /** What each order was known to have filled at its start. */
+        reported: ReadonlyMap<string, number>;
+        awaitsUnjournalled: boolean;
+      }
     | undefined;
   /** The read that has ended since the pair last acted. */
   freshRead: { startedIn: number; failure: string | undefined } | undefined;
