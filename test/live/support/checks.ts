@@ -122,7 +122,7 @@ function accountFaults(world: World): string[] {
  * With one lasting fault and nothing else wrong, a position has its exits or, where the fault prevents that, its bot
  * shows so. So does a bot whose entries are all refused.
  */
-export function lastingFaults(world: World, files: StrategyFile[], wasUnderWay: boolean): string[] {
+export function lastingFaults(world: World, files: StrategyFile[], underWaySinceMs: number | undefined): string[] {
   const { outages, refusals, wrongReadings, clock } = world;
   const [down] = outages.keys();
   const [refusedType] = refusals.keys();
@@ -132,6 +132,10 @@ export function lastingFaults(world: World, files: StrategyFile[], wasUnderWay: 
   return files.flatMap((file) => {
     if (endsUnderOldName(world, file)) return [];
     const hasNewTick = clock.now() - (world.ticksChangedMs.get(file.symbol) ?? 0) < NEW_TICK_MS;
+    // A bot whose file came back after it had ended starts anew, as after a restart.
+    const hasEnded = ({ timeMs, source, text }) =>
+      timeMs >= underWaySinceMs && source === file.symbol && text === "The bot has ended";
+    const wasUnderWay = underWaySinceMs !== undefined && !world.lines.some(hasEnded);
     const needed = wasUnderWay ? (hasNewTick ? NEEDED_FOR_NEW_TICK : []) : NEEDED_TO_START;
     const preventsExits = refusedType || ACTIONS.includes(down) || needed.includes(down);
     const isShown = showsTrouble(botOf(world, file));
@@ -241,6 +245,6 @@ export function pastFaults(world: World): string[] {
 
 /** A wrong reading at a still price sets off no rule of the account, and costs no position its exits. */
 export const wrongReadingFaults = (world: World, files: StrategyFile[]) => [
-  ...lastingFaults(world, files, true),
+  ...lastingFaults(world, files, world.clock.now()),
   ...accountFaults(world),
 ];

@@ -102,10 +102,12 @@ export async function simulate(seed: number, options: SimulationOptions = {}) {
   startWeather(world, kinds);
   /** The fleet that had read everything when the latest lasting fault began. */
   let underWay: unknown;
+  let lastingSinceMs = 0;
   for (let minute = 0; minute < minutes; minute++) {
     const left = minutes - minute;
     if (left % LASTING_FAULT_MINUTES === 0) {
       underWay = world.fleet.bots().every((bot) => bot.last_sync_utc && bot.last_bar_time) && world.fleet;
+      lastingSinceMs = world.clock.now();
       if (left > LASTING_FAULT_MINUTES) incidents.changeLastingFault(0.5);
       else incidents.changeLastingFault(1, ["outages", "refusals"]);
     }
@@ -120,7 +122,7 @@ export async function simulate(seed: number, options: SimulationOptions = {}) {
   await world.pass(MINUTE_MS);
   await incidents.recover();
   await world.pass(LINGERING_MINUTES * MINUTE_MS + 20_000);
-  const faults = lastingFaults(world, files, underWay === world.fleet);
+  const faults = lastingFaults(world, files, underWay === world.fleet ? lastingSinceMs : undefined);
   incidents.endLastingFault();
   await world.pass(MINUTE_MS);
   await incidents.recover();
