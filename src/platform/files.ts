@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { AppError } from "./errors.ts";
 import type { Message } from "./messages.ts";
@@ -105,4 +105,17 @@ export function resolveInside(root: string, path: string): string {
     400,
     `The path ${JSON.stringify(path)} leaves its folder. Give a relative path without ".." or links`,
   );
+}
+
+/** `yyyyMMdd_HHmmss`, in UTC. */
+export function fileTime(timeMs: number): string {
+  return new Date(timeMs).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "_");
+}
+
+/** `<stem>_<time>.<extension>`. A name that is taken moves on to the next second. */
+export function freeTimedName(directory: string, stem: string, extension: string, nowMs: number): string {
+  for (let timeMs = nowMs; ; timeMs += 1000) {
+    const name = `${stem}_${fileTime(timeMs)}.${extension}`;
+    if (!existsSync(join(directory, name))) return name;
+  }
 }

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatMinute, MINUTE_MS } from "../core/time.ts";
 import { SYNTHETIC_WARNING } from "../data/synthetic.ts";
-import { toFileName, writeAtomically } from "../platform/files.ts";
+import { freeTimedName, toFileName, writeAtomically } from "../platform/files.ts";
 import { builtFile, VERSION } from "../platform/package.ts";
 import { counted } from "./drawing/format.ts";
 import { type Content, Html, html } from "./drawing/html.ts";
@@ -91,13 +91,9 @@ export function namePart(text: string): string {
   return toFileName(text, 100);
 }
 
-/** Writes `<stem>_<yyyyMMdd_HHmmss>.html`, and answers that name. One that is taken moves on to the next second. */
+/** Writes `<stem>_<yyyyMMdd_HHmmss>.html`, and answers that name. */
 export function writeSummaryPage(directory: string, stem: string, page: Page): string {
-  for (let timeMs = page.nowMs; ; timeMs += 1000) {
-    const time = new Date(timeMs).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "_");
-    const name = `${stem}_${time}.html`;
-    if (existsSync(join(directory, name))) continue;
-    writeAtomically(join(directory, name), renderPage(page));
-    return name;
-  }
+  const name = freeTimedName(directory, stem, "html", page.nowMs);
+  writeAtomically(join(directory, name), renderPage(page));
+  return name;
 }

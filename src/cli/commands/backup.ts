@@ -5,9 +5,9 @@ import { dirOption } from "../dir-option.ts";
 
 async function backUp(file: string | undefined, options: { dir: string; full?: true }): Promise<void> {
   const { createBackup } = await import("../../platform/backup/create.ts");
+  const { fileTime } = await import("../../platform/files.ts");
   const now = Date.now();
-  const stamp = new Date(now).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "_");
-  const target = resolve(file ?? `burrow-backup-${stamp}.tar.gz`);
+  const target = resolve(file ?? `burrow-backup-${fileTime(now)}.tar.gz`);
   const { files, full } = await createBackup(dataFolder(options.dir), target, { full: options.full ?? false, now });
   console.log(`Wrote ${files} files to ${target}`);
   if (!full) console.log("Candles, reports and logs were left out; --full includes them.");

@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { resolveInside, toFileName, writeAtomically, writeJson } from "../../platform/files.ts";
+import { freeTimedName, resolveInside, toFileName, writeAtomically, writeJson } from "../../platform/files.ts";
 import type { TesterParts } from "../parts.ts";
 import type { CandleHashes } from "../plan/pairs.ts";
 import { type RunPlan, runCount } from "../plan/plan.ts";
@@ -89,11 +88,7 @@ export class ReportFolder {
   /** Runs that end within one second take the following seconds for their names. */
   private newSnapshotFile({ config }: RunPlan): string {
     const name = toFileName(config.name_comment, MAX_NAME_BYTES);
-    for (let ms = this.parts.clock.now(); ; ms += 1000) {
-      const time = new Date(ms).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "_");
-      const file = `run_snapshot_${name}_${time}.json`;
-      if (!existsSync(join(this.directory, file))) return file;
-    }
+    return freeTimedName(this.directory, `run_snapshot_${name}`, "json", this.parts.clock.now());
   }
 }
 
