@@ -12,19 +12,32 @@ function read(path: string): string {
 }
 
 function childrenOf(pid: number): number[] {
-  const threads = read(`/proc/${pid}/stat`) === "" ? [] : readdirSync(`/proc/${pid}/task`);
-  return threads.flatMap((thread) =>
-    read(`/proc/${pid}/task/${thread}/children`).split(" ").filter(Boolean).map(Number),
-  );
+  try {
+    return readdirSync(`/proc/${pid}/task`).flatMap((thread) =>
+      read(`/proc/${pid}/task/${thread}/children`).split(" ").filter(Boolean).map(Number),
+    );
+  } catch {
+    // It has ended.
+    return [];
+  }
+}
+
+function ownMb(pid: number, field: "VmHWM" | "VmRSS"): number {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(read(`/proc/${pid}/status`))?.[1] ?? 0) / 1024;
 }
 
 /** What a process has held at most, as Linux counts it. */
 export function ownPeakMb(pid: number): number {
-  return Number(/VmHWM:\s*(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0) / 1024;
+  return ownMb(pid, "VmHWM");
 }
 
 function peakMbOf(pid: number): number {
   return childrenOf(pid).reduce((sum, child) => sum + peakMbOf(child), ownPeakMb(pid));
+}
+
+/** What a process and its descendants hold now. */
+export function residentMb(pid: number): number {
+  return childrenOf(pid).reduce((sum, child) => sum + residentMb(child), ownMb(pid, "VmRSS"));
 }
 
 /** Those peaks added up over a process and its descendants, which may end during the work. */

@@ -1,11 +1,12 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builtFile } from "../../src/platform/package.ts";
 import type { FullRunView, StatusView } from "../../src/tester/views.ts";
+import { residentMb } from "./peak-memory.ts";
 
 const CLOSED_PORT = "http://127.0.0.1:1";
 const OFFLINE = { BURROW_ARCHIVE_URL: CLOSED_PORT, BURROW_EXCHANGE_URL: CLOSED_PORT, BURROW_TELEGRAM_URL: CLOSED_PORT };
@@ -61,19 +62,6 @@ function cpuTicksOf(pid: number): number {
 export function cpuMsOf({ child: { pid } }: Started, part: "process" | "main thread" = "process"): number {
   if (pid === undefined || !existsSync(`/proc/${pid}/task/${pid}/children`)) return Number.NaN;
   return part === "process" ? 10 * cpuTicksOf(pid) : procNumbers(`/proc/${pid}/task/${pid}/schedstat`)[0]! / 1e6;
-}
-
-function residentMb(pid: number): number {
-  try {
-    const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
-    const children = readdirSync(`/proc/${pid}/task`).flatMap(
-      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
-    );
-    return children.reduce((sum, child) => sum + residentMb(Number(child)), own);
-  } catch {
-    // It ended meanwhile.
-    return 0;
-  }
 }
 
 /** Resident memory, where the system tells it: of a process with its children, research among them. */
